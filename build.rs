@@ -1,0 +1,7 @@
+//! The stock project is embedded in the library, so a file added to it must cause a rebuild.
+
+fn main() {
+    for folder in ["scripts", "games", "methods", "presets"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

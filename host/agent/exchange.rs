@@ -1,0 +1,106 @@
+//! The cells through which one agent is shown to the scripts.
+//!
+//! The scripts work on this copy, and it is taken back only when the turn has run to its end. That is why a
+//! stopped turn commits nothing, and why a VM can be replaced between any two turns.
+
+use super::column;
+use crate::limits;
+use crate::world::{Cell, Symbol};
+
+macro_rules! cells {
+    ($($(#[$doc:meta])* $name:ident = $index:expr;)*) => {
+        $($(#[$doc])* pub const $name: usize = $index;)*
+        /// The same, for the Lua side.
+        pub const NAMED: &[(&str, usize)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+cells! {
+    NOW = 0;
+    /// The time since the agent last thought.
+    DT = 1;
+    /// The sum of the [`flag`]s that hold.
+    FLAGS = 2;
+    MEMORY_COUNT = 3;
+    PLAN = 4;
+    ACT = 5;
+    POS = 6;
+    FACING = 9;
+    HOME = 12;
+    /// Where a host function leaves an answer that is not a number.
+    RESULT = 15;
+    STATE = 16;
+    FACTS = STATE + limits::STATE_FIELDS;
+    /// What the last look found: for each, its memory's index times four, plus a [`percept`].
+    PERCEPTS = FACTS + limits::FACTS;
+    MEMORIES = PERCEPTS + 2 * limits::MEMORIES;
+}
+
+pub const SIZE: usize = MEMORIES + limits::MEMORIES * limits::MEMORY_FIELDS;
+
+pub mod flag {
+    pub const THINK_DUE: u32 = 1;
+    pub const ALIVE: u32 = 2;
+    pub const WATCHED: u32 = 4;
+    /// Someone wants its trace records, though maybe not the reasons.
+    pub const NOTED: u32 = 8;
+    pub const HAS_MESSAGES: u32 = 16;
+    pub const HAS_LEARNED: u32 = 32;
+}
+
+pub mod percept {
+    pub const SEEN: usize = 0;
+    pub const NEW: usize = 1;
+    pub const GONE: usize = 2;
+}
+
+pub fn read_pos(cells: &[Cell], at: usize) -> [f32; 3] {
+    [0, 1, 2].map(|axis| cells[at + axis].float() as f32)
+}
+
+pub fn write_pos(cells: &mut [Cell], at: usize, pos: [f32; 3]) {
+    cells[at..at + 3].copy_from_slice(&pos.map(|coordinate| Cell::number(coordinate.into())));
+}
+
+/// The entity that a memory is of. Reviews, events and forgotten memories are of none.
+pub fn entity_of(memory: &[Cell]) -> Option<u64> {
+    let kind = memory[column::KIND];
+    let is_thing = kind != Cell::NIL && kind != Cell::symbol(Symbol::REVIEW) && kind != Cell::symbol(Symbol::EVENT);
+    is_thing.then(|| memory[column::ID].id())
+}
+
+/// The exchange, and the width of the memories that are in it now.
+pub struct Exchange<'a> {
+    pub cells: &'a mut [Cell],
+    pub width: usize,
+}
+
+impl Exchange<'_> {
+    pub fn count(&self) -> usize {
+        (self.cells[MEMORY_COUNT].float() as usize).min(limits::MEMORIES)
+    }
+
+    pub fn memories(&self) -> std::slice::ChunksExact<'_, Cell> {
+        self.cells[MEMORIES..][..self.count() * self.width].chunks_exact(self.width)
+    }
+
+    pub fn memory_mut(&mut self, index: usize) -> &mut [Cell] {
+        &mut self.cells[MEMORIES + index * self.width..][..self.width]
+    }
+
+    pub fn entity(&self, index: usize) -> Option<u64> {
+        self.memories().nth(index).and_then(entity_of)
+    }
+
+    pub fn find(&self, id: u64) -> Option<usize> {
+        self.memories().position(|memory| memory[column::ID].id() == id && entity_of(memory).is_some())
+    }
+
+    /// Adds a memory with these starting cells, unless there is no room.
+    pub fn push(&mut self, start: impl Iterator<Item = Cell>) -> Option<usize> {
+        let index = Some(self.count()).filter(|&count| count < limits::MEMORIES)?;
+        self.memory_mut(index).iter_mut().zip(start).for_each(|(cell, start)| *cell = start);
+        self.cells[MEMORY_COUNT] = Cell::number(index as f64 + 1.0);
+        Some(index)
+    }
+}

@@ -1,0 +1,126 @@
+//! Which cell of an agent holds which field. Scripts declare the fields, so a reload can change them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::methods::declarations::StateField;
+use crate::world::{Cell, Symbol};
+
+/// The columns that every memory starts with.
+pub mod column {
+    /// The entity's id or, for a Review or an event, its name.
+    pub const ID: usize = 0;
+    /// Nil in a memory that has been forgotten during this turn.
+    pub const KIND: usize = 1;
+    pub const AGE: usize = 2;
+    pub const DISTANCE: usize = 3;
+    pub const IMPORTANCE: usize = 4;
+    /// x, y and z.
+    pub const POS: usize = 5;
+    pub const ALIVE: usize = 8;
+
+    pub const NAMES: [&str; 9] = ["id", "kind", "age_s", "distance_m", "importance", "pos.x", "pos.y", "pos.z", "alive"];
+}
+
+/// Fields in the order of their cells, each with the value that it starts from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    /// Named `group.field`.
+    pub state: Vec<(Symbol, Cell)>,
+    pub columns: Vec<(Symbol, Cell)>,
+}
+
+impl Layout {
+    pub fn new<'a>(declared: &[StateField], properties: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+        let mut layout = Self { state: Vec::new(), columns: Vec::new() };
+        for (index, name) in column::NAMES.into_iter().enumerate() {
+            layout.columns.push((Symbol::new(name)?, if index == column::ALIVE { Cell::TRUE } else { Cell::number(0.0) }));
+        }
+        for field in declared {
+            let start = Cell::new(&field.start)?;
+            match field.group.as_str() {
+                "memory" => layout.columns.push((Symbol::new(&field.name)?, start)),
+                group => layout.state.push((Symbol::new(&format!("{group}.{}", field.name))?, start)),
+            }
+        }
+        // A Review's score shares its column with a property of that name: no memory has both.
+        let declared_columns = layout.columns.len();
+        for name in properties.chain(["score"]) {
+            let name = Symbol::new(name)?;
+            match layout.column(name) {
+                None => layout.columns.push((name, Cell::NIL)),
+                Some(held) if held >= declared_columns => {}
+                Some(_) => return Err(format!("the scripts use `{}` for a memory field of their own", name.as_str())),
+            }
+        }
+        layout.check().map(|()| layout)
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        let built_in = self.columns.iter().map(|(name, _)| name.as_str()).take(column::NAMES.len());
+        if !built_in.eq(column::NAMES) {
+            return Err("a memory lacks its built-in fields".into());
+        }
+        let sizes = [("memory", self.columns.len(), limits::MEMORY_FIELDS), ("state", self.state.len(), limits::STATE_FIELDS)];
+        match sizes.into_iter().find(|(_, size, limit)| size > limit) {
+            Some((what, size, limit)) => Err(format!("it has {size} {what} fields; the limit is {limit}")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn column(&self, name: Symbol) -> Option<usize> {
+        self.columns.iter().position(|(held, _)| *held == name)
+    }
+
+    pub fn state_cell(&self, name: &str) -> Option<usize> {
+        let name = Symbol::find(name)?;
+        self.state.iter().position(|(held, _)| *held == name)
+    }
+
+    pub fn fresh_state(&self) -> Vec<Cell> {
+        self.state.iter().map(|&(_, start)| start).collect()
+    }
+
+    pub fn memories<'a>(&self, cells: &'a [Cell]) -> std::slice::ChunksExact<'a, Cell> {
+        cells[self.state.len()..].chunks_exact(self.columns.len())
+    }
+
+    /// Whether an agent's cells could have been laid out by this.
+    pub fn fits(&self, cells: &[Cell]) -> bool {
+        let Some(rest) = cells.len().checked_sub(self.state.len()) else { return false };
+        rest.is_multiple_of(self.columns.len()) && rest / self.columns.len() <= limits::MEMORIES
+    }
+
+    /// Carries cells over from another layout by name. A field that is new, or is now of another type, starts afresh.
+    pub fn adopt(&self, from: &Layout, cells: &[Cell]) -> Vec<Cell> {
+        let carry = |new: &[(Symbol, Cell)], old: &[(Symbol, Cell)], cells: &[Cell], into: &mut Vec<Cell>| {
+            into.extend(new.iter().map(|&(name, start)| {
+                let same = |&(held, was): &(Symbol, Cell)| held == name && was.code().is_some() == start.code().is_some();
+                old.iter().position(same).map_or(start, |index| cells[index])
+            }));
+        };
+        let mut adopted = Vec::with_capacity(self.state.len() + from.memories(cells).len() * self.columns.len());
+        carry(&self.state, &from.state, cells, &mut adopted);
+        for memory in from.memories(cells) {
+            carry(&self.columns, &from.columns, memory, &mut adopted);
+        }
+        adopted
+    }
+
+    /// Closes the gaps that forgotten memories leave, and keeps the state's references pointing at the rest.
+    pub fn compact(&self, cells: &mut Vec<Cell>) {
+        let (start, width) = (self.state.len(), self.columns.len());
+        let mut kept = 0;
+        for index in 0..self.memories(cells).len() {
+            let at = start + index * width;
+            let forgotten = cells[at + column::KIND] == Cell::NIL;
+            if forgotten || kept != index {
+                let now = if forgotten { Cell::FALSE } else { Cell::memory(kept) };
+                cells[..start].iter_mut().filter(|cell| **cell == Cell::memory(index)).for_each(|cell| *cell = now);
+                cells.copy_within(at..at + width, start + kept * width);
+            }
+            kept += usize::from(!forgotten);
+        }
+        cells.truncate(start + kept * width);
+    }
+}

@@ -1,0 +1,164 @@
+//! The book of what an agent has started and not yet ended. Every start and end is written here and nowhere
+//! else, so each start has exactly one end whatever the scripts do.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Message, Nanos, seconds};
+use crate::world::Symbol;
+use crate::{Fields, Operate, Record, Stage, Value};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Running {
+    pub op: u64,
+    /// What the scripts know it by. Unlike `op`, it does not depend on what other agents did.
+    pub ticket: u64,
+    pub name: Symbol,
+    pub deadline: Nanos,
+}
+
+impl Running {
+    /// The news of its end, for its agent.
+    pub fn ended(self, outcome: Symbol, result: Value) -> Message {
+        Message::OperateEnded { ticket: self.ticket, name: self.name, outcome, result }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Doing {
+    pub plan: Option<Symbol>,
+    pub act: Option<Symbol>,
+    pub act_target: Option<u64>,
+    pub operates: Vec<Running>,
+    pub tickets: u64,
+}
+
+impl Doing {
+    pub fn next_deadline(&self) -> Nanos {
+        self.operates.iter().map(|running| running.deadline).min().unwrap_or(Nanos::MAX)
+    }
+
+    /// As `clone_from`, but it keeps the list's allocation.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.plan, self.act, self.act_target, self.tickets) = (other.plan, other.act, other.act_target, other.tickets);
+        self.operates.clone_from(&other.operates);
+    }
+}
+
+/// What one agent has asked for, before it is merged into the reply.
+#[derive(Debug, Default)]
+pub struct Output {
+    pub start: Vec<Operate>,
+    pub cancel: Vec<u64>,
+    pub records: Vec<Record>,
+}
+
+impl Output {
+    pub fn is_empty(&self) -> bool {
+        self.start.is_empty() && self.cancel.is_empty() && self.records.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.start.clear();
+        self.cancel.clear();
+        self.records.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.start.len() + self.cancel.len() + self.records.len()
+    }
+}
+
+pub struct Ledger<'a> {
+    pub agent: u64,
+    pub now: Nanos,
+    pub doing: &'a mut Doing,
+    pub output: &'a mut Output,
+    /// Whether anyone wants trace records. For a crowd that nobody watches, none are made.
+    pub noted: bool,
+}
+
+impl Ledger<'_> {
+    pub fn note(&mut self, stage: Stage, event: &'static str, fields: impl FnOnce() -> Fields) {
+        if self.noted {
+            let (t, agent) = (seconds(self.now), self.agent);
+            self.output.records.push(Record { t, agent, stage, event: event.into(), fields: fields() });
+        }
+    }
+
+    fn note_start(&mut self, stage: Stage, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
+        self.note(stage, "start", || {
+            let fields = Fields::default().with("name", name.as_str()).with("why", why());
+            if target.is_some() { fields.with("target", target) } else { fields }
+        });
+    }
+
+    fn ending(name: Symbol, outcome: &str) -> Fields {
+        Fields::default().with("name", name.as_str()).with("outcome", outcome)
+    }
+
+    pub fn start_plan(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
+        self.end_plan("interrupted");
+        self.doing.plan = Some(name);
+        self.note_start(Stage::Plan, name, target, why);
+    }
+
+    /// Ends the Act with it.
+    pub fn end_plan(&mut self, outcome: &str) {
+        if let Some(name) = self.doing.plan.take() {
+            self.end_act("interrupted");
+            self.note(Stage::Plan, "end", || Self::ending(name, outcome));
+        }
+    }
+
+    pub fn start_act(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
+        self.end_act("interrupted");
+        (self.doing.act, self.doing.act_target) = (Some(name), target);
+        self.note_start(Stage::Act, name, target, why);
+    }
+
+    /// Cancels its Operates with it.
+    pub fn end_act(&mut self, outcome: &str) {
+        while let Some(&running) = self.doing.operates.first() {
+            self.cancel_operate(running.op, "cancelled");
+        }
+        if let Some(name) = self.doing.act.take() {
+            self.note(Stage::Act, "end", || Self::ending(name, outcome));
+        }
+    }
+
+    /// Ends everything, for a cause outside the agent such as its death.
+    pub fn end_all(&mut self, outcome: &str) {
+        self.end_act(outcome);
+        self.end_plan(outcome);
+    }
+
+    pub fn start_operate(&mut self, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {
+        self.doing.tickets += 1;
+        self.doing.operates.push(Running { op: operate.op, ticket: self.doing.tickets, name, deadline });
+        let act = self.doing.act;
+        self.note(Stage::Operate, "start", || {
+            let why: Value = [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();
+            Fields::default().with("name", name.as_str()).with("op", operate.op).with("args", &operate.args).with("why", why)
+        });
+        self.output.start.push(operate);
+        self.doing.tickets
+    }
+
+    /// Ends an Operate that the game has finished.
+    pub fn end_operate(&mut self, op: u64, outcome: &str, result: &Value) -> Option<Running> {
+        let index = self.doing.operates.iter().position(|running| running.op == op)?;
+        let running = self.doing.operates.remove(index);
+        self.note(Stage::Operate, "end", || {
+            let fields = Self::ending(running.name, outcome).with("op", op);
+            if result.is_nil() { fields } else { fields.with("result", result.clone()) }
+        });
+        Some(running)
+    }
+
+    /// Ends an Operate that the game is still carrying out.
+    pub fn cancel_operate(&mut self, op: u64, outcome: &str) -> Option<Running> {
+        let running = self.end_operate(op, outcome, &Value::Nil)?;
+        self.output.cancel.push(op);
+        Some(running)
+    }
+}

@@ -1,0 +1,120 @@
+//! An agent: plain data that the host keeps, and lends to the scripts for one turn at a time.
+//!
+//! Nothing here knows of Lua, or of what any state field means.
+
+pub mod exchange;
+mod gate;
+mod layout;
+mod ledger;
+mod senses;
+mod turn;
+
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+pub use layout::{Layout, column};
+pub use ledger::{Doing, Ledger, Output};
+pub use senses::{Look, believed_distance, blank_memory, sight};
+pub use turn::{Draft, Turn};
+
+use crate::methods::Resolved;
+use crate::world::{Cell, Symbol};
+use crate::{Event, Value, limits};
+
+/// Game time. It is whole nanoseconds so that a million small steps add up exactly.
+pub type Nanos = u64;
+
+pub fn nanos(seconds: f64) -> Nanos {
+    (seconds * 1e9).round() as Nanos
+}
+
+pub fn seconds(nanos: Nanos) -> f64 {
+    nanos as f64 / 1e9
+}
+
+/// News that waits for the agent's next turn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    OperateEnded { ticket: u64, name: Symbol, outcome: Symbol, result: Value },
+    Event(Arc<Event>),
+    Died,
+    ForcePlan { name: Symbol, target: Option<u64> },
+    ForceAct { name: Symbol, target: Option<u64> },
+    Review { name: Symbol, score: f64 },
+}
+
+/// What an agent has learned: an offset on each value that its lessons have moved.
+pub type Lessons = Vec<(Symbol, f64)>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Agent {
+    /// Its state fields and then its memories, as its [`Layout`] says.
+    pub cells: Vec<Cell>,
+    pub doing: Doing,
+    pub lessons: Lessons,
+    /// Whatever the scripts keep in `agent.data`.
+    pub data: Option<Box<Value>>,
+    pub random: Pcg32,
+    pub inbox: Vec<Message>,
+    pub home: [f32; 3],
+    pub alive: bool,
+    pub last_turn: Nanos,
+    pub last_think: Nanos,
+    pub next_think: Nanos,
+}
+
+impl Agent {
+    pub fn new(id: u64, seed: u64, layout: &Layout, home: [f32; 3], now: Nanos) -> Self {
+        // PCG streams that start from one state are correlated, so the id is mixed into the state too.
+        let state = xxhash_rust::xxh3::xxh3_64_with_seed(&id.to_le_bytes(), seed);
+        Self {
+            cells: layout.fresh_state(),
+            doing: Doing::default(),
+            lessons: Lessons::new(),
+            data: None,
+            random: Pcg32::new(state, id),
+            inbox: Vec::new(),
+            home,
+            alive: true,
+            last_turn: now,
+            last_think: now,
+            next_think: now,
+        }
+    }
+
+    /// When it next needs the host's attention.
+    pub fn wake_time(&self) -> Nanos {
+        if self.inbox.is_empty() { self.next_due() } else { 0 }
+    }
+
+    /// When it next thinks, or an Operate times out.
+    pub fn next_due(&self) -> Nanos {
+        self.doing.next_deadline().min(if self.alive { self.next_think } else { Nanos::MAX })
+    }
+
+    /// Drops its state, data and messages. Its Memory stays.
+    pub fn start_afresh(&mut self, layout: &Layout) {
+        self.cells.iter_mut().zip(&layout.state).for_each(|(cell, &(_, start))| *cell = start);
+        self.data = None;
+        self.inbox.clear();
+    }
+
+    /// Events are dropped once a great many wait, which takes a broken script or a flood.
+    pub fn hear(&mut self, event: &Arc<Event>) {
+        if self.alive && self.inbox.len() < limits::INBOX {
+            self.inbox.push(Message::Event(event.clone()));
+        }
+    }
+
+    /// One of its mind's numbers, with what it has learned on top.
+    pub fn number(&self, resolved: &Resolved, index: usize) -> f64 {
+        let set = resolved.numbers[index];
+        let learned = self.lessons.iter().find_map(|&(path, lesson)| {
+            resolved.shape.tunable(path).filter(|it| it.index == index).map(|it| it.with_lesson(set, lesson))
+        });
+        learned.unwrap_or(set)
+    }
+}

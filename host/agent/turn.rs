@@ -1,0 +1,172 @@
+//! One agent's turn: it is copied into the exchange, the scripts run, and the copy is taken back.
+
+use rand_pcg::Pcg32;
+
+use super::exchange::{self as at, Exchange, flag};
+use super::senses::{Sighting, believed_distance};
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, column, seconds};
+use crate::hooks::Hooks;
+use crate::methods::Resolved;
+use crate::methods::shape::Fact;
+use crate::world::{Body, Cell, Symbol, World};
+use crate::{Fields, Stage, Value};
+
+/// What a turn has changed outside the exchange. One is reused for every turn.
+pub struct Draft {
+    pub random: Pcg32,
+    pub doing: Doing,
+    pub lessons: Lessons,
+    /// Set only if the scripts touched `agent.data`.
+    pub data: Option<Value>,
+    pub output: Output,
+    pub next_op: u64,
+    /// A table that the scripts have handed over for the next call.
+    pub attached: Value,
+    /// The working of a watched agent's think, by stage.
+    pub explained: Vec<(Stage, Value)>,
+    pub(super) sightings: Vec<Sighting>,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self {
+            random: Pcg32::new(0, 0),
+            doing: Doing::default(),
+            lessons: Lessons::new(),
+            data: None,
+            output: Output::default(),
+            next_op: 0,
+            attached: Value::Nil,
+            explained: Vec::new(),
+            sightings: Vec::new(),
+        }
+    }
+}
+
+pub struct Turn<'a> {
+    pub world: &'a World,
+    pub body: &'a Body,
+    pub agent: &'a mut Agent,
+    pub resolved: &'a Resolved,
+    pub hooks: &'a mut Hooks,
+    pub draft: &'a mut Draft,
+    pub now: Nanos,
+    pub think_due: bool,
+    pub watched: bool,
+    pub noted: bool,
+}
+
+impl Turn<'_> {
+    pub fn exchange<'c>(&self, cells: &'c mut [Cell]) -> Exchange<'c> {
+        Exchange { cells, width: self.resolved.shape.layout.columns.len() }
+    }
+
+    pub fn ledger(&mut self) -> Ledger<'_> {
+        let Draft { doing, output, .. } = self.draft;
+        Ledger { agent: self.body.id, now: self.now, doing, output, noted: self.noted }
+    }
+
+    pub fn load(&mut self, cells: &mut [Cell]) {
+        let (agent, draft, shape) = (&*self.agent, &mut *self.draft, &*self.resolved.shape);
+        draft.random = agent.random.clone();
+        draft.doing.copy_from(&agent.doing);
+        draft.lessons.clone_from(&agent.lessons);
+        draft.data = None;
+        draft.attached = Value::Nil;
+        draft.explained.clear();
+        draft.output.clear();
+
+        let flags = [
+            (self.think_due, flag::THINK_DUE),
+            (agent.alive, flag::ALIVE),
+            (self.watched, flag::WATCHED),
+            (self.noted, flag::NOTED),
+            (!agent.inbox.is_empty(), flag::HAS_MESSAGES),
+            (!agent.lessons.is_empty(), flag::HAS_LEARNED),
+        ];
+        cells[at::FLAGS] = Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
+        cells[at::NOW] = Cell::number(seconds(self.now));
+        cells[at::DT] = Cell::number(seconds(self.now.saturating_sub(agent.last_think)));
+        cells[at::PLAN] = Cell::name(agent.doing.plan);
+        cells[at::ACT] = Cell::name(agent.doing.act);
+        at::write_pos(cells, at::POS, self.body.pos);
+        at::write_pos(cells, at::FACING, self.body.facing);
+        at::write_pos(cells, at::HOME, agent.home);
+        for (cell, fact) in cells[at::FACTS..].iter_mut().zip(&shape.facts) {
+            *cell = match *fact {
+                Fact::Own(name) => self.body.props.get(name),
+                Fact::Global(name) => self.world.globals.get(name),
+            };
+        }
+
+        let (state, memories) = agent.cells.split_at(shape.layout.state.len());
+        cells[at::STATE..][..state.len()].copy_from_slice(state);
+        let copy = &mut cells[at::MEMORIES..][..memories.len()];
+        copy.copy_from_slice(memories);
+        let elapsed_s = seconds(self.now.saturating_sub(agent.last_turn));
+        let mut count = 0.0;
+        for memory in copy.chunks_exact_mut(shape.layout.columns.len()) {
+            memory[column::AGE] = Cell::number(memory[column::AGE].float() + elapsed_s);
+            memory[column::DISTANCE] = believed_distance(self.body, memory);
+            count += 1.0;
+        }
+        cells[at::MEMORY_COUNT] = Cell::number(count);
+    }
+
+    /// `thought` is whether the agent went through a think, and not only its messages.
+    pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
+        let layout = &self.resolved.shape.layout;
+        let memory_cells = self.exchange(cells).count() * layout.columns.len();
+        let (agent, draft) = (&mut *self.agent, &mut *self.draft);
+        agent.cells.clear();
+        agent.cells.reserve_exact(layout.state.len() + memory_cells);
+        agent.cells.extend_from_slice(&cells[at::STATE..][..layout.state.len()]);
+        agent.cells.extend_from_slice(&cells[at::MEMORIES..][..memory_cells]);
+        layout.compact(&mut agent.cells);
+
+        agent.random = draft.random.clone();
+        agent.doing.copy_from(&draft.doing);
+        agent.lessons.clone_from(&draft.lessons);
+        if let Some(data) = draft.data.take() {
+            agent.data = Some(Box::new(data));
+        }
+        agent.inbox.clear();
+        agent.last_turn = self.now;
+        if thought {
+            agent.last_think = self.now;
+        }
+    }
+
+    /// Moves a tunable value by a share of its range, for this agent alone.
+    pub fn adjust(&mut self, path: Symbol, share: f64, reason: Option<Symbol>) -> Result<(), String> {
+        let tunable = self.resolved.shape.tunable(path);
+        let tunable = tunable.ok_or_else(|| format!("`{}` is not tunable in evaluate.lua", path.as_str()))?;
+        if !share.is_finite() {
+            return Err(format!("cannot adjust `{}` by {share}", path.as_str()));
+        }
+        let (set, lessons) = (self.resolved.numbers[tunable.index], &mut self.draft.lessons);
+        let before = lessons.iter().find(|(held, _)| *held == path).map_or(0.0, |&(_, lesson)| lesson);
+        // Kept within the range, or a run of misses would pile up an offset that many successes could not undo.
+        let after = (before + share * (tunable.max - tunable.min)).max((tunable.min - set).min(0.0));
+        let after = after.min((tunable.max - set).max(0.0));
+        lessons.retain(|(held, _)| *held != path);
+        lessons.extend((after != 0.0).then_some((path, after)));
+
+        let (from, to) = (tunable.with_lesson(set, before), tunable.with_lesson(set, after));
+        if from != to {
+            self.ledger().note(Stage::Evaluate, "adjust", || {
+                let why: Value = [("review", reason.map(Symbol::as_str))].into_iter().collect();
+                Fields::default().with("path", path.as_str()).with("from", from).with("to", to).with("why", why)
+            });
+        }
+        Ok(())
+    }
+
+    /// Multiplies every lesson, and drops those that have become too small to matter.
+    pub fn scale_lessons(&mut self, factor: f64) {
+        self.draft.lessons.retain_mut(|(_, lesson)| {
+            *lesson *= factor;
+            lesson.is_finite() && lesson.abs() > 1e-6
+        });
+    }
+}

@@ -1,0 +1,108 @@
+//! The one point where Acts and Operates can be watched, refused or replaced.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, Operate, Record};
+
+/// What a [`Hook`] decides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict<T> {
+    /// Let it through.
+    Allow,
+    /// Let this through instead.
+    Replace(T),
+    /// Stop it. The agent carries on as if it had failed or, for an Act's end, had not ended.
+    Refuse {
+        /// For the trace.
+        reason: String,
+    },
+}
+
+/// An Act that is about to start or end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Act {
+    /// Whose it is.
+    pub agent: u64,
+    /// Its name in the mind's `acts.lua`.
+    pub name: Name,
+    /// What it is aimed at. A replacement can aim only at something that the agent remembers.
+    pub target: Option<u64>,
+}
+
+/// Watches, refuses or replaces what agents do. Every method has a default that lets things be.
+///
+/// Hooks are asked in the order in which they were added, after `scripts/hooks.lua`, and each sees what the
+/// last let through. They are asked in mid-think, so a script that then fails takes the proposal with it;
+/// [`Hook::watch`] sees only what really happened.
+pub trait Hook: Send {
+    /// An Act is about to start.
+    fn act_start(&mut self, _act: &Act) -> Verdict<Act> {
+        Verdict::Allow
+    }
+
+    /// An Act is about to end with this outcome, which a replacement changes. An end that cannot be put off,
+    /// such as on death or removal, is not offered.
+    fn act_end(&mut self, _act: &Act, _outcome: &str) -> Verdict<Name> {
+        Verdict::Allow
+    }
+
+    /// An Operate is about to go to the game. A replacement keeps its id and agent.
+    fn operate(&mut self, _operate: &Operate) -> Verdict<Operate> {
+        Verdict::Allow
+    }
+
+    /// Something has started or ended, or has been reviewed or learned. This is called for every agent.
+    fn watch(&mut self, _record: &Record) {}
+}
+
+/// The verdicts of one tick, by the order in which the hooks were asked, so that a replay can repeat them.
+pub(crate) type Rulings = Vec<(u32, Verdict<serde_json::Value>)>;
+
+#[derive(Default)]
+pub(crate) struct Hooks {
+    pub installed: Vec<Box<dyn Hook>>,
+    /// What the hooks ruled on this tick or, in a replay, what they are to rule.
+    pub rulings: Rulings,
+    pub replaying: bool,
+    pub asked: u32,
+}
+
+impl Hooks {
+    pub fn are_idle(&self) -> bool {
+        self.installed.is_empty() && self.rulings.is_empty()
+    }
+
+    /// Passes a proposal through every hook. The error is the reason for a refusal.
+    pub fn rule<T: Serialize + serde::de::DeserializeOwned>(
+        &mut self,
+        mut proposal: T,
+        mut ask: impl FnMut(&mut dyn Hook, &T) -> Verdict<T>,
+    ) -> Result<T, String> {
+        self.asked += 1;
+        if self.replaying {
+            return match self.rulings.iter().rfind(|(asked, _)| *asked == self.asked) {
+                Some((_, Verdict::Refuse { reason })) => Err(reason.clone()),
+                Some((_, Verdict::Replace(json))) => Ok(T::deserialize(json).unwrap_or(proposal)),
+                _ => Ok(proposal),
+            };
+        }
+        for hook in &mut self.installed {
+            match ask(hook.as_mut(), &proposal) {
+                Verdict::Allow => {}
+                Verdict::Replace(other) => {
+                    let json = serde_json::to_value(&other).unwrap_or_default();
+                    self.rulings.push((self.asked, Verdict::Replace(json)));
+                    proposal = other;
+                }
+                Verdict::Refuse { reason } => {
+                    self.rulings.push((self.asked, Verdict::Refuse { reason: reason.clone() }));
+                    return Err(reason);
+                }
+            }
+        }
+        Ok(proposal)
+    }
+}

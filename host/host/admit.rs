@@ -1,0 +1,172 @@
+//! Applies a frame that has passed its checks: to the world mirror, and to the agents that it concerns.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::Host;
+use super::roster::{Seat, phase};
+use super::validate::Casting;
+use crate::agent::{Agent, Message, Nanos};
+use crate::frame::Rare;
+use crate::methods::{Recipe, Resolved};
+use crate::spatial::{Shape, Walls};
+use crate::world::{Place, Symbol};
+use crate::{Done, Event, Frame};
+
+impl Host {
+    /// `before` is the time of the last frame, when this one's changes are taken to have been made.
+    pub(super) fn admit(&mut self, frame: &Frame, before: Nanos) {
+        let _span = tracing::debug_span!("admit", entities = frame.set.len()).entered();
+        let checked = std::mem::take(&mut self.checked);
+        let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
+        for entity in &frame.set {
+            let rare = entity.rare.as_deref().and_then(|rare| Some((rare, rares.next()?)));
+            let place = match (rare.and_then(|(_, (kind, _))| *kind), self.world.place(entity.id)) {
+                (None, Some(place)) => place,
+                (kind, _) => self.world.admit(entity.id, kind.unwrap_or(Symbol::THING)),
+            };
+            if let Some(pos) = entity.pos {
+                self.world.move_to(place, pos);
+            }
+            let body = self.world.at_mut(place);
+            // Games send their velocity as facing, and one that stands still keeps facing as it did.
+            if let Some(facing) = entity.facing.and_then(|facing| Vec3::from(facing).try_normalize()) {
+                body.facing = facing.into();
+            }
+            props.by_ref().take(entity.props.iter().len()).for_each(|&(name, cell)| body.props.set(name, cell));
+            if let Some((rare, (_, casting))) = rare {
+                self.admit_rare(entity.id, place, rare, casting.as_ref(), before);
+            }
+            if rare.is_some() || !entity.props.is_empty() {
+                self.roster.seats.get_index_of(&entity.id).into_iter().for_each(|index| self.follow_life(index));
+            }
+        }
+        for &id in &frame.remove {
+            self.dismiss(id, "removed");
+            self.world.remove(id);
+        }
+        checked.globals.iter().for_each(|&(name, cell)| self.world.globals.set(name, cell));
+        if let Some(walls) = &frame.walls {
+            self.world.walls = Walls::new(walls.clone());
+        }
+        frame.events.iter().zip(&checked.events).for_each(|(event, &name)| self.announce(event, name));
+        frame.done.iter().for_each(|done| self.finish(done));
+        self.checked = checked;
+    }
+
+    fn admit_rare(&mut self, id: u64, place: Place, rare: &Rare, casting: Option<&Casting>, before: Nanos) {
+        let body = self.world.at_mut(place);
+        body.alive = rare.alive.unwrap_or(body.alive);
+        if let Some(sees) = &rare.sees {
+            let reach = body.reach.get_or_insert_default();
+            reach.sees.clone_from(sees);
+            reach.sees.iter_mut().for_each(|sees| sees.sort_unstable());
+        }
+        if let Some(path_m) = &rare.path_m {
+            body.reach.get_or_insert_default().path_m.clone_from(path_m);
+        }
+        match (casting, self.roster.seats.get_index_of(&id)) {
+            (Some(Casting::Dismissed), _) => self.dismiss(id, "removed"),
+            (Some(Casting::As(cast)), Some(index)) => self.recast(index, &cast.0, &cast.1),
+            (Some(Casting::As(cast)), None) => self.spawn(id, place, &cast.0, &cast.1, before),
+            (None, _) => {}
+        }
+        if let Some((home, seat)) = rare.home.zip(self.roster.seats.get_mut(&id)) {
+            seat.agent.home = home;
+        }
+    }
+
+    fn spawn(&mut self, id: u64, place: Place, recipe: &Recipe, resolved: &Arc<Resolved>, before: Nanos) {
+        let layout = resolved.shape.layout.clone();
+        let agent = Agent::new(id, self.clock.seed, &layout, self.world.at(place).pos, before);
+        let mut seat = Seat { agent, profile: self.profiles.acquire(recipe, resolved), layout, place, working: Vec::new() };
+        seat.agent.next_think = before + phase(self.clock.spawned, seat.think_interval(resolved));
+        self.clock.spawned += 1;
+        self.roster.add(id, seat);
+    }
+
+    /// Gives a live agent other presets, values or Methods. Only another mind interrupts it.
+    pub(super) fn recast(&mut self, index: usize, recipe: &Recipe, resolved: &Arc<Resolved>) {
+        let old = self.roster.seats[index].profile;
+        let is_swap = self.profiles[old].recipe.mind != recipe.mind;
+        self.roster.seats[index].profile = self.profiles.acquire(recipe, resolved);
+        self.profiles.release(old);
+        if is_swap {
+            self.with_ledger(index, |ledger| ledger.end_all("swapped"));
+            let seat = &mut self.roster.seats[index];
+            seat.catch_up(resolved);
+            seat.agent.start_afresh(&seat.layout);
+            seat.agent.lessons.clear();
+        }
+        self.roster.seats[index].hasten(resolved, self.clock.now, index as u64);
+        self.roster.rouse(index);
+    }
+
+    fn dismiss(&mut self, id: u64, outcome: &str) {
+        let Some(index) = self.roster.seats.get_index_of(&id) else { return };
+        self.with_ledger(index, |ledger| ledger.end_all(outcome));
+        self.faults.pardon(id);
+        self.roster.remove(index).into_iter().for_each(|seat| self.profiles.release(seat.profile));
+    }
+
+    /// Kills or revives an agent, if its body says so.
+    pub(super) fn follow_life(&mut self, index: usize) {
+        let Some((&id, seat)) = self.roster.seats.get_index_mut(index) else { return };
+        let life = self.profiles[seat.profile].resolved.shape.life;
+        let alive = self.world.body_near(id, &mut seat.place).is_some_and(|body| body.is_alive(life));
+        if alive == seat.agent.alive {
+            return;
+        }
+        self.with_ledger(index, |ledger| ledger.end_all(if alive { "revived" } else { "died" }));
+        let Seat { agent, layout, .. } = &mut self.roster.seats[index];
+        agent.alive = alive;
+        agent.start_afresh(layout);
+        agent.cells.truncate(layout.state.len());
+        if alive {
+            agent.last_think = self.clock.now;
+        } else {
+            agent.inbox.push(Message::Died);
+        }
+        self.roster.rouse(index);
+    }
+
+    /// Tells an event to its target, and to every agent near enough to hear it.
+    fn announce(&mut self, event: &Event, name: Symbol) {
+        let mut hearers: Vec<usize> = event.target.and_then(|id| self.roster.seats.get_index_of(&id)).into_iter().collect();
+        let body_at = |id: Option<u64>| Some(self.world.body(id?)?.pos);
+        let at = event.pos.or_else(|| body_at(event.target.or(event.source)));
+        let farthest_m = self.profiles.hearing_m.get(&name).copied().filter(|&farthest_m| farthest_m > 0.0);
+        if let Some((at, farthest_m)) = at.zip(farthest_m) {
+            self.world.index_all();
+            for herd in self.world.herds() {
+                herd.grid.visit(&Shape::sphere(at, farthest_m as f32), |hit| {
+                    let id = herd.bodies[hit.key as usize].id;
+                    let Some((index, _, seat)) = self.roster.seats.get_full(&id) else { return };
+                    let resolved = &self.profiles[seat.profile].resolved;
+                    let range = resolved.shape.heard.iter().find(|(heard, _)| *heard == name).and_then(|it| it.1);
+                    let range_m = range.map_or(0.0, |range| seat.agent.number(resolved, range));
+                    if range_m > 0.0 && f64::from(hit.distance_m) <= range_m && ![event.target, event.source].contains(&Some(id)) {
+                        hearers.push(index);
+                    }
+                });
+            }
+        }
+        let mut shared = None;
+        for index in hearers {
+            let seat = &mut self.roster.seats[index];
+            if self.profiles[seat.profile].resolved.shape.heard.iter().any(|(heard, _)| *heard == name) {
+                seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())));
+                self.roster.rouse(index);
+            }
+        }
+    }
+
+    fn finish(&mut self, done: &Done) {
+        let Some(index) = self.owners.remove(&done.op).and_then(|id| self.roster.seats.get_index_of(&id)) else { return };
+        let outcome = if done.ok { Symbol::SUCCESS } else { Symbol::FAILURE };
+        let ended = self.with_ledger(index, |ledger| ledger.end_operate(done.op, outcome.as_str(), &done.result));
+        self.roster.seats[index].agent.inbox.extend(ended.map(|running| running.ended(outcome, done.result.clone())));
+        self.roster.rouse(index);
+    }
+}

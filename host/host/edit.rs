@@ -1,0 +1,256 @@
+//! Changes from outside the game: to Method values, and to what an agent believes and is doing.
+
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use super::profiles::{MindLayers, in_full};
+use super::roster::Seat;
+use super::validate::check_value;
+use crate::agent::exchange::{entity_of, write_pos};
+use crate::agent::{Message, blank_memory, column, seconds, sight};
+use crate::error::unknown;
+use crate::methods::{METHODS, Recipe, Strictness};
+use crate::record::Input;
+use crate::world::{Cell, Symbol, is_on_the_map};
+use crate::{Error, Fields, Result, Value, Values, limits};
+
+/// Who an [`Edit`] is for. In JSON it is a mind's name or an agent's id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a mind's name or an agent's id")]
+#[non_exhaustive]
+pub enum Whom {
+    /// Every agent of this mind, now and later.
+    Mind(String),
+    /// One agent.
+    Agent(u64),
+}
+
+/// A change made while the game runs. It passes the same checks as a file, and applies whole or not at all.
+///
+/// In JSON it is an object with one key, such as `{"set": {"of": 1, "values": {"plan.noise": 0.2}}}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Edit {
+    /// Overrides Method values by PATH. [`Value::Nil`] takes an override away.
+    Set { of: Whom, values: Values },
+    /// Replaces a mind's tuning in progress.
+    Tune { mind: String, values: Values },
+    /// Replaces one of the seven Methods with a table, or with that of the mind which `with` names.
+    /// [`Value::Nil`] goes back to the file.
+    SwapMethod { of: Whom, method: String, with: Value },
+    /// Replaces an agent's presets.
+    Presets { agent: u64, presets: Vec<String> },
+    /// Sets declared state, such as `plan.step` or `vars.alarm`. A `target` takes a remembered entity's id.
+    State { agent: u64, fields: Fields },
+    /// Replaces `agent.data`.
+    Data { agent: u64, data: Value },
+    /// Sets fields of the memory of an entity. If the agent has none, it first gets a true one.
+    Believe { agent: u64, about: u64, #[serde(default)] fields: Fields },
+    /// Drops the memory of an entity.
+    Forget { agent: u64, about: u64 },
+    /// Drops what an agent has learned.
+    Unlearn { agent: u64 },
+    /// Makes an agent take up a plan on the next tick, and hold it until it ends by itself.
+    ForcePlan { agent: u64, name: String, #[serde(default)] target: Option<u64> },
+    /// Makes an agent start an Act on the next tick.
+    ForceAct { agent: u64, name: String, #[serde(default)] target: Option<u64> },
+    /// Hands an agent a Review, with a score from -1 to 1, as if it had made it.
+    Review { agent: u64, name: String, score: f64 },
+    /// Cancels an Operate. Its Act takes that as a failure.
+    Cancel { op: u64 },
+}
+
+impl Host {
+    /// Makes a change now, between two ticks.
+    pub fn edit(&mut self, edit: &Edit) -> Result<()> {
+        let _span = tracing::debug_span!("edit").entered();
+        match edit {
+            Edit::Set { of, values } => {
+                values.iter().try_for_each(|(path, value)| check_value(path, value))?;
+                self.relayer(of, |layers| lay(&mut layers.overrides, values.clone()))
+            }
+            Edit::Tune { mind, values } => self.relayer(&Whom::Mind(mind.clone()), |layers| layers.tuning = values.clone()),
+            Edit::SwapMethod { method, .. } if !METHODS.contains(&method.as_str()) => {
+                Err(Error::refused(unknown("Method", method, METHODS)))
+            }
+            Edit::SwapMethod { of, method, with } => {
+                check_value(method, with)?;
+                self.relayer(of, |layers| lay(&mut layers.methods, [(method.clone(), with.clone())].into()))
+            }
+            Edit::Presets { agent, presets } => self.rewrite(*agent, |recipe| recipe.presets.clone_from(presets)),
+            Edit::State { agent, fields } => self.change(*agent, |seat| set_state(seat, fields)),
+            Edit::Data { agent, data } => {
+                check_value("data", data)?;
+                let is_table = matches!(data, Value::Table(_) | Value::List(_));
+                let data = is_table.then(|| Box::new(data.clone())).ok_or_else(|| Error::refused("data must be a table"))?;
+                self.change(*agent, |seat| Ok(seat.agent.data = Some(data)))
+            }
+            Edit::Believe { agent, about, fields } => self.believe(*agent, *about, fields),
+            Edit::Forget { agent, about } => self.change(*agent, |seat| {
+                let start = memory_start(seat, memory_of(seat, *about)?);
+                seat.agent.cells[start + column::KIND] = Cell::NIL;
+                Ok(seat.layout.compact(&mut seat.agent.cells))
+            }),
+            Edit::Unlearn { agent } => self.change(*agent, |seat| Ok(seat.agent.lessons.clear())),
+            Edit::ForcePlan { agent, name, target } => {
+                self.send(*agent, ("plan", "plan.plans"), name, *target, |name| Message::ForcePlan { name, target: *target })
+            }
+            Edit::ForceAct { agent, name, target } => {
+                self.send(*agent, ("Act", "acts"), name, *target, |name| Message::ForceAct { name, target: *target })
+            }
+            Edit::Review { score, .. } if !(-1.0..=1.0).contains(score) => {
+                Err(Error::refused(format!("score is {score}; expected -1 to 1")))
+            }
+            Edit::Review { agent, name, score } => {
+                self.send(*agent, ("Review", "review.reviews"), name, None, |name| Message::Review { name, score: *score })
+            }
+            Edit::Cancel { op } => {
+                let owner = self.owners.get(op).ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
+                self.roster.find(*owner).map(|index| self.cancel(index, *op, Symbol::CANCELLED))
+            }
+        }?;
+        self.note_input(|| Input::Edit(edit.clone()));
+        Ok(())
+    }
+
+    fn relayer(&mut self, whom: &Whom, change: impl FnOnce(&mut MindLayers)) -> Result<()> {
+        match whom {
+            Whom::Agent(id) => self.rewrite(*id, |recipe| {
+                let (methods, overrides) = (recipe.methods.clone(), recipe.overrides.clone());
+                let mut layers = MindLayers { methods, overrides, ..MindLayers::default() };
+                change(&mut layers);
+                (recipe.methods, recipe.overrides) = (layers.methods, layers.overrides);
+            }),
+            Whom::Mind(mind) => {
+                let (library, plain, mut minds) = (&self.project.library, Recipe::of(mind), self.profiles.minds.clone());
+                let passed = in_full(&plain, &minds);
+                change(minds.entry(mind.clone()).or_default());
+                library.resolve(&in_full(&plain, &minds), Strictness::Beyond(&passed), &mut Vec::new())?;
+                let renewal = self.profiles.resolve_all(library, &minds, &mut Vec::new())?;
+                self.profiles.minds = minds;
+                self.faults.pardon_all();
+                self.renew(renewal);
+                Ok(())
+            }
+        }
+    }
+
+    fn rewrite(&mut self, id: u64, change: impl FnOnce(&mut Recipe)) -> Result<()> {
+        let index = self.roster.find(id)?;
+        let old = &self.profiles[self.roster.seats[index].profile].recipe;
+        let mut recipe = old.clone();
+        change(&mut recipe);
+        let resolved = self.profiles.check(&self.project.library, &recipe, Some(old))?;
+        self.faults.pardon(id);
+        self.recast(index, &recipe, &resolved);
+        self.follow_life(index);
+        Ok(())
+    }
+
+    /// Changes one agent's own data. If `change` fails, whatever it did to the cells is undone.
+    fn change(&mut self, id: u64, change: impl FnOnce(&mut Seat) -> Result<()>) -> Result<()> {
+        let index = self.roster.find(id)?;
+        change_seat(&mut self.roster.seats[index], &self.profiles, change).map(|()| self.roster.rouse(index))
+    }
+
+    fn send(&mut self, id: u64, (what, listed): (&str, &str), name: &str, target: Option<u64>, message: impl FnOnce(Symbol) -> Message) -> Result<()> {
+        let seat = &self.roster.seats[self.roster.find(id)?];
+        let known = self.profiles[seat.profile].resolved.shape.tree.at(listed);
+        if let Some(known) = known.filter(|known| known.child(name).is_none()) {
+            return Err(Error::refused(unknown(what, name, known.entries().map(|(name, _)| name))));
+        }
+        if !seat.agent.alive || seat.agent.inbox.len() >= limits::INBOX {
+            return Err(Error::refused(format!("agent {id} is dead, or has too many messages waiting")));
+        }
+        target.map(|target| memory_of(seat, target)).transpose()?;
+        let message = message(Symbol::new(name).map_err(Error::refused)?);
+        self.change(id, |seat| Ok(seat.agent.inbox.push(message)))
+    }
+
+    fn believe(&mut self, id: u64, about: u64, fields: &Fields) -> Result<()> {
+        let index = self.roster.find(id)?;
+        let (world, profiles, now) = (&self.world, &self.profiles, self.clock.now);
+        change_seat(&mut self.roster.seats[index], profiles, |seat| {
+            let (shape, count) = (&profiles[seat.profile].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
+            let start = memory_start(seat, memory_of(seat, about).unwrap_or(count));
+            let is_new = start == seat.agent.cells.len();
+            if is_new {
+                let place = world.place(about).filter(|_| about != id && count < limits::MEMORIES);
+                let noticed = place.and_then(|place| shape.noticed.iter().find(|it| it.kind == world.kind_at(place)));
+                let cannot = || Error::refused(format!("entity {about} is not something that agent {id} can notice"));
+                let ((place, noticed), own) = place.zip(noticed).zip(world.body(id)).ok_or_else(cannot)?;
+                seat.agent.cells.extend(blank_memory(&seat.layout));
+                sight(&mut seat.agent.cells[start..], own, world.at(place), noticed, shape.life);
+            }
+            let memory = &mut seat.agent.cells[start..][..seat.layout.columns.len()];
+            fields.iter().try_for_each(|(name, value)| set_belief(memory, &seat.layout.columns, name, value))?;
+            if is_new || !fields["age_s"].is_nil() {
+                // Ages are kept as they were at the agent's last turn.
+                let since_s = seconds(now.saturating_sub(seat.agent.last_turn));
+                memory[column::AGE] = Cell::number(memory[column::AGE].float() - since_s);
+            }
+            Ok(())
+        })
+    }
+}
+
+fn change_seat(seat: &mut Seat, profiles: &super::Profiles, change: impl FnOnce(&mut Seat) -> Result<()>) -> Result<()> {
+    seat.catch_up(&profiles[seat.profile].resolved);
+    let before = seat.agent.cells.clone();
+    change(seat).inspect_err(|_| seat.agent.cells = before)
+}
+
+fn lay(layer: &mut Values, values: Values) {
+    layer.extend(values);
+    layer.retain(|_, value| !value.is_nil());
+}
+
+fn memory_of(seat: &Seat, id: u64) -> Result<usize> {
+    let place = seat.layout.memories(&seat.agent.cells).position(|memory| entity_of(memory) == Some(id));
+    place.ok_or_else(|| Error::refused(format!("the agent has no memory of entity {id}")))
+}
+
+fn memory_start(seat: &Seat, index: usize) -> usize {
+    seat.layout.state.len() + index * seat.layout.columns.len()
+}
+
+/// The cell for a value, if it is of the same sort as the one that its field starts with.
+fn cell_like(start: Cell, name: &str, value: &Value) -> Result<Cell> {
+    let cell = Cell::new(value).map_err(|cause| Error::refused(format!("`{name}`: {cause}")))?;
+    if start == Cell::NIL || (start.code().is_some() == cell.code().is_some() && !matches!(value, Value::List(_) | Value::Table(_))) {
+        return Ok(cell);
+    }
+    let expected = if start.code().is_some() { "text, true or false" } else { "a number" };
+    Err(Error::refused(format!("`{name}` is {value:.60}; expected {expected}")))
+}
+
+fn set_state(seat: &mut Seat, fields: &Fields) -> Result<()> {
+    for (name, value) in fields.iter() {
+        let declared = seat.layout.state.iter().map(|(name, _)| name.as_str());
+        let index = seat.layout.state_cell(name).ok_or_else(|| Error::refused(unknown("state field", name, declared)))?;
+        let start = seat.layout.state[index].1;
+        seat.agent.cells[index] = match value.as_id() {
+            Some(id) if start.code().is_some() => Cell::memory(memory_of(seat, id)?),
+            _ if value.is_nil() => start,
+            _ => cell_like(start, name, value)?,
+        };
+    }
+    Ok(())
+}
+
+fn set_belief(memory: &mut [Cell], columns: &[(Symbol, Cell)], name: &str, value: &Value) -> Result<()> {
+    if name == "pos" {
+        let pos = value.as_pos().filter(|&pos| is_on_the_map(pos));
+        write_pos(memory, column::POS, pos.ok_or_else(|| Error::refused("`pos` must be three finite numbers"))?);
+        return Ok(());
+    }
+    let names = columns.iter().map(|(name, _)| name.as_str()).enumerate();
+    let open = names.filter(|(index, name)| ![column::ID, column::KIND, column::DISTANCE].contains(index) && !name.starts_with("pos."));
+    let Some((index, _)) = open.clone().find(|(_, known)| *known == name) else {
+        return Err(Error::refused(unknown("memory field", name, open.map(|(_, name)| name).chain(["pos"]))));
+    };
+    memory[index] = cell_like(columns[index].1, name, value)?;
+    Ok(())
+}

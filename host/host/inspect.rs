@@ -1,0 +1,124 @@
+//! Reads an agent from outside.
+
+use serde::Serialize;
+
+use super::Host;
+use super::profiles::in_full;
+use super::roster::Seat;
+use crate::agent::exchange::{entity_of, read_pos};
+use crate::agent::{believed_distance, column, seconds};
+use crate::methods::Strictness;
+use crate::methods::settings::settings;
+use crate::world::{Body, Cell, Symbol};
+use crate::{Fields, Result, Settings, Stage, Value, Values};
+
+/// Everything that an agent is doing and believes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// Its id.
+    pub agent: u64,
+    /// Its mind.
+    pub mind: String,
+    /// Its presets.
+    pub presets: Vec<String>,
+    /// Whether it lives.
+    pub alive: bool,
+    /// Where it is.
+    pub pos: [f32; 3],
+    /// Its home.
+    pub home: [f32; 3],
+    /// The Plan that it holds.
+    pub plan: Option<String>,
+    /// The Act that is running.
+    pub act: Option<String>,
+    /// The Plan's target.
+    pub target: Option<u64>,
+    /// The Operates under way, each with its `op` and `name`.
+    pub operates: Vec<Fields>,
+    /// Its planner's variables.
+    pub vars: Fields,
+    /// The state that the scripts keep of its Plan and Act, such as `plan.reason` and `act.started_s`.
+    pub state: Fields,
+    /// Its memories. Each has a `kind`, and an entity's `id` or a Review's or event's `name`.
+    pub memory: Vec<Fields>,
+    /// What it has learned: an offset on each PATH.
+    pub learned: Values,
+    /// Whatever the scripts keep in `agent.data`.
+    pub data: Value,
+    /// How each memory scored in its last think, if it is traced.
+    pub retrieval: Vec<Value>,
+    /// How each candidate plan scored in its last think, if it is traced.
+    pub candidates: Vec<Value>,
+}
+
+impl Host {
+    /// What an agent is doing and believes.
+    pub fn inspect(&self, id: u64) -> Result<Inspection> {
+        let seat = &self.roster.seats[self.roster.find(id)?];
+        let body = self.world.body(id).expect("every agent has a body");
+        let (agent, recipe) = (&seat.agent, &self.profiles[seat.profile].recipe);
+        let (mut vars, mut state) = (Fields::default(), Fields::default());
+        for (&(name, _), &cell) in seat.layout.state.iter().zip(&agent.cells) {
+            let memory = cell.as_memory().and_then(|index| seat.layout.memories(&agent.cells).nth(index));
+            let value = memory.map_or_else(|| cell.value(), |memory| entity_of(memory).into());
+            match name.as_str().strip_prefix("vars.") {
+                Some(name) => vars.set(name, value),
+                None => state.set(name.as_str(), value),
+            }
+        }
+        let name = |name: Option<Symbol>| name.map(|name| name.as_str().to_owned());
+        let working = |of: Stage| seat.working.iter().filter(|it| it.0 == of).map(|it| it.1.clone()).collect();
+        let operates = agent.doing.operates.iter();
+        Ok(Inspection {
+            agent: id,
+            mind: recipe.mind.clone(),
+            presets: recipe.presets.clone(),
+            alive: agent.alive,
+            pos: body.pos,
+            home: agent.home,
+            plan: name(agent.doing.plan),
+            act: name(agent.doing.act),
+            target: state["plan.target"].as_id(),
+            operates: operates.map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str())).collect(),
+            vars,
+            state,
+            memory: seat.layout.memories(&agent.cells).map(|memory| self.describe(seat, body, memory)).collect(),
+            learned: agent.lessons.iter().map(|&(path, lesson)| (path.as_str().into(), lesson.into())).collect(),
+            data: agent.data.as_deref().cloned().unwrap_or_default(),
+            retrieval: working(Stage::Retrieve),
+            candidates: working(Stage::Plan),
+        })
+    }
+
+    /// An agent's Method values as it has them now, each with the layer that it came from.
+    pub fn settings(&self, id: u64) -> Result<Settings> {
+        let seat = &self.roster.seats[self.roster.find(id)?];
+        let recipe = in_full(&self.profiles[seat.profile].recipe, &self.profiles.minds);
+        let resolved = self.project.library.resolve_in_full(&recipe, Strictness::Lenient, &mut Vec::new())?;
+        let mut settings = settings(&resolved.shape);
+        for tunable in &resolved.shape.tunables {
+            if let Some(setting) = settings.get_mut(tunable.path.as_str()) {
+                let value = seat.agent.number(&resolved, tunable.index);
+                (setting.value, setting.learned) = (value.into(), value - resolved.numbers[tunable.index]);
+            }
+        }
+        Ok(settings)
+    }
+
+    fn describe(&self, seat: &Seat, body: &Body, memory: &[Cell]) -> Fields {
+        let columns = seat.layout.columns.iter().zip(memory);
+        let plain = columns.filter(|((name, _), cell)| !name.as_str().starts_with("pos.") && !cell.value().is_nil());
+        let mut fields = Fields::default();
+        plain.skip_while(|((name, _), _)| name.as_str() == "id").for_each(|((name, _), cell)| fields.set(name.as_str(), cell.value()));
+        match entity_of(memory) {
+            Some(id) => fields.set("id", id),
+            None => fields.set("name", memory[column::ID].value()),
+        }
+        let unseen_s = seconds(self.clock.now.saturating_sub(seat.agent.last_turn));
+        fields
+            .with("pos", read_pos(memory, column::POS))
+            .with("age_s", memory[column::AGE].float() + unseen_s)
+            .with("distance_m", believed_distance(body, memory).value())
+    }
+}

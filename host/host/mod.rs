@@ -1,0 +1,216 @@
+//! The host: it takes frames, gives agents their turns, and answers with Operates.
+
+mod admit;
+mod edit;
+mod faults;
+mod hidden;
+mod inspect;
+mod profiles;
+mod reload;
+mod roster;
+mod snapshot;
+mod turns;
+mod validate;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use edit::{Edit, Whom};
+pub use inspect::Inspection;
+pub use snapshot::Snapshot;
+
+use crate::agent::{Draft, Nanos, nanos, seconds};
+use crate::hooks::Hooks;
+use crate::lua::Vm;
+use crate::record::{Frames, Recorder, Recording};
+use crate::world::World;
+use crate::{Frame, Hook, Project, Reply, Result};
+use faults::Faults;
+use profiles::Profiles;
+use roster::Roster;
+
+/// Runs the agents of one game world.
+///
+/// ```
+/// use hotwit::{Entity, Frame, Host, Project};
+///
+/// let mut host = Host::new(&Project::stock()?, 7)?;
+/// let reply = host.tick(&Frame::new(0.05).with(Entity::new(1).kind("angler").mind("fishing")))?;
+/// assert_eq!(reply.tick, 1);
+/// # Ok::<(), hotwit::Error>(())
+/// ```
+pub struct Host {
+    project: Project,
+    /// How many revisions of the project have run, this one included.
+    revision: u64,
+    vm: Vm,
+    #[cfg(feature = "watch")]
+    watcher: Option<crate::project::Watcher>,
+
+    clock: Clock,
+    world: World,
+    roster: Roster,
+    profiles: Profiles,
+    /// The agent of each Operate that is under way.
+    owners: FxHashMap<u64, u64>,
+
+    pub(crate) hooks: Hooks,
+    pub(crate) faults: Faults,
+    pub(crate) recorder: Option<Recorder>,
+    traced: Traced,
+    checked: validate::Checked,
+    draft: Draft,
+    /// The next reply. Edits and reloads add to it between ticks.
+    outbox: Reply,
+    reply: Reply,
+}
+
+/// The counters that, with the world and the agents, decide everything that follows.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+struct Clock {
+    seed: u64,
+    tick: u64,
+    now: Nanos,
+    next_op: u64,
+    /// How many agents there have ever been.
+    spawned: u64,
+}
+
+impl Clock {
+    fn new(seed: u64) -> Self {
+        Self { seed, tick: 0, now: 0, next_op: 1, spawned: 0 }
+    }
+}
+
+/// The agents whose reasons are spelled out.
+#[derive(Default)]
+struct Traced {
+    all: bool,
+    agents: FxHashSet<u64>,
+}
+
+impl Traced {
+    fn has(&self, id: u64) -> bool {
+        self.all || (!self.agents.is_empty() && self.agents.contains(&id))
+    }
+}
+
+impl Host {
+    /// A host with an empty world. The same seed, project and frames always give the same replies.
+    pub fn new(project: &Project, seed: u64) -> Result<Self> {
+        Ok(Self {
+            vm: project.vm()?,
+            project: project.clone(),
+            revision: 1,
+            #[cfg(feature = "watch")]
+            watcher: None,
+            clock: Clock::new(seed),
+            world: World::default(),
+            roster: Roster::default(),
+            profiles: Profiles::default(),
+            owners: FxHashMap::default(),
+            hooks: Hooks::default(),
+            faults: Faults::default(),
+            recorder: None,
+            traced: Traced::default(),
+            checked: validate::Checked::default(),
+            draft: Draft::default(),
+            outbox: Reply::default(),
+            reply: Reply::default(),
+        })
+    }
+
+    /// Advances the agents by one frame. A frame with anything wrong in it is refused whole, and changes nothing.
+    pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
+        let _span = tracing::debug_span!("tick", tick = self.clock.tick + 1).entered();
+        #[cfg(feature = "watch")]
+        self.adopt_saves();
+        self.validate(frame)?;
+        self.rotate_recording();
+
+        let before = self.clock.now;
+        self.clock.tick += 1;
+        self.clock.now += nanos(frame.dt);
+        self.admit(frame, before);
+        self.take_turns();
+
+        if let Some(recorder) = &mut self.recorder {
+            recorder.close_tick(frame, &self.hooks.rulings);
+        }
+        self.hooks.rulings.clear();
+        self.hooks.asked = 0;
+        (self.outbox.tick, self.outbox.time) = (self.clock.tick, self.time());
+        std::mem::swap(&mut self.reply, &mut self.outbox);
+        self.outbox.clear();
+        Ok(&self.reply)
+    }
+
+    /// The answer to the last frame that was accepted.
+    pub fn reply(&self) -> &Reply {
+        &self.reply
+    }
+
+    /// Game time, in seconds.
+    pub fn time(&self) -> f64 {
+        seconds(self.clock.now)
+    }
+
+    /// The revision of the project that is running.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The ids of all agents, in the order in which they take their turns.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.roster.seats.keys().copied()
+    }
+
+    /// Adds a hook, after those that there are.
+    pub fn add_hook(&mut self, hook: impl Hook + 'static) {
+        self.hooks.installed.push(Box::new(hook));
+    }
+
+    /// Turns [`Reply::trace`] on or off for every agent. Tracing never changes a decision.
+    pub fn trace_all(&mut self, on: bool) {
+        self.traced.all = on;
+    }
+
+    /// Turns [`Reply::trace`] on or off for one agent, which need not exist yet.
+    pub fn trace_agent(&mut self, id: u64, on: bool) {
+        if on {
+            self.traced.agents.insert(id);
+        } else {
+            self.traced.agents.remove(&id);
+        }
+    }
+
+    /// Empties the world and drops every edit, for another match. It is much quicker than a new host.
+    /// Hooks, tracing and the watching of files go on; a recording is dropped.
+    pub fn reset(&mut self, seed: u64) {
+        self.clock = Clock::new(seed);
+        self.world = World::default();
+        self.roster = Roster::default();
+        self.profiles.clear();
+        self.owners.clear();
+        self.faults = Faults::default();
+        self.recorder = None;
+        self.outbox = Reply::default();
+        self.reply = Reply::default();
+    }
+
+    /// Starts to record from here, in place of any recording under way.
+    pub fn record(&mut self, frames: Frames) {
+        self.recorder = Some(Recorder::new(self.snapshot(), &self.project.library.sources, frames));
+    }
+
+    /// What has been recorded so far. Recording goes on.
+    pub fn recording(&self) -> Option<Recording> {
+        self.recorder.as_ref().map(Recorder::so_far)
+    }
+
+    fn rotate_recording(&mut self) {
+        if let Some(mut recorder) = self.recorder.take_if(|recorder| recorder.is_half_full()) {
+            recorder.rotate(self.snapshot(), &self.project.library.sources);
+            self.recorder = Some(recorder);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What agents are made of. All those with the same mind, presets and values share one profile.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::methods::{Library, Recipe, Resolved, Strictness};
+use crate::world::Symbol;
+use crate::{Problem, Values};
+
+/// What has been laid over a whole mind while the game runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MindLayers {
+    pub methods: Values,
+    pub tuning: Values,
+    pub overrides: Values,
+}
+
+pub type Minds = BTreeMap<String, MindLayers>;
+
+/// An agent's own recipe, with its mind's layers in their places.
+pub fn in_full(own: &Recipe, minds: &Minds) -> Recipe {
+    let Some(mind) = minds.get(&own.mind) else { return own.clone() };
+    let over = |under: &Values, own: &Values| under.clone().into_iter().chain(own.clone()).collect();
+    Recipe {
+        methods: over(&mind.methods, &own.methods),
+        tuning: mind.tuning.clone(),
+        overrides: over(&mind.overrides, &own.overrides),
+        ..own.clone()
+    }
+}
+
+pub struct Profile {
+    /// The agent's own part, without its mind's layers.
+    pub recipe: Recipe,
+    pub resolved: Arc<Resolved>,
+    users: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProfileId(u32);
+
+/// Every profile, resolved again but not yet in effect.
+pub struct Renewal(Vec<(ProfileId, Arc<Resolved>)>);
+
+#[derive(Default)]
+pub struct Profiles {
+    slots: Vec<Profile>,
+    ids: FxHashMap<Recipe, ProfileId>,
+    free: Vec<ProfileId>,
+    pub minds: Minds,
+    /// One recipe for each shape, for the watcher to compile ahead.
+    pub in_use: Arc<Mutex<Vec<Recipe>>>,
+    shapes: FxHashSet<u64>,
+    /// The kinds that any mind looks for.
+    pub noticed: Vec<Symbol>,
+    /// How far away any agent could hear each event.
+    pub hearing_m: FxHashMap<Symbol, f64>,
+}
+
+impl std::ops::Index<ProfileId> for Profiles {
+    type Output = Profile;
+
+    fn index(&self, id: ProfileId) -> &Profile {
+        &self.slots[id.0 as usize]
+    }
+}
+
+impl Profiles {
+    pub fn live(&self) -> impl Iterator<Item = (ProfileId, &Profile)> {
+        (0..).map(ProfileId).zip(&self.slots).filter(|(_, profile)| profile.users > 0)
+    }
+
+    /// Checks a recipe that has just been written. `old` is the one that it replaces, whose values have passed
+    /// once and are forgiven if the Methods have since lost their fields.
+    pub fn check(&self, library: &Library, recipe: &Recipe, old: Option<&Recipe>) -> Result<Arc<Resolved>, Vec<Problem>> {
+        if let Some(&id) = self.ids.get(recipe) {
+            return Ok(self[id].resolved.clone());
+        }
+        let passed = in_full(old.filter(|old| old.mind == recipe.mind).unwrap_or(&Recipe::of(&recipe.mind)), &self.minds);
+        library.resolve(&in_full(recipe, &self.minds), Strictness::Beyond(&passed), &mut Vec::new())
+    }
+
+    pub fn acquire(&mut self, recipe: &Recipe, resolved: &Arc<Resolved>) -> ProfileId {
+        if let Some(&id) = self.ids.get(recipe) {
+            self.slots[id.0 as usize].users += 1;
+            return id;
+        }
+        let profile = Profile { recipe: recipe.clone(), resolved: resolved.clone(), users: 1 };
+        let id = self.free.pop().unwrap_or(ProfileId(self.slots.len() as u32));
+        match self.slots.get_mut(id.0 as usize) {
+            Some(slot) => *slot = profile,
+            None => self.slots.push(profile),
+        }
+        self.ids.insert(recipe.clone(), id);
+        self.survey(id);
+        id
+    }
+
+    pub fn release(&mut self, id: ProfileId) {
+        let profile = &mut self.slots[id.0 as usize];
+        profile.users -= 1;
+        if profile.users == 0 {
+            self.ids.remove(&profile.recipe);
+            self.free.push(id);
+        }
+    }
+
+    /// Resolves every profile under another library or other layers. Nothing changes until [`Profiles::renew`].
+    pub fn resolve_all(&self, library: &Library, minds: &Minds, warnings: &mut Vec<Problem>) -> Result<Renewal, Vec<Problem>> {
+        let resolved = self.live().map(|(id, profile)| {
+            Ok((id, library.resolve(&in_full(&profile.recipe, minds), Strictness::Lenient, warnings)?))
+        });
+        resolved.collect::<Result<_, _>>().map(Renewal)
+    }
+
+    pub fn renew(&mut self, Renewal(renewal): Renewal) {
+        self.forget_survey();
+        for (id, resolved) in renewal {
+            self.slots[id.0 as usize].resolved = resolved;
+            self.survey(id);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.forget_survey();
+        *self = Self { in_use: self.in_use.clone(), ..Self::default() };
+    }
+
+    fn forget_survey(&mut self) {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.shapes.clear();
+        self.noticed.clear();
+        self.hearing_m.clear();
+    }
+
+    /// Notes what a profile needs of the host.
+    fn survey(&mut self, id: ProfileId) {
+        let Profile { recipe, resolved, .. } = &self.slots[id.0 as usize];
+        let shape = &resolved.shape;
+        if self.shapes.insert(shape.key) {
+            self.in_use.lock().unwrap_or_else(PoisonError::into_inner).push(in_full(recipe, &self.minds));
+            let new: Vec<_> = shape.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
+            self.noticed.extend(new);
+        }
+        for &(event, index) in &shape.heard {
+            let Some(index) = index else { continue };
+            let learnable = shape.tunables.iter().find(|tunable| tunable.index == index).map_or(0.0, |it| it.max);
+            let farthest = self.hearing_m.entry(event).or_default();
+            *farthest = farthest.max(resolved.numbers[index]).max(learnable);
+        }
+    }
+}

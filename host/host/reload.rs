@@ -1,0 +1,82 @@
+//! Swaps in another revision of the project, whole and between ticks. Agents keep everything.
+
+use super::Host;
+use super::faults::Faults;
+use super::hidden::hidden_edits;
+use super::profiles::Renewal;
+use crate::lua::Vm;
+use crate::record::Input;
+use crate::{Problem, Project, Result};
+
+impl Host {
+    /// Runs this revision of the project from now on. Agents keep their Memory, Plan and running Act.
+    ///
+    /// It is refused if a living agent's mind or preset is not in it.
+    pub fn reload(&mut self, project: &Project) -> Result<()> {
+        self.adopt(project.clone(), project.vm()?, Vec::new())
+    }
+
+    /// Reloads the project whenever its files are saved. Reading and compiling happen on another thread, and
+    /// [`Reply`](crate::Reply) says what came of each save.
+    #[cfg(feature = "watch")]
+    pub fn watch_files(&mut self) -> Result<()> {
+        self.watcher = Some(crate::project::Watcher::new(&self.project, self.profiles.in_use.clone())?);
+        Ok(())
+    }
+
+    #[cfg(feature = "watch")]
+    pub(super) fn adopt_saves(&mut self) {
+        use crate::project::Save;
+
+        while let Some(save) = self.watcher.as_ref().and_then(|watcher| watcher.next_save()) {
+            let outcome = match save {
+                Save::Ready { project, vm, touched } => self.adopt(project, *vm, touched),
+                Save::Refused(problems) => Err(problems.into()),
+            };
+            if let Err(error) = outcome {
+                self.outbox.errors.extend(error.into_problems());
+                let verdict = format!("reload refused; revision {} is still running", self.revision);
+                self.outbox.warnings.push(Problem::new(verdict));
+            }
+        }
+    }
+
+    fn adopt(&mut self, project: Project, vm: Vm, touched: Vec<String>) -> Result<()> {
+        let _span = tracing::info_span!("reload", revision = self.revision + 1).entered();
+        let (old, new) = (&self.project.library, &project.library);
+        let mut warnings = new.warnings.clone();
+        let renewal = self.profiles.resolve_all(new, &self.profiles.minds, &mut warnings).map_err(|problems| {
+            let explained = |it: Problem| Problem { message: format!("a living agent needs this: {}", it.message), ..it };
+            problems.into_iter().map(explained).collect::<Vec<_>>()
+        })?;
+        let changes = old.sources.changes_to(&new.sources);
+        warnings.retain(|warning| !old.warnings.contains(warning));
+        warnings.extend(hidden_edits(old, new, &self.profiles));
+        warnings.sort();
+        warnings.dedup();
+        self.outbox.warnings.append(&mut warnings);
+        self.outbox.reloaded.extend(changes.keys().cloned().chain(touched));
+        self.outbox.reloaded.sort();
+        self.outbox.reloaded.dedup();
+        self.note_input(|| Input::Reload(changes));
+
+        let retired = (std::mem::replace(&mut self.vm, vm), std::mem::replace(&mut self.project, project));
+        self.revision += 1;
+        self.faults = Faults::default();
+        self.renew(renewal);
+        // Freeing a VM takes a millisecond. If no thread can be had, it is freed here.
+        let _ = std::thread::Builder::new().name("hotwit sweeper".into()).spawn(move || drop(retired));
+        Ok(())
+    }
+
+    /// Puts newly resolved profiles into effect.
+    pub(super) fn renew(&mut self, renewal: Renewal) {
+        self.profiles.renew(renewal);
+        for index in 0..self.roster.seats.len() {
+            let seat = &mut self.roster.seats[index];
+            seat.hasten(&self.profiles[seat.profile].resolved, self.clock.now, index as u64);
+            self.roster.rouse(index);
+            self.follow_life(index);
+        }
+    }
+}

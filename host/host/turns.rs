@@ -1,0 +1,108 @@
+//! Gives a turn to each agent that is due, and merges what it asked for into the reply.
+
+use super::Host;
+use crate::Value;
+use crate::agent::{Ledger, Turn};
+use crate::world::Symbol;
+
+impl Host {
+    pub(super) fn take_turns(&mut self) {
+        let _span = tracing::debug_span!("turns", agents = self.roster.wake.len()).entered();
+        let (now, mut next) = (self.clock.now, 0);
+        while let Some(skipped) = self.roster.wake[next..].iter().position(|&wake| wake <= now) {
+            if next == 0 {
+                self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
+            }
+            self.time_out(next + skipped);
+            self.take_turn(next + skipped);
+            next += skipped + 1;
+        }
+    }
+
+    fn time_out(&mut self, index: usize) {
+        let now = self.clock.now;
+        while let Some(late) = self.roster.seats[index].agent.doing.operates.iter().find(|it| it.deadline <= now) {
+            self.cancel(index, late.op, Symbol::TIMEOUT);
+        }
+    }
+
+    /// Takes an Operate back from the game, and tells its agent.
+    pub(super) fn cancel(&mut self, index: usize, op: u64, outcome: Symbol) {
+        let ended = self.with_ledger(index, |ledger| ledger.cancel_operate(op, outcome.as_str()));
+        self.roster.seats[index].agent.inbox.extend(ended.map(|running| running.ended(outcome, Value::Nil)));
+        self.roster.rouse(index);
+    }
+
+    fn take_turn(&mut self, index: usize) {
+        let Some((&id, seat)) = self.roster.seats.get_index_mut(index) else { return };
+        let Some(body) = self.world.body_near(id, &mut seat.place) else { return };
+        let (resolved, now) = (&*self.profiles[seat.profile].resolved, self.clock.now);
+        let _span = tracing::trace_span!("turn", agent = id).entered();
+        seat.catch_up(resolved);
+
+        let (asked, before) = (self.hooks.asked, (seat.agent.doing.plan, seat.agent.doing.act));
+        let (think_due, watched) = (seat.agent.next_think <= now, self.traced.has(id));
+        let outcome = self.faults.permit(id, resolved.shape.mind).and_then(|()| {
+            self.draft.next_op = self.clock.next_op;
+            let noted = watched || !self.hooks.installed.is_empty();
+            let (world, agent, hooks, draft) = (&self.world, &mut seat.agent, &mut self.hooks, &mut self.draft);
+            let mut turn = Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
+            self.vm.run(&self.project.library, &mut turn).map_err(Some)
+        });
+        seat.schedule(resolved, now);
+
+        let Err(fault) = outcome else {
+            self.roster.wake[index] = seat.agent.wake_time();
+            self.clock.next_op = self.draft.next_op;
+            if watched && seat.agent.last_think == now {
+                std::mem::swap(&mut seat.working, &mut self.draft.explained);
+            }
+            let doing = (seat.agent.doing.plan, seat.agent.doing.act);
+            if doing != before || !self.draft.output.is_empty() {
+                self.merge(index, id, doing != before);
+            }
+            return;
+        };
+        // Its messages keep, but do not wake it: it would only fail again on every tick.
+        self.roster.wake[index] = seat.agent.next_due();
+        let mind = resolved.shape.mind;
+        fault.into_iter().for_each(|fault| self.report(id, mind, fault, asked));
+    }
+
+    /// Writes in an agent's ledger from outside its turn.
+    pub(super) fn with_ledger<R>(&mut self, index: usize, write: impl FnOnce(&mut Ledger<'_>) -> R) -> R {
+        let (&agent, seat) = self.roster.seats.get_index_mut(index).expect("callers pass the index of a seat");
+        let noted = self.traced.has(agent) || !self.hooks.installed.is_empty();
+        self.draft.output.clear();
+        let (doing, output) = (&mut seat.agent.doing, &mut self.draft.output);
+        let result = write(&mut Ledger { agent, now: self.clock.now, doing, output, noted });
+        self.merge(index, agent, false);
+        result
+    }
+
+    fn merge(&mut self, index: usize, id: u64, changed_course: bool) {
+        let output = &mut self.draft.output;
+        // The game never hears of an Operate that was dropped in the turn that asked for it.
+        output.cancel.retain(|&op| {
+            let unsent = output.start.iter().position(|operate| operate.op == op);
+            unsent.map(|place| output.start.remove(place)).is_none()
+        });
+        if let Some(recorder) = &mut self.recorder
+            && (changed_course || !output.start.is_empty() || !output.cancel.is_empty())
+        {
+            recorder.decide(id, &self.roster.seats[index].agent.doing, output);
+        }
+        for op in output.cancel.drain(..) {
+            self.owners.remove(&op);
+            self.outbox.cancel.push(op);
+        }
+        self.owners.extend(output.start.iter().map(|operate| (operate.op, id)));
+        self.outbox.start.append(&mut output.start);
+        for record in output.records.drain(..) {
+            self.hooks.installed.iter_mut().for_each(|hook| hook.watch(&record));
+            if self.traced.has(id) {
+                self.outbox.trace.push(record);
+            }
+        }
+    }
+}

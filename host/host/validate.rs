@@ -1,0 +1,220 @@
+//! Checks a whole frame before any of it is applied, and keeps what the checks worked out.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Host;
+use crate::agent::{Nanos, nanos};
+use crate::error::unknown;
+use crate::frame::Rare;
+use crate::methods::{Recipe, Resolved};
+use crate::world::{Cell, Symbol, is_on_the_map};
+use crate::{Entity, Error, Event, Frame, Problem, Result, Value, limits};
+
+/// A frame that is wrong in more ways than this has only these reported.
+const MOST_PROBLEMS: usize = 20;
+
+/// What becomes of an entity's mind.
+pub enum Casting {
+    Dismissed,
+    As(Arc<(Recipe, Arc<Resolved>)>),
+}
+
+/// The last frame, with its text turned into symbols and its minds resolved. Applying it cannot fail.
+#[derive(Default)]
+pub struct Checked {
+    /// Every entity's properties, one after another.
+    pub props: Vec<(Symbol, Cell)>,
+    /// For each entity that sets anything rare: its new kind, and what becomes of its mind.
+    pub rare: Vec<(Option<Symbol>, Option<Casting>)>,
+    pub globals: Vec<(Symbol, Cell)>,
+    pub events: Vec<Symbol>,
+    /// For an entity that the frame sets more than once, its place in `rare` with the latest kind and mind.
+    latest: FxHashMap<u64, [Option<usize>; 2]>,
+    /// A crowd is spawned with one recipe, and checks it once.
+    last_cast: Option<Arc<(Recipe, Arc<Resolved>)>>,
+    /// The undeclared names that have been warned of.
+    undeclared: FxHashSet<(Option<Symbol>, Symbol)>,
+}
+
+impl Host {
+    pub(super) fn validate(&mut self, frame: &Frame) -> Result<()> {
+        let Checked { props, rare, globals, events, latest, last_cast, .. } = &mut self.checked;
+        (props.clear(), rare.clear(), globals.clear(), events.clear(), latest.clear(), last_cast.take());
+
+        let mut problems = Vec::new();
+        let mut report = |place: &dyn Fn() -> String, outcome: Result<()>| {
+            for Problem { file, line, message } in outcome.err().map(Error::into_problems).into_iter().flatten() {
+                problems.push(Problem { file, line, message: format!("{}: {message}", place()) });
+            }
+            if problems.len() < MOST_PROBLEMS { Ok(()) } else { Err(Error::Refused(problems.clone())) }
+        };
+        report(&|| "dt".into(), check_dt(frame.dt, self.clock.now))?;
+        for entity in &frame.set {
+            if let Err(error) = self.check_entity(entity) {
+                report(&|| format!("entity {}", entity.id), Err(error))?;
+            }
+        }
+        for (name, value) in frame.globals.iter() {
+            report(&|| "globals".into(), self.check_global(name, value, 0))?;
+        }
+        for (index, wall) in frame.walls.iter().flatten().enumerate() {
+            let outcome = check_pos("from", wall.from).and(check_pos("to", wall.to));
+            let is_upright = wall.height_m.is_none_or(|height_m| (0.0..f32::INFINITY).contains(&height_m));
+            report(&|| format!("walls[{index}]"), outcome.and(require(is_upright, "height_m must be 0 or more")))?;
+        }
+        for (index, event) in frame.events.iter().enumerate() {
+            report(&|| format!("events[{index}]"), self.check_event(event))?;
+        }
+        for done in &frame.done {
+            report(&|| format!("done {}", done.op), check_value("result", &done.result))?;
+        }
+        if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
+    }
+
+    fn check_entity(&mut self, entity: &Entity) -> Result<()> {
+        entity.pos.map_or(Ok(()), |pos| check_pos("pos", pos))?;
+        entity.facing.map_or(Ok(()), |facing| check_pos("facing", facing))?;
+        if let Some(rare) = &entity.rare {
+            rare.home.map_or(Ok(()), |home| check_pos("home", home))?;
+            let mut distances = rare.path_m.iter().flat_map(|path_m| path_m.values());
+            require(distances.all(|m| (0.0..f32::INFINITY).contains(m)), "path_m must be finite and 0 or more")?;
+            let kind = rare.kind.as_deref().map(Symbol::new).transpose().map_err(Error::refused)?;
+            require(kind != Some(Symbol::REVIEW) && kind != Some(Symbol::EVENT), "`review` and `event` cannot be kinds")?;
+            let casting = self.check_casting(entity.id, rare)?;
+            if kind.is_some() || casting.is_some() {
+                let here = Some(self.checked.rare.len());
+                let [of_kind, of_mind] = self.checked.latest.entry(entity.id).or_default();
+                (*of_kind, *of_mind) = (kind.and(here).or(*of_kind), casting.as_ref().and(here).or(*of_mind));
+            }
+            self.checked.rare.push((kind, casting));
+        }
+        if entity.props.is_empty() { Ok(()) } else { self.check_props(entity) }
+    }
+
+    fn check_props(&mut self, entity: &Entity) -> Result<()> {
+        let place = self.world.place(entity.id);
+        let new_kind = self.checked.latest.get(&entity.id).and_then(|latest| self.checked.rare[latest[0]?].0);
+        let kind = new_kind.or(place.map(|place| self.world.kind_at(place))).unwrap_or(Symbol::THING);
+        let first = self.checked.props.len();
+        require_room(entity.props.iter().len(), "properties", limits::PROPERTIES)?;
+        for (name, value) in entity.props.iter() {
+            let cell = self.check_slot(Some(kind), name, value)?;
+            self.checked.props.push(cell);
+        }
+        let Some(held) = place.map(|place| &self.world.at(place).props) else { return Ok(()) };
+        let added = self.checked.props[first..].iter().filter(|(name, _)| !held.has(*name)).count();
+        require_room(held.iter().len() + added, "properties", limits::PROPERTIES)
+    }
+
+    fn check_global(&mut self, name: &str, value: &Value, depth: usize) -> Result<()> {
+        if matches!(value, Value::Table(_)) && depth < limits::NESTING {
+            return value.entries().try_for_each(|(key, item)| self.check_global(&format!("{name}.{key}"), item, depth + 1));
+        }
+        require_room(self.checked.globals.len() + 1, "globals", limits::GLOBALS)?;
+        let cell = self.check_slot(None, name, value)?;
+        self.checked.globals.push(cell);
+        let added = self.checked.globals.iter().filter(|(name, _)| !self.world.globals.has(*name));
+        if self.world.globals.has(cell.0) {
+            return Ok(());
+        }
+        require_room(self.world.globals.iter().len() + added.count(), "globals", limits::GLOBALS)
+    }
+
+    /// A property of this kind or, with no kind, a global.
+    fn check_slot(&mut self, kind: Option<Symbol>, name: &str, value: &Value) -> Result<(Symbol, Cell)> {
+        let symbol = Symbol::new(name).map_err(Error::refused)?;
+        let cell = Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
+        match self.project.library.sorts.get(&(kind, symbol)) {
+            Some(sorts) if !value.is_nil() && !sorts.iter().any(|sort| sort.admits(value)) => {
+                return Err(Error::refused(format!("`{name}` is {value:.60}, but the game declares {}", sorts[0])));
+            }
+            None if self.checked.undeclared.len() < 100 && self.checked.undeclared.insert((kind, symbol)) => {
+                let known = self.project.library.sorts.keys().filter(|(of, _)| *of == kind);
+                let mut known: Vec<_> = known.map(|(_, name)| name.as_str()).collect();
+                known.sort_unstable();
+                let what = kind.map_or("global".into(), |kind| format!("property of {}:", kind.as_str()));
+                let message = format!("no Method can read this until games/ declares it: {}", unknown(&what, name, known));
+                self.outbox.warnings.push(Problem::new(message));
+            }
+            _ => {}
+        }
+        Ok((symbol, cell))
+    }
+
+    fn check_casting(&mut self, id: u64, rare: &Rare) -> Result<Option<Casting>> {
+        if rare.mind.is_none() && rare.presets.is_none() && rare.values.is_none() {
+            return Ok(None);
+        }
+        let old = match self.checked.latest.get(&id).and_then(|latest| self.checked.rare[latest[1]?].1.as_ref()) {
+            Some(Casting::As(cast)) => Some(&cast.0),
+            Some(Casting::Dismissed) => None,
+            None => self.roster.seats.get(&id).map(|seat| &self.profiles[seat.profile].recipe),
+        };
+        let mut recipe = match (&rare.mind, old) {
+            (Some(None), _) => return Ok(Some(Casting::Dismissed)),
+            (Some(Some(mind)), Some(old)) if old.mind == *mind => old.clone(),
+            (Some(Some(mind)), _) => Recipe::of(mind),
+            (None, Some(old)) => old.clone(),
+            (None, None) => return Err(Error::refused("it has no mind, so it cannot have a preset or values")),
+        };
+        recipe.presets = rare.presets.clone().unwrap_or(recipe.presets);
+        recipe.entity = rare.values.clone().unwrap_or(recipe.entity);
+        recipe.entity.iter().try_for_each(|(path, value)| check_value(path, value))?;
+        let cast = match self.checked.last_cast.take().filter(|cast| cast.0 == recipe) {
+            Some(cast) => cast,
+            None => {
+                let resolved = self.profiles.check(&self.project.library, &recipe, old)?;
+                Arc::new((recipe, resolved))
+            }
+        };
+        self.checked.last_cast = Some(cast.clone());
+        Ok(Some(Casting::As(cast)))
+    }
+
+    fn check_event(&mut self, event: &Event) -> Result<()> {
+        event.pos.map_or(Ok(()), |pos| check_pos("pos", pos))?;
+        event.data.iter().try_for_each(|(name, value)| check_value(name, value))?;
+        let name = Symbol::new(&event.name).map_err(Error::refused)?;
+        let Checked { events, undeclared, .. } = &mut self.checked;
+        events.push(name);
+        if undeclared.len() < 100 && undeclared.insert((Some(Symbol::EVENT), name)) {
+            let known = self.project.library.games.values().flatten().flat_map(|game| game.events.keys());
+            if !known.clone().any(|known| *known == event.name) {
+                let cause = unknown("event", &event.name, known);
+                self.outbox.warnings.push(Problem::new(format!("no mind can hear this until games/ declares it: {cause}")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn require(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::refused(otherwise)) }
+}
+
+fn require_room(count: usize, what: &str, limit: usize) -> Result<()> {
+    if count <= limit { Ok(()) } else { Err(Error::refused(format!("there are more than {limit} {what}, which is the limit"))) }
+}
+
+fn check_dt(dt: f64, now: Nanos) -> Result<()> {
+    if dt.is_nan() || dt < 0.0 {
+        return Err(Error::refused(format!("it is {dt}; expected a number of seconds, 0 or more")));
+    }
+    require(now.saturating_add(nanos(dt)) <= nanos(limits::GAME_TIME_S), "game time would pass its limit of 100 years")
+}
+
+fn check_pos(name: &str, pos: [f32; 3]) -> Result<()> {
+    if is_on_the_map(pos) {
+        return Ok(());
+    }
+    Err(Error::refused(format!("{name} is {pos:?}; expected finite numbers within ±{:e}", limits::COORDINATE_M)))
+}
+
+pub(super) fn check_value(name: &str, value: &Value) -> Result<()> {
+    if value.is_sound(limits::NESTING) {
+        return Ok(());
+    }
+    Err(Error::refused(format!("`{name}` is not finite, or is nested more than {} deep", limits::NESTING)))
+}

@@ -1,0 +1,36 @@
+//! A game-AI host: minds in Lua that designers edit while the game runs, and tune by scoring runs.
+//!
+//! A game opens a [`Project`], makes a [`Host`], hands it a [`Frame`] on each tick, and carries out the
+//! [`Operate`]s in the [`Reply`]. `examples/embed.rs` is a whole game in that shape.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod agent;
+mod error;
+mod files;
+mod frame;
+#[cfg(feature = "games")]
+pub mod games;
+mod hooks;
+mod host;
+mod limits;
+mod lua;
+mod methods;
+mod project;
+pub mod record;
+mod reply;
+pub mod spatial;
+mod value;
+mod world;
+
+pub use error::{Error, Problem, Result};
+pub use frame::{Done, Entity, Event, Frame};
+pub use hooks::{Act, Hook, Verdict};
+pub use host::{Edit, Host, Inspection, Snapshot, Whom};
+pub use methods::node::Layer;
+pub use methods::preset::Preset;
+pub use methods::settings::{Setting, Settings};
+pub use project::Project;
+pub use reply::{Operate, Record, Reply, Stage};
+pub use value::{Fields, Name, Value, Values};

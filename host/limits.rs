@@ -1,0 +1,36 @@
+//! Every size limit. `docs/embedding.md` lists them for users.
+
+/// Bytes in one script, Method or preset.
+pub const FILE_BYTES: u64 = 4 << 20;
+/// Tables within tables, in a Method or any other value.
+pub const NESTING: usize = 32;
+/// Values in one Method file, or in one table that a script hands to the host.
+pub const VALUES_IN_TABLE: usize = 200_000;
+/// Bytes in a name or a text property.
+pub const NAME_BYTES: usize = 1024;
+/// Different names and text property values in one process.
+pub const SYMBOLS: usize = 4 << 20;
+/// Properties of one entity.
+pub const PROPERTIES: usize = 256;
+/// Globals in one world.
+pub const GLOBALS: usize = 1024;
+/// Game time: 100 years.
+pub const GAME_TIME_S: f64 = 100.0 * 365.25 * 86_400.0;
+/// Metres from the origin. Beyond this an `f32` cannot tell one room from the next.
+pub const COORDINATE_M: f32 = 1e9;
+/// Memories that an agent holds in mid-think, before the Observer cuts them down to its capacity.
+pub const MEMORIES: usize = 512;
+/// Fields of one memory.
+pub const MEMORY_FIELDS: usize = 64;
+/// Declared state fields of one agent.
+pub const STATE_FIELDS: usize = 128;
+/// The agent's own properties and the globals that one mind's Methods read.
+pub const FACTS: usize = 256;
+/// Events waiting for one agent.
+pub const INBOX: usize = 1024;
+/// Starts, ends and trace records in one turn.
+pub const EFFECTS_IN_TURN: usize = 10_000;
+/// Operates that one agent has under way.
+pub const RUNNING_OPERATES: usize = 64;
+/// Bytes that the scripts may allocate.
+pub const LUA_HEAP_BYTES: usize = 64 << 20;

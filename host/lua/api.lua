@@ -1,0 +1,167 @@
+-- The `host` and `world` modules that scripts require. scripts/types/ documents them.
+-- The names in capitals are constants that vm.rs puts in front of this file.
+
+---@type table<string, function>, table
+local native, bridge = ...
+
+local agent, cells, views = bridge.agent, bridge.cells, bridge.views
+local read_cell, refresh, show_doing, percepts = bridge.read_cell, bridge.refresh, bridge.show_doing, bridge.percepts
+
+local host, world = {}, {}
+
+---@type Hooks
+local hooks = {}
+
+---@param name any
+---@return integer
+local function code(name)
+  return type(name) == "string" and bridge.code_of(name) or error("expected a name, but got " .. type(name), 0)
+end
+
+---@param memory table|false|nil
+---@return integer
+local function index_of(memory)
+  return memory and memory._index or -1
+end
+
+function host.trace(stage, event, fields)
+  if bit32.btest(buffer.readf64(cells, FLAGS), NOTED) then
+    native.trace(stage, event, fields)
+  end
+end
+
+function host.explain(stage, detail)
+  if agent.watched then
+    native.explain(stage, detail)
+  end
+end
+
+function host.start_plan(name, target, reason, why)
+  if why then
+    native.attach_why(why)
+  end
+  native.start_plan(code(name), index_of(target), code(reason))
+  show_doing()
+end
+
+function host.end_plan(outcome)
+  native.end_plan(code(outcome))
+  show_doing()
+end
+
+---@param stage string
+---@param event string
+---@param name string|false
+---@param reason string?
+local function refused(stage, event, name, reason)
+  host.trace(stage, event, { name = name, why = { reason = reason or "scripts/hooks.lua" } })
+end
+
+function host.start_act(name, target, reason, why)
+  if hooks.act_start then
+    local ruling, cause = hooks.act_start(agent, name, target)
+    if ruling == false then
+      refused("act", "refuse", name, cause)
+      return false, false
+    elseif type(ruling) == "string" and ruling ~= name then
+      name, reason = ruling, "replaced"
+    end
+  end
+  if why then
+    native.attach_why(why)
+  end
+  local aimed_at = native.start_act(code(name), index_of(target), code(reason))
+  show_doing()
+  return aimed_at ~= -2, views[aimed_at + 1] or false
+end
+
+function host.end_act(outcome)
+  if hooks.act_end and agent.act.name then
+    local ruling, cause = hooks.act_end(agent, agent.act.name, outcome)
+    if ruling == false then
+      return refused("act", "refuse_end", agent.act.name, cause)
+    end
+    outcome = type(ruling) == "string" and ruling or outcome
+  end
+  native.end_act(code(outcome))
+  show_doing()
+  return read_cell(RESULT)
+end
+
+function host.start_operate(name, args, timeout_s)
+  if hooks.operate then
+    local ruling, more = hooks.operate(agent, name, args)
+    if ruling == false then
+      return refused("operate", "refuse", name, more)
+    elseif type(ruling) == "string" then
+      name, args = ruling, more or args
+    end
+  end
+  native.attach_args(args)
+  local ticket = native.start_operate(code(name), timeout_s or 0 / 0)
+  return ticket ~= 0 and ticket or nil
+end
+
+function host.remember(kind, name, score, importance)
+  local index = native.remember(code(kind), code(name))
+  if index >= 0 then
+    local memory = refresh(index)
+    memory.score, memory.importance = score, importance
+  end
+end
+
+function host.recall(kind, name)
+  for _, memory in ipairs(agent.memory) do
+    if memory.kind == kind and memory.name == name then
+      return memory
+    end
+  end
+  return nil
+end
+
+function host.adjust(path, share, reason)
+  native.adjust(code(path), share, reason and code(reason) or 0)
+end
+
+host.forget, host.scale_lessons, host.random, host.normal = bridge.forget, native.scale_lessons, native.random, native.normal
+
+local look, seen, new, gone = native.look, {}, {}, {}
+
+function world.look(sense)
+  local count = look(sense.index - 1, sense.range_m, sense.angle_deg, sense.attention, sense.line_of_sight and 1 or 0)
+  percepts(count, seen, new, gone)
+  return seen, new, gone
+end
+
+function world.reveal(event)
+  local index = native.reveal(event.index)
+  if index < 0 then
+    return nil, false
+  end
+  return refresh(index)
+end
+
+function world.truth(memory, property)
+  native.truth(memory._index, code(property))
+  return read_cell(RESULT)
+end
+
+bridge.truth = world.truth
+
+--- A point on the ground within `radius_m` of `center`, with every part of the disc as likely as any other.
+---@param center vector
+---@param radius_m number
+---@return vector
+function bridge.scatter(center, radius_m)
+  local angle, distance_m = 2 * math.pi * host.random(), radius_m * math.sqrt(host.random())
+  return center + vector.create(math.cos(angle), 0, math.sin(angle)) * distance_m
+end
+
+--- Loads the scripts that the bridge and compiled Methods call.
+---@param require fun(name: string): table
+local function link(require)
+  hooks, bridge.inputs, bridge.curves = require("hooks"), require("inputs"), require("curves")
+  bridge.run = require("loop").turn or error("scripts/loop.lua:1: this script needs a `turn` function", 0)
+end
+
+return { host = table.freeze(host), world = table.freeze(world) }, link

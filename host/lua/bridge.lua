@@ -1,0 +1,332 @@
+-- Shows the exchange to the scripts as ordinary tables, and writes them back. All offsets end here.
+--
+-- The tables are made once and refilled for each agent. The fields that every think reads are copied in; the rest
+-- are read from the exchange, or asked of the host, when a script wants them.
+-- The names in capitals are constants that vm.rs puts in front of this file.
+
+---@type table<string, function>, buffer, function
+local native, cells, set_raw = ...
+
+local bridge = { cells = cells }
+
+--- What each cell code stands for, and the other way round. Both are filled as codes turn up.
+---@type any[], table<any, integer>
+local things, codes = table.create(4096), { [false] = 1, [true] = 2 }
+things[1], things[2] = false, true
+
+--- The program of the agent whose turn it is, and the bytes in one of its memories.
+---@type table, integer
+local program, width = {}, 0
+
+--- A table for each place in Memory, from 1; those of them in use; and how many places have been filled.
+---@type table[], table[], integer
+local views, memories, filled = {}, {}, 0
+
+---@type table?
+local data = nil
+
+---@param code integer
+---@return any
+local function learn(code)
+  local thing = native.value_of(code)
+  if type(thing) == "table" then
+    return thing
+  elseif thing ~= nil then
+    things[code], codes[thing] = thing, code
+  end
+  return thing
+end
+
+--- Reads a cell that is known not to hold a number.
+---@param at integer
+---@return any
+local function read_name(at)
+  local code = buffer.readu32(cells, at)
+  local thing = things[code]
+  if thing == nil and code ~= 0 then
+    return learn(code)
+  end
+  return thing
+end
+
+---@param at integer
+---@return any
+local function read_cell(at)
+  local number = buffer.readf64(cells, at)
+  if number == number then
+    return number
+  end
+  return read_name(at)
+end
+
+---@param thing any
+---@return integer?
+local function code_of(thing)
+  local code = codes[thing]
+  if not code and type(thing) == "string" then
+    code = native.code_of(thing)
+    things[code], codes[thing] = thing, code
+  end
+  return code
+end
+
+---@param place string
+---@param thing any
+local function misfit(place, thing)
+  error(place .. " was left holding a " .. type(thing) .. ", which is not what it was declared with", 0)
+end
+
+---@param at integer
+---@param thing any
+---@param place string
+local function write_name(at, thing, place)
+  buffer.writeu32(cells, at, code_of(thing or false) or misfit(place, thing))
+  buffer.writeu32(cells, at + 4, BOXED)
+end
+
+---@param at integer
+---@return vector
+local function read_pos(at)
+  return vector.create(buffer.readf64(cells, at), buffer.readf64(cells, at + 8), buffer.readf64(cells, at + 16))
+end
+
+---@param what string
+---@param key any
+local function no_field(what, key)
+  error(what .. " has no field `" .. tostring(key) .. "`; a script declares new ones in its `state`", 0)
+end
+
+local memory_fields = { __metatable = false }
+
+---@param view table
+---@param key string
+---@return any
+function memory_fields.__index(view, key)
+  local at = MEMORIES + view._index * width
+  if key == "pos" then
+    return read_pos(at + AT)
+  elseif key == "id" then
+    native.id(view._index)
+    return read_cell(RESULT)
+  elseif key == "name" then
+    return (view.kind == "review" or view.kind == "event") and read_name(at + ID) or nil
+  end
+  return read_cell(at + (program.columns[key] or no_field("a memory", key)))
+end
+
+---@param view table
+---@param key string
+---@param value any
+function memory_fields.__newindex(view, key, value)
+  local at = MEMORIES + view._index * width
+  if key == "kind" or key == "age_s" or key == "distance_m" or key == "importance" then
+    set_raw(view, key, value)
+  elseif key == "pos" then
+    buffer.writef64(cells, at + AT, value.x)
+    buffer.writef64(cells, at + AT + 8, value.y)
+    buffer.writef64(cells, at + AT + 16, value.z)
+    view.distance_m = vector.magnitude(value - read_pos(POS))
+  elseif key == "id" or type(value) == "table" then
+    error("a memory's id cannot be changed, and its fields hold only numbers, text and booleans", 0)
+  elseif type(value) == "number" or value == nil then
+    buffer.writef64(cells, at + (program.columns[key] or no_field("a memory", key)), value or 0 / 0)
+  else
+    write_name(at + (program.columns[key] or no_field("a memory", key)), value, "memory." .. key)
+  end
+end
+
+---@param index integer
+---@return table
+local function new_view(index)
+  local view = setmetatable({ _index = index, kind = "", age_s = 0, distance_m = 0, importance = 0 }, memory_fields)
+  views[index + 1], things[FIRST_MEMORY + index], codes[view] = view, view, FIRST_MEMORY + index
+  return view
+end
+
+--- The table for a memory that the host has just written, brought up to date.
+---@param index integer
+---@return table view
+---@return boolean is_new
+local function refresh(index)
+  local view, at = views[index + 1] or new_view(index), MEMORIES + index * width
+  view.age_s, view.distance_m = buffer.readf64(cells, at + AGE), buffer.readf64(cells, at + DISTANCE)
+  view.kind = read_name(at + KIND)
+  if index < filled then
+    return view, false
+  end
+  view.importance, filled = 0, index + 1
+  table.insert(memories, view)
+  return view, true
+end
+
+---@param fetch function
+---@return table
+local function asked_of_host(fetch)
+  return table.freeze(setmetatable({}, {
+    __metatable = false,
+    __index = function(_, name)
+      fetch(code_of(name))
+      return read_cell(RESULT)
+    end,
+  }))
+end
+
+local NO_MESSAGES = table.freeze({})
+
+local agent = {
+  now_s = 0,
+  dt_s = 0,
+  think_due = false,
+  alive = false,
+  watched = false,
+  has_learned = false,
+  messages = NO_MESSAGES,
+  memory = memories,
+  plan = {},
+  act = {},
+  vars = {},
+}
+local own, globals = asked_of_host(native.own), asked_of_host(native.global)
+
+setmetatable(agent, {
+  __metatable = false,
+  __index = function(_, key)
+    if key == "pos" or key == "home" or key == "facing" then
+      return read_pos(key == "pos" and POS or key == "home" and HOME or FACING)
+    elseif key == "self" or key == "globals" then
+      return key == "self" and own or globals
+    elseif key == "id" then
+      native.id(-1)
+      return read_cell(RESULT)
+    elseif key == "data" then
+      data = data or native.load_data() or {}
+      return data
+    end
+    return no_field("the agent", key)
+  end,
+  __newindex = function(_, key)
+    error("agent." .. tostring(key) .. " cannot be set; keep things in agent.data, or declare them in `state`", 0)
+  end,
+})
+
+--- Makes the tables for one layout. Using a field that is not declared is an error, for it would not be saved.
+---@param state string[]
+---@param columns string[]
+---@return table
+function bridge.program(state, columns)
+  local made = { plan = { name = false }, act = { name = false }, vars = {}, columns = {}, width = #columns * 8 }
+  for index, name in ipairs(columns) do
+    made.columns[name] = (index - 1) * 8
+  end
+  for _, name in ipairs(state) do
+    local group, key = name:match("^(.-)%.(.*)$")
+    made[group][key] = false
+  end
+  for _, group in ipairs({ "plan", "act", "vars" }) do
+    local declared = table.clone(made[group])
+    setmetatable(made[group], {
+      __metatable = false,
+      __index = function(_, key)
+        return declared[key] == nil and no_field("agent." .. group, key) or false
+      end,
+      __newindex = function(fields, key, value)
+        return declared[key] == nil and no_field("agent." .. group, key) or set_raw(fields, key, value)
+      end,
+    })
+  end
+  return made
+end
+
+--- Brings the names of the Plan and the Act up to date. The host's ledger has the last word on them.
+local function show_doing()
+  program.plan.name, program.act.name = read_name(PLAN), read_name(ACT)
+end
+
+---@param entering table
+function bridge.enter(entering)
+  program, width, data = entering, entering.width, nil
+  agent.plan, agent.act, agent.vars, agent.memory = entering.plan, entering.act, entering.vars, memories
+  show_doing()
+
+  local flags = buffer.readf64(cells, FLAGS)
+  agent.now_s, agent.dt_s = buffer.readf64(cells, NOW), buffer.readf64(cells, DT)
+  agent.think_due, agent.alive = bit32.btest(flags, THINK_DUE), bit32.btest(flags, ALIVE)
+  agent.watched, agent.has_learned = bit32.btest(flags, WATCHED), bit32.btest(flags, HAS_LEARNED)
+
+  local count, at, step = buffer.readf64(cells, MEMORY_COUNT), MEMORIES, entering.width
+  for place = 1, count do
+    local view = views[place] or new_view(place - 1)
+    view.age_s, view.distance_m = buffer.readf64(cells, at + AGE), buffer.readf64(cells, at + DISTANCE)
+    view.importance, view.kind = buffer.readf64(cells, at + IMPORTANCE), read_name(at + KIND)
+    memories[place], at = view, at + step
+  end
+  for place = #memories, count + 1, -1 do
+    memories[place] = nil
+  end
+  filled = count
+
+  agent.messages = NO_MESSAGES
+  if bit32.btest(flags, HAS_MESSAGES) then
+    agent.messages = native.messages()
+    for _, message in ipairs(agent.messages) do
+      message.target = message.target and views[message.target + 1]
+    end
+  end
+end
+
+function bridge.leave()
+  local step = width
+  for _, view in ipairs(memories) do
+    local at = MEMORIES + view._index * step
+    buffer.writef64(cells, at + AGE, view.age_s)
+    buffer.writef64(cells, at + IMPORTANCE, view.importance)
+  end
+  if data then
+    native.keep_data(data)
+  end
+end
+
+--- Sorts what the last look found into three lists.
+---@param count integer
+---@param seen table[]
+---@param new table[]
+---@param gone table[]
+function bridge.percepts(count, seen, new, gone)
+  local seen_count = 0
+  if new[1] or gone[1] then
+    table.clear(new)
+    table.clear(gone)
+  end
+  for at = PERCEPTS, PERCEPTS + (count - 1) * 8, 8 do
+    local percept = buffer.readf64(cells, at)
+    local index, what = bit32.rshift(percept, 2), bit32.band(percept, 3)
+    if what == GONE then
+      table.insert(gone, views[index + 1])
+    else
+      seen_count = seen_count + 1
+      seen[seen_count] = refresh(index)
+      if what == NEW then
+        table.insert(new, views[index + 1])
+      end
+    end
+  end
+  for place = #seen, seen_count + 1, -1 do
+    seen[place] = nil
+  end
+end
+
+---@param view table
+function bridge.forget(view)
+  local place = table.find(memories, view)
+  if place then
+    table.remove(memories, place)
+    program.release(view)
+    buffer.writeu32(cells, MEMORIES + view._index * width + KIND, 0)
+  end
+end
+
+bridge.agent, bridge.views, bridge.refresh, bridge.show_doing = agent, views, refresh, show_doing
+bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
+bridge.code_of, bridge.misfit = code_of, misfit
+
+return bridge

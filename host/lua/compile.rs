@@ -1,0 +1,229 @@
+//! Writes the arithmetic that a Method describes as Luau source.
+//!
+//! Only the shape is written in. Every number is read from the block, so a slider, a lesson or a tuning run
+//! needs no new code. Curves and derived inputs stay in their scripts, and are called.
+
+use std::fmt::Write;
+
+use crate::Value;
+use crate::agent::exchange;
+use crate::methods::field::Compiled;
+use crate::methods::game::Sort;
+use crate::methods::inputs::{Source, is_about_target};
+use crate::methods::node::{Data, Node, join};
+use crate::methods::shape::{Fact, Shape};
+use crate::world::Symbol;
+
+/// The fields of a memory that are kept in its table during a turn, where a script may have changed them.
+const IN_TABLE: [&str; 4] = ["kind", "age_s", "distance_m", "importance"];
+
+macro_rules! emit {
+    ($out:expr, $($format:tt)*) => {{
+        // Writing to a string cannot fail.
+        let _ = writeln!($out, $($format)*);
+    }};
+}
+
+/// Text as a Luau string, with nothing in it that could end the string.
+pub fn quoted(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03}"),
+    };
+    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
+}
+
+pub struct Compiler<'a> {
+    pub shape: &'a Shape,
+    /// The curves that bend anything.
+    pub bends: &'a [String],
+}
+
+impl Compiler<'_> {
+    /// A function expression. `data` is the map as scripts would see it, and must be in scope.
+    /// `path` is absent within a list, where numbers are constants.
+    pub fn function(&self, compiled: Compiled, map: &Node, path: Option<&str>) -> String {
+        let mut out = String::new();
+        let entries = (1..).zip(map.entries()).map(|(position, (name, node))| Entry {
+            name: quoted(name),
+            data: format!("data[{position}]"),
+            node,
+            path: path.map(|path| join(path, name)),
+        });
+        match compiled {
+            Compiled::Conditions => {
+                emit!(out, "function(agent, target)");
+                entries.for_each(|entry| self.condition(&entry, &mut out));
+                emit!(out, "return true");
+            }
+            Compiled::Considerations => {
+                emit!(out, "function(agent, target, hope, shares)\nlocal sum, weights, gates = 0, 0, 1");
+                emit!(out, "local at = if target then {} else 0", self.memory_offset());
+                entries.for_each(|entry| self.consideration(&entry, &mut out));
+                emit!(out, "return if weights > 0 then gates * sum / weights else gates");
+            }
+            Compiled::Arguments => {
+                emit!(out, "function(agent, target)\nlocal args = {{}}");
+                entries.for_each(|entry| self.argument(&entry, &mut out));
+                emit!(out, "return args");
+            }
+        }
+        out + "end"
+    }
+
+    /// A function expression that reads one input.
+    pub fn reader(&self, input: &str) -> String {
+        format!("function(agent, target) return {} end", self.value(input))
+    }
+
+    fn memory_offset(&self) -> String {
+        format!("{} + target._index * {}", exchange::MEMORIES * 8, self.shape.layout.columns.len() * 8)
+    }
+
+    fn number(&self, entry: &Entry<'_>, key: &str) -> String {
+        match entry.path.as_ref().and_then(|path| self.shape.numbers.get_index_of(&join(path, key))) {
+            Some(index) => format!("buffer.readf64(numbers, {})", index * 8),
+            None => format!("({:?})", entry.node.number_at(key).unwrap_or(0.0)),
+        }
+    }
+
+    /// The offset of the cell that holds an input, if one does. `memory` is the offset of the target's.
+    fn cell(&self, input: &str, memory: &str) -> Option<String> {
+        let fact = match &self.shape.inputs.get(input)?.source {
+            Source::Own(name) => Fact::Own(Symbol::find(name)?),
+            Source::Global(name) => Fact::Global(Symbol::find(name)?),
+            Source::Believed(name) if !IN_TABLE.contains(&name.as_str()) => {
+                return Some(format!("{memory} + {}", self.shape.layout.column(Symbol::find(name)?)? * 8));
+            }
+            _ => return None,
+        };
+        Some(((exchange::FACTS + self.shape.facts.iter().position(|held| *held == fact)?) * 8).to_string())
+    }
+
+    /// An expression for an input of any sort. It is nil when the input is not known.
+    fn value(&self, input: &str) -> String {
+        let read = match (self.cell(input, &self.memory_offset()), self.shape.inputs.get(input).map(|it| &it.source)) {
+            (Some(cell), _) => format!("read_cell({cell})"),
+            (_, Some(Source::Believed(name))) if name == "pos" || IN_TABLE.contains(&name.as_str()) => format!("target.{name}"),
+            (_, Some(Source::Truth(name))) => format!("truth(target, {})", quoted(name)),
+            (_, Some(Source::Var(name))) => return format!("agent.vars[{}]", quoted(name)),
+            (_, Some(Source::Derived(name, each))) => {
+                let each = each.as_deref().map_or("nil".into(), quoted);
+                return format!("(inputs[{}].read(agent, target, {each}))", quoted(name));
+            }
+            _ => return "nil".into(),
+        };
+        if is_about_target(input) { format!("(if target then {read} else nil)") } else { read }
+    }
+
+    /// An expression for an input as a number, given that there is a target. It is NaN when the input is not
+    /// known: that fails every comparison, and a clamp makes it 0.
+    fn float(&self, input: &str, memory: &str) -> String {
+        let known = self.shape.inputs.get(input);
+        match (known.map(|it| (it.sort, &it.source)), self.cell(input, memory)) {
+            (Some((Sort::Boolean, _)), _) => format!("(if {} then 1 else 0)", self.value(input)),
+            (_, Some(cell)) => format!("buffer.readf64(cells, {cell})"),
+            (Some((_, Source::Believed(name))), _) if IN_TABLE.contains(&name.as_str()) => format!("target.{name}"),
+            _ => format!("({} or 0 / 0)", self.value(input)),
+        }
+    }
+
+    fn condition(&self, entry: &Entry<'_>, out: &mut String) {
+        let input = entry.node.text_at("input").unwrap_or("");
+        let is_number = self.shape.inputs.get(input).is_some_and(|input| input.sort == Sort::Number);
+        let read = match (is_number, is_about_target(input)) {
+            (true, true) => format!("if target then {} else 0 / 0", self.float(input, &self.memory_offset())),
+            (true, false) => self.float(input, ""),
+            (false, _) => self.value(input),
+        };
+        let tests = entry.node.entries().filter_map(|(test, operand)| {
+            let operand = match operand.leaf() {
+                Value::Number(_) => self.number(entry, test),
+                Value::Text(text) => quoted(text),
+                other => other.to_string(),
+            };
+            let operator = match test {
+                "has" => return Some(format!("type(x) == \"table\" and table.find(x, {operand})")),
+                "below" => "<",
+                "at_most" => "<=",
+                "above" => ">",
+                "at_least" => ">=",
+                "is" => "==",
+                "is_not" => "~=",
+                _ => return None,
+            };
+            Some(format!("x {operator} {operand}"))
+        });
+        let tests = tests.collect::<Vec<_>>().join(" and ");
+        emit!(out, "do local x = {read}\nif not ({tests}) then return false, {} end end", entry.name);
+    }
+
+    fn consideration(&self, entry: &Entry<'_>, out: &mut String) {
+        let input = entry.node.text_at("input").unwrap_or("");
+        let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
+        let mut score = format!("x = {}\nlocal from = {from}\n", self.float(input, "at"));
+        emit!(score, "y = math.min(1, math.max(0, (x - from) / ({to} - from)))");
+        if let Some(curve) = entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve)) {
+            emit!(score, "y = math.min(1, math.max(0, curves[{}].bend(y, {})))", quoted(curve), entry.data);
+        }
+        emit!(out, "do local x, y, weight = 0 / 0, 0, {weight}");
+        if is_about_target(input) {
+            emit!(out, "if target then {score} else y = hope or 0 end");
+        } else {
+            emit!(out, "{score}");
+        }
+        let gate = entry.node.at("gate").and_then(|gate| gate.leaf().as_bool()) == Some(true);
+        if gate {
+            emit!(out, "gates *= 1 - math.min(weight, 1) * (1 - y)");
+        } else {
+            emit!(out, "sum += weight * y\nweights += weight");
+        }
+        let gate = if gate { ", gate = true" } else { "" };
+        emit!(out, "if shares then shares[{}] = {{ input = x, value = y, weight = weight{gate} }} end end", entry.name);
+    }
+
+    fn argument(&self, entry: &Entry<'_>, out: &mut String) {
+        let name = &entry.name;
+        let Data::Table(given) = &entry.node.data else {
+            return emit!(out, "args[{name}] = data[{name}]");
+        };
+        emit!(out, "do local x = {}", self.value(entry.node.text_at("input").unwrap_or("")));
+        emit!(out, "if x == nil or x == math.huge then return args, {name} end");
+        for (key, step) in [("times", "x * #"), ("plus", "x + #"), ("scatter_m", "scatter(x, #)")] {
+            if given.contains_key(key) {
+                emit!(out, "x = {}", step.replace('#', &self.number(entry, key)));
+            }
+        }
+        emit!(out, "args[{name}] = x end");
+    }
+
+    /// The statements that fill the agent's state tables from the exchange, and those that write them back.
+    /// The third part clears the references to a forgotten `memory`.
+    pub fn state(&self, declared_in: impl Fn(&str) -> String) -> [String; 3] {
+        let [mut unpack, mut pack, mut release] = <[String; 3]>::default();
+        for (index, (name, start)) in self.shape.layout.state.iter().enumerate() {
+            let (group, key) = name.as_str().split_once('.').unwrap_or_default();
+            let (place, at) = (format!("{group}[{}]", quoted(key)), (exchange::STATE + index) * 8);
+            let blame = quoted(&format!("{}: agent.{}", declared_in(name.as_str()), name.as_str()));
+            if start.code().is_none() {
+                emit!(unpack, "{place} = buffer.readf64(cells, {at})");
+                emit!(pack, "x = {place}\nif type(x) == \"number\" then buffer.writef64(cells, {at}, x) else misfit({blame}, x) end");
+            } else {
+                emit!(unpack, "local was{index} = read_name({at})\n{place} = was{index}");
+                emit!(pack, "x = {place}\nif x ~= was{index} then write_name({at}, x, {blame}) end");
+                emit!(release, "if {place} == memory then {place} = false end");
+            }
+        }
+        [unpack, pack, release]
+    }
+}
+
+/// One entry of a map that is being compiled.
+struct Entry<'a> {
+    /// Quoted.
+    name: String,
+    /// An expression for its table.
+    data: String,
+    node: &'a Node,
+    path: Option<String>,
+}

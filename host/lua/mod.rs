@@ -1,0 +1,49 @@
+//! The Lua bridge. mlua's types, and all of the crate's `unsafe`, stay in here.
+
+mod block;
+mod compile;
+mod convert;
+mod native;
+mod program;
+#[allow(unsafe_code)]
+mod raw;
+mod sandbox;
+mod vm;
+mod watchdog;
+
+pub use sandbox::DataReader;
+pub use vm::Vm;
+
+use crate::Problem;
+
+/// Why a script did not run to its end.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub problem: Problem,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// It raised an error, which it would do again in any replay.
+    Threw,
+    TookTooLong,
+    AteMemory,
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        fault.problem
+    }
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self { problem, cause: Cause::Threw }
+    }
+}
+
+/// For calls into mlua that run no script, and so fail only when memory has run out.
+fn internal(error: mlua::Error) -> Problem {
+    Problem::new(format!("the script VM failed: {error}"))
+}

@@ -1,0 +1,204 @@
+//! The host's functions, in the raw form that `bridge.lua` wraps for scripts.
+//!
+//! Names come as cell codes, and memories as their indices, with a negative number for none.
+
+use mlua::{Lua, Table};
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::convert::{Purpose, from_lua};
+use super::raw::{Context, Quick, quick_function, with_turn};
+use crate::agent::exchange::{self as at, Exchange};
+use crate::agent::{Look, Message};
+use crate::world::{Cell, Symbol};
+use crate::{Record, Stage, Value};
+
+fn name(code: f64) -> Result<Symbol, String> {
+    Cell::coded(code as u32).as_symbol().ok_or_else(|| "expected a name".into())
+}
+
+fn entity(exchange: &Exchange<'_>, index: f64) -> Option<u64> {
+    (index >= 0.0).then(|| exchange.entity(index as usize)).flatten()
+}
+
+fn index_or_none(index: Option<usize>) -> f64 {
+    index.map_or(-1.0, |index| index as f64)
+}
+
+fn answer(cells: &mut [Cell], cell: Cell) -> Result<f64, String> {
+    cells[at::RESULT] = cell;
+    Ok(0.0)
+}
+
+/// Shows the scripts what the ledger now says.
+fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, String> {
+    let doing = &context.turn.draft.doing;
+    (cells[at::PLAN], cells[at::ACT]) = (Cell::name(doing.plan), Cell::name(doing.act));
+    context.turn.check_effects().map(|()| 0.0)
+}
+
+const SENSES: &[(&str, Quick)] = &[
+    ("look", |Context { turn, .. }, cells, &[sense, range_m, angle_deg, attention, line_of_sight, _]| {
+        let (range_m, angle_deg, attention) = (range_m as f32, angle_deg as f32, (attention as usize).min(128));
+        let look = Look { sense: sense as usize, range_m, angle_deg, attention, line_of_sight: line_of_sight > 0.0 };
+        Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
+    }),
+    ("reveal", |Context { turn, .. }, cells, args| Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))),
+    ("remember", |Context { turn, .. }, cells, args| {
+        let kind = Some(name(args[0])?).filter(|kind| [Symbol::REVIEW, Symbol::EVENT].contains(kind));
+        let kind = kind.ok_or("only a \"review\" or an \"event\" can be remembered by name")?;
+        Ok(index_or_none(turn.remember(&mut turn.exchange(cells), kind, name(args[1])?)))
+    }),
+    ("truth", |Context { turn, .. }, cells, args| {
+        let cell = turn.truth(&turn.exchange(cells), args[0] as usize, name(args[1])?);
+        answer(cells, cell)
+    }),
+    ("own", |Context { turn, .. }, cells, args| answer(cells, turn.body.props.get(name(args[0])?))),
+    ("global", |Context { turn, .. }, cells, args| answer(cells, turn.world.globals.get(name(args[0])?))),
+    ("id", |Context { turn, .. }, cells, args| match args[0] {
+        own if own < 0.0 => answer(cells, Cell::number(turn.body.id as f64)),
+        index => {
+            let id = entity(&turn.exchange(cells), index);
+            answer(cells, id.map_or(Cell::NIL, |id| Cell::number(id as f64)))
+        }
+    }),
+];
+
+const GATE: &[(&str, Quick)] = &[
+    ("start_plan", |context, cells, args| {
+        let target = entity(&context.turn.exchange(cells), args[1]);
+        context.turn.start_plan(name(args[0])?, target, name(args[2])?);
+        show_doing(context, cells)
+    }),
+    ("end_plan", |context, cells, args| {
+        context.turn.ledger().end_plan(name(args[0])?.as_str());
+        show_doing(context, cells)
+    }),
+    // Gives -2 for a refusal, and otherwise the target's index.
+    ("start_act", |context, cells, args| {
+        let target = entity(&context.turn.exchange(cells), args[1]);
+        let started = context.turn.start_act(name(args[0])?, target, name(args[2])?)?;
+        show_doing(context, cells)?;
+        match context.turn.draft.doing.act_target {
+            _ if !started => Ok(-2.0),
+            same if same == target => Ok(args[1]),
+            other => Ok(index_or_none(other.and_then(|id| context.turn.exchange(cells).find(id)))),
+        }
+    }),
+    ("end_act", |context, cells, args| {
+        cells[at::RESULT] = context.turn.end_act(name(args[0])?)?.map_or(Cell::NIL, Cell::symbol);
+        show_doing(context, cells)
+    }),
+    // Gives the ticket, or 0 for a refusal.
+    ("start_operate", |context, cells, args| {
+        let ticket = context.turn.start_operate(name(args[0])?, args[1])?;
+        show_doing(context, cells).map(|_| ticket.unwrap_or(0) as f64)
+    }),
+];
+
+const NUMBERS: &[(&str, Quick)] = &[
+    ("random", |context, _, _| Ok(context.turn.draft.random.random())),
+    ("normal", |context, _, _| Ok(context.turn.draft.random.sample(StandardNormal))),
+    ("adjust", |Context { turn, block }, _, args| {
+        turn.adjust(name(args[0])?, args[1], name(args[2]).ok())?;
+        turn.check_effects()?;
+        // The plan that is chosen later in this same turn must already know the lesson.
+        block.hold(turn.resolved, &turn.draft.lessons).map(|()| 0.0).map_err(|error| error.to_string())
+    }),
+    ("scale_lessons", |context, _, args| {
+        context.turn.scale_lessons(args[0]);
+        Ok(0.0)
+    }),
+];
+
+/// Runs `work` on the turn, for a function that mlua calls.
+fn in_turn<R>(work: impl FnOnce(&mut Context<'_, '_>, Exchange<'_>) -> Result<R, String>) -> mlua::Result<R> {
+    let done = with_turn(|context, cells| {
+        let exchange = context.turn.exchange(cells);
+        work(context, exchange)
+    });
+    done.flatten().map_err(mlua::Error::runtime)
+}
+
+fn plain(value: &mlua::Value, what: &str, purpose: Purpose<'_>) -> Result<Value, String> {
+    let (value, flaws) = from_lua(value, purpose);
+    flaws.first().map_or(Ok(value), |flaw| Err(format!("in {what}, {flaw}")))
+}
+
+fn report(value: &mlua::Value, exchange: &Exchange<'_>) -> Result<Value, String> {
+    plain(value, "this record", Purpose::Report(&|index| exchange.entity(index).into()))
+}
+
+fn stage(name: &str) -> Result<Stage, String> {
+    Value::from(name).parse()
+}
+
+fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) -> mlua::Result<Table> {
+    let table = lua.create_table_with_capacity(0, 6)?;
+    let head = |kind: &str, name: Option<&str>| table.raw_set("type", kind).and_then(|()| table.raw_set("name", name));
+    let aim = |target: &Option<u64>| table.raw_set("target", target.and_then(|id| exchange.find(id)));
+    match message {
+        Message::OperateEnded { ticket, name, outcome, result } => {
+            head("operate_ended", Some(name.as_str()))?;
+            table.raw_set("ticket", *ticket as f64)?;
+            table.raw_set("outcome", outcome.as_str())?;
+            table.raw_set("result", result)?;
+        }
+        Message::Event(event) => {
+            head("event", Some(&event.name))?;
+            table.raw_set("index", index)?;
+            table.raw_set("source_id", event.source.map(|id| id as f64))?;
+            table.raw_set("target_id", event.target.map(|id| id as f64))?;
+            table.raw_set("data", lua.create_table_from(event.data.iter())?)?;
+        }
+        Message::Died => head("died", None)?,
+        Message::ForcePlan { name, target } => head("force_plan", Some(name.as_str())).and_then(|()| aim(target))?,
+        Message::ForceAct { name, target } => head("force_act", Some(name.as_str())).and_then(|()| aim(target))?,
+        Message::Review { name, score } => head("review", Some(name.as_str())).and_then(|()| table.raw_set("score", *score))?,
+    }
+    Ok(table)
+}
+
+pub fn functions(lua: &Lua) -> mlua::Result<Table> {
+    let native = lua.create_table()?;
+    for &(name, function) in [SENSES, GATE, NUMBERS].into_iter().flatten() {
+        native.set(name, quick_function(lua, function)?)?;
+    }
+    macro_rules! add {
+        ($name:literal, $function:expr) => {
+            native.set($name, lua.create_function($function)?)?
+        };
+    }
+    add!("code_of", |_, text: String| Symbol::new(&text).map(|name| Cell::symbol(name).code()).map_err(mlua::Error::runtime));
+    add!("value_of", |lua, code: u32| lua.pack(&Cell::coded(code).value()));
+    add!("messages", |lua, ()| in_turn(|Context { turn, .. }, exchange| {
+        let messages = turn.agent.inbox.iter().enumerate().map(|(index, it)| message(lua, index, it, &exchange));
+        Ok(messages.collect::<mlua::Result<Vec<_>>>())
+    })?);
+    add!("load_data", |lua, ()| in_turn(|context, _| Ok(lua.pack(context.turn.agent.data.as_deref())))?);
+    add!("keep_data", |_, data: mlua::Value| in_turn(|context, _| {
+        plain(&data, "agent.data", Purpose::AgentData).map(|data| context.turn.draft.data = Some(data))
+    }));
+    add!("attach_args", |_, args: mlua::Value| in_turn(|context, exchange| {
+        let args = plain(&args, "an Operate's arguments", Purpose::Arguments(&|index| exchange.entity(index).into()));
+        args.map(|args| context.turn.draft.attached = args)
+    }));
+    add!("attach_why", |_, why: mlua::Value| in_turn(|context, exchange| {
+        report(&why, &exchange).map(|why| context.turn.draft.attached = why)
+    }));
+    add!("explain", |_, (of, detail): (String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
+        turn.draft.explained.push((stage(&of)?, report(&detail, &exchange)?));
+        turn.check_effects()
+    }));
+    add!("trace", |_, (of, event, fields): (String, String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
+        if ["start", "end"].contains(&event.as_str()) {
+            return Err("starts and ends are traced by the host".into());
+        }
+        let mut fields = if let Value::Table(fields) = report(&fields, &exchange)? { fields } else { <_>::default() };
+        fields.retain(|key, _| !["t", "agent", "stage", "event"].contains(&key.as_str()));
+        let (t, agent) = (crate::agent::seconds(turn.now), turn.body.id);
+        turn.draft.output.records.push(Record { t, agent, stage: stage(&of)?, event: event.into(), fields: fields.into() });
+        turn.check_effects()
+    }));
+    Ok(native)
+}

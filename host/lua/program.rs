@@ -1,0 +1,143 @@
+//! One shape, made ready to run: its Methods as read-only tables, with functions in place of their arithmetic.
+
+use mlua::{Function, IntoLua, Lua, Table};
+
+use super::block::Block;
+use super::compile::{Compiler, quoted};
+use super::internal;
+use super::sandbox::compile;
+use crate::methods::Library;
+use crate::methods::field::{Compiled, Field, Type};
+use crate::methods::node::{Data, Node, join};
+use crate::methods::shape::Shape;
+use crate::{Problem, Value};
+
+/// `bridge` is the table that `bridge.lua` returns. Gives the function that runs one turn.
+pub fn build(lua: &Lua, bridge: &Table, library: &Library, shape: &Shape) -> Result<(Function, Block), Problem> {
+    let bends: Vec<_> = library.declarations.curves.iter().filter(|(_, curve)| curve.bend).map(|(name, _)| name.clone()).collect();
+    let mut builder = Builder {
+        lua,
+        compiler: Compiler { shape, bends: &bends },
+        block: Block::new(lua, shape.numbers.len()).map_err(internal)?,
+        holes: Vec::new(),
+        tables: Vec::new(),
+    };
+    let methods = builder.value(&shape.tree, &shape.field, Some("")).map_err(internal)?;
+    let chunk = compile(lua, "=methods", &source(&builder, library))?;
+    let finish = || {
+        let data = lua.create_sequence_from(builder.holes.iter().map(|hole| &hole.data))?;
+        let (turn, functions): (Function, Vec<Function>) = chunk.call((bridge, &builder.block.buffer, methods, data))?;
+        for (hole, function) in builder.holes.iter().zip(functions) {
+            hole.table.raw_set(hole.key.as_str(), function)?;
+        }
+        builder.tables.iter().for_each(|table| table.set_readonly(true));
+        Ok(turn)
+    };
+    Ok((finish().map_err(internal)?, builder.block))
+}
+
+fn source(builder: &Builder<'_>, library: &Library) -> String {
+    let shape = builder.compiler.shape;
+    let [unpack, pack, release] = builder.compiler.state(|name| declaration_place(library, shape, name));
+    let functions: String = (1..)
+        .zip(&builder.holes)
+        .map(|(n, hole): (u32, _)| format!("do local data = all_data[{n}]\nfunctions[{n}] = {} end\n", hole.source))
+        .collect();
+    let listed = |fields: &[(crate::world::Symbol, _)]| {
+        fields.iter().map(|(name, _)| quoted(name.as_str())).collect::<Vec<_>>().join(", ")
+    };
+    format!(
+        "local bridge, numbers: buffer, methods, all_data = ...
+        local cells: buffer = bridge.cells
+        local agent, inputs, curves, run = bridge.agent, bridge.inputs, bridge.curves, bridge.run
+        local read_cell, read_name, write_name = bridge.read_cell, bridge.read_name, bridge.write_name
+        local truth, scatter, misfit = bridge.truth, bridge.scatter, bridge.misfit
+        local enter, leave = bridge.enter, bridge.leave
+        local program = bridge.program({{ {} }}, {{ {} }})
+        local plan, act, vars = program.plan, program.act, program.vars
+        function program.release(memory)\n{release} end
+        local functions = {{}}\n{functions}
+        return function()
+            enter(program)\n{unpack}
+            local thought = run(agent, methods)
+            local x\n{pack}
+            leave()
+            return thought
+        end, functions",
+        listed(&shape.layout.state),
+        listed(&shape.layout.columns),
+    )
+}
+
+/// `file:line` of a state field's declaration. It gets the blame when a turn ends with the wrong thing in it.
+fn declaration_place(library: &Library, shape: &Shape, name: &str) -> String {
+    let planner = shape.tree.text_at("plan.kind").and_then(|kind| library.declarations.planners.get(kind));
+    let field = planner.and_then(|planner| planner.state.iter().find(|field| join(&field.group, &field.name) == name));
+    field.map_or(String::new(), |field| {
+        let source = library.sources.get(&field.file).unwrap_or("");
+        let line = source.lines().position(|line| line.contains(&format!("{} =", field.name)));
+        format!("{}:{}", field.file, line.unwrap_or(0) + 1)
+    })
+}
+
+/// A key of a Method table whose value will be a compiled function.
+struct Hole {
+    table: Table,
+    key: String,
+    source: String,
+    /// What the function calls `data`.
+    data: mlua::Value,
+}
+
+struct Builder<'a> {
+    lua: &'a Lua,
+    compiler: Compiler<'a>,
+    block: Block,
+    holes: Vec<Hole>,
+    tables: Vec<Table>,
+}
+
+impl Builder<'_> {
+    /// `path` is absent within a list.
+    fn value(&mut self, node: &Node, field: &Field, path: Option<&str>) -> mlua::Result<mlua::Value> {
+        if let Data::Leaf(value) = &node.data {
+            return value.into_lua(self.lua);
+        }
+        let table = self.lua.create_table()?;
+        for item in node.items() {
+            table.raw_push(self.value(item, field.of.as_deref().unwrap_or(field), None)?)?;
+        }
+        for (key, item) in node.entries() {
+            let declared = field.child(key).unwrap_or(field);
+            let path = path.map(|path| join(path, key));
+            let value = self.value(item, declared, path.as_deref())?;
+            if let Some(index) = path.as_ref().and_then(|path| self.compiler.shape.numbers.get_index_of(path)) {
+                self.block.places[index] = Some((table.clone(), self.lua.create_string(key)?));
+            }
+            if field.holds == Type::Map {
+                table.raw_push(&value)?;
+                if let (mlua::Value::Table(entry), Data::Table(_)) = (&value, &item.data) {
+                    entry.raw_set("name", key)?;
+                    entry.raw_set("index", table.raw_len())?;
+                }
+            }
+            let source = match (declared.compile, item.leaf()) {
+                (Some(Compiled::Conditions | Compiled::Considerations), _) if item.entries().next().is_none() => {
+                    // False, not nil: reading a key that is there is quicker than finding that it is not.
+                    table.raw_set(key, false)?;
+                    continue;
+                }
+                (Some(compiled), _) => self.compiler.function(compiled, item, path.as_deref()),
+                // The function for a whole condition or consideration reads its input itself.
+                (None, Value::Text(input)) if declared.holds == Type::Input && key != "input" => self.compiler.reader(input),
+                _ => {
+                    table.raw_set(key, value)?;
+                    continue;
+                }
+            };
+            self.holes.push(Hole { table: table.clone(), key: key.into(), source, data: value });
+        }
+        self.tables.push(table.clone());
+        Ok(mlua::Value::Table(table))
+    }
+}

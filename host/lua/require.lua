@@ -1,0 +1,51 @@
+-- `require` for scripts. It reaches only the project's scripts, which the host has compiled already, and the
+-- host's own modules.
+
+---@type table<string, function>, table<string, table>
+local chunks, offered = ...
+
+-- Planning reads Memory, never the world, so only these scripts get the world.
+local MAY_READ_THE_WORLD = { observer = true, reviewer = true }
+
+---@type table<string, table>
+local loaded = {}
+---@type string[]
+local loading = {}
+
+---@param name string
+---@return table
+local function require(name)
+  if name == "world" and not MAY_READ_THE_WORLD[loading[#loading]] then
+    error("only observer.lua and reviewer.lua may read the world; other scripts read Memory", 0)
+  elseif offered[name] or loaded[name] then
+    return offered[name] or loaded[name]
+  elseif table.find(loading, name) then
+    error("these scripts require each other in a circle: " .. table.concat(loading, ", ") .. ", " .. name, 0)
+  end
+
+  local module = {}
+  if chunks[name] then
+    table.insert(loading, name)
+    module = chunks[name]()
+    table.remove(loading)
+    if type(module) ~= "table" then
+      error("scripts/" .. name:gsub("%.", "/") .. ".lua:1: a script must return a table", 0)
+    end
+  else
+    -- A folder is a table of its scripts.
+    for other in pairs(chunks) do
+      local folder, stem = other:match("^(.*)%.([^.]*)$")
+      if folder == name then
+        module[stem] = require(other)
+      end
+    end
+    if next(module) == nil then
+      error("there is no script named `" .. tostring(name) .. "` in scripts/", 0)
+    end
+  end
+  -- Frozen, because whatever a script kept here would be lost on reload and missing from snapshots.
+  loaded[name] = table.isfrozen(module) and module or table.freeze(module)
+  return module
+end
+
+return require

@@ -1,0 +1,101 @@
+-- Runs once in each VM, before its globals are frozen. It takes away whatever could reach outside the game,
+-- differ between two runs, or keep the watchdog waiting.
+
+---@type fun(text: string)
+local log = ...
+
+--- Filled in by the bridge. A VM that only reads data files leaves it empty.
+---@type { require: function?, random: function? }
+local wiring = {}
+
+local globals = _G
+for _, name in ipairs({ "_G", "collectgarbage", "gcinfo", "getfenv", "loadstring", "newproxy", "rawset", "setfenv" }) do
+  globals[name] = nil
+end
+globals.math.randomseed = nil
+
+---@param name string
+---@return function
+local function wired(name)
+  return wiring[name] or error(name .. " cannot be used here: this file is plain data", 0)
+end
+
+function globals.require(name)
+  return wired("require")(name)
+end
+
+function globals.math.random(low, high)
+  local share = wired("random")()
+  if not high then
+    low, high = 1, low
+  end
+  return high and low + math.floor(share * (high - low + 1)) or share
+end
+
+function globals.print(...)
+  local words = {}
+  for index = 1, select("#", ...) do
+    words[index] = tostring((select(index, ...)))
+  end
+  log(table.concat(words, "\t"))
+end
+
+--- Numbers first and then names, each in order, so that no decision can depend on how a table was built.
+function globals.pairs(subject)
+  local keys = {}
+  for key in next, subject do
+    if type(key) ~= "number" and type(key) ~= "string" then
+      error("pairs needs keys that are numbers or text: any others have no fixed order", 0)
+    end
+    table.insert(keys, key)
+  end
+  table.sort(keys, function(a, b)
+    if type(a) == type(b) then
+      return a < b
+    end
+    return type(a) == "number"
+  end)
+  local place = 0
+  return function()
+    repeat
+      place = place + 1
+    until keys[place] == nil or subject[keys[place]] ~= nil
+    return keys[place], keys[place] and subject[keys[place]]
+  end
+end
+
+--- The watchdog cannot stop these in mid-call, so they refuse work that would take more than a moment.
+---@param library table
+---@param name string
+---@param steps fun(a: any, b: any, c: any): number
+local function bound(library, name, steps)
+  local original = library[name]
+  library[name] = function(...)
+    if steps(...) > 1e7 then
+      error(name .. " was given too much to go through", 0)
+    end
+    return original(...)
+  end
+end
+
+---@param text any
+---@param sought any
+---@return number
+local function search_steps(text, sought)
+  return #tostring(text) * #tostring(sought)
+end
+
+bound(globals.string, "find", search_steps)
+bound(globals.string, "split", search_steps)
+bound(globals.table, "move", function(_, first, last)
+  return last - first
+end)
+
+setmetatable(globals, {
+  __metatable = false,
+  __index = function(_, name)
+    error("unknown name `" .. tostring(name) .. "`; text needs quotes, and a variable needs `local`", 0)
+  end,
+})
+
+return wiring

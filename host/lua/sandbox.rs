@@ -1,0 +1,142 @@
+//! A Luau VM that a script can neither leave nor bring down, and that says where a script failed.
+
+use std::time::Duration;
+
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
+
+use super::convert::{Flaw, Purpose, from_lua};
+use super::raw::{self, Interrupt};
+use super::watchdog::{self, Watchdog};
+use super::{Cause, Fault, internal};
+use crate::{Problem, Value, limits};
+
+/// How long a file may run while it loads, once the watchdog has noticed it.
+const LOAD_BUDGET: Duration = Duration::from_millis(500);
+
+/// What newer Luas allow and Luau does not, with what to write instead.
+const NEWER_SYNTAX: [(&str, &str); 7] = [
+    ("goto ", "there is no `goto` here; use a loop or a function"),
+    ("::", "there are no labels here; use a loop or a function"),
+    ("<const>", "there is no `<const>` here; a plain `local` will do"),
+    ("<close>", "there is no `<close>` here"),
+    ("<<", "there is no `<<` here; use bit32.lshift"),
+    (">>", "there is no `>>` here; use bit32.rshift"),
+    (" & ", "there is no `&` here; use `and`, or bit32.band"),
+];
+
+pub struct Sandbox {
+    pub lua: Lua,
+    pub watchdog: Watchdog,
+    /// Where `require` and `math.random` look for their meaning.
+    pub wiring: Table,
+    /// Scripts do not have it, but the bridge needs it.
+    pub rawset: Function,
+    xpcall: Function,
+    handler: Function,
+}
+
+impl Sandbox {
+    pub fn new(native_code: bool) -> Result<Self, Problem> {
+        let build = || {
+            let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8 | StdLib::BIT;
+            let lua = Lua::new_with(libraries | StdLib::BUFFER | StdLib::VECTOR, LuaOptions::new())?;
+            lua.set_memory_limit(limits::LUA_HEAP_BYTES)?;
+            lua.enable_jit(false);
+            let (rawset, xpcall) = (lua.globals().get("rawset")?, lua.globals().get("xpcall")?);
+            let log = lua.create_function(|_, text: mlua::LuaString| {
+                tracing::info!(target: "hotwit::script", "{}", text.display());
+                Ok(())
+            })?;
+            let wiring = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(log)?;
+            lua.sandbox(true)?;
+            lua.globals().set_readonly(true);
+            lua.enable_jit(native_code);
+            let watchdog = Watchdog::new(Interrupt::new(&lua)).map_err(mlua::Error::external)?;
+            Ok(Self { handler: raw::locating_handler(&lua)?, lua, watchdog, wiring, rawset, xpcall })
+        };
+        build().map_err(internal)
+    }
+
+    /// Calls a function that may run users' code. `file` gets the blame when no line can.
+    pub fn call(&self, function: &Function, args: impl IntoLuaMulti, file: &str) -> Result<mlua::Value, Fault> {
+        watchdog::start_budget(LOAD_BUDGET);
+        let called = self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args)));
+        match called {
+            Ok((true, result)) => Ok(result),
+            Ok((false, error)) => Err(fault(error, file)),
+            Err(error) => Err(fault(mlua::Value::Error(error.into()), file)),
+        }
+    }
+}
+
+/// Compiles a chunk. A name that starts with `@` is a user's file, and one that starts with `=` is the host's own.
+pub fn compile(lua: &Lua, name: &str, source: &str) -> Result<Function, Problem> {
+    // Builtins are compiled in whether or not they are still there.
+    let compiler = Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
+    let bytecode = compiler.compile(source).map_err(|error| {
+        let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
+        let (line, cause) = message.split_once(": ").unwrap_or(("1", message));
+        let line = line.trim_start_matches(':').parse().unwrap_or(1_u32).max(1);
+        let text = source.lines().nth(line as usize - 1).unwrap_or("");
+        let hint = NEWER_SYNTAX.iter().find(|(syntax, _)| text.contains(syntax));
+        Problem::at(&name[1..], line, hint.map_or(cause.into(), |(_, hint)| format!("{cause}; {hint}")))
+    })?;
+    lua.load(bytecode).set_name(name).set_mode(ChunkMode::Binary).into_function().map_err(internal)
+}
+
+/// Turns the error that the last call ended with into words and a place.
+pub fn fault(error: mlua::Value, file: &str) -> Fault {
+    fn root_cause(error: &mlua::Error) -> String {
+        match error {
+            mlua::Error::CallbackError { cause, .. } => root_cause(cause),
+            mlua::Error::RuntimeError(message) | mlua::Error::MemoryError(message) => message.clone(),
+            other => other.to_string(),
+        }
+    }
+    let mut place = raw::take_failure_place().unwrap_or((file.into(), 1));
+    let mut message = match &error {
+        mlua::Value::String(text) => text.to_string_lossy(),
+        mlua::Value::Error(error) => root_cause(error),
+        other => format!("the script raised a {} as an error", other.type_name()),
+    };
+    if let Some((at, rest)) = message.split_once(": ")
+        && let Some((file, line)) = at.rsplit_once(':')
+        && let Ok(line) = line.parse()
+    {
+        if file.ends_with(".lua") {
+            place = (file.into(), line);
+        }
+        message = rest.into();
+    }
+
+    let (cause, message) = match message.as_str() {
+        _ if watchdog::ran_out() => (Cause::TookTooLong, "this ran for too long and was stopped; is there an endless loop?".into()),
+        "not enough memory" => {
+            (Cause::AteMemory, format!("this used up the scripts' {} MB and was stopped", limits::LUA_HEAP_BYTES >> 20))
+        }
+        "attempt to modify a readonly table" => {
+            (Cause::Threw, "globals, libraries and Methods cannot be changed; is a `local` missing?".into())
+        }
+        _ => (Cause::Threw, message.chars().take(1000).collect::<String>()),
+    };
+    Fault { problem: Problem::at(&place.0, place.1, message), cause }
+}
+
+/// Runs data files, in a VM that has no scripts and no host functions.
+pub struct DataReader(Sandbox);
+
+impl DataReader {
+    pub fn new() -> Result<Self, Problem> {
+        Sandbox::new(false).map(Self)
+    }
+
+    pub fn run(&self, file: &str, source: &str) -> Result<(Value, Vec<Flaw>), Problem> {
+        let chunk = compile(&self.0.lua, &format!("@{file}"), source)?;
+        let returned = self.0.call(&chunk, (), file).inspect_err(|_| {
+            // What a runaway file allocated must not be blamed on the next one.
+            let _ = self.0.lua.gc_collect();
+        })?;
+        Ok(from_lua(&returned, Purpose::Method))
+    }
+}

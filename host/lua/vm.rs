@@ -1,0 +1,142 @@
+//! A VM with one revision's scripts in it. It keeps nothing of any agent between turns.
+
+use std::collections::hash_map::Entry;
+use std::time::Duration;
+
+use mlua::{Function, Table};
+use rustc_hash::FxHashMap;
+
+use super::block::Block;
+use super::convert::{Purpose, from_lua};
+use super::raw::{Context, Engine, Pinned};
+use super::sandbox::{Sandbox, compile, fault};
+use super::{Fault, internal, native, program};
+use crate::agent::exchange::{self, flag, percept};
+use crate::agent::{Turn, column};
+use crate::methods::Library;
+use crate::methods::shape::Shape;
+use crate::project::Sources;
+use crate::world::Cell;
+use crate::{Problem, Value};
+
+/// How long a turn may go on once the watchdog has noticed it. A stock turn takes about a microsecond.
+const TURN_BUDGET: Duration = Duration::from_millis(30);
+const LOOP: &str = "scripts/loop.lua";
+
+pub struct Vm {
+    sandbox: Sandbox,
+    engine: Engine,
+    bridge: Table,
+    require: Function,
+    modules: Vec<String>,
+    programs: FxHashMap<u64, (Pinned, Block)>,
+}
+
+/// The constants that the bridge's Lua shares with Rust, on one line so that its line numbers stay true.
+fn constants() -> String {
+    let cells = exchange::NAMED.iter().map(|&(name, index)| (name, index * 8));
+    let columns = [("ID", column::ID), ("KIND", column::KIND), ("AGE", column::AGE), ("DISTANCE", column::DISTANCE)];
+    let columns = columns.into_iter().chain([("IMPORTANCE", column::IMPORTANCE), ("AT", column::POS)]);
+    let flags = [("THINK_DUE", flag::THINK_DUE), ("ALIVE", flag::ALIVE), ("WATCHED", flag::WATCHED), ("NOTED", flag::NOTED)];
+    let flags = flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
+    let others = [
+        ("NEW", percept::NEW),
+        ("GONE", percept::GONE),
+        ("FIRST_MEMORY", Cell::memory(0).id() as u32 as usize),
+        ("BOXED", (Cell::NIL.id() >> 32) as usize),
+    ];
+    let all = cells.chain(columns.map(|(name, index)| (name, index * 8)));
+    let all = all.chain(flags.map(|(name, bit)| (name, bit as usize))).chain(others);
+    all.map(|(name, value)| format!("local {name} = {value}; ")).collect()
+}
+
+impl Vm {
+    /// Compiles and runs every script. All syntax errors are reported together.
+    pub fn new(sources: &Sources) -> Result<Self, Vec<Problem>> {
+        let sandbox = Sandbox::new(true).map_err(|problem| vec![problem])?;
+        let (mut chunks, mut problems) = (Vec::new(), Vec::new());
+        for (file, stem, source) in sources.under("scripts/", ".lua") {
+            match compile(&sandbox.lua, &format!("@{file}"), source) {
+                Ok(chunk) => chunks.push((stem.replace('/', "."), chunk)),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        Self::connect(sandbox, chunks).map_err(|problem| vec![problem])
+    }
+
+    fn connect(sandbox: Sandbox, chunks: Vec<(String, Function)>) -> Result<Self, Problem> {
+        let lua = &sandbox.lua;
+        let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge.lua")))?;
+        let api = compile(lua, "=api", &(constants() + include_str!("api.lua")))?;
+        let require = compile(lua, "=require", include_str!("require.lua"))?;
+        let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
+        let wire = || {
+            let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
+            let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
+            let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
+            let require: Function = require.call((lua.create_table_from(chunks)?, offered))?;
+            sandbox.wiring.set("require", &require)?;
+            sandbox.wiring.set("random", native.get::<Function>("random")?)?;
+            Ok((engine, bridge, require, link))
+        };
+        let (engine, bridge, require, link) = wire().map_err(internal)?;
+        sandbox.call(&link, &require, LOOP)?;
+        Ok(Self { sandbox, engine, bridge, require, modules, programs: FxHashMap::default() })
+    }
+
+    pub fn planner_kinds(&self) -> Vec<String> {
+        let kinds = self.modules.iter().filter_map(|module| module.strip_prefix("planners."));
+        kinds.filter(|kind| !kind.contains('.')).map(String::from).collect()
+    }
+
+    /// What a script returns, or one key of that, with `true` for each function.
+    pub fn declared(&self, module: &str, key: Option<&str>) -> Result<Value, Problem> {
+        let file = format!("scripts/{}.lua", module.replace('.', "/"));
+        let mut value = self.sandbox.call(&self.require, module, &file)?;
+        if let (mlua::Value::Table(table), Some(key)) = (&value, key) {
+            value = table.raw_get(key).map_err(internal)?;
+        }
+        let (value, flaws) = from_lua(&value, Purpose::Declaration);
+        flaws.first().map_or(Ok(value), |flaw| Err(Problem::at(&file, 1, flaw.to_string())))
+    }
+
+    /// Calls one function of a script with plain data, outside any agent's turn.
+    pub fn call(&self, module: &str, function: &str, args: &[Value]) -> Result<Value, Problem> {
+        let file = format!("scripts/{}.lua", module.replace('.', "/"));
+        let module = self.sandbox.call(&self.require, module, &file)?;
+        let found = module.as_table().and_then(|module| module.raw_get::<Function>(function).ok());
+        let found = found.ok_or_else(|| Problem::at(&file, 1, format!("this script needs a `{function}` function")))?;
+        let result = self.sandbox.call(&found, args.iter().collect::<mlua::Variadic<_>>(), &file)?;
+        let (value, flaws) = from_lua(&result, Purpose::Method);
+        flaws.first().map_or(Ok(value), |flaw| Err(Problem::at(&file, 1, format!("in what `{function}` gives, {flaw}"))))
+    }
+
+    /// Compiles a shape now, if that has not been done, so that its first turn does not have to.
+    pub fn prepare(&mut self, library: &Library, shape: &Shape) -> Result<(), Problem> {
+        if let Entry::Vacant(vacant) = self.programs.entry(shape.key) {
+            let (turn, block) = program::build(&self.sandbox.lua, &self.bridge, library, shape)?;
+            vacant.insert((self.engine.pin(&turn).map_err(internal)?, block));
+        }
+        Ok(())
+    }
+
+    /// Runs one turn, and commits it to the agent if it comes to its end.
+    pub fn run(&mut self, library: &Library, turn: &mut Turn<'_>) -> Result<(), Fault> {
+        let resolved = turn.resolved;
+        let Some((function, block)) = self.programs.get_mut(&resolved.shape.key) else {
+            self.prepare(library, &resolved.shape)?;
+            return self.run(library, turn);
+        };
+        block.hold(resolved, &turn.agent.lessons).map_err(|error| fault(mlua::Value::Error(error.into()), LOOP))?;
+        turn.load(self.engine.cells());
+        let thought = self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET));
+        let Some(thought) = thought else {
+            return Err(fault(self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(), LOOP));
+        };
+        turn.commit(self.engine.cells(), thought);
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Everything that the scripts declare: fields, planner kinds, inputs, curves and agent state.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::METHODS;
+use super::field::{Field, Names};
+use super::game::Sort;
+use crate::lua::Vm;
+use crate::{Problem, Value};
+
+/// The scripts that may declare agent state, besides the planner kinds.
+const MODULES: [&str; 9] =
+    ["loop", "observer", "retriever", "planner", "actor", "operator", "reviewer", "evaluator", "hooks"];
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DerivedInput {
+    #[serde(rename = "type")]
+    pub sort: Sort,
+    #[serde(default)]
+    pub help: String,
+    /// What a `*` in its name stands for.
+    pub each: Option<Names>,
+    /// Whether it has a function. Without one it is a field of the target's memory.
+    #[serde(default)]
+    pub read: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Curve {
+    #[serde(default)]
+    pub help: String,
+    /// A field of the consideration that it cannot do without.
+    pub needs: Option<String>,
+    #[serde(default)]
+    pub bend: bool,
+}
+
+/// A lasting field that a script wants every agent, or every memory, to have.
+#[derive(Clone, Debug)]
+pub struct StateField {
+    /// `plan`, `act`, `vars` or `memory`.
+    pub group: String,
+    pub name: String,
+    pub start: Value,
+    pub file: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Planner {
+    pub help: String,
+    /// All seven Methods of a mind of this kind, as one record.
+    pub mind: Arc<Field>,
+    /// The modules' state and then its own.
+    pub state: Vec<StateField>,
+    /// Lines to start each Method file of a new mind with.
+    pub starter: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declarations {
+    /// A mind with only the plan fields that all kinds share.
+    pub mind: Field,
+    pub game: Field,
+    pub planners: BTreeMap<String, Planner>,
+    pub inputs: BTreeMap<String, DerivedInput>,
+    pub curves: BTreeMap<String, Curve>,
+}
+
+impl Declarations {
+    pub fn load(vm: &Vm) -> Result<Self, Problem> {
+        let mut mind = Field::default();
+        for (order, method) in (0..).zip(METHODS) {
+            mind.fields.insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
+        }
+        let mut shared_state = Vec::new();
+        for module in MODULES {
+            declare_state(vm, module, &mut shared_state)?;
+        }
+        let mut planners = BTreeMap::new();
+        for kind in vm.planner_kinds() {
+            let planner = planner(vm, &kind, mind.clone(), shared_state.clone())?;
+            planners.insert(kind, planner);
+        }
+        let (inputs, curves) = (parse(vm, "inputs", None)?, parse(vm, "curves", None)?);
+        Ok(Self { mind, game: parse(vm, "fields.game", None)?, planners, inputs, curves })
+    }
+}
+
+fn file_of(module: &str) -> String {
+    format!("scripts/{}.lua", module.replace('.', "/"))
+}
+
+fn parse<T: serde::de::DeserializeOwned>(vm: &Vm, module: &str, key: Option<&str>) -> Result<T, Problem> {
+    let value = vm.declared(module, key)?;
+    value.parse().map_err(|cause| Problem::at(&file_of(module), 1, format!("bad declaration: {cause}")))
+}
+
+fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> Result<Planner, Problem> {
+    let module = format!("planners.{kind}");
+    for needed in ["choose", "wanted_act", "act_ended"] {
+        if vm.declared(&module, Some(needed))?.is_nil() {
+            return Err(Problem::at(&file_of(&module), 1, format!("a planner kind needs a `{needed}` function")));
+        }
+    }
+    declare_state(vm, &module, &mut state)?;
+    let own: Option<BTreeMap<String, Field>> = parse(vm, &module, Some("fields"))?;
+    if let Some(plan) = mind.fields.get_mut("plan") {
+        let mut letters = kind.chars();
+        let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        plan.class = format!("{capital}PlanMethod");
+        plan.fields.extend(own.unwrap_or_default());
+    }
+    Ok(Planner {
+        help: parse::<Option<_>>(vm, &module, Some("help"))?.unwrap_or_default(),
+        mind: Arc::new(mind),
+        state,
+        starter: parse::<Option<_>>(vm, &module, Some("starter"))?.unwrap_or_default(),
+    })
+}
+
+fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(), Problem> {
+    let file = file_of(module);
+    for (group, fields) in vm.declared(module, Some("state"))?.entries() {
+        if !["plan", "act", "vars", "memory"].contains(&group) {
+            return Err(Problem::at(&file, 1, format!("state.{group}: expected plan, act, vars or memory")));
+        }
+        for (name, start) in fields.entries() {
+            let taken = name == "name" || state.iter().any(|field| field.group == group && field.name == name);
+            if taken || matches!(start, Value::List(_) | Value::Table(_)) {
+                let cause = if taken { "is declared already" } else { "must be a number, text or a boolean" };
+                return Err(Problem::at(&file, 1, format!("state.{group}.{name} {cause}")));
+            }
+            state.push(StateField { group: group.into(), name: name.into(), start: start.clone(), file: file.clone() });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,182 @@
+//! One declared field, as `scripts/fields/declare.lua` makes it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Value;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Type {
+    Number,
+    Integer,
+    Boolean,
+    Text,
+    Value,
+    Choice,
+    Name,
+    Input,
+    Path,
+    List,
+    Map,
+    #[default]
+    Record,
+}
+
+/// The arithmetic that a map describes, which scripts get as a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compiled {
+    Conditions,
+    Considerations,
+    Arguments,
+}
+
+/// A set of names defined somewhere else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Names {
+    Acts,
+    Operates,
+    Reviews,
+    Plans,
+    /// The kinds that the mind notices.
+    Noticed,
+    /// The events that the mind notices.
+    Heard,
+    Curves,
+    Planners,
+    Games,
+    Kinds,
+    Properties,
+    Events,
+    /// The Operates that the game declares.
+    Requests,
+    Metrics,
+}
+
+impl Names {
+    /// What one of them is called in a message.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Acts => "Act",
+            Self::Operates => "entry of operates.lua",
+            Self::Reviews => "Review",
+            Self::Plans => "plan",
+            Self::Noticed => "noticed kind",
+            Self::Heard => "noticed event",
+            Self::Curves => "curve",
+            Self::Planners => "planner kind",
+            Self::Games => "game",
+            Self::Kinds => "kind",
+            Self::Properties => "property",
+            Self::Events => "event",
+            Self::Requests => "game Operate",
+            Self::Metrics => "metric",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Field {
+    #[serde(rename = "type")]
+    pub holds: Type,
+    /// Its place among its siblings, for forms and the reference.
+    pub order: u32,
+    pub class: String,
+    pub help: String,
+    pub unit: String,
+    pub default: Value,
+    pub optional: bool,
+    /// Bounds a number, or the length of a list.
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// A sibling that this number may not be below.
+    pub at_least: Option<String>,
+    /// A sibling that this number may not equal.
+    pub differs_from: Option<String>,
+    pub options: Vec<String>,
+    /// Where a name comes from.
+    pub from: Option<Names>,
+    /// Where a map's keys come from.
+    pub keys: Option<Names>,
+    /// A map's keys may have dots in them.
+    pub dotted: bool,
+    pub of: Option<Box<Field>>,
+    pub fields: BTreeMap<String, Field>,
+    pub compile: Option<Compiled>,
+    /// A list of one may be written as its item.
+    pub or_one: bool,
+    /// A plain value may stand in place of the record.
+    pub or_value: bool,
+    /// A plain value stands for the record with only this field.
+    pub shorthand: Option<String>,
+    /// A path must name a tunable value.
+    pub tunable: bool,
+    /// An input may read the world itself.
+    pub truth: bool,
+    /// There is no target for the inputs in here to read.
+    pub targetless: bool,
+}
+
+impl Field {
+    /// The declaration of what is under `key`.
+    pub fn child(&self, key: &str) -> Option<&Field> {
+        self.of.as_deref().or_else(|| self.fields.get(key))
+    }
+
+    /// A record's fields as they were declared.
+    pub fn in_order(&self) -> Vec<(&str, &Field)> {
+        let mut fields: Vec<_> = self.fields.iter().map(|(name, field)| (name.as_str(), field)).collect();
+        fields.sort_by_key(|(_, field)| field.order);
+        fields
+    }
+
+    pub fn is_required(&self) -> bool {
+        match self.holds {
+            _ if self.optional => false,
+            Type::List => self.min.is_some_and(|least| least > 0.0),
+            Type::Map | Type::Record => false,
+            _ => self.default.is_nil(),
+        }
+    }
+
+    pub fn admits(&self, number: f64) -> bool {
+        number.is_finite()
+            && self.min.is_none_or(|min| number >= min)
+            && self.max.is_none_or(|max| number <= max)
+            && (self.holds != Type::Integer || number.fract() == 0.0)
+    }
+
+    /// "0 to 1", "at least 2", or nothing.
+    pub fn range(&self) -> Option<String> {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) if min == max => Some(min.to_string()),
+            (Some(min), Some(max)) => Some(format!("{min} to {max}")),
+            (Some(min), None) => Some(format!("at least {min}")),
+            (None, Some(max)) => Some(format!("at most {max}")),
+            (None, None) => None,
+        }
+    }
+
+    /// What may be written here, to follow "expected".
+    pub fn expectation(&self) -> String {
+        let ranged = |what: &str| self.range().map_or(what.into(), |range| format!("{what}, {range}"));
+        match self.holds {
+            Type::Number => ranged("a number"),
+            Type::Integer => ranged("a whole number"),
+            Type::Boolean => "true or false".into(),
+            Type::Text => "text in quotes".into(),
+            Type::Value => "a number, text, true or false".into(),
+            Type::Choice => format!("one of {}", self.options.join(", ")),
+            Type::Name => "a name in quotes".into(),
+            Type::Input => "an input's name in quotes".into(),
+            Type::Path => "a PATH in quotes".into(),
+            Type::List => self.range().map_or("a list".into(), |range| format!("a list of {range}")),
+            Type::Map => "a table of named entries, such as { name = ... }".into(),
+            Type::Record => "a table of fields".into(),
+        }
+    }
+}

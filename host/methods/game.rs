@@ -1,0 +1,103 @@
+//! What a game offers, as its file in `games/` declares it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::node::Node;
+use crate::{Problem, Value};
+
+/// The fields that every memory or agent has, which no property may shadow.
+const RESERVED: [&str; 10] =
+    ["id", "name", "kind", "pos", "alive", "age_s", "distance_m", "importance", "bias", "ready_at_s"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    Number,
+    Boolean,
+    Text,
+    List,
+    Position,
+    Entity,
+}
+
+impl Sort {
+    pub fn admits(self, value: &Value) -> bool {
+        match self {
+            Self::Number => value.as_number().is_some(),
+            Self::Boolean => value.as_bool().is_some(),
+            Self::Text => value.as_text().is_some(),
+            Self::List => matches!(value, Value::List(_)),
+            Self::Position => value.as_pos().is_some(),
+            Self::Entity => value.as_id().is_some(),
+        }
+    }
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Number => "a number",
+            Self::Boolean => "true or false",
+            Self::Text => "text",
+            Self::List => "a list",
+            Self::Position => "a position",
+            Self::Entity => "an entity",
+        })
+    }
+}
+
+/// A property, a global or an Operate's argument.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Slot {
+    #[serde(rename = "type")]
+    pub sort: Sort,
+    pub options: Vec<String>,
+    #[serde(default)]
+    pub optional: bool,
+    pub help: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kind {
+    pub help: String,
+    pub properties: BTreeMap<String, Slot>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub help: String,
+    pub args: BTreeMap<String, Slot>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Game {
+    pub kinds: BTreeMap<String, Kind>,
+    pub globals: BTreeMap<String, Slot>,
+    pub events: BTreeMap<String, String>,
+    pub operates: BTreeMap<String, Request>,
+    pub metrics: BTreeMap<String, String>,
+}
+
+impl Game {
+    /// From a tree that has passed its declared checks.
+    pub fn new(tree: &Node, problems: &mut Vec<Problem>) -> Option<Self> {
+        for (kind, node) in tree.entries_at("kinds") {
+            if ["review", "event"].contains(&kind) {
+                problems.push(node.origin.problem(format!("`{kind}` is a kind of memory; pick another name")));
+            }
+            for (name, node) in node.entries_at("properties").filter(|(name, _)| RESERVED.contains(name)) {
+                problems.push(node.origin.problem(format!("every memory has `{name}` already; pick another name")));
+            }
+        }
+        tree.value().parse().map_err(|cause| problems.push(tree.origin.problem(cause))).ok()
+    }
+
+    /// The properties of one kind or, with none named, of all.
+    pub fn properties(&self, kind: Option<&str>) -> impl Iterator<Item = (&String, &Slot)> {
+        let kinds = self.kinds.iter().filter(move |(name, _)| kind.is_none_or(|kind| kind == *name));
+        kinds.flat_map(|(_, kind)| &kind.properties)
+    }
+}

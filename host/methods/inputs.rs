@@ -1,0 +1,135 @@
+//! The names that one mind's Methods may use, and what each input means.
+
+use std::collections::BTreeMap;
+
+use super::declarations::{Declarations, Planner};
+use super::field::Names;
+use super::game::{Game, Slot, Sort};
+use super::node::Node;
+use crate::Value;
+
+/// Where an input's value comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A property of the agent itself.
+    Own(String),
+    Global(String),
+    /// A field of the target's memory.
+    Believed(String),
+    /// A property of the target as it really is.
+    Truth(String),
+    Var(String),
+    /// An entry of `scripts/inputs.lua`, and what its `*` stands for.
+    Derived(String, Option<String>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub source: Source,
+    pub sort: Sort,
+    pub options: Vec<String>,
+    pub help: String,
+}
+
+/// Whether an input has nothing to read without a target.
+pub fn is_about_target(name: &str) -> bool {
+    matches!(name.split('.').next(), Some("target" | "truth"))
+}
+
+/// One mind, with everything that its names can refer to.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub declarations: &'a Declarations,
+    pub planner: &'a Planner,
+    pub game: &'a Game,
+    pub mind: &'a Node,
+}
+
+impl<'a> Scope<'a> {
+    /// `kind` narrows the properties to one kind's.
+    pub fn names(&self, from: Names, kind: Option<&'a str>) -> Vec<&'a str> {
+        fn keys<T>(map: &BTreeMap<String, T>) -> Vec<&str> {
+            map.keys().map(String::as_str).collect()
+        }
+        let under = |path| self.mind.entries_at(path).map(|(name, _)| name).collect();
+        match from {
+            Names::Acts => under("acts"),
+            Names::Operates => under("operates"),
+            Names::Reviews => under("review.reviews"),
+            Names::Plans => under("plan.plans"),
+            Names::Noticed => under("observe.kinds"),
+            Names::Heard => under("observe.events"),
+            Names::Curves => keys(&self.declarations.curves),
+            Names::Planners => keys(&self.declarations.planners),
+            Names::Games => self.mind.text_at("observe.game").into_iter().collect(),
+            Names::Kinds => keys(&self.game.kinds),
+            Names::Properties => {
+                let mut names: Vec<_> = self.game.properties(kind).map(|(name, _)| name.as_str()).collect();
+                names.sort_unstable();
+                names.dedup();
+                names
+            }
+            Names::Events => keys(&self.game.events),
+            Names::Requests => keys(&self.game.operates),
+            Names::Metrics => keys(&self.game.metrics),
+        }
+    }
+
+    /// The properties of a noticed kind that go into memory.
+    pub fn remembered(&self, kind: &'a str) -> Vec<(&'a String, &'a Slot)> {
+        let listed = self.mind.at("observe.kinds").and_then(|kinds| kinds.child(kind)?.names_at("properties"));
+        let wanted = |name: &str| listed.as_ref().is_none_or(|listed| listed.contains(&name));
+        self.game.properties(Some(kind)).filter(|(name, _)| wanted(name)).collect()
+    }
+
+    pub fn inputs(&self) -> BTreeMap<String, Input> {
+        let mut inputs = BTreeMap::new();
+        let mut offer = |name: String, source: Source, slot: &Slot| {
+            inputs.insert(name, Input { source, sort: slot.sort, options: slot.options.clone(), help: slot.help.clone() });
+        };
+        let plain = |sort, help: &str| Slot { sort, options: Vec::new(), optional: false, help: help.into() };
+
+        for (name, derived) in &self.declarations.inputs {
+            let mut slot = plain(derived.sort, &derived.help);
+            if name == "target.kind" {
+                slot.options = self.names(Names::Noticed, None).into_iter().map(String::from).collect();
+            }
+            match derived.each {
+                _ if !derived.read => {
+                    offer(name.clone(), Source::Believed(name.trim_start_matches("target.").into()), &slot);
+                }
+                None => offer(name.clone(), Source::Derived(name.clone(), None), &slot),
+                Some(from) => {
+                    for each in self.names(from, None) {
+                        offer(name.replace('*', each), Source::Derived(name.clone(), Some(each.into())), &slot);
+                    }
+                }
+            }
+        }
+        for field in &self.planner.state {
+            let sort = match field.start {
+                Value::Number(_) => Sort::Number,
+                Value::Text(_) => Sort::Text,
+                _ => Sort::Boolean,
+            };
+            if field.group == "vars" {
+                offer(format!("vars.{}", field.name), Source::Var(field.name.clone()), &plain(sort, ""));
+            }
+        }
+        for (name, slot) in &self.game.globals {
+            offer(name.clone(), Source::Global(name.clone()), slot);
+        }
+        for (name, slot) in self.game.properties(self.mind.text_at("observe.body")) {
+            offer(format!("self.{name}"), Source::Own(name.clone()), slot);
+        }
+        for kind in self.names(Names::Noticed, None) {
+            for (name, slot) in self.remembered(kind) {
+                offer(format!("target.{name}"), Source::Believed(name.clone()), slot);
+            }
+            for (name, slot) in self.game.properties(Some(kind)) {
+                offer(format!("truth.{name}"), Source::Truth(name.clone()), slot);
+            }
+        }
+        inputs
+    }
+}

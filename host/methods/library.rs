@@ -1,0 +1,191 @@
+//! One revision of a project: its games, minds and presets, read and checked together.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::METHODS;
+use super::conform::conform;
+use super::declarations::Declarations;
+use super::game::{Game, Sort};
+use super::node::{Data, Layer, Node, Origin};
+use super::preset::{Preset, key_lines};
+use super::read::read;
+use super::resolve::{Recipe, Resolved, Strictness};
+use crate::error::unknown;
+use crate::lua::{DataReader, Vm};
+use crate::project::Sources;
+use crate::world::Symbol;
+use crate::{Problem, Value};
+
+#[derive(Debug)]
+pub struct PresetFile {
+    pub preset: Preset,
+    pub file: Arc<str>,
+    lines: BTreeMap<String, u32>,
+}
+
+impl PresetFile {
+    pub fn origin(&self, key: &str) -> Origin {
+        Origin { layer: Layer::Preset, file: Some(self.file.clone()), line: self.lines.get(key).copied().unwrap_or(1) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Mind {
+    /// Its seven Methods as they are written, with `extends` followed.
+    pub tree: Node,
+    pub presets: BTreeMap<String, PresetFile>,
+}
+
+#[derive(Debug)]
+pub struct Library {
+    pub sources: Sources,
+    pub declarations: Declarations,
+    /// A game whose file has problems is here as `None`.
+    pub games: BTreeMap<String, Option<Game>>,
+    pub minds: BTreeMap<String, Mind>,
+    pub warnings: Vec<Problem>,
+    /// What any game says that a kind's property, or with no kind a global, may hold.
+    pub sorts: FxHashMap<(Option<Symbol>, Symbol), Vec<Sort>>,
+    pub(super) resolved: Mutex<FxHashMap<Recipe, Arc<Resolved>>>,
+}
+
+/// Each mind's files by Method. A file that does not run is there as `None`.
+type Written<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Option<Node>>>;
+
+impl Library {
+    /// Reads and checks everything. The problems may not be empty even though a library is given.
+    pub fn load(sources: &Sources, vm: &Vm, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
+        let mut library = Self {
+            sources: sources.clone(),
+            declarations: Declarations::load(vm)?,
+            games: BTreeMap::new(),
+            minds: BTreeMap::new(),
+            warnings: Vec::new(),
+            sorts: FxHashMap::default(),
+            resolved: Mutex::default(),
+        };
+        let reader = DataReader::new()?;
+        library.read_games(sources, &reader, problems);
+        let written = library.read_methods(sources, &reader, problems);
+        for mind in written.keys() {
+            let tree = assemble(mind, &written, problems);
+            library.minds.extend(tree.map(|tree| (mind.to_string(), Mind { tree, presets: BTreeMap::new() })));
+        }
+        library.read_presets(sources, &written, problems);
+        library.check_minds(problems);
+        Ok(library)
+    }
+
+    fn read_games(&mut self, sources: &Sources, reader: &DataReader, problems: &mut Vec<Problem>) {
+        for (file, name, source) in sources.under("games/", ".lua") {
+            let before = problems.len();
+            let tree = read(reader, file, source, problems);
+            let tree = tree.and_then(|tree| conform(tree, &self.declarations.game, "", problems));
+            let game = tree.filter(|_| problems.len() == before).and_then(|tree| Game::new(&tree, problems));
+            if let Some(game) = &game {
+                let properties = game.kinds.iter().map(|(name, kind)| (Symbol::new(name).ok(), &kind.properties));
+                for (kind, slots) in properties.chain([(None, &game.globals)]) {
+                    for (name, slot) in slots.iter().filter_map(|(name, slot)| Some((Symbol::new(name).ok()?, slot))) {
+                        self.sorts.entry((kind, name)).or_default().push(slot.sort);
+                    }
+                }
+            }
+            self.games.insert(name.into(), game);
+        }
+    }
+
+    fn read_methods<'a>(&mut self, sources: &'a Sources, reader: &DataReader, problems: &mut Vec<Problem>) -> Written<'a> {
+        let mut written = Written::new();
+        for (file, stem, source) in sources.under("methods/", ".lua") {
+            match stem.split_once('/') {
+                Some((mind, method)) if METHODS.contains(&method) => {
+                    written.entry(mind).or_default().insert(method, read(reader, file, source, problems));
+                }
+                Some((_, other)) => {
+                    let message = format!("this file is ignored: {}", unknown("Method", other, METHODS));
+                    self.warnings.push(Problem::at(file, 1, message));
+                }
+                None => self.warnings.push(Problem::at(file, 1, "this file is ignored: it is in no mind's folder")),
+            }
+        }
+        written
+    }
+
+    fn read_presets(&mut self, sources: &Sources, written: &Written<'_>, problems: &mut Vec<Problem>) {
+        for (file, stem, text) in sources.under("presets/", ".json") {
+            let (mind, name) = stem.split_once('/').unwrap_or(("", stem));
+            if !written.contains_key(mind) {
+                let message = format!("this preset is ignored: {}", unknown("mind", mind, written.keys()));
+                self.warnings.push(Problem::at(file, 1, message));
+                continue;
+            }
+            // A broken preset keeps its name, so that its children are not reported too.
+            let preset = Preset::parse(file, text).map_err(|problem| problems.push(problem)).unwrap_or_default();
+            if let Some(mind) = self.minds.get_mut(mind) {
+                mind.presets.insert(name.into(), PresetFile { preset, file: file.into(), lines: key_lines(text) });
+            }
+        }
+    }
+
+    fn check_minds(&mut self, problems: &mut Vec<Problem>) {
+        let mut warnings = Vec::new();
+        for (name, mind) in &self.minds {
+            let mut check = |presets: Vec<String>| {
+                let recipe = Recipe { presets, ..Recipe::of(name) };
+                let resolved = self.resolve(&recipe, Strictness::Strict, &mut warnings);
+                resolved.map_err(|found| problems.extend(found)).is_ok()
+            };
+            if check(Vec::new()) {
+                mind.presets.keys().for_each(|preset| drop(check(vec![preset.clone()])));
+            }
+        }
+        self.warnings.extend(warnings);
+        self.warnings.sort();
+        self.warnings.dedup();
+    }
+}
+
+fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> Option<Node> {
+    let methods = METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
+    let origin = Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
+    Some(Node { origin, data: Data::Table(methods.into_iter().collect::<Option<_>>()?) })
+}
+
+/// One Method on top of what it extends. A file that is absent comes from the mind that `plan.lua` extends.
+fn inherit(mind: &str, method: &str, written: &Written<'_>, trail: &[&str], problems: &mut Vec<Problem>) -> Option<Node> {
+    let files = &written[mind];
+    let (mut own, extends) = match (files.get(method), files.get("plan")) {
+        (Some(own), _) => (Some(own.clone()?), own.as_ref()?.child("extends")),
+        (None, Some(None)) => return None,
+        (None, plan) => (None, plan.and_then(|plan| plan.as_ref()?.child("extends"))),
+    };
+    let Some(extends) = extends else {
+        if own.is_none() {
+            let message = "this file is missing; a mind needs all seven, even if one is only `return {}`";
+            problems.push(Problem::at(&format!("methods/{mind}/{method}.lua"), 1, message));
+        }
+        return own;
+    };
+    let trail = [trail, &[mind]].concat();
+    let cause = match extends.leaf() {
+        Value::Text(parent) if trail.contains(&parent.as_str()) => {
+            format!("these minds extend each other in a circle: {}, {parent}", trail.join(", "))
+        }
+        Value::Text(_) if trail.len() > crate::limits::NESTING => "too many minds extend one another".into(),
+        Value::Text(parent) if written.contains_key(parent.as_str()) => {
+            let mut tree = inherit(parent, method, written, &trail, problems)?;
+            if let Some(Node { data: Data::Table(table), .. }) = &mut own {
+                table.remove("extends");
+            }
+            own.into_iter().for_each(|own| tree.merge(own));
+            return Some(tree);
+        }
+        Value::Text(parent) => unknown("mind", parent, written.keys()),
+        _ => format!("extends is {}; expected a mind's name in quotes", extends.describe()),
+    };
+    problems.push(extends.origin.problem(cause));
+    None
+}

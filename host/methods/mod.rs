@@ -1,0 +1,24 @@
+//! Methods: their declared fields, the checks, and the layers that a value resolves through.
+//!
+//! Nothing here knows of agents or ticks. A [`Library`] is one revision of a project, and never changes.
+
+mod conform;
+pub mod declarations;
+pub mod field;
+pub mod game;
+pub mod inputs;
+mod library;
+mod lines;
+mod link;
+pub mod node;
+pub mod preset;
+mod read;
+mod resolve;
+pub mod settings;
+pub mod shape;
+
+pub use library::Library;
+pub use resolve::{Recipe, Resolved, Strictness};
+
+/// The files of a mind, and the first word of every PATH.
+pub const METHODS: [&str; 7] = ["observe", "retrieve", "plan", "acts", "operates", "review", "evaluate"];

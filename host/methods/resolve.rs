@@ -1,0 +1,270 @@
+//! Resolves a mind through its layers. Files, frames, edits and tuning all pass these same checks.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::conform::conform;
+use super::field::{Field, Type};
+use super::inputs::Scope;
+use super::library::{Library, Mind, PresetFile};
+use super::link::link;
+use super::node::{Data, Layer, Node, Origin};
+use super::shape::{Shape, numbers};
+use crate::error::unknown;
+use crate::{Problem, Value, Values, limits};
+
+/// How many resolved minds a library keeps before it starts afresh.
+const CACHED: usize = 4096;
+
+/// A mind and everything that is laid over it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Recipe {
+    pub mind: String,
+    /// Whole Methods that stand in for the mind's files, by name. Text names the mind to borrow one from.
+    pub methods: Values,
+    pub presets: Vec<String>,
+    pub tuning: Values,
+    pub entity: Values,
+    pub overrides: Values,
+}
+
+impl Recipe {
+    pub fn of(mind: &str) -> Self {
+        Self { mind: mind.into(), ..Self::default() }
+    }
+
+    /// The layers above the presets, in order.
+    pub fn layers(&self) -> [(Layer, &Values); 3] {
+        [(Layer::Tuning, &self.tuning), (Layer::Entity, &self.entity), (Layer::Override, &self.overrides)]
+    }
+
+    /// The part of it that can change compiled code.
+    pub fn without_numbers(&self) -> Self {
+        let [tuning, entity, overrides] = self.layers().map(|(_, values)| {
+            let others = values.iter().filter(|(_, value)| !matches!(value, Value::Number(_)));
+            others.map(|(path, value)| (path.clone(), value.clone())).collect()
+        });
+        let (mind, methods, presets) = (self.mind.clone(), self.methods.clone(), self.presets.clone());
+        Self { mind, methods, presets, tuning, entity, overrides }
+    }
+}
+
+/// What becomes of a PATH that names nothing. A preset's is always only a warning.
+#[derive(Clone, Copy, Debug)]
+pub enum Strictness<'a> {
+    /// It has just been written, so it is a mistake.
+    Strict,
+    /// It was good before the Methods changed, so it is passed over with a warning.
+    Lenient,
+    /// Lenient with the values that this earlier recipe had too, and strict with the rest.
+    Beyond(&'a Recipe),
+}
+
+impl Strictness<'_> {
+    fn forgives(self, path: &str, value: &Value) -> bool {
+        match self {
+            Self::Strict => false,
+            Self::Lenient => true,
+            Self::Beyond(passed) => passed.layers().iter().any(|(_, values)| values.get(path) == Some(value)),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Resolved {
+    /// Never the same for two, so that a VM can tell whose numbers it holds.
+    pub serial: u64,
+    pub shape: Arc<Shape>,
+    pub numbers: Vec<f64>,
+}
+
+impl Resolved {
+    fn new(shape: Arc<Shape>, numbers: Vec<f64>) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(1);
+        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), shape, numbers })
+    }
+}
+
+type Outcome<T> = Result<T, Vec<Problem>>;
+
+impl Library {
+    /// A crowd whose agents each have numbers of their own costs one full check, not one for each.
+    pub fn resolve(&self, recipe: &Recipe, strictness: Strictness<'_>, warnings: &mut Vec<Problem>) -> Outcome<Arc<Resolved>> {
+        let mut values = recipe.layers().into_iter().flat_map(|(_, values)| values.values());
+        if values.all(|value| !matches!(value, Value::Table(_) | Value::Nil))
+            && let Some(resolved) = self.cached(recipe.without_numbers(), warnings).and_then(|base| renumber(base, recipe))
+        {
+            return Ok(resolved);
+        }
+        self.resolve_in_full(recipe, strictness, warnings)
+    }
+
+    fn cached(&self, recipe: Recipe, warnings: &mut Vec<Problem>) -> Option<Arc<Resolved>> {
+        let cache = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(resolved) = cache().get(&recipe) {
+            return Some(resolved.clone());
+        }
+        let resolved = self.resolve_in_full(&recipe, Strictness::Strict, warnings).ok()?;
+        let mut cache = cache();
+        if cache.len() >= CACHED {
+            cache.clear();
+        }
+        cache.insert(recipe, resolved.clone());
+        Some(resolved)
+    }
+
+    /// Here, unlike in [`Library::resolve`], the shape's tree has every value with its true origin.
+    pub fn resolve_in_full(&self, recipe: &Recipe, strictness: Strictness<'_>, warnings: &mut Vec<Problem>) -> Outcome<Arc<Resolved>> {
+        let mind = self.mind(&recipe.mind).map_err(|problem| vec![problem])?;
+        let mut problems = Vec::new();
+        let layers = recipe.layers().into_iter().flat_map(|(_, values)| values);
+        if let Some((path, _)) = layers.chain(&recipe.methods).find(|(_, value)| !value.is_sound(limits::NESTING)) {
+            return Err(vec![Problem::new(format!("{path} is not finite, or is nested too deeply"))]);
+        }
+
+        let mut tree = mind.tree.clone();
+        if let Data::Table(methods) = &mut tree.data {
+            for (name, method) in &recipe.methods {
+                let lender = method.as_text().map(|mind| self.mind(mind)).transpose().map_err(|problem| vec![problem])?;
+                let lent = lender.and_then(|lender| lender.tree.child(name).cloned());
+                methods.insert(name.clone(), lent.unwrap_or_else(|| Node::new(method, &Origin::of(Layer::Method))));
+            }
+        }
+        let Some(planner) = tree.text_at("plan.kind").and_then(|kind| self.declarations.planners.get(kind)) else {
+            return Err(self.without_planner(tree));
+        };
+        let field = &*planner.mind;
+        let Some(mut tree) = conform(tree, field, "", &mut problems) else { return Err(problems) };
+
+        let mut changed = false;
+        for file in self.lineage(&recipe.mind, &recipe.presets).map_err(|problem| vec![problem])? {
+            for (path, value) in &file.preset.values {
+                changed = true;
+                if let Err(cause) = set(&mut tree, field, path, Node::new(value, &file.origin(path))) {
+                    warnings.push(file.origin(path).problem(format!("`{path}` is ignored: {cause}")));
+                }
+            }
+        }
+        for (layer, values) in recipe.layers() {
+            for (path, value) in values {
+                changed = true;
+                match (set(&mut tree, field, path, Node::new(value, &Origin::of(layer))), strictness.forgives(path, value)) {
+                    (Ok(()), _) => {}
+                    (Err(cause), false) => problems.push(Problem::new(format!("{path}: {cause}"))),
+                    (Err(cause), true) => {
+                        warnings.push(Problem::new(format!("the {layer} value `{path}` is ignored: {cause}")));
+                    }
+                }
+            }
+        }
+        if changed && problems.is_empty() {
+            let Some(conformed) = conform(tree, field, "", &mut problems) else { return Err(problems) };
+            tree = conformed;
+        }
+
+        let game = match tree.at("observe.game").map(|node| (node, node.leaf().as_text().unwrap_or(""))) {
+            Some((node, name)) if !self.games.contains_key(name) => {
+                problems.push(node.origin.problem(unknown("game", name, self.games.keys())));
+                None
+            }
+            named => named.and_then(|(_, name)| self.games[name].as_ref()),
+        };
+        let Some(game) = game else { return Err(problems) };
+        let scope = Scope { declarations: &self.declarations, planner, game, mind: &tree };
+        let (slots, values) = numbers(&tree, field);
+        link(scope, &slots, &mut problems);
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let shape = Shape::new(&recipe.mind, scope, slots);
+        let shape = shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
+        Ok(Resolved::new(Arc::new(shape), values))
+    }
+
+    /// With no planner kind the plan's fields are unknown, but the other Methods can still be checked.
+    fn without_planner(&self, mut tree: Node) -> Vec<Problem> {
+        let kinds = self.declarations.planners.keys();
+        let place = tree.at("plan.kind").or(tree.at("plan")).unwrap_or(&tree);
+        let mut problems = vec![place.origin.problem(match tree.text_at("plan.kind") {
+            Some(kind) => unknown("planner kind", kind, kinds),
+            None => format!("plan.kind must name a planner: {}", kinds.cloned().collect::<Vec<_>>().join(", ")),
+        })];
+        let mut field = self.declarations.mind.clone();
+        field.fields.remove("plan");
+        if let Data::Table(methods) = &mut tree.data {
+            methods.remove("plan");
+        }
+        conform(tree, &field, "", &mut problems);
+        problems
+    }
+
+    pub fn mind(&self, name: &str) -> Result<&Mind, Problem> {
+        self.minds.get(name).ok_or_else(|| Problem::new(unknown("mind", name, self.minds.keys())))
+    }
+
+    /// These presets with their ancestors, parents first. One that two of them share comes once, at its first place.
+    pub fn lineage(&self, mind: &str, presets: &[String]) -> Result<Vec<&PresetFile>, Problem> {
+        let known = &self.mind(mind)?.presets;
+        let mut lineage: Vec<&PresetFile> = Vec::new();
+        for name in presets {
+            let mut chain: Vec<&PresetFile> = Vec::new();
+            let mut next = Some(name);
+            while let Some(name) = next {
+                let origin = chain.last().map_or(Origin::of(Layer::Preset), |child| child.origin("parent"));
+                let missing = || origin.problem(unknown(&format!("preset of {mind}:"), name, known.keys()));
+                let file = known.get(name).ok_or_else(missing)?;
+                if chain.iter().any(|seen| seen.file == file.file) {
+                    return Err(origin.problem(format!("`{name}` is its own ancestor")));
+                }
+                chain.push(file);
+                next = file.preset.parent.as_ref();
+            }
+            for (depth, file) in chain.into_iter().enumerate().rev() {
+                if depth == 0 || !lineage.iter().any(|seen| seen.file == file.file) {
+                    lineage.push(file);
+                }
+            }
+        }
+        Ok(lineage)
+    }
+}
+
+/// Lays a recipe's numbers over a checked mind. On any doubt it gives up, and the full check says what is wrong.
+fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
+    let mut numbers = None;
+    for (path, value) in recipe.layers().into_iter().flat_map(|(_, values)| values) {
+        if let Value::Number(value) = *value {
+            let (index, ..) = base.shape.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
+            numbers.get_or_insert_with(|| base.numbers.clone())[index] = value;
+        }
+    }
+    match numbers {
+        None => Some(base),
+        Some(numbers) => base.shape.is_consistent(&numbers).then(|| Resolved::new(base.shape.clone(), numbers)),
+    }
+}
+
+fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Result<(), String> {
+    if path == "plan.kind" && node.text_at(path) != value.leaf().as_text() || path == "plan" {
+        return Err("another kind of planner needs another PlanMethod; swap the Method or the mind".into());
+    }
+    let mut keys = path.split('.').peekable();
+    while let Some(key) = keys.next() {
+        let Data::Table(table) = &mut node.data else { return Err(format!("there is nothing named `{key}` in it")) };
+        let (is_last, is_entry) = (keys.peek().is_none(), field.holds == Type::Map);
+        field = field.child(key).ok_or_else(|| unknown("field", key, field.fields.keys()))?;
+        // Only a whole table makes a new entry. A lone value is more likely meant for one that has gone.
+        let creates = is_last && (!is_entry || matches!(value.data, Data::Table(_)));
+        if !table.contains_key(key) && !creates {
+            return Err(unknown("name", key, table.keys()));
+        }
+        if is_last {
+            table.insert(key.into(), value);
+            break;
+        }
+        node = table.get_mut(key).ok_or("")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,225 @@
+//! A mind with its numbers taken out: the part that is compiled, and that agents with different values share.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::field::{Field, Names, Type};
+use super::inputs::{Input, Scope, Source};
+use super::node::{Data, Node, join};
+use crate::agent::Layout;
+use crate::world::Symbol;
+use crate::{Value, limits};
+
+/// A number that a PATH can name.
+#[derive(Clone, Debug)]
+pub struct Number {
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+    at_least: Option<String>,
+    differs_from: Option<String>,
+}
+
+impl Number {
+    pub fn admits(&self, value: f64) -> bool {
+        value.is_finite() && (self.min..=self.max).contains(&value) && (!self.whole || value.fract() == 0.0)
+    }
+}
+
+/// By PATH. A number's index here is its index in every block of values.
+pub type Numbers = IndexMap<String, Number>;
+
+/// Lists a tree's numbers, and gives their values in the same order.
+pub fn numbers(mind: &Node, field: &Field) -> (Numbers, Vec<f64>) {
+    fn walk(node: &Node, field: &Field, path: &str, found: &mut (Numbers, Vec<f64>)) {
+        for (key, item) in node.entries() {
+            let Some(declared) = field.child(key) else { continue };
+            if let Value::Number(value) = item.leaf() {
+                let sibling = |name: &Option<String>| name.as_ref().map(|name| join(path, name));
+                let number = Number {
+                    min: declared.min.unwrap_or(f64::NEG_INFINITY),
+                    max: declared.max.unwrap_or(f64::INFINITY),
+                    whole: declared.holds == Type::Integer,
+                    at_least: sibling(&declared.at_least),
+                    differs_from: sibling(&declared.differs_from),
+                };
+                found.0.insert(join(path, key), number);
+                found.1.push(*value);
+            } else {
+                walk(item, declared, &join(path, key), found);
+            }
+        }
+    }
+    let mut found = <_>::default();
+    walk(mind, field, "", &mut found);
+    found
+}
+
+/// The range of one entry of `evaluate.tunable`.
+pub fn tunable_range(entry: &Node, number: &Number) -> (f64, f64) {
+    (entry.number_at("min").unwrap_or(number.min), entry.number_at("max").unwrap_or(number.max))
+}
+
+#[derive(Clone, Debug)]
+pub struct Tunable {
+    pub path: Symbol,
+    pub index: usize,
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+}
+
+impl Tunable {
+    /// A value with a lesson on top. One that a designer put outside the range may stay there, but go no farther.
+    pub fn with_lesson(&self, set: f64, lesson: f64) -> f64 {
+        let value = (set + lesson).max(self.min.min(set)).min(self.max.max(set));
+        if self.whole { value.round() } else { value }
+    }
+}
+
+/// A kind that the mind notices, and the memory column of each property that it keeps.
+#[derive(Clone, Debug)]
+pub struct Noticed {
+    pub kind: Symbol,
+    pub columns: Vec<(Symbol, usize)>,
+}
+
+/// Something outside Memory that a Method reads, and that is copied in before each turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Own(Symbol),
+    Global(Symbol),
+}
+
+#[derive(Debug)]
+pub struct Shape {
+    /// Equal for two shapes that can share compiled code.
+    pub key: u64,
+    pub mind: Symbol,
+    pub tree: Node,
+    pub field: Arc<Field>,
+    pub numbers: Numbers,
+    pub tunables: Vec<Tunable>,
+    pub layout: Arc<Layout>,
+    pub inputs: BTreeMap<String, Input>,
+    pub facts: Vec<Fact>,
+    pub noticed: Vec<Noticed>,
+    /// For each sense, in the order of their names, the indices into `noticed` that it picks up.
+    pub senses: Vec<Vec<usize>>,
+    /// The events that the mind notices, each with the index of its `hearing_m`.
+    pub heard: Vec<(Symbol, Option<usize>)>,
+    pub life: Option<Symbol>,
+    pub think_interval: Option<usize>,
+    /// Pairs of numbers, and whether the first must be at least the second rather than just different.
+    rules: Vec<(usize, usize, bool)>,
+}
+
+impl Shape {
+    /// From a mind that has passed every check. It can still be too large.
+    pub fn new(name: &str, scope: Scope<'_>, numbers: Numbers) -> Result<Self, String> {
+        let tree = scope.mind;
+        let kinds = scope.names(Names::Noticed, None);
+        let properties = kinds.iter().flat_map(|kind| scope.remembered(kind)).map(|(name, _)| name.as_str());
+        let layout = Layout::new(&scope.planner.state, properties)?;
+        let noticed = kinds.iter().map(|kind| {
+            let columns = scope.remembered(kind).into_iter().filter_map(|(name, _)| {
+                let name = Symbol::find(name)?;
+                Some((name, layout.column(name)?))
+            });
+            Ok(Noticed { kind: Symbol::new(kind)?, columns: columns.collect() })
+        });
+        let senses = tree.entries_at("observe.senses").map(|(_, sense)| {
+            let only = sense.names_at("kinds");
+            (0..kinds.len()).filter(|&kind| only.as_ref().is_none_or(|only| only.contains(&kinds[kind]))).collect()
+        });
+        let heard = tree.entries_at("observe.events").map(|(event, _)| {
+            Ok((Symbol::new(event)?, numbers.get_index_of(&format!("observe.events.{event}.hearing_m"))))
+        });
+        let inputs = scope.inputs();
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        name.hash(&mut hasher);
+        hash_without_numbers(tree, &mut hasher);
+
+        Ok(Self {
+            key: hasher.finish(),
+            mind: Symbol::new(name)?,
+            tree: tree.clone(),
+            field: scope.planner.mind.clone(),
+            tunables: tunables(tree, &numbers)?,
+            facts: facts(tree, &inputs)?,
+            noticed: noticed.collect::<Result<_, String>>()?,
+            senses: senses.collect(),
+            heard: heard.collect::<Result<_, String>>()?,
+            life: tree.text_at("observe.life").map(Symbol::new).transpose()?,
+            think_interval: numbers.get_index_of("plan.think_interval_s"),
+            rules: rules(&numbers),
+            layout: Arc::new(layout),
+            inputs,
+            numbers,
+        })
+    }
+
+    /// Whether no two of these values contradict each other.
+    pub fn is_consistent(&self, values: &[f64]) -> bool {
+        self.rules.iter().all(|&(a, b, ordered)| if ordered { values[a] >= values[b] } else { values[a] != values[b] })
+    }
+
+    pub fn tunable(&self, path: Symbol) -> Option<&Tunable> {
+        self.tunables.iter().find(|tunable| tunable.path == path)
+    }
+}
+
+fn hash_without_numbers(node: &Node, hasher: &mut impl Hasher) {
+    match &node.data {
+        Data::Leaf(Value::Number(_)) => hasher.write_u8(b'#'),
+        Data::Table(table) => {
+            table.len().hash(hasher);
+            for (key, item) in table {
+                key.hash(hasher);
+                hash_without_numbers(item, hasher);
+            }
+        }
+        _ => node.value().to_string().hash(hasher),
+    }
+}
+
+fn tunables(tree: &Node, numbers: &Numbers) -> Result<Vec<Tunable>, String> {
+    let entries = tree.at("evaluate.tunable").into_iter().flat_map(Node::items);
+    let known = entries.filter_map(|entry| Some((entry, numbers.get_full(entry.text_at("path")?)?)));
+    known
+        .map(|(entry, (index, path, number))| {
+            let (min, max) = tunable_range(entry, number);
+            Ok(Tunable { path: Symbol::new(path)?, index, min, max, whole: number.whole })
+        })
+        .collect()
+}
+
+fn rules(numbers: &Numbers) -> Vec<(usize, usize, bool)> {
+    let rules = numbers.values().enumerate().flat_map(|(index, number)| {
+        [(&number.at_least, true), (&number.differs_from, false)]
+            .map(|(other, ordered)| Some((index, numbers.get_index_of(other.as_ref()?)?, ordered)))
+    });
+    rules.flatten().collect()
+}
+
+fn facts(tree: &Node, inputs: &BTreeMap<String, Input>) -> Result<Vec<Fact>, String> {
+    let (mut facts, mut pending) = (Vec::new(), vec![tree]);
+    while let Some(node) = pending.pop() {
+        pending.extend(node.items().iter().chain(node.entries().map(|(_, item)| item)));
+        let fact = match node.leaf().as_text().and_then(|text| inputs.get(text)).map(|input| &input.source) {
+            Some(Source::Own(name)) => Fact::Own(Symbol::new(name)?),
+            Some(Source::Global(name)) => Fact::Global(Symbol::new(name)?),
+            _ => continue,
+        };
+        if !facts.contains(&fact) {
+            facts.push(fact);
+        }
+    }
+    if facts.len() > limits::FACTS {
+        return Err(format!("it reads {} properties and globals; the limit is {}", facts.len(), limits::FACTS));
+    }
+    Ok(facts)
+}

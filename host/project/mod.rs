@@ -1,0 +1,168 @@
+//! A project: the files that designers keep, read and checked.
+
+mod folder;
+mod sources;
+#[cfg(feature = "watch")]
+mod watcher;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use folder::Folder;
+pub(crate) use sources::{Changes, Sources};
+#[cfg(feature = "watch")]
+pub(crate) use watcher::{Save, Watcher};
+
+use crate::lua::Vm;
+use crate::methods::settings::settings;
+use crate::methods::{Library, Recipe, Strictness};
+use crate::{Error, Preset, Problem, Result, Settings, Values, files};
+
+/// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
+const LOADER_STACK_BYTES: usize = 256 << 20;
+
+/// One revision of a project's scripts, games, Methods and presets, with nothing wrong in it.
+///
+/// It never changes, and is cheap to clone. Any number of hosts can run it.
+#[derive(Clone)]
+pub struct Project {
+    folder: Option<Folder>,
+    pub(crate) library: Arc<Library>,
+    /// The VM that the checks needed. The first host takes it, and later ones make their own.
+    spare: Arc<Mutex<Option<Vm>>>,
+}
+
+impl std::fmt::Debug for Project {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Project").field("root", &self.root()).finish_non_exhaustive()
+    }
+}
+
+impl Project {
+    /// Reads a folder that has `methods/` in it. A script that it lacks is taken from the built-in ones.
+    /// The error lists every problem in every file.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self> {
+        Self::read(Folder::new(root.as_ref(), false)?)
+    }
+
+    /// The built-in scripts, sample minds and presets. It has no folder, so it can store nothing.
+    pub fn stock() -> Result<Self> {
+        Self::load(None, Sources::stock())
+    }
+
+    /// The built-in project, with a folder in which to keep its runs, scores and further presets.
+    pub fn stock_in(root: impl AsRef<Path>) -> Result<Self> {
+        Self::read(Folder::new(root.as_ref(), true)?)
+    }
+
+    /// This project with files added or replaced, in memory only. Paths are like `methods/guard/plan.lua`.
+    pub fn with_files<F: Into<String>, T: AsRef<str>>(&self, files: impl IntoIterator<Item = (F, T)>) -> Result<Self> {
+        let mut changes = Changes::new();
+        for (file, text) in files {
+            let (file, text) = (file.into(), text.as_ref());
+            if !sources::counts(&file) {
+                let message = "expected a .lua file in scripts/, games/ or methods/, or a .json file in presets/";
+                return Err(Problem::at(&file, 1, message).into());
+            }
+            sources::check_size(&file, text.len() as u64)?;
+            let text = files::decode(&file, text.as_bytes())?;
+            changes.insert(file, Some(text.into()));
+        }
+        let mut sources = self.library.sources.clone();
+        sources.apply(&changes);
+        self.with_sources(&sources)
+    }
+
+    /// The project as its folder has it now.
+    pub fn reopen(&self) -> Result<Self> {
+        self.folder.clone().map_or_else(|| Ok(self.clone()), Self::read)
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| &*folder.root)
+    }
+
+    /// The text of one of its files.
+    pub fn file(&self, file: &str) -> Option<&str> {
+        self.library.sources.get(file)
+    }
+
+    /// What is odd but does no harm, such as a preset's value for a field that has gone.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.library.warnings
+    }
+
+    /// The names of its minds.
+    pub fn minds(&self) -> impl Iterator<Item = &str> {
+        self.library.minds.keys().map(String::as_str)
+    }
+
+    /// A mind's presets, by name.
+    pub fn presets(&self, mind: &str) -> Result<impl Iterator<Item = (&str, &Preset)>> {
+        Ok(self.library.mind(mind)?.presets.iter().map(|(name, file)| (name.as_str(), &file.preset)))
+    }
+
+    /// Every value of a mind under these presets and then these values, and where each came from.
+    pub fn settings(&self, mind: &str, presets: &[String], values: &Values) -> Result<Settings> {
+        let recipe = Recipe { presets: presets.to_vec(), entity: values.clone(), ..Recipe::of(mind) };
+        Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.shape))
+    }
+
+    /// Checks a preset and writes it as `presets/MIND/NAME.json`. Gives that path.
+    pub fn save_preset(&self, mind: &str, name: &str, preset: &Preset, overwrite: bool) -> Result<String> {
+        files::check_name("preset", name)?;
+        let exists = self.library.mind(mind)?.presets.contains_key(name);
+        let (file, text) = (format!("presets/{mind}/{name}.json"), preset.to_text());
+        let path = self.storage()?.join(&file);
+        if !overwrite && (exists || path.exists()) {
+            return Err(Error::refused(format!("{file} exists already; pick another name, or ask to overwrite it")));
+        }
+        self.settings(mind, preset.parent.as_slice(), &preset.values)?;
+        self.with_files([(file.as_str(), &text)])?;
+        files::write(&path, text.as_bytes()).map(|()| file)
+    }
+
+    pub(crate) fn storage(&self) -> Result<&Path> {
+        self.root().ok_or_else(|| Error::refused("this project has no folder to store anything in"))
+    }
+
+    pub(crate) fn with_sources(&self, sources: &Sources) -> Result<Self> {
+        if *sources == self.library.sources { Ok(self.clone()) } else { Self::load(self.folder.clone(), sources) }
+    }
+
+    /// A VM with this project's scripts in it, which nobody else has.
+    pub(crate) fn vm(&self) -> Result<Vm> {
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+        spare.map_or_else(|| on_a_large_stack(|| Ok(Vm::new(&self.library.sources)?)), Ok)
+    }
+
+    fn read(folder: Folder) -> Result<Self> {
+        let sources = folder.read()?;
+        Self::load(Some(folder), &sources)
+    }
+
+    fn load(folder: Option<Folder>, sources: &Sources) -> Result<Self> {
+        on_a_large_stack(|| {
+            let _span = tracing::info_span!("load").entered();
+            let (vm, mut problems) = (Vm::new(sources)?, Vec::new());
+            let library = Library::load(sources, &vm, &mut problems)?;
+            if problems.is_empty() {
+                return Ok(Self { folder, library: Arc::new(library), spare: Arc::new(Mutex::new(Some(vm))) });
+            }
+            // Minds that extend a broken one would each report it again.
+            problems.sort();
+            problems.dedup();
+            Err(problems.into())
+        })
+    }
+}
+
+fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("hotwit loader".into()).stack_size(LOADER_STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work);
+        let thread = thread.map_err(|cause| Error::refused(format!("cannot start a thread to load on: {cause}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

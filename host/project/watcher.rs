@@ -1,0 +1,176 @@
+//! Notices saves, and gets the new revision ready away from the tick.
+//!
+//! File events are only hints. Editors save by truncating, or by removing and creating, and a checkout comes in
+//! bursts. So the thread waits for quiet, reads everything again, and offers all of it or none.
+
+use std::path::Path;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::folder::Folder;
+use super::sources::{Sources, counts, slashed};
+use super::Project;
+use crate::lua::Vm;
+use crate::methods::{Recipe, Strictness};
+use crate::{Error, Problem, Result};
+
+/// How long the files must be left alone before they are read.
+const QUIET: Duration = Duration::from_millis(20);
+/// A broken or missing file may be a save that is half done, so it gets this much longer.
+const GRACE: Duration = Duration::from_millis(200);
+/// How often to look while the system cannot tell us of changes, as when the folder has been deleted.
+const POLL: Duration = Duration::from_millis(50);
+
+/// What came of a save.
+pub enum Save {
+    /// `touched` also has the files that were put back as they were before a refused save.
+    Ready { project: Project, vm: Box<Vm>, touched: Vec<String> },
+    Refused(Vec<Problem>),
+}
+
+enum Hint {
+    Changed,
+    Close,
+}
+
+pub struct Watcher {
+    saves: Receiver<Save>,
+    hints: Sender<Hint>,
+}
+
+impl Watcher {
+    /// `in_use` is what the host's agents are made of, which is compiled before a revision is offered.
+    pub fn new(project: &Project, in_use: Arc<Mutex<Vec<Recipe>>>) -> Result<Self> {
+        let folder = project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
+        let ((hints, hinted), (offer, saves)) = (channel(), channel());
+        let (root, hint) = (folder.root.clone(), hints.clone());
+        let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Our own reading raises events too.
+            let matters = event.map_or(true, |event| {
+                !matches!(event.kind, EventKind::Access(_))
+                    && (event.need_rescan() || event.paths.iter().any(|path| may_matter(&root, path)))
+            });
+            if matters {
+                // It fails only once the thread has gone, and then nobody needs to know.
+                let _ = hint.send(Hint::Changed);
+            }
+        });
+        let events = events.inspect_err(|cause| tracing::warn!("polling for saves, because: {cause}")).ok();
+        let last = Ok(project.library.sources.clone());
+        let mut watch = Watch { folder, events, hinted, offer, in_use, last, refused: Vec::new() };
+        // Before returning, so that no save after this call can be missed.
+        let subscribed = watch.subscribe();
+        let thread = std::thread::Builder::new().name("hotwit watcher".into()).spawn(move || watch.run(subscribed));
+        thread.map_err(|cause| Error::refused(format!("cannot start a thread to watch with: {cause}")))?;
+        Ok(Self { saves, hints })
+    }
+
+    pub fn next_save(&self) -> Option<Save> {
+        self.saves.try_recv().ok()
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.hints.send(Hint::Close);
+    }
+}
+
+/// A path with no ending may be a folder that has just gone.
+fn may_matter(root: &Path, path: &Path) -> bool {
+    let file = slashed(path.strip_prefix(root).unwrap_or(Path::new("")));
+    let is_ours = super::sources::FOLDERS.iter().any(|(folder, _)| file.split('/').next() == Some(folder));
+    file.is_empty() || counts(&file) || (is_ours && (path.extension().is_none() || path.is_dir()))
+}
+
+struct Watch {
+    folder: Folder,
+    events: Option<RecommendedWatcher>,
+    hinted: Receiver<Hint>,
+    offer: Sender<Save>,
+    in_use: Arc<Mutex<Vec<Recipe>>>,
+    /// What was read when the host last heard from us.
+    last: Result<Sources, Vec<Problem>>,
+    /// The files that have changed since the last good revision.
+    refused: Vec<String>,
+}
+
+impl Watch {
+    /// Ends when the host has gone.
+    fn run(mut self, mut subscribed: bool) -> Option<()> {
+        loop {
+            // The first look catches what was saved between opening the project and watching it.
+            while !self.look()? {
+                self.await_quiet()?;
+                subscribed = self.subscribe();
+            }
+            self.is_hinted_within(if subscribed { Duration::MAX } else { POLL })?;
+            self.await_quiet()?;
+            subscribed = self.subscribe();
+        }
+    }
+
+    fn is_hinted_within(&self, wait: Duration) -> Option<bool> {
+        match self.hinted.recv_timeout(wait) {
+            Ok(Hint::Changed) => Some(true),
+            Err(RecvTimeoutError::Timeout) => Some(false),
+            Ok(Hint::Close) | Err(RecvTimeoutError::Disconnected) => None,
+        }
+    }
+
+    fn await_quiet(&self) -> Option<()> {
+        while self.is_hinted_within(QUIET)? {}
+        Some(())
+    }
+
+    /// Done again before every look, because a watch dies with its folder. The root is not watched in depth: a
+    /// build folder there could hold a million files.
+    fn subscribe(&mut self) -> bool {
+        let (root, Some(events)) = (&self.folder.root, &mut self.events) else { return false };
+        let mut parts = self.folder.parts().map(|part| root.join(part)).filter(|part| part.is_dir());
+        events.watch(root, RecursiveMode::NonRecursive).is_ok()
+            && parts.all(|part| events.watch(&part, RecursiveMode::Recursive).is_ok())
+    }
+
+    /// Gives false if the files changed again meanwhile, so that what was read may be half of a save.
+    fn look(&mut self) -> Option<bool> {
+        let found = self.folder.read();
+        if found == self.last {
+            return Some(true);
+        }
+        let changes = match (&self.last, &found) {
+            (Ok(last), Ok(found)) => last.changes_to(found),
+            _ => <_>::default(),
+        };
+        let built = found.clone().map_err(Error::from).and_then(|sources| self.build(&sources));
+        let is_missing = |file: &String| !self.folder.root.join(file).exists();
+        let doubtful = built.is_err() || changes.keys().any(is_missing);
+        if self.is_hinted_within(if doubtful { GRACE } else { Duration::ZERO })? {
+            return Some(false);
+        }
+
+        self.last = found;
+        self.refused.extend(changes.into_keys());
+        let save = match built {
+            Ok((project, vm)) => Save::Ready { project, vm: vm.into(), touched: std::mem::take(&mut self.refused) },
+            Err(error) => Save::Refused(error.into_problems()),
+        };
+        self.offer.send(save).ok().map(|()| true)
+    }
+
+    fn build(&self, sources: &Sources) -> Result<(Project, Vm)> {
+        let project = Project::load(Some(self.folder.clone()), sources)?;
+        let mut vm = project.vm()?;
+        let in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for recipe in &in_use {
+            // One that no longer resolves is for the host to judge: its agents may be gone by then.
+            if let Ok(resolved) = project.library.resolve(recipe, Strictness::Lenient, &mut Vec::new()) {
+                vm.prepare(&project.library, &resolved.shape)?;
+            }
+        }
+        Ok((project, vm))
+    }
+}

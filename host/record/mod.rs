@@ -1,0 +1,10 @@
+//! Recording a stretch of play, storing it as a run, and replaying it.
+
+mod recorder;
+mod replay;
+mod run;
+
+pub(crate) use recorder::{Input, Recorder};
+pub use recorder::{Frames, Recording};
+pub use replay::{Difference, Replay};
+pub use run::{Metrics, Run};

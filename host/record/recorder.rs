@@ -1,0 +1,153 @@
+//! Notes everything that reaches a host besides its frames, and a digest of what each agent decided.
+
+use std::hash::Hasher;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Doing, Output};
+use crate::hooks::Rulings;
+use crate::project::{Changes, Sources};
+use crate::world::Symbol;
+use crate::{Edit, Frame, Problem, Snapshot};
+
+/// Past this many decisions a tick's are folded into one, so that a crowd's recording grows only with time.
+const NAMED_DECISIONS: usize = 100_000;
+
+/// Whether a recording keeps the frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Frames {
+    /// No: the game can make the same frames again from its seed.
+    Remade,
+    /// Yes, up to about this many entity updates and events. Past that, the older half is dropped.
+    Latest(usize),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Edit(Edit),
+    Reload(Changes),
+    Restore(Box<Snapshot>),
+    Stop { agent: u64, problem: Problem },
+    Rulings(Rulings),
+}
+
+/// A step, an agent unless the whole step has been folded, and a digest.
+pub(super) type Decision = (u64, Option<u64>, u32);
+
+/// A stretch of play: where it began, and all that a [`Replay`](super::Replay) needs to go through it again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recording {
+    pub(super) sources: Sources,
+    pub(super) start: Snapshot,
+    /// Steps count the frames since recording began. Unlike ticks, they do not go back on a restore.
+    pub(super) steps: std::ops::Range<u64>,
+    /// Each with the step that it came before or during.
+    pub(super) inputs: Vec<(u64, Input)>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) decisions: Vec<Decision>,
+}
+
+impl Recording {
+    fn new(start: Snapshot, sources: &Sources, step: u64) -> Self {
+        let (inputs, frames, decisions) = <_>::default();
+        Self { sources: sources.clone(), start, steps: step..step, inputs, frames, decisions }
+    }
+
+    /// Its frames, if it kept them.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+}
+
+pub(crate) struct Recorder {
+    frames: Frames,
+    older: Option<Recording>,
+    current: Recording,
+    /// How much of the cap `current` has used.
+    weight: usize,
+    /// The decisions of the step under way.
+    open: Vec<(u64, u32)>,
+    /// Those of the last step.
+    pub(super) closed: Vec<(u64, u32)>,
+}
+
+impl Recorder {
+    pub fn new(start: Snapshot, sources: &Sources, frames: Frames) -> Self {
+        let current = Recording::new(start, sources, 0);
+        Self { frames, older: None, current, weight: 0, open: Vec::new(), closed: Vec::new() }
+    }
+
+    pub fn note(&mut self, input: Input) {
+        self.current.inputs.push((self.current.steps.end, input));
+    }
+
+    /// Operate ids are left out: they depend on what other agents did, and would spread the blame.
+    pub fn decide(&mut self, agent: u64, doing: &Doing, output: &Output) {
+        let mut digest = Digest::default();
+        for name in [doing.plan, doing.act] {
+            digest.write(name.map_or("", Symbol::as_str).as_bytes());
+            digest.write_u8(0);
+        }
+        digest.write(&doing.act_target.filter(|_| doing.act.is_some()).unwrap_or(u64::MAX).to_le_bytes());
+        digest.write(&(output.cancel.len() as u32).to_le_bytes());
+        for operate in &output.start {
+            // As JSON, because stored digests must outlive any change to how Rust hashes.
+            let _ = serde_json::to_writer(&mut digest, &(&operate.name, &operate.args));
+        }
+        self.open.push((agent, digest.finish() as u32));
+    }
+
+    pub fn close_tick(&mut self, frame: &Frame, rulings: &Rulings) {
+        if !rulings.is_empty() {
+            self.note(Input::Rulings(rulings.clone()));
+        }
+        let Recording { steps, frames, decisions, .. } = &mut self.current;
+        if decisions.len() + self.open.len() <= NAMED_DECISIONS {
+            decisions.extend(self.open.iter().map(|&(agent, digest)| (steps.end, Some(agent), digest)));
+        } else if !self.open.is_empty() {
+            decisions.push((steps.end, None, fold(&self.open)));
+        }
+        if self.frames != Frames::Remade {
+            frames.push(frame.clone());
+            let walls = frame.walls.as_ref().map_or(0, Vec::len);
+            self.weight += 1 + frame.set.len() + frame.remove.len() + frame.events.len() + frame.done.len() + walls;
+        }
+        steps.end += 1;
+        std::mem::swap(&mut self.open, &mut self.closed);
+        self.open.clear();
+    }
+
+    /// Only between steps that have nothing in them yet, so that a fresh start has no half of one.
+    pub fn is_half_full(&self) -> bool {
+        matches!(self.frames, Frames::Latest(cap) if self.weight > cap / 2) && self.open.is_empty()
+    }
+
+    pub fn rotate(&mut self, start: Snapshot, sources: &Sources) {
+        let fresh = Recording::new(start, sources, self.current.steps.end);
+        self.older = Some(std::mem::replace(&mut self.current, fresh));
+        self.weight = 0;
+    }
+
+    pub fn so_far(&self) -> Recording {
+        let (Some(mut whole), later) = (self.older.clone(), self.current.clone()) else { return self.current.clone() };
+        whole.steps.end = later.steps.end;
+        whole.inputs.extend(later.inputs);
+        whole.frames.extend(later.frames);
+        whole.decisions.extend(later.decisions);
+        whole
+    }
+}
+
+/// One digest for a whole step.
+pub(super) fn fold(decisions: &[(u64, u32)]) -> u32 {
+    let mut folded = Digest::default();
+    for (agent, digest) in decisions {
+        folded.write(&agent.to_le_bytes());
+        folded.write(&digest.to_le_bytes());
+    }
+    folded.finish() as u32
+}
+
+type Digest = xxhash_rust::xxh3::Xxh3Default;

@@ -1,0 +1,122 @@
+//! Goes through a recording again under today's files, and finds the first decision that differs.
+
+use serde::Serialize;
+
+use super::recorder::{Frames, Input, Recording, fold};
+use crate::project::Changes;
+use crate::{Frame, Host, Project, Reply, Result};
+
+/// Where a replay first parted from its recording.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Game time, in seconds.
+    pub t: f64,
+    /// The first agent to decide otherwise. A crowd's recording names agents only at its start.
+    pub agent: Option<u64>,
+}
+
+/// A host that is given a recording's edits, reloads, hook rulings and watchdog stops at their moments.
+pub struct Replay<'a> {
+    host: Host,
+    recording: &'a Recording,
+    /// The files that have changed since the recording ended. They stand in from its start.
+    edited_since: Changes,
+    step: u64,
+    inputs_given: usize,
+    first_difference: Option<Difference>,
+}
+
+impl<'a> Replay<'a> {
+    /// Stands at the recording's start.
+    pub fn new(recording: &'a Recording, project: &Project) -> Result<Self> {
+        let mut at_the_end = recording.sources.clone();
+        for (_, input) in &recording.inputs {
+            if let Input::Reload(changes) = input {
+                at_the_end.apply(changes);
+            }
+        }
+        let edited_since = at_the_end.changes_to(&project.library.sources);
+        let mut sources = recording.sources.clone();
+        sources.apply(&edited_since);
+
+        let mut host = Host::new(&project.with_sources(&sources)?, 0)?;
+        host.restore(&recording.start)?;
+        host.hooks.replaying = true;
+        host.record(Frames::Remade);
+        Ok(Self { host, recording, edited_since, step: recording.steps.start, inputs_given: 0, first_difference: None })
+    }
+
+    /// The host, to trace it or to try an edit that the recording did not have.
+    pub fn host(&mut self) -> &mut Host {
+        &mut self.host
+    }
+
+    /// Whether every step has been replayed.
+    pub fn is_over(&self) -> bool {
+        self.step >= self.recording.steps.end
+    }
+
+    /// The first decision so far that was not as recorded.
+    pub fn first_difference(&self) -> Option<Difference> {
+        self.first_difference
+    }
+
+    /// Replays the recording's own frames, as far as the first difference.
+    pub fn run(&mut self) -> Result<Option<Difference>> {
+        for frame in self.recording.frames.iter().skip((self.step - self.recording.steps.start) as usize) {
+            if self.first_difference.is_none() {
+                self.tick(frame)?;
+            }
+        }
+        Ok(self.first_difference)
+    }
+
+    /// Replays one step with a frame that the game has made again.
+    pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
+        let (inputs, step) = (&self.recording.inputs[self.inputs_given..], self.step);
+        self.host.faults.recorded_stops.clear();
+        for (_, input) in inputs.iter().take_while(|(at, _)| *at <= step) {
+            self.give(input)?;
+            self.inputs_given += 1;
+        }
+        self.host.tick(frame)?;
+        self.first_difference = self.first_difference.or_else(|| self.compare());
+        self.step += 1;
+        Ok(self.host.reply())
+    }
+
+    fn give(&mut self, input: &Input) -> Result<()> {
+        match input {
+            // An edit that today's Methods refuse is one more way for the replay to differ.
+            Input::Edit(edit) => drop(self.host.edit(edit)),
+            Input::Reload(changes) => {
+                let mut sources = self.host.project().library.sources.clone();
+                sources.apply(changes);
+                sources.apply(&self.edited_since);
+                self.host.reload(&self.host.project().with_sources(&sources)?)?;
+            }
+            Input::Restore(snapshot) => self.host.restore(snapshot)?,
+            Input::Stop { agent, problem } => self.host.faults.recorded_stops.push((*agent, problem.clone())),
+            Input::Rulings(rulings) => self.host.hooks.rulings.clone_from(rulings),
+        }
+        Ok(())
+    }
+
+    fn compare(&self) -> Option<Difference> {
+        let (all, made) = (&self.recording.decisions, &self.host.recorder.as_ref()?.closed);
+        let recorded = &all[all.partition_point(|it| it.0 < self.step)..];
+        let recorded = &recorded[..recorded.partition_point(|it| it.0 == self.step)];
+        let agent = match recorded {
+            [(_, None, folded)] => (*folded != fold(made)).then_some(None)?,
+            _ => {
+                let recorded: Vec<_> = recorded.iter().filter_map(|&(_, agent, digest)| Some((agent?, digest))).collect();
+                let place = (0..recorded.len().max(made.len())).find(|&place| recorded.get(place) != made.get(place))?;
+                // Of the two that stand here, one may only have moved up or down the list.
+                let dropped = recorded.get(place).filter(|decision| !made.contains(decision));
+                dropped.or(made.get(place)).or(recorded.get(place)).map(|&(agent, _)| agent)
+            }
+        };
+        Some(Difference { t: self.host.time(), agent })
+    }
+}

@@ -1,0 +1,110 @@
+//! What the host tells a game on each tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Fields, Name, Problem};
+
+/// The host's answer to a frame. Carry out `cancel` first, and then `start`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reply {
+    /// How many frames have been accepted, this one included.
+    pub tick: u64,
+    /// Game time, in seconds.
+    pub time: f64,
+    /// Operates to begin.
+    pub start: Vec<Operate>,
+    /// Operates to abandon. They need no `done`.
+    pub cancel: Vec<u64>,
+    /// The files whose new contents took effect before this tick.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reloaded: Vec<String>,
+    /// Refused reloads and stopped scripts, each reported once. The game can go on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Problem>,
+    /// Things that a designer should know, such as an edit that a preset hides.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Problem>,
+    /// What the traced agents did, and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Record>,
+}
+
+impl Reply {
+    pub(crate) fn clear(&mut self) {
+        self.start.clear();
+        self.cancel.clear();
+        self.reloaded.clear();
+        self.errors.clear();
+        self.warnings.clear();
+        self.trace.clear();
+    }
+}
+
+/// One request to the game. It runs until the game reports it [`Done`](crate::Done), or the host cancels it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Operate {
+    /// Its id, which is never used again.
+    pub op: u64,
+    /// Who is asking.
+    pub agent: u64,
+    /// One of the Operates that the game declares.
+    pub name: Name,
+    /// Its arguments.
+    pub args: Fields,
+}
+
+/// A stage of the loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Stage {
+    Observe,
+    Retrieve,
+    Plan,
+    Act,
+    Operate,
+    Review,
+    Evaluate,
+}
+
+impl Stage {
+    /// Its name in the trace.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Observe => "observe",
+            Self::Retrieve => "retrieve",
+            Self::Plan => "plan",
+            Self::Act => "act",
+            Self::Operate => "operate",
+            Self::Review => "review",
+            Self::Evaluate => "evaluate",
+        }
+    }
+}
+
+/// One line of the trace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// Game time, in seconds.
+    pub t: f64,
+    /// The agent.
+    pub agent: u64,
+    /// The stage.
+    pub stage: Stage,
+    /// What happened, such as `start`, `end`, `done` or `adjust`.
+    pub event: Name,
+    /// The rest, such as `name`, `why`, `outcome` or `score`. In JSON these stand beside `event`.
+    #[serde(flatten)]
+    pub fields: Fields,
+}
+
+impl Record {
+    /// The name of the plan, Act, Operate or Review, or nothing.
+    pub fn name(&self) -> &str {
+        self.fields["name"].as_text().unwrap_or("")
+    }
+}

@@ -1,0 +1,253 @@
+//! The host's mirror of the game's world. Frames write it; senses and Reviews read it.
+
+mod cell;
+mod symbol;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub use cell::Cell;
+pub use symbol::Symbol;
+
+use crate::spatial::{Grid, Wall, Walls};
+
+/// A few cells by name. A scan beats a hash at the sizes that games send.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Props(Vec<(Symbol, Cell)>);
+
+impl Props {
+    pub fn get(&self, name: Symbol) -> Cell {
+        self.0.iter().find(|(held, _)| *held == name).map_or(Cell::NIL, |&(_, cell)| cell)
+    }
+
+    pub fn has(&self, name: Symbol) -> bool {
+        self.0.iter().any(|(held, _)| *held == name)
+    }
+
+    pub fn set(&mut self, name: Symbol, cell: Cell) {
+        match self.0.iter_mut().find(|(held, _)| *held == name) {
+            Some(entry) => entry.1 = cell,
+            None => self.0.push((name, cell)),
+        }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Symbol, Cell)> {
+        self.0.iter().copied()
+    }
+}
+
+/// What a game with its own physics says that an entity can see and reach.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reach {
+    /// Sorted ids. When present, they stand in for the test against walls.
+    pub sees: Option<Vec<u64>>,
+    pub path_m: BTreeMap<u64, f32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Body {
+    pub id: u64,
+    pub pos: [f32; 3],
+    pub facing: [f32; 3],
+    pub alive: bool,
+    pub props: Props,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Box<Reach>>,
+}
+
+impl Body {
+    /// `life` is the property, if any, whose running out also means death.
+    pub fn is_alive(&self, life: Option<Symbol>) -> bool {
+        self.alive && !life.is_some_and(|life| self.props.get(life).float() <= 0.0)
+    }
+
+    pub fn distance_m(&self, to: [f32; 3]) -> f32 {
+        Vec3::from(self.pos).distance(to.into())
+    }
+}
+
+/// All entities of one kind. Each kind has its own index, so that a crowd looking for a few players never
+/// wades through itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Herd {
+    pub kind: Symbol,
+    pub bodies: Vec<Body>,
+    #[serde(skip)]
+    pub grid: Grid,
+    #[serde(skip)]
+    indexed: bool,
+}
+
+/// Where a body is kept. It is good until the next removal or change of kind.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    herd: u32,
+    index: u32,
+}
+
+/// The part of the world that a snapshot keeps.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedWorld {
+    herds: Vec<Herd>,
+    globals: Props,
+    walls: Vec<Wall>,
+}
+
+#[derive(Debug, Default)]
+pub struct World {
+    herds: Vec<Herd>,
+    herd_of: FxHashMap<Symbol, u32>,
+    places: FxHashMap<u64, Place>,
+    pub globals: Props,
+    pub walls: Walls,
+}
+
+impl World {
+    pub fn place(&self, id: u64) -> Option<Place> {
+        self.places.get(&id).copied()
+    }
+
+    pub fn at(&self, place: Place) -> &Body {
+        &self.herds[place.herd as usize].bodies[place.index as usize]
+    }
+
+    pub fn at_mut(&mut self, place: Place) -> &mut Body {
+        &mut self.herds[place.herd as usize].bodies[place.index as usize]
+    }
+
+    pub fn kind_at(&self, place: Place) -> Symbol {
+        self.herds[place.herd as usize].kind
+    }
+
+    pub fn body(&self, id: u64) -> Option<&Body> {
+        self.place(id).map(|place| self.at(place))
+    }
+
+    /// Finds a body, usually without hashing: `hint` is where it was last time, and is kept up to date.
+    pub fn body_near(&self, id: u64, hint: &mut Place) -> Option<&Body> {
+        let hinted = self.herds.get(hint.herd as usize).and_then(|herd| herd.bodies.get(hint.index as usize));
+        if hinted.is_none_or(|body| body.id != id) {
+            *hint = self.place(id)?;
+        }
+        Some(self.at(*hint))
+    }
+
+    pub fn herd(&self, kind: Symbol) -> Option<&Herd> {
+        self.herd_of.get(&kind).map(|&index| &self.herds[index as usize])
+    }
+
+    pub fn herds(&self) -> &[Herd] {
+        &self.herds
+    }
+
+    /// Creates an entity, or gives the one with this id a new kind.
+    pub fn admit(&mut self, id: u64, kind: Symbol) -> Place {
+        let body = match self.place(id) {
+            Some(place) if self.kind_at(place) == kind => return place,
+            _ => self.remove(id).unwrap_or_else(|| Body {
+                id,
+                pos: [0.0; 3],
+                facing: [1.0, 0.0, 0.0],
+                alive: true,
+                props: Props::default(),
+                reach: None,
+            }),
+        };
+        self.insert(kind, body)
+    }
+
+    fn insert(&mut self, kind: Symbol, body: Body) -> Place {
+        let herd_index = *self.herd_of.entry(kind).or_insert_with(|| {
+            self.herds.push(Herd { kind, bodies: Vec::new(), grid: Grid::default(), indexed: false });
+            self.herds.len() as u32 - 1
+        });
+        let herd = &mut self.herds[herd_index as usize];
+        let place = Place { herd: herd_index, index: herd.bodies.len() as u32 };
+        self.places.insert(body.id, place);
+        herd.bodies.push(body);
+        herd.indexed = false;
+        place
+    }
+
+    pub fn move_to(&mut self, place: Place, pos: [f32; 3]) {
+        self.at_mut(place).pos = pos;
+        self.herds[place.herd as usize].indexed = false;
+    }
+
+    pub fn remove(&mut self, id: u64) -> Option<Body> {
+        let place = self.places.remove(&id)?;
+        let herd = &mut self.herds[place.herd as usize];
+        let body = herd.bodies.swap_remove(place.index as usize);
+        if let Some(moved) = herd.bodies.get(place.index as usize) {
+            self.places.insert(moved.id, place);
+        }
+        herd.indexed = false;
+        Some(body)
+    }
+
+    /// Brings a kind's index up to date. Kinds that nobody looks for are never indexed.
+    pub fn index(&mut self, kind: Symbol) {
+        let Some(&index) = self.herd_of.get(&kind) else { return };
+        let herd = &mut self.herds[index as usize];
+        if !herd.indexed {
+            herd.grid.rebuild(herd.bodies.iter().enumerate().map(|(key, body)| (key as u32, body.pos)));
+            herd.indexed = true;
+        }
+    }
+
+    pub fn index_all(&mut self) {
+        (0..self.herds.len()).for_each(|herd| self.index(self.herds[herd].kind));
+    }
+
+    /// Whether nothing hides `other` from `viewer`.
+    pub fn can_see(&self, viewer: &Body, other: u64, at: [f32; 3]) -> bool {
+        match viewer.reach.as_ref().and_then(|reach| reach.sees.as_ref()) {
+            Some(sees) => sees.binary_search(&other).is_ok(),
+            None => self.walls.is_empty() || self.walls.clear_line(viewer.pos, at),
+        }
+    }
+
+    /// Whether `viewer` would see something that stood there. A game that says what is seen says nothing of places.
+    pub fn can_see_place(&self, viewer: &Body, at: [f32; 3]) -> bool {
+        viewer.reach.as_ref().is_none_or(|reach| reach.sees.is_none()) && self.walls.clear_line(viewer.pos, at)
+    }
+
+    pub fn save(&self) -> SavedWorld {
+        let bare = |herd: &Herd| Herd {
+            kind: herd.kind,
+            bodies: herd.bodies.clone(),
+            grid: Grid::default(),
+            indexed: false,
+        };
+        SavedWorld {
+            herds: self.herds.iter().map(bare).collect(),
+            globals: self.globals.clone(),
+            walls: self.walls.as_slice().to_vec(),
+        }
+    }
+
+    pub fn restore(saved: &SavedWorld) -> Result<Self, String> {
+        if !saved.walls.iter().all(Wall::is_finite) {
+            return Err("a wall is not finite".into());
+        }
+        let mut world =
+            Self { globals: saved.globals.clone(), walls: Walls::new(saved.walls.clone()), ..Self::default() };
+        for herd in &saved.herds {
+            for body in &herd.bodies {
+                if world.place(body.id).is_some() || !is_on_the_map(body.pos) || !is_on_the_map(body.facing) {
+                    return Err(format!("entity {} is there twice, or is out of bounds", body.id));
+                }
+                world.insert(herd.kind, body.clone());
+            }
+        }
+        Ok(world)
+    }
+}
+
+/// False for NaN too.
+pub fn is_on_the_map(pos: [f32; 3]) -> bool {
+    pos.iter().all(|coordinate| coordinate.abs() <= crate::limits::COORDINATE_M)
+}

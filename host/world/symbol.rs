@@ -1,0 +1,76 @@
+//! Names as numbers, so that the tick never compares or copies text.
+
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::limits;
+
+/// One table serves the whole process, so that a script VM built in the background agrees with the host that
+/// will adopt it. Numbers depend on who asked first: nothing may be ordered by them, and files hold the text.
+static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> =
+    LazyLock::new(|| RwLock::new(["review", "event", "thing", "success", "failure", "timeout", "cancelled"].into_iter().collect()));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    /// The kind of a Review's memory.
+    pub const REVIEW: Self = Self(0);
+    /// The kind of an event's memory.
+    pub const EVENT: Self = Self(1);
+    /// The kind of an entity that was never given one.
+    pub const THING: Self = Self(2);
+
+    /// How an Operate can end.
+    pub const SUCCESS: Self = Self(3);
+    pub const FAILURE: Self = Self(4);
+    pub const TIMEOUT: Self = Self(5);
+    pub const CANCELLED: Self = Self(6);
+
+    pub fn new(text: &str) -> Result<Self, String> {
+        if let Some(known) = Self::find(text) {
+            return Ok(known);
+        }
+        if text.len() > limits::NAME_BYTES {
+            return Err(format!("text is {} bytes long; the limit is {}", text.len(), limits::NAME_BYTES));
+        }
+        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        if table.len() >= limits::SYMBOLS {
+            return Err(format!("more than {} different names and text values", limits::SYMBOLS));
+        }
+        let index = table.get_index_of(text).unwrap_or_else(|| table.insert_full(String::from(text).leak()).0);
+        Ok(Self(index as u32))
+    }
+
+    /// The symbol for this text, if anything has used it.
+    pub fn find(text: &str) -> Option<Self> {
+        TABLE.read().unwrap_or_else(PoisonError::into_inner).get_index_of(text).map(|index| Self(index as u32))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        TABLE.read().unwrap_or_else(PoisonError::into_inner).get_index(self.0 as usize).copied().unwrap_or("")
+    }
+
+    pub(super) const fn index(self) -> u32 {
+        self.0
+    }
+
+    pub(super) fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+}
+
+impl Serialize for Symbol {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Symbol {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}

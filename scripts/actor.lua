@@ -1,0 +1,131 @@
+-- The Actor starts the Act that the Plan asks for, and decides when it is over or may be interrupted.
+
+local host = require("host")
+
+local actor = {}
+
+actor.state = {
+  act = {
+    target = false,
+    reason = false,
+    started_s = 0,
+    -- The Act that the Plan asked for. A hook may have put another in its place; a forced Act has none.
+    asked = false,
+    -- Set by the Operator when the Act's Operates have succeeded or failed.
+    outcome = false,
+  },
+}
+
+---@param agent Agent
+---@param name string
+---@param target Memory|false
+---@param reason string
+---@return boolean started
+local function start(agent, name, target, reason)
+  local allowed, allowed_target = host.start_act(name, target, reason, agent.watched and { plan = agent.plan.name } or nil)
+  if allowed then
+    local act = agent.act
+    act.target, act.reason, act.started_s, act.asked = allowed_target, reason, agent.now_s, name
+    act.outcome, act.step, act.waiting_for = false, 0, 0
+  end
+  return allowed
+end
+
+---@param agent Agent
+---@param outcome string
+---@return string? outcome As the hooks left it; nothing if they keep the Act going.
+local function finish(agent, outcome)
+  local final = host.end_act(outcome)
+  if final then
+    agent.act.outcome = false
+  end
+  return final
+end
+
+--- Whether the running Act is over, and how. This is where an agent gives up.
+---@param agent Agent
+---@param definition live.Act?
+---@return string?
+local function judge(agent, definition)
+  local act = agent.act
+  -- The nanosecond keeps rounding from making 0.3 - 0.1 fall short of 0.2.
+  local elapsed_s = agent.now_s - act.started_s + 1e-9
+  if not definition then
+    return "removed"
+  elseif definition.done_when and definition.done_when(agent, act.target) then
+    return "success"
+  elseif act.outcome then
+    return act.outcome --[[@as string]]
+  elseif definition.fail_when and definition.fail_when(agent, act.target) then
+    return "failure"
+  elseif definition.lasts_s and elapsed_s >= definition.lasts_s then
+    return "success"
+  elseif definition.timeout_s and elapsed_s >= definition.timeout_s then
+    return "timeout"
+  end
+  return nil
+end
+
+---@param agent Agent
+---@param acts live.Acts
+---@return string? outcome
+function actor.finish_if_over(agent, acts)
+  local outcome = agent.act.name and judge(agent, acts[agent.act.name])
+  return outcome and finish(agent, outcome) or nil
+end
+
+--- Interrupts the running Act for a plan, if it lets itself be interrupted.
+---@param agent Agent
+---@param plan string|false|nil
+---@param acts live.Acts
+---@return boolean clear
+function actor.make_way(agent, plan, acts)
+  local act = agent.act
+  if not act.name then
+    return true
+  end
+  local definition = acts[act.name]
+  local yields = not definition or definition.interruptible or table.find(definition.interrupted_by, plan) ~= nil
+  return act.asked and yields and finish(agent, "interrupted") ~= nil
+end
+
+---@param agent Agent
+---@param wanted string?
+---@param reason string?
+---@param acts live.Acts
+---@return boolean started
+---@return string? obstacle Why the wanted Act could not start.
+function actor.act(agent, wanted, reason, acts)
+  local act, target = agent.act, agent.plan.target
+  if act.name and act.asked == wanted then
+    act.target = act.target or target
+    return false
+  end
+  if not actor.make_way(agent, agent.plan.name, acts) or not wanted then
+    return false
+  end
+
+  local definition = acts[wanted]
+  if not definition or (definition.when and not definition.when(agent, target)) then
+    return false, "not_applicable"
+  elseif not start(agent, wanted, target, reason or "planned") then
+    return false, "refused"
+  end
+  return true
+end
+
+--- Starts an Act that no Plan asked for. It runs until it is over.
+---@param agent Agent
+---@param name string
+---@param target Memory?
+---@param reason string
+---@return boolean started
+function actor.force(agent, name, target, reason)
+  local started = start(agent, name, target or false, reason)
+  if started then
+    agent.act.asked = false
+  end
+  return started
+end
+
+return actor

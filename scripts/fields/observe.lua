@@ -1,0 +1,89 @@
+local field = require("fields.declare")
+local shared = require("fields.shared")
+
+local sense = field.record("Sense", {
+  range_m = field.number({ default = 20, min = 0, max = 10000, unit = "m", help = "How far it reaches." }),
+  angle_deg = field.number({ default = 360, min = 0, max = 360, unit = "°", help = "The view cone's full width." }),
+  line_of_sight = field.boolean({ default = true, help = "Whether walls block it." }),
+  attention = field.integer({ default = 8, min = 1, max = 128, help = "How many things it takes in, nearest first." }),
+  error = field.number({
+    default = 0,
+    min = 0,
+    max = 2,
+    help = "How far `estimated` properties are misjudged at full range: 0.2 is about 20%.",
+  }),
+  position_error_m = field.number({
+    default = 0,
+    min = 0,
+    max = 100,
+    unit = "m",
+    help = "How far positions are misjudged at full range.",
+  }),
+  kinds = field.list({
+    of = field.name({ from = "noticed" }),
+    or_one = true,
+    optional = true,
+    help = "The kinds that it picks up. Left out: every noticed kind.",
+  }),
+})
+
+local noticed = field.record("NoticedKind", {
+  properties = field.list({
+    of = field.name({ from = "properties" }),
+    or_one = true,
+    optional = true,
+    help = "The properties that are remembered. Left out: all that the game declares.",
+  }),
+  estimated = field.list({
+    of = field.name({ from = "properties" }),
+    or_one = true,
+    help = "The properties that a sense's `error` spoils.",
+  }),
+  importance = field.number({ default = 0.5, min = 0, max = 10, help = "How much a memory of this kind matters." }),
+  consider = shared.considerations("Scales the importance of each one."),
+})
+
+local heard = field.record("HeardEvent", {
+  hearing_m = field.number({
+    default = 0,
+    min = 0,
+    max = 10000,
+    unit = "m",
+    help = "How far away it is heard when it happens to someone else. At 0, only its target hears it.",
+  }),
+  reveals_source = field.boolean({ default = true, help = "Whether its source is remembered, as if seen." }),
+  importance = field.number({ default = 0.5, min = 0, max = 10, help = "Of its memory. At 0 it leaves none." }),
+})
+
+return field.record("ObserveMethod", {
+  game = field.name({ from = "games", help = "The file in games/ that this mind is checked against." }),
+  body = field.name({ from = "kinds", optional = true, help = "The agent's own kind, for checking `self.` inputs." }),
+  life = field.name({
+    from = "properties",
+    optional = true,
+    help = "A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.",
+  }),
+  senses = field.map({ of = sense, help = "How the agent takes the world in." }),
+  kinds = field.map({ of = noticed, keys = "kinds", help = "The kinds of thing that it notices." }),
+  events = field.map({ of = heard, keys = "events", help = "The events that it notices." }),
+  delay_s = field.number({
+    default = 0,
+    min = 0,
+    max = 60,
+    unit = "s",
+    help = "Reaction time: how long a new memory stays out of planning.",
+  }),
+  forget_s = field.number({
+    default = 10,
+    min = 0,
+    max = 86400,
+    unit = "s",
+    help = "How long a memory lasts without being refreshed.",
+  }),
+  forgets_missing = field.boolean({
+    default = true,
+    help = "Whether to forget at once what is seen dead, or is not where it was when the agent looks there.",
+  }),
+  capacity = field.integer({ default = 16, min = 1, max = 256, help = "How many memories it keeps." }),
+  review_importance = field.number({ default = 1, min = 0, max = 10, help = "How much a Review's memory matters." }),
+}, { help = "What the agent notices, and how well it remembers." })

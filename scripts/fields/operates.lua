@@ -1,0 +1,32 @@
+local field = require("fields.declare")
+local shared = require("fields.shared")
+
+local argument = field.record("Argument", {
+  input = field.input({ help = "Where the value comes from. If it is not known, the Operate fails." }),
+  times = field.number({ optional = true, help = "Multiplies a number." }),
+  plus = field.number({ optional = true, help = "Is then added to it." }),
+  scatter_m = field.number({
+    optional = true,
+    min = 0,
+    max = 10000,
+    unit = "m",
+    help = "Moves a position to a random point on the ground within this distance.",
+  }),
+}, { or_value = true })
+
+local operate = field.record("Operate", {
+  operate = field.name({ from = "requests", optional = true, help = "The game's Operate. Left out: the entry's name." }),
+  args = field.map({ of = argument, compile = "arguments", help = "Each is a plain value, or is read from an input." }),
+  when = shared.conditions("It is skipped unless all of these hold."),
+  timeout_s = field.number({
+    default = 30,
+    min = 0.001,
+    max = 86400,
+    unit = "s",
+    help = "It is cancelled if the game has not finished it by then.",
+  }),
+  waits = field.boolean({ default = true, help = "Whether the Act waits for it. If not, it runs beside the rest." }),
+  optional = field.boolean({ default = false, help = "Whether the Act goes on when it fails." }),
+})
+
+return field.map({ class = "Operates", of = operate, help = "Requests to the game, with their arguments, by name." })

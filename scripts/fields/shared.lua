@@ -1,0 +1,78 @@
+-- Fields that several Methods have in common.
+
+local field = require("fields.declare")
+
+local shared = {}
+
+local condition = field.record("Condition", {
+  input = field.input({ help = "What to look at. An input that is not known fails every test but `is_not`." }),
+  below = field.number({ optional = true, help = "Holds when the input is less than this." }),
+  at_most = field.number({ optional = true, help = "Holds when the input is this or less." }),
+  above = field.number({ optional = true, help = "Holds when the input is more than this." }),
+  at_least = field.number({ optional = true, help = "Holds when the input is this or more." }),
+  is = field.value({ optional = true, help = "Holds when the input equals this." }),
+  is_not = field.value({ optional = true, help = "Holds when the input is anything else." }),
+  has = field.value({ optional = true, help = "Holds when the input is a list with this in it." }),
+})
+
+--- Scripts get a function that says whether all hold and, if not, which does not.
+---@param help string
+---@param options { targetless: boolean }? Whether there is no target for them to test.
+---@return Field
+function shared.conditions(help, options)
+  return field.map({ of = condition, compile = "conditions", help = help, targetless = options and options.targetless })
+end
+
+local consideration = field.record("Consideration", {
+  input = field.input({ help = "What to look at. An input that is not known counts as `from`." }),
+  from = field.number({ default = 0, help = "The input that counts for nothing." }),
+  to = field.number({ default = 1, differs_from = "from", help = "The input that counts in full. It may be below `from`." }),
+  curve = field.name({ from = "curves", default = "linear", help = "How the values between are bent." }),
+  weight = field.number({ default = 1, min = 0, max = 10, help = "Its weight in the average of the considerations." }),
+  gate = field.boolean({
+    default = false,
+    help = "Multiplies the average instead of joining it, so that a 0 rules the choice out.",
+  }),
+  exponent = field.number({ default = 2, min = 0.1, max = 10, help = "For the `polynomial` curve." }),
+  midpoint = field.number({ default = 0.5, min = 0, max = 1, help = "For `logistic`, `bell` and `step`." }),
+  steepness = field.number({ default = 10, min = 0.1, max = 100, help = "For `logistic` and `bell`." }),
+  points = field.list({
+    of = field.list({ of = field.number({ min = 0, max = 1 }), min = 2, max = 2 }),
+    help = "For the `points` curve, such as `{ { 0, 0 }, { 0.3, 1 }, { 1, 0.5 } }`.",
+  }),
+})
+
+--- Scripts get a function that gives their weighted average, from 0 to 1. An average, unlike a product, does
+--- not shrink as considerations are added.
+---@param help string
+---@return Field
+function shared.considerations(help)
+  return field.map({ of = consideration, compile = "considerations", help = help })
+end
+
+---@param help string
+---@return Field
+local function lesson(help)
+  local path = field.path({ tunable = true })
+  return field.record("Lesson", {
+    raise = field.list({ of = path, or_one = true, help = "The tunable values that go up." }),
+    lower = field.list({ of = path, or_one = true, help = "The tunable values that go down." }),
+  }, { help = help })
+end
+
+shared.step = field.record("Step", {
+  act = field.name({ from = "acts", help = "What to do." }),
+  review = field.name({
+    from = "reviews",
+    optional = true,
+    help = "The Review that meets the step by scoring above 0. Without one, the Act's success meets it.",
+  }),
+  finds_target = field.boolean({
+    default = false,
+    help = "On a first step: the plan may start without a target, and skips this step when it has one.",
+  }),
+  on_miss = lesson("What the agent learns when the Review misses."),
+  on_met = lesson("What the agent learns when the Review is met."),
+})
+
+return shared

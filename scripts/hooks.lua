@@ -1,0 +1,12 @@
+-- Every Act and Operate passes here before the game sees it. Define any of these to watch, refuse or replace:
+--
+--   function hooks.act_start(agent, name, target)   -- may return another Act's name
+--   function hooks.act_end(agent, name, outcome)    -- may return another outcome
+--   function hooks.operate(agent, name, args)       -- may return another name, and other args
+--
+-- Return nothing to allow it, or false and a reason to refuse it.
+
+---@type Hooks
+local hooks = {}
+
+return hooks

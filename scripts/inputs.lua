@@ -1,0 +1,172 @@
+-- Inputs that Methods can name, beyond the game's own properties and globals.
+-- Add an entry with a `read` function and any Method can use it. It gives nil when there is nothing to know.
+-- An entry without one is a field of the target's memory.
+
+local host = require("host")
+
+---@type table<string, Input>
+local inputs = {}
+
+inputs["target.distance_m"] = { type = "number", help = "How far away the target is believed to be." }
+inputs["target.age_s"] = { type = "number", help = "How long since the target was last sensed." }
+inputs["target.importance"] = { type = "number", help = "How important the Observer found the target." }
+inputs["target.misses"] = { type = "number", help = "How many plans about the target have failed." }
+inputs["target.kind"] = { type = "text", help = "What kind of thing the target is." }
+inputs["target.alive"] = { type = "boolean", help = "Whether the target was alive when last sensed." }
+inputs["target.pos"] = { type = "position", help = "Where the target is believed to be." }
+
+inputs["target"] = {
+  type = "entity",
+  help = "The target itself.",
+  read = function(_, target)
+    return target or nil
+  end,
+}
+
+---@param direction vector
+---@return number
+local function heading_deg(direction)
+  return math.deg(math.atan2(direction.z, direction.x))
+end
+
+inputs["target.heading_deg"] = {
+  type = "number",
+  help = "Which way the target lies: 0 along +x, 90 along +z.",
+  read = function(agent, target)
+    return target and heading_deg(target.pos - agent.pos) or nil
+  end,
+}
+
+inputs["target.away"] = {
+  type = "position",
+  help = "The point 10 m from the agent, straight away from the target.",
+  read = function(agent, target)
+    if not target then
+      return nil
+    end
+    local away = agent.pos - target.pos
+    return agent.pos + vector.normalize(vector.magnitude(away) > 0 and away or -agent.facing) * 10
+  end,
+}
+
+inputs["self.pos"] = {
+  type = "position",
+  help = "Where the agent is.",
+  read = function(agent)
+    return agent.pos
+  end,
+}
+
+inputs["self.heading_deg"] = {
+  type = "number",
+  help = "Which way the agent faces: 0 along +x, 90 along +z.",
+  read = function(agent)
+    return heading_deg(agent.facing)
+  end,
+}
+
+inputs["self.home"] = {
+  type = "position",
+  help = "The agent's home: where it first appeared, unless the game names another.",
+  read = function(agent)
+    return agent.home
+  end,
+}
+
+inputs["self.home_distance_m"] = {
+  type = "number",
+  help = "How far the agent is from home.",
+  read = function(agent)
+    return vector.magnitude(agent.pos - agent.home)
+  end,
+}
+
+inputs["plan.has_target"] = {
+  type = "boolean",
+  help = "Whether the current Plan has a target.",
+  read = function(agent)
+    return agent.plan.target ~= false
+  end,
+}
+
+inputs["plan.elapsed_s"] = {
+  type = "number",
+  help = "How long the current Plan has been held.",
+  read = function(agent)
+    return agent.plan.name and agent.now_s - agent.plan.started_s or nil
+  end,
+}
+
+inputs["act.elapsed_s"] = {
+  type = "number",
+  help = "How long the current Act has been running.",
+  read = function(agent)
+    return agent.now_s - agent.act.started_s
+  end,
+}
+
+inputs["time_s"] = {
+  type = "number",
+  help = "Game time since the host started.",
+  read = function(agent)
+    return agent.now_s
+  end,
+}
+
+inputs["random"] = {
+  type = "number",
+  help = "From 0 to 1, drawn afresh from the agent's own stream each time it is read.",
+  read = function()
+    return host.random()
+  end,
+}
+
+-- In these, `*` stands for each of the mind's reviews, events or noticed kinds, and `read` is told which.
+
+inputs["review.*.score"] = {
+  type = "number",
+  each = "reviews",
+  help = "The latest score of this Review, or 0 if it is not remembered.",
+  read = function(_, _, name)
+    local memory = host.recall("review", name)
+    return memory and memory.score or 0
+  end,
+}
+
+inputs["event.*.age_s"] = {
+  type = "number",
+  each = "heard",
+  help = "How long since this event was last heard; endless if it is not remembered.",
+  read = function(_, _, name)
+    local memory = host.recall("event", name)
+    return memory and memory.age_s or math.huge
+  end,
+}
+
+inputs["memory.*.count"] = {
+  type = "number",
+  each = "noticed",
+  help = "How many of this kind are remembered.",
+  read = function(agent, _, kind)
+    local count = 0
+    for _, memory in ipairs(agent.memory) do
+      count = count + (memory.kind == kind and 1 or 0)
+    end
+    return count
+  end,
+}
+
+inputs["memory.*.nearest_m"] = {
+  type = "number",
+  each = "noticed",
+  help = "How far away the nearest of this kind is believed to be; endless if none is remembered.",
+  read = function(agent, _, kind)
+    local nearest = math.huge
+    for _, memory in ipairs(agent.memory) do
+      nearest = memory.kind == kind and math.min(nearest, memory.distance_m) or nearest
+    end
+    return nearest
+  end,
+}
+
+return inputs

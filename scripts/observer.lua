@@ -1,0 +1,168 @@
+-- The Observer turns the world, events and Reviews into Memory. It alone decides what the agent believes.
+
+local host = require("host")
+local world = require("world")
+
+local observer = {}
+
+-- The age given to a memory that a look has shown to be false. Another sense may yet refresh it.
+local GONE = math.huge
+
+observer.state = {
+  memory = {
+    -- How far this agent's guesses about this thing lean, in standard deviations. It is drawn once, because
+    -- a fresh error on every look would make the agent change its mind for no reason.
+    bias = 0,
+    -- When the agent has had time to react to it.
+    ready_at_s = 0,
+  },
+}
+
+--- The senses copy the truth into the memory; this spoils it, the more so the farther away the thing is.
+---@param memory Memory
+---@param sense live.Sense
+---@param noticed live.NoticedKind
+local function misjudge(memory, sense, noticed)
+  if memory.bias == 0 then
+    memory.bias = host.normal()
+  end
+  local lean = memory.bias * memory.distance_m / math.max(sense.range_m, 0.001)
+  for _, property in ipairs(noticed.estimated) do
+    local truth = memory[property]
+    if type(truth) == "number" then
+      memory[property] = truth * math.exp(sense.error * lean)
+    end
+  end
+  if sense.position_error_m > 0 then
+    local angle = memory.bias * 1000
+    memory.pos = memory.pos + vector.create(math.cos(angle), 0, math.sin(angle)) * (sense.position_error_m * lean)
+  end
+end
+
+---@param agent Agent
+---@param memory Memory
+---@param noticed live.NoticedKind
+local function weigh(agent, memory, noticed)
+  local consider = noticed.consider
+  memory.importance = consider and noticed.importance * consider(agent, memory) or noticed.importance
+end
+
+---@param agent Agent
+---@param memory Memory
+---@param how string
+---@param method live.ObserveMethod
+local function meet(agent, memory, how, method)
+  if method.delay_s > 0 then
+    memory.ready_at_s = agent.now_s + method.delay_s
+  end
+  if agent.watched then
+    host.trace("observe", "notice", { name = memory.kind, target = memory, by = how })
+  end
+end
+
+---@param agent Agent
+---@param memory Memory
+---@param reason string
+local function forget(agent, memory, reason)
+  if agent.watched and memory.id then
+    host.trace("observe", "forget", { name = memory.kind, target = memory, why = { reason = reason } })
+  end
+  host.forget(memory)
+end
+
+---@param agent Agent
+---@param sense live.Sense
+---@param method live.ObserveMethod
+local function use_sense(agent, sense, method)
+  local seen, new, gone = world.look(sense)
+  local exact = sense.error == 0 and sense.position_error_m == 0
+  for _, memory in ipairs(seen) do
+    local noticed = method.kinds[memory.kind]
+    if not exact then
+      misjudge(memory, sense, noticed)
+    end
+    weigh(agent, memory, noticed)
+  end
+  for _, memory in ipairs(new) do
+    meet(agent, memory, sense.name, method)
+  end
+  if method.forgets_missing then
+    for _, memory in ipairs(gone) do
+      memory.age_s = GONE
+    end
+  end
+end
+
+--- The memory to give up when there are too many: the oldest and least important, never the Plan's target.
+---@param agent Agent
+---@return Memory?
+local function least_missed(agent)
+  local weakest, lowest = nil, math.huge
+  for _, memory in ipairs(agent.memory) do
+    local worth = (0.1 + memory.importance) / (1 + memory.age_s)
+    if worth < lowest and memory ~= agent.plan.target then
+      weakest, lowest = memory, worth
+    end
+  end
+  return weakest
+end
+
+---@param agent Agent
+---@param method live.ObserveMethod
+function observer.observe(agent, method)
+  for _, sense in ipairs(method.senses) do
+    use_sense(agent, sense, method)
+  end
+end
+
+---@param agent Agent
+---@param method live.ObserveMethod
+function observer.forget(agent, method)
+  local memories, forget_s = agent.memory, method.forget_s
+  for i = #memories, 1, -1 do
+    local age_s = memories[i].age_s
+    if age_s > forget_s then
+      forget(agent, memories[i], age_s == GONE and "gone" or "faded")
+    end
+  end
+  for _ = method.capacity + 1, #memories do
+    local weakest = least_missed(agent)
+    if weakest then
+      forget(agent, weakest, "crowded_out")
+    end
+  end
+end
+
+--- Remembers that an event happened and, if it gives its source away, the source.
+---@param agent Agent
+---@param event Message
+---@param method live.ObserveMethod
+---@return Memory? source
+function observer.hear(agent, event, method)
+  local heard = method.events[event.name]
+  if not heard then
+    return nil
+  end
+  if heard.importance > 0 then
+    host.remember("event", event.name, tonumber(event.data.amount) or 1, heard.importance)
+  end
+  if heard.reveals_source then
+    local source, is_new = world.reveal(event)
+    if source then
+      weigh(agent, source, method.kinds[source.kind])
+      if is_new then
+        meet(agent, source, event.name, method)
+      end
+    end
+    return source
+  end
+  return nil
+end
+
+---@param review Review
+---@param method live.ObserveMethod
+function observer.remember_review(review, method)
+  host.remember("review", review.name, review.score, method.review_importance)
+end
+
+return observer

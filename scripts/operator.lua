@@ -1,0 +1,85 @@
+-- The Operator carries an Act out: it asks the game for each of its Operates in turn. While one is under way
+-- the host does the waiting, and no script runs for it.
+
+local host = require("host")
+local reviewer = require("reviewer")
+
+local operator = {}
+
+operator.state = {
+  act = {
+    -- How far down the Act's list of Operates it has come.
+    step = 0,
+    -- The ticket of the Operate that it is waiting for, or 0.
+    waiting_for = 0,
+  },
+}
+
+--- Asks for Operates until one has to be waited for, or the list ends.
+---@param agent Agent
+---@param methods Methods
+function operator.advance(agent, methods)
+  local act = agent.act
+  local definition = act.name and methods.acts[act.name]
+  if not definition or act.outcome then
+    return
+  end
+
+  while act.step < #definition.operates do
+    act.step = act.step + 1
+    local operate = methods.operates[definition.operates[act.step]]
+    if not operate.when or operate.when(agent, act.target) then
+      local args, lacking = operate.args(agent, act.target)
+      local ticket = not lacking and host.start_operate(operate.operate or operate.name, args, operate.timeout_s)
+      if ticket and operate.waits then
+        act.waiting_for = ticket
+        reviewer.look_before(agent, "operate", operate.name, methods.review)
+        return
+      elseif not ticket and not operate.optional then
+        act.outcome = lacking and "failure" or "refused"
+        return
+      end
+    end
+  end
+
+  if definition.after == "finish" and not definition.lasts_s then
+    act.outcome = "success"
+  end
+end
+
+--- Takes the news that an Operate has ended.
+---@param agent Agent
+---@param message Message
+---@param methods Methods
+---@return string? name Its definition, if the Act was waiting for it.
+function operator.settle(agent, message, methods)
+  local act = agent.act
+  local definition = act.name and methods.acts[act.name]
+  if not definition or message.ticket ~= act.waiting_for then
+    return nil
+  end
+  act.waiting_for = 0
+
+  -- The list may have been edited while the Operate ran, and be shorter now.
+  local operate = methods.operates[definition.operates[act.step]]
+  if message.outcome ~= "success" and not (operate and operate.optional) then
+    act.outcome = message.outcome
+  end
+  return operate and operate.name or message.name
+end
+
+--- Begins a repeating Act's list again. Only a think does this, so Operates that end at once cannot spin.
+---@param agent Agent
+---@param methods Methods
+function operator.repeat_if_idle(agent, methods)
+  local act = agent.act
+  if act.name and act.waiting_for == 0 and act.started_s < agent.now_s then
+    local definition = methods.acts[act.name]
+    if definition and definition.after == "repeat" then
+      act.step = 0
+    end
+    operator.advance(agent, methods)
+  end
+end
+
+return operator

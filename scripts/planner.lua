@@ -1,0 +1,124 @@
+-- The Planner holds the Plan. How one is chosen is up to the kind that the PlanMethod names: each file in
+-- planners/ is a kind.
+
+local actor = require("actor")
+local host = require("host")
+
+---@type table<string, PlannerKind>
+local kinds = require("planners")
+
+local planner = {}
+
+planner.state = {
+  plan = {
+    target = false,
+    reason = false,
+    started_s = 0,
+    -- Set from outside, and so held until it ends by itself.
+    forced = false,
+  },
+}
+
+---@param agent Agent
+---@param choice Choice
+---@param method live.PlanMethod
+local function adopt(agent, choice, method)
+  local plan = agent.plan
+  host.start_plan(choice.name, choice.target, choice.reason, choice.why)
+  plan.target, plan.reason, plan.started_s, plan.forced = choice.target or false, choice.reason, agent.now_s, false
+  local begin = kinds[method.kind].begin
+  if begin then
+    begin(agent, choice, method)
+  end
+end
+
+---@param agent Agent
+---@param outcome string
+local function drop(agent, outcome)
+  host.end_plan(outcome)
+  agent.plan.target, agent.plan.forced = false, false
+end
+
+---@param agent Agent
+---@param retrieved Memory[]
+---@param methods Methods
+function planner.plan(agent, retrieved, methods)
+  local choice = kinds[methods.plan.kind].choose(agent, retrieved, methods.plan)
+  if not choice or (agent.plan.forced and not choice.ends) then
+    return
+  end
+  if not actor.make_way(agent, choice.name, methods.acts) then
+    return
+  end
+  drop(agent, choice.ends or "interrupted")
+  if choice.name then
+    if agent.watched then
+      host.trace("retrieve", "done", { memories = retrieved })
+    end
+    adopt(agent, choice, methods.plan)
+  end
+end
+
+---@param agent Agent
+---@param name string
+---@param target Memory?
+---@param methods Methods
+function planner.force(agent, name, target, methods)
+  drop(agent, "interrupted")
+  adopt(agent, { name = name, target = target, reason = "forced" }, methods.plan)
+  agent.plan.forced = true
+end
+
+---@param agent Agent
+---@param method live.PlanMethod
+---@return string? act
+---@return string? reason
+function planner.wanted_act(agent, method)
+  if agent.plan.name then
+    return kinds[method.kind].wanted_act(agent, method)
+  end
+  return nil
+end
+
+---@param agent Agent
+---@param outcome string
+---@param method live.PlanMethod
+function planner.act_ended(agent, outcome, method)
+  local plan_outcome = agent.plan.name and kinds[method.kind].act_ended(agent, outcome, method)
+  if plan_outcome then
+    drop(agent, plan_outcome)
+  end
+end
+
+--- The step of the Expect that a Review answers, if any.
+---@param agent Agent
+---@param review Review
+---@param method live.PlanMethod
+---@return live.Step?
+function planner.compare_with_expect(agent, review, method)
+  local compare = kinds[method.kind].compare_with_expect
+  return compare and agent.plan.name and compare(agent, review, method) or nil
+end
+
+--- What the current Plan is about, for the Retriever.
+---@param agent Agent
+---@param method live.PlanMethod
+---@return Focus?
+function planner.focus(agent, method)
+  local focus = kinds[method.kind].focus
+  return focus and agent.plan.name and focus(agent, method) or nil
+end
+
+--- Tells the kind of an event as it happens, even between thinks.
+---@param agent Agent
+---@param event Message
+---@param source Memory?
+---@param method live.PlanMethod
+function planner.hear(agent, event, source, method)
+  local hear = kinds[method.kind].hear
+  if hear then
+    hear(agent, event, source, method)
+  end
+end
+
+return planner
