@@ -65,6 +65,11 @@ impl Error {
         Problem::new(message).into()
     }
 
+    /// A refusal of a name that is not among the known ones. It suggests the closest.
+    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        Self::refused(unknown(what, name, known))
+    }
+
     /// Everything that is wrong, as a list.
     pub fn into_problems(self) -> Vec<Problem> {
         match self {

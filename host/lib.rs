@@ -27,7 +27,7 @@ mod world;
 pub use error::{Error, Problem, Result};
 pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
-pub use host::{Edit, Host, Inspection, Snapshot, Whom};
+pub use host::{Activity, Edit, Host, Inspection, Snapshot, Whom};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
 pub use methods::settings::{Setting, Settings};

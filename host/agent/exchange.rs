@@ -65,7 +65,8 @@ pub fn write_pos(cells: &mut [Cell], at: usize, pos: [f32; 3]) {
 /// The entity that a memory is of. Reviews, events and forgotten memories are of none.
 pub fn entity_of(memory: &[Cell]) -> Option<u64> {
     let kind = memory[column::KIND];
-    let is_thing = kind != Cell::NIL && kind != Cell::symbol(Symbol::REVIEW) && kind != Cell::symbol(Symbol::EVENT);
+    let is_thing =
+        kind != Cell::NIL && kind != Cell::symbol(Symbol::REVIEW) && kind != Cell::symbol(Symbol::EVENT);
     is_thing.then(|| memory[column::ID].id())
 }
 

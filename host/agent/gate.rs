@@ -44,12 +44,19 @@ impl Turn<'_> {
     }
 
     /// Gives whether an Act started. It may be another, with another target.
-    pub fn start_act(&mut self, mut name: Symbol, mut target: Option<u64>, mut reason: Symbol) -> Result<bool, String> {
+    pub fn start_act(
+        &mut self,
+        mut name: Symbol,
+        mut target: Option<u64>,
+        mut reason: Symbol,
+    ) -> Result<bool, String> {
         if !self.hooks.are_idle() {
             let asked = Act { agent: self.body.id, name: name.as_str().into(), target };
             match self.hooks.rule(asked.clone(), |hook, act| hook.act_start(act)) {
                 Ok(act) if act == asked => {}
-                Ok(act) => (name, target, reason) = (Symbol::new(&act.name)?, act.target, Symbol::new("replaced")?),
+                Ok(act) => {
+                    (name, target, reason) = (Symbol::new(&act.name)?, act.target, Symbol::new("replaced")?)
+                }
                 Err(cause) => {
                     self.refused(Stage::Act, "refuse", name, cause);
                     return Ok(false);
@@ -64,7 +71,8 @@ impl Turn<'_> {
     /// Gives the outcome with which the Act ended, or nothing if it goes on.
     pub fn end_act(&mut self, mut outcome: Symbol) -> Result<Option<Symbol>, String> {
         if let Some(name) = self.draft.doing.act.filter(|_| !self.hooks.are_idle()) {
-            let act = Act { agent: self.body.id, name: name.as_str().into(), target: self.draft.doing.act_target };
+            let act =
+                Act { agent: self.body.id, name: name.as_str().into(), target: self.draft.doing.act_target };
             match self.hooks.rule(Name::from(outcome.as_str()), |hook, outcome| hook.act_end(&act, outcome)) {
                 Ok(ruled) => outcome = Symbol::new(&ruled)?,
                 Err(cause) => {

@@ -19,7 +19,8 @@ pub mod column {
     pub const POS: usize = 5;
     pub const ALIVE: usize = 8;
 
-    pub const NAMES: [&str; 9] = ["id", "kind", "age_s", "distance_m", "importance", "pos.x", "pos.y", "pos.z", "alive"];
+    pub const NAMES: [&str; 9] =
+        ["id", "kind", "age_s", "distance_m", "importance", "pos.x", "pos.y", "pos.z", "alive"];
 }
 
 /// Fields in the order of their cells, each with the value that it starts from.
@@ -31,10 +32,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new<'a>(declared: &[StateField], properties: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+    pub fn new<'a>(
+        declared: &[StateField],
+        properties: impl Iterator<Item = &'a str>,
+    ) -> Result<Self, String> {
         let mut layout = Self { state: Vec::new(), columns: Vec::new() };
         for (index, name) in column::NAMES.into_iter().enumerate() {
-            layout.columns.push((Symbol::new(name)?, if index == column::ALIVE { Cell::TRUE } else { Cell::number(0.0) }));
+            layout.columns.push((
+                Symbol::new(name)?,
+                if index == column::ALIVE { Cell::TRUE } else { Cell::number(0.0) },
+            ));
         }
         for field in declared {
             let start = Cell::new(&field.start)?;
@@ -50,7 +57,12 @@ impl Layout {
             match layout.column(name) {
                 None => layout.columns.push((name, Cell::NIL)),
                 Some(held) if held >= declared_columns => {}
-                Some(_) => return Err(format!("the scripts use `{}` for a memory field of their own", name.as_str())),
+                Some(_) => {
+                    return Err(format!(
+                        "the scripts use `{}` for a memory field of their own",
+                        name.as_str()
+                    ));
+                }
             }
         }
         layout.check().map(|()| layout)
@@ -61,7 +73,10 @@ impl Layout {
         if !built_in.eq(column::NAMES) {
             return Err("a memory lacks its built-in fields".into());
         }
-        let sizes = [("memory", self.columns.len(), limits::MEMORY_FIELDS), ("state", self.state.len(), limits::STATE_FIELDS)];
+        let sizes = [
+            ("memory", self.columns.len(), limits::MEMORY_FIELDS),
+            ("state", self.state.len(), limits::STATE_FIELDS),
+        ];
         match sizes.into_iter().find(|(_, size, limit)| size > limit) {
             Some((what, size, limit)) => Err(format!("it has {size} {what} fields; the limit is {limit}")),
             None => Ok(()),
@@ -95,11 +110,14 @@ impl Layout {
     pub fn adopt(&self, from: &Layout, cells: &[Cell]) -> Vec<Cell> {
         let carry = |new: &[(Symbol, Cell)], old: &[(Symbol, Cell)], cells: &[Cell], into: &mut Vec<Cell>| {
             into.extend(new.iter().map(|&(name, start)| {
-                let same = |&(held, was): &(Symbol, Cell)| held == name && was.code().is_some() == start.code().is_some();
+                let same = |&(held, was): &(Symbol, Cell)| {
+                    held == name && was.code().is_some() == start.code().is_some()
+                };
                 old.iter().position(same).map_or(start, |index| cells[index])
             }));
         };
-        let mut adopted = Vec::with_capacity(self.state.len() + from.memories(cells).len() * self.columns.len());
+        let mut adopted =
+            Vec::with_capacity(self.state.len() + from.memories(cells).len() * self.columns.len());
         carry(&self.state, &from.state, cells, &mut adopted);
         for memory in from.memories(cells) {
             carry(&self.columns, &from.columns, memory, &mut adopted);
@@ -116,7 +134,10 @@ impl Layout {
             let forgotten = cells[at + column::KIND] == Cell::NIL;
             if forgotten || kept != index {
                 let now = if forgotten { Cell::FALSE } else { Cell::memory(kept) };
-                cells[..start].iter_mut().filter(|cell| **cell == Cell::memory(index)).for_each(|cell| *cell = now);
+                cells[..start]
+                    .iter_mut()
+                    .filter(|cell| **cell == Cell::memory(index))
+                    .for_each(|cell| *cell = now);
                 cells.copy_within(at..at + width, start + kept * width);
             }
             kept += usize::from(!forgotten);

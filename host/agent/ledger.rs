@@ -39,7 +39,8 @@ impl Doing {
 
     /// As `clone_from`, but it keeps the list's allocation.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.plan, self.act, self.act_target, self.tickets) = (other.plan, other.act, other.act_target, other.tickets);
+        (self.plan, self.act, self.act_target, self.tickets) =
+            (other.plan, other.act, other.act_target, other.tickets);
         self.operates.clone_from(&other.operates);
     }
 }
@@ -137,8 +138,13 @@ impl Ledger<'_> {
         self.doing.operates.push(Running { op: operate.op, ticket: self.doing.tickets, name, deadline });
         let act = self.doing.act;
         self.note(Stage::Operate, "start", || {
-            let why: Value = [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();
-            Fields::default().with("name", name.as_str()).with("op", operate.op).with("args", &operate.args).with("why", why)
+            let why: Value =
+                [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();
+            Fields::default()
+                .with("name", name.as_str())
+                .with("op", operate.op)
+                .with("args", &operate.args)
+                .with("why", why)
         });
         self.output.start.push(operate);
         self.doing.tickets

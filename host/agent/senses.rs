@@ -71,7 +71,12 @@ impl Turn<'_> {
                     && (body.is_alive(shape.life) || exchange.find(body.id).is_some())
                     && (!look.line_of_sight || world.can_see(own, body.id, body.pos))
                 {
-                    sightings.push(Sighting { distance_m: hit.distance_m, id: body.id, noticed: noticed as u32, body: hit.key });
+                    sightings.push(Sighting {
+                        distance_m: hit.distance_m,
+                        id: body.id,
+                        noticed: noticed as u32,
+                        body: hit.key,
+                    });
                 }
             });
         }
@@ -92,7 +97,11 @@ impl Turn<'_> {
         for sighting in sightings.iter() {
             let noticed = &shape.noticed[sighting.noticed as usize];
             let Some(herd) = world.herd(noticed.kind) else { continue };
-            let Some(index) = exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&shape.layout))) else { continue };
+            let Some(index) =
+                exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&shape.layout)))
+            else {
+                continue;
+            };
             let memory = exchange.memory_mut(index);
             sight(memory, own, &herd.bodies[sighting.body as usize], noticed, shape.life);
             let dead = memory[column::ALIVE] == Cell::FALSE;

@@ -84,7 +84,8 @@ impl Turn<'_> {
             (!agent.inbox.is_empty(), flag::HAS_MESSAGES),
             (!agent.lessons.is_empty(), flag::HAS_LEARNED),
         ];
-        cells[at::FLAGS] = Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
+        cells[at::FLAGS] =
+            Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
         cells[at::NOW] = Cell::number(seconds(self.now));
         cells[at::DT] = Cell::number(seconds(self.now.saturating_sub(agent.last_think)));
         cells[at::PLAN] = Cell::name(agent.doing.plan);
@@ -156,7 +157,11 @@ impl Turn<'_> {
         if from != to {
             self.ledger().note(Stage::Evaluate, "adjust", || {
                 let why: Value = [("review", reason.map(Symbol::as_str))].into_iter().collect();
-                Fields::default().with("path", path.as_str()).with("from", from).with("to", to).with("why", why)
+                Fields::default()
+                    .with("path", path.as_str())
+                    .with("from", from)
+                    .with("to", to)
+                    .with("why", why)
             });
         }
         Ok(())

@@ -1,1 +1,58 @@
-fn main(){}
+//! The `hotwit` command.
+
+#![forbid(unsafe_code)]
+
+mod check;
+mod console;
+mod pipe;
+mod replay;
+mod run;
+mod show;
+mod story;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use console::Console;
+use tracing_subscriber::EnvFilter;
+
+/// Game AI that designers edit while the game runs, and tune by scoring runs.
+#[derive(Parser)]
+#[command(version, after_help = "To begin: hotwit run fishing")]
+struct Cli {
+    #[command(flatten)]
+    console: Console,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate the whole project and report every problem
+    Check,
+    /// List a mind's values and where each came from
+    Show(show::Args),
+    /// Play a sample game, tell its story and store the run
+    Run(run::Args),
+    /// Go through a stored run again under the current files
+    Replay(replay::Args),
+    /// Let any program be the game: one line of JSON in, one out
+    Pipe(pipe::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { console, command } = Cli::parse();
+    let filter =
+        EnvFilter::try_from_env("HOTWIT_LOG").unwrap_or_else(|_| EnvFilter::new("hotwit::script=info"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
+
+    let outcome = match command {
+        Command::Check => check::check(&console),
+        Command::Show(args) => show::show(&console, &args),
+        Command::Run(args) => run::run(&console, &args),
+        Command::Replay(args) => replay::replay(&console, &args),
+        Command::Pipe(args) => pipe::pipe(&console, &args),
+    };
+    outcome.map_or_else(|error| console.fail(error), |()| ExitCode::SUCCESS)
+}

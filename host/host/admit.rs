@@ -34,12 +34,19 @@ impl Host {
             if let Some(facing) = entity.facing.and_then(|facing| Vec3::from(facing).try_normalize()) {
                 body.facing = facing.into();
             }
-            props.by_ref().take(entity.props.iter().len()).for_each(|&(name, cell)| body.props.set(name, cell));
+            props
+                .by_ref()
+                .take(entity.props.iter().len())
+                .for_each(|&(name, cell)| body.props.set(name, cell));
             if let Some((rare, (_, casting))) = rare {
                 self.admit_rare(entity.id, place, rare, casting.as_ref(), before);
             }
             if rare.is_some() || !entity.props.is_empty() {
-                self.roster.seats.get_index_of(&entity.id).into_iter().for_each(|index| self.follow_life(index));
+                self.roster
+                    .seats
+                    .get_index_of(&entity.id)
+                    .into_iter()
+                    .for_each(|index| self.follow_life(index));
             }
         }
         for &id in &frame.remove {
@@ -80,7 +87,13 @@ impl Host {
     fn spawn(&mut self, id: u64, place: Place, recipe: &Recipe, resolved: &Arc<Resolved>, before: Nanos) {
         let layout = resolved.shape.layout.clone();
         let agent = Agent::new(id, self.clock.seed, &layout, self.world.at(place).pos, before);
-        let mut seat = Seat { agent, profile: self.profiles.acquire(recipe, resolved), layout, place, working: Vec::new() };
+        let mut seat = Seat {
+            agent,
+            profile: self.profiles.acquire(recipe, resolved),
+            layout,
+            place,
+            working: Vec::new(),
+        };
         seat.agent.next_think = before + phase(self.clock.spawned, seat.think_interval(resolved));
         self.clock.spawned += 1;
         self.roster.add(id, seat);
@@ -133,7 +146,8 @@ impl Host {
 
     /// Tells an event to its target, and to every agent near enough to hear it.
     fn announce(&mut self, event: &Event, name: Symbol) {
-        let mut hearers: Vec<usize> = event.target.and_then(|id| self.roster.seats.get_index_of(&id)).into_iter().collect();
+        let mut hearers: Vec<usize> =
+            event.target.and_then(|id| self.roster.seats.get_index_of(&id)).into_iter().collect();
         let body_at = |id: Option<u64>| Some(self.world.body(id?)?.pos);
         let at = event.pos.or_else(|| body_at(event.target.or(event.source)));
         let farthest_m = self.profiles.hearing_m.get(&name).copied().filter(|&farthest_m| farthest_m > 0.0);
@@ -144,9 +158,13 @@ impl Host {
                     let id = herd.bodies[hit.key as usize].id;
                     let Some((index, _, seat)) = self.roster.seats.get_full(&id) else { return };
                     let resolved = &self.profiles[seat.profile].resolved;
-                    let range = resolved.shape.heard.iter().find(|(heard, _)| *heard == name).and_then(|it| it.1);
+                    let range =
+                        resolved.shape.heard.iter().find(|(heard, _)| *heard == name).and_then(|it| it.1);
                     let range_m = range.map_or(0.0, |range| seat.agent.number(resolved, range));
-                    if range_m > 0.0 && f64::from(hit.distance_m) <= range_m && ![event.target, event.source].contains(&Some(id)) {
+                    if range_m > 0.0
+                        && f64::from(hit.distance_m) <= range_m
+                        && ![event.target, event.source].contains(&Some(id))
+                    {
                         hearers.push(index);
                     }
                 });
@@ -163,10 +181,17 @@ impl Host {
     }
 
     fn finish(&mut self, done: &Done) {
-        let Some(index) = self.owners.remove(&done.op).and_then(|id| self.roster.seats.get_index_of(&id)) else { return };
+        let Some(index) = self.owners.remove(&done.op).and_then(|id| self.roster.seats.get_index_of(&id))
+        else {
+            return;
+        };
         let outcome = if done.ok { Symbol::SUCCESS } else { Symbol::FAILURE };
-        let ended = self.with_ledger(index, |ledger| ledger.end_operate(done.op, outcome.as_str(), &done.result));
-        self.roster.seats[index].agent.inbox.extend(ended.map(|running| running.ended(outcome, done.result.clone())));
+        let ended =
+            self.with_ledger(index, |ledger| ledger.end_operate(done.op, outcome.as_str(), &done.result));
+        self.roster.seats[index]
+            .agent
+            .inbox
+            .extend(ended.map(|running| running.ended(outcome, done.result.clone())));
         self.roster.rouse(index);
     }
 }

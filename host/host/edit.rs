@@ -47,15 +47,30 @@ pub enum Edit {
     /// Replaces `agent.data`.
     Data { agent: u64, data: Value },
     /// Sets fields of the memory of an entity. If the agent has none, it first gets a true one.
-    Believe { agent: u64, about: u64, #[serde(default)] fields: Fields },
+    Believe {
+        agent: u64,
+        about: u64,
+        #[serde(default)]
+        fields: Fields,
+    },
     /// Drops the memory of an entity.
     Forget { agent: u64, about: u64 },
     /// Drops what an agent has learned.
     Unlearn { agent: u64 },
     /// Makes an agent take up a plan on the next tick, and hold it until it ends by itself.
-    ForcePlan { agent: u64, name: String, #[serde(default)] target: Option<u64> },
+    ForcePlan {
+        agent: u64,
+        name: String,
+        #[serde(default)]
+        target: Option<u64>,
+    },
     /// Makes an agent start an Act on the next tick.
-    ForceAct { agent: u64, name: String, #[serde(default)] target: Option<u64> },
+    ForceAct {
+        agent: u64,
+        name: String,
+        #[serde(default)]
+        target: Option<u64>,
+    },
     /// Hands an agent a Review, with a score from -1 to 1, as if it had made it.
     Review { agent: u64, name: String, score: f64 },
     /// Cancels an Operate. Its Act takes that as a failure.
@@ -71,7 +86,9 @@ impl Host {
                 values.iter().try_for_each(|(path, value)| check_value(path, value))?;
                 self.relayer(of, |layers| lay(&mut layers.overrides, values.clone()))
             }
-            Edit::Tune { mind, values } => self.relayer(&Whom::Mind(mind.clone()), |layers| layers.tuning = values.clone()),
+            Edit::Tune { mind, values } => {
+                self.relayer(&Whom::Mind(mind.clone()), |layers| layers.tuning = values.clone())
+            }
             Edit::SwapMethod { method, .. } if !METHODS.contains(&method.as_str()) => {
                 Err(Error::refused(unknown("Method", method, METHODS)))
             }
@@ -79,12 +96,16 @@ impl Host {
                 check_value(method, with)?;
                 self.relayer(of, |layers| lay(&mut layers.methods, [(method.clone(), with.clone())].into()))
             }
-            Edit::Presets { agent, presets } => self.rewrite(*agent, |recipe| recipe.presets.clone_from(presets)),
+            Edit::Presets { agent, presets } => {
+                self.rewrite(*agent, |recipe| recipe.presets.clone_from(presets))
+            }
             Edit::State { agent, fields } => self.change(*agent, |seat| set_state(seat, fields)),
             Edit::Data { agent, data } => {
                 check_value("data", data)?;
                 let is_table = matches!(data, Value::Table(_) | Value::List(_));
-                let data = is_table.then(|| Box::new(data.clone())).ok_or_else(|| Error::refused("data must be a table"))?;
+                let data = is_table
+                    .then(|| Box::new(data.clone()))
+                    .ok_or_else(|| Error::refused("data must be a table"))?;
                 self.change(*agent, |seat| Ok(seat.agent.data = Some(data)))
             }
             Edit::Believe { agent, about, fields } => self.believe(*agent, *about, fields),
@@ -95,19 +116,31 @@ impl Host {
             }),
             Edit::Unlearn { agent } => self.change(*agent, |seat| Ok(seat.agent.lessons.clear())),
             Edit::ForcePlan { agent, name, target } => {
-                self.send(*agent, ("plan", "plan.plans"), name, *target, |name| Message::ForcePlan { name, target: *target })
+                self.send(*agent, ("plan", "plan.plans"), name, *target, |name| Message::ForcePlan {
+                    name,
+                    target: *target,
+                })
             }
             Edit::ForceAct { agent, name, target } => {
-                self.send(*agent, ("Act", "acts"), name, *target, |name| Message::ForceAct { name, target: *target })
+                self.send(*agent, ("Act", "acts"), name, *target, |name| Message::ForceAct {
+                    name,
+                    target: *target,
+                })
             }
             Edit::Review { score, .. } if !(-1.0..=1.0).contains(score) => {
                 Err(Error::refused(format!("score is {score}; expected -1 to 1")))
             }
             Edit::Review { agent, name, score } => {
-                self.send(*agent, ("Review", "review.reviews"), name, None, |name| Message::Review { name, score: *score })
+                self.send(*agent, ("Review", "review.reviews"), name, None, |name| Message::Review {
+                    name,
+                    score: *score,
+                })
             }
             Edit::Cancel { op } => {
-                let owner = self.owners.get(op).ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
+                let owner = self
+                    .owners
+                    .get(op)
+                    .ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
                 self.roster.find(*owner).map(|index| self.cancel(index, *op, Symbol::CANCELLED))
             }
         }?;
@@ -124,7 +157,8 @@ impl Host {
                 (recipe.methods, recipe.overrides) = (layers.methods, layers.overrides);
             }),
             Whom::Mind(mind) => {
-                let (library, plain, mut minds) = (&self.project.library, Recipe::of(mind), self.profiles.minds.clone());
+                let (library, plain, mut minds) =
+                    (&self.project.library, Recipe::of(mind), self.profiles.minds.clone());
                 let passed = in_full(&plain, &minds);
                 change(minds.entry(mind.clone()).or_default());
                 library.resolve(&in_full(&plain, &minds), Strictness::Beyond(&passed), &mut Vec::new())?;
@@ -155,7 +189,14 @@ impl Host {
         change_seat(&mut self.roster.seats[index], &self.profiles, change).map(|()| self.roster.rouse(index))
     }
 
-    fn send(&mut self, id: u64, (what, listed): (&str, &str), name: &str, target: Option<u64>, message: impl FnOnce(Symbol) -> Message) -> Result<()> {
+    fn send(
+        &mut self,
+        id: u64,
+        (what, listed): (&str, &str),
+        name: &str,
+        target: Option<u64>,
+        message: impl FnOnce(Symbol) -> Message,
+    ) -> Result<()> {
         let seat = &self.roster.seats[self.roster.find(id)?];
         let known = self.profiles[seat.profile].resolved.shape.tree.at(listed);
         if let Some(known) = known.filter(|known| known.child(name).is_none()) {
@@ -173,19 +214,24 @@ impl Host {
         let index = self.roster.find(id)?;
         let (world, profiles, now) = (&self.world, &self.profiles, self.clock.now);
         change_seat(&mut self.roster.seats[index], profiles, |seat| {
-            let (shape, count) = (&profiles[seat.profile].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
+            let (shape, count) =
+                (&profiles[seat.profile].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
             let start = memory_start(seat, memory_of(seat, about).unwrap_or(count));
             let is_new = start == seat.agent.cells.len();
             if is_new {
                 let place = world.place(about).filter(|_| about != id && count < limits::MEMORIES);
-                let noticed = place.and_then(|place| shape.noticed.iter().find(|it| it.kind == world.kind_at(place)));
-                let cannot = || Error::refused(format!("entity {about} is not something that agent {id} can notice"));
+                let noticed =
+                    place.and_then(|place| shape.noticed.iter().find(|it| it.kind == world.kind_at(place)));
+                let cannot =
+                    || Error::refused(format!("entity {about} is not something that agent {id} can notice"));
                 let ((place, noticed), own) = place.zip(noticed).zip(world.body(id)).ok_or_else(cannot)?;
                 seat.agent.cells.extend(blank_memory(&seat.layout));
                 sight(&mut seat.agent.cells[start..], own, world.at(place), noticed, shape.life);
             }
             let memory = &mut seat.agent.cells[start..][..seat.layout.columns.len()];
-            fields.iter().try_for_each(|(name, value)| set_belief(memory, &seat.layout.columns, name, value))?;
+            fields
+                .iter()
+                .try_for_each(|(name, value)| set_belief(memory, &seat.layout.columns, name, value))?;
             if is_new || !fields["age_s"].is_nil() {
                 // Ages are kept as they were at the agent's last turn.
                 let since_s = seconds(now.saturating_sub(seat.agent.last_turn));
@@ -196,7 +242,11 @@ impl Host {
     }
 }
 
-fn change_seat(seat: &mut Seat, profiles: &super::Profiles, change: impl FnOnce(&mut Seat) -> Result<()>) -> Result<()> {
+fn change_seat(
+    seat: &mut Seat,
+    profiles: &super::Profiles,
+    change: impl FnOnce(&mut Seat) -> Result<()>,
+) -> Result<()> {
     seat.catch_up(&profiles[seat.profile].resolved);
     let before = seat.agent.cells.clone();
     change(seat).inspect_err(|_| seat.agent.cells = before)
@@ -219,7 +269,10 @@ fn memory_start(seat: &Seat, index: usize) -> usize {
 /// The cell for a value, if it is of the same sort as the one that its field starts with.
 fn cell_like(start: Cell, name: &str, value: &Value) -> Result<Cell> {
     let cell = Cell::new(value).map_err(|cause| Error::refused(format!("`{name}`: {cause}")))?;
-    if start == Cell::NIL || (start.code().is_some() == cell.code().is_some() && !matches!(value, Value::List(_) | Value::Table(_))) {
+    if start == Cell::NIL
+        || (start.code().is_some() == cell.code().is_some()
+            && !matches!(value, Value::List(_) | Value::Table(_)))
+    {
         return Ok(cell);
     }
     let expected = if start.code().is_some() { "text, true or false" } else { "a number" };
@@ -229,7 +282,10 @@ fn cell_like(start: Cell, name: &str, value: &Value) -> Result<Cell> {
 fn set_state(seat: &mut Seat, fields: &Fields) -> Result<()> {
     for (name, value) in fields.iter() {
         let declared = seat.layout.state.iter().map(|(name, _)| name.as_str());
-        let index = seat.layout.state_cell(name).ok_or_else(|| Error::refused(unknown("state field", name, declared)))?;
+        let index = seat
+            .layout
+            .state_cell(name)
+            .ok_or_else(|| Error::refused(unknown("state field", name, declared)))?;
         let start = seat.layout.state[index].1;
         seat.agent.cells[index] = match value.as_id() {
             Some(id) if start.code().is_some() => Cell::memory(memory_of(seat, id)?),
@@ -243,11 +299,17 @@ fn set_state(seat: &mut Seat, fields: &Fields) -> Result<()> {
 fn set_belief(memory: &mut [Cell], columns: &[(Symbol, Cell)], name: &str, value: &Value) -> Result<()> {
     if name == "pos" {
         let pos = value.as_pos().filter(|&pos| is_on_the_map(pos));
-        write_pos(memory, column::POS, pos.ok_or_else(|| Error::refused("`pos` must be three finite numbers"))?);
+        write_pos(
+            memory,
+            column::POS,
+            pos.ok_or_else(|| Error::refused("`pos` must be three finite numbers"))?,
+        );
         return Ok(());
     }
     let names = columns.iter().map(|(name, _)| name.as_str()).enumerate();
-    let open = names.filter(|(index, name)| ![column::ID, column::KIND, column::DISTANCE].contains(index) && !name.starts_with("pos."));
+    let open = names.filter(|(index, name)| {
+        ![column::ID, column::KIND, column::DISTANCE].contains(index) && !name.starts_with("pos.")
+    });
     let Some((index, _)) = open.clone().find(|(_, known)| *known == name) else {
         return Err(Error::refused(unknown("memory field", name, open.map(|(_, name)| name).chain(["pos"]))));
     };

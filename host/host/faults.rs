@@ -25,10 +25,14 @@ impl Faults {
     /// Whether an agent may run. If not, there may be a fault to report.
     pub fn permit(&mut self, id: u64, mind: Symbol) -> Result<(), Option<Fault>> {
         if let Some(place) = self.recorded_stops.iter().position(|(stopped, _)| *stopped == id) {
-            return Err(Some(Fault { problem: self.recorded_stops.swap_remove(place).1, cause: Cause::TookTooLong }));
+            return Err(Some(Fault {
+                problem: self.recorded_stops.swap_remove(place).1,
+                cause: Cause::TookTooLong,
+            }));
         }
         let is_benched = !self.strikes.is_empty()
-            && (self.benched.contains(&id) || self.strikes.get(&mind).is_some_and(|&strikes| strikes >= STRIKES));
+            && (self.benched.contains(&id)
+                || self.strikes.get(&mind).is_some_and(|&strikes| strikes >= STRIKES));
         if is_benched { Err(None) } else { Ok(()) }
     }
 
@@ -77,7 +81,11 @@ impl Host {
             }
         }
         if self.faults.reported.insert((problem.file.clone(), problem.line)) {
-            let fate = if cause == Cause::Threw { "skips its turns while this fails" } else { "waits for the next save" };
+            let fate = if cause == Cause::Threw {
+                "skips its turns while this fails"
+            } else {
+                "waits for the next save"
+            };
             problem.message = format!("{} (agent {id}, of mind {}, {fate})", problem.message, mind.as_str());
             tracing::warn!("{problem}");
             self.outbox.errors.push(problem);

@@ -16,12 +16,16 @@ pub fn hidden_edits(old: &Library, new: &Library, profiles: &Profiles) -> Vec<Pr
     let (mut by_mind, mut warnings) = (BTreeMap::new(), BTreeMap::new());
     for (_, profile) in profiles.live().take(MOST_PROFILES) {
         let recipe = in_full(&profile.recipe, &profiles.minds);
-        let mut edits: Edits = by_mind.entry(&profile.recipe.mind).or_insert_with(|| method_edits(old, new, &recipe.mind)).clone();
+        let mut edits: Edits = by_mind
+            .entry(&profile.recipe.mind)
+            .or_insert_with(|| method_edits(old, new, &recipe.mind))
+            .clone();
         let mut cover = |edits: &mut Edits, values: &Values, what: &str| {
             for (path, value, origin) in edits.extract_if(.., |(path, ..)| covering(values, path).is_some()) {
                 let kept = covering(values, &path).filter(|kept| !matches!(kept, Value::Table(_)));
                 let kept = kept.map_or("replace it".into(), |kept| format!("keep it at {kept:.60}"));
-                let message = format!("{path} is now {value:.60}, but this edit is hidden: agents with {what} {kept}");
+                let message =
+                    format!("{path} is now {value:.60}, but this edit is hidden: agents with {what} {kept}");
                 warnings.entry((path, what.to_owned())).or_insert(origin.problem(message));
             }
         };
@@ -30,8 +34,13 @@ pub fn hidden_edits(old: &Library, new: &Library, profiles: &Profiles) -> Vec<Pr
         let was = old.lineage(&recipe.mind, &recipe.presets).unwrap_or_default();
         for file in new.lineage(&recipe.mind, &recipe.presets).unwrap_or_default() {
             cover(&mut edits, &file.preset.values, &format!("the preset {}", file.file));
-            let before = was.iter().find(|before| before.file == file.file).map(|before| &before.preset.values);
-            let changed = file.preset.values.iter().filter(|(path, value)| before.is_some_and(|it| it.get(*path) != Some(value)));
+            let before =
+                was.iter().find(|before| before.file == file.file).map(|before| &before.preset.values);
+            let changed = file
+                .preset
+                .values
+                .iter()
+                .filter(|(path, value)| before.is_some_and(|it| it.get(*path) != Some(value)));
             edits.extend(changed.map(|(path, value)| (path.clone(), value.clone(), file.origin(path))));
         }
         for (layer, values) in recipe.layers() {
@@ -60,7 +69,11 @@ fn method_edits(old: &Library, new: &Library, mind: &str) -> Edits {
                 path.pop();
             }
         } else if old.map_or(new.origin.layer != Layer::Default, |old| old.value() != new.value()) {
-            edits.push((path.iter().fold(String::new(), |path, key| join(&path, key)), new.value(), new.origin.clone()));
+            edits.push((
+                path.iter().fold(String::new(), |path, key| join(&path, key)),
+                new.value(),
+                new.origin.clone(),
+            ));
         }
     }
     let mut edits = Edits::new();

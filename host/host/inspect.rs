@@ -52,7 +52,26 @@ pub struct Inspection {
     pub candidates: Vec<Value>,
 }
 
+/// What an agent is doing, in brief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Activity {
+    /// The Plan that it holds.
+    pub plan: Option<&'static str>,
+    /// The Act that is running.
+    pub act: Option<&'static str>,
+    /// What that Act was aimed at when it started.
+    pub target: Option<u64>,
+}
+
 impl Host {
+    /// What an agent is doing, if there is such an agent. Unlike [`Host::inspect`], it is cheap enough for every frame.
+    pub fn activity(&self, id: u64) -> Option<Activity> {
+        let doing = &self.roster.seats.get(&id)?.agent.doing;
+        let (plan, act) = (doing.plan.map(Symbol::as_str), doing.act.map(Symbol::as_str));
+        Some(Activity { plan, act, target: act.and(doing.act_target) })
+    }
+
     /// What an agent is doing and believes.
     pub fn inspect(&self, id: u64) -> Result<Inspection> {
         let seat = &self.roster.seats[self.roster.find(id)?];
@@ -68,7 +87,8 @@ impl Host {
             }
         }
         let name = |name: Option<Symbol>| name.map(|name| name.as_str().to_owned());
-        let working = |of: Stage| seat.working.iter().filter(|it| it.0 == of).map(|it| it.1.clone()).collect();
+        let working =
+            |of: Stage| seat.working.iter().filter(|it| it.0 == of).map(|it| it.1.clone()).collect();
         let operates = agent.doing.operates.iter();
         Ok(Inspection {
             agent: id,
@@ -80,11 +100,21 @@ impl Host {
             plan: name(agent.doing.plan),
             act: name(agent.doing.act),
             target: state["plan.target"].as_id(),
-            operates: operates.map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str())).collect(),
+            operates: operates
+                .map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str()))
+                .collect(),
             vars,
             state,
-            memory: seat.layout.memories(&agent.cells).map(|memory| self.describe(seat, body, memory)).collect(),
-            learned: agent.lessons.iter().map(|&(path, lesson)| (path.as_str().into(), lesson.into())).collect(),
+            memory: seat
+                .layout
+                .memories(&agent.cells)
+                .map(|memory| self.describe(seat, body, memory))
+                .collect(),
+            learned: agent
+                .lessons
+                .iter()
+                .map(|&(path, lesson)| (path.as_str().into(), lesson.into()))
+                .collect(),
             data: agent.data.as_deref().cloned().unwrap_or_default(),
             retrieval: working(Stage::Retrieve),
             candidates: working(Stage::Plan),
@@ -108,9 +138,12 @@ impl Host {
 
     fn describe(&self, seat: &Seat, body: &Body, memory: &[Cell]) -> Fields {
         let columns = seat.layout.columns.iter().zip(memory);
-        let plain = columns.filter(|((name, _), cell)| !name.as_str().starts_with("pos.") && !cell.value().is_nil());
+        let plain =
+            columns.filter(|((name, _), cell)| !name.as_str().starts_with("pos.") && !cell.value().is_nil());
         let mut fields = Fields::default();
-        plain.skip_while(|((name, _), _)| name.as_str() == "id").for_each(|((name, _), cell)| fields.set(name.as_str(), cell.value()));
+        plain
+            .skip_while(|((name, _), _)| name.as_str() == "id")
+            .for_each(|((name, _), cell)| fields.set(name.as_str(), cell.value()));
         match entity_of(memory) {
             Some(id) => fields.set("id", id),
             None => fields.set("name", memory[column::ID].value()),

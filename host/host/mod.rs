@@ -15,7 +15,7 @@ mod validate;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use edit::{Edit, Whom};
-pub use inspect::Inspection;
+pub use inspect::{Activity, Inspection};
 pub use snapshot::Snapshot;
 
 use crate::agent::{Draft, Nanos, nanos, seconds};

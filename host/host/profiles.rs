@@ -75,11 +75,19 @@ impl Profiles {
 
     /// Checks a recipe that has just been written. `old` is the one that it replaces, whose values have passed
     /// once and are forgiven if the Methods have since lost their fields.
-    pub fn check(&self, library: &Library, recipe: &Recipe, old: Option<&Recipe>) -> Result<Arc<Resolved>, Vec<Problem>> {
+    pub fn check(
+        &self,
+        library: &Library,
+        recipe: &Recipe,
+        old: Option<&Recipe>,
+    ) -> Result<Arc<Resolved>, Vec<Problem>> {
         if let Some(&id) = self.ids.get(recipe) {
             return Ok(self[id].resolved.clone());
         }
-        let passed = in_full(old.filter(|old| old.mind == recipe.mind).unwrap_or(&Recipe::of(&recipe.mind)), &self.minds);
+        let passed = in_full(
+            old.filter(|old| old.mind == recipe.mind).unwrap_or(&Recipe::of(&recipe.mind)),
+            &self.minds,
+        );
         library.resolve(&in_full(recipe, &self.minds), Strictness::Beyond(&passed), &mut Vec::new())
     }
 
@@ -109,7 +117,12 @@ impl Profiles {
     }
 
     /// Resolves every profile under another library or other layers. Nothing changes until [`Profiles::renew`].
-    pub fn resolve_all(&self, library: &Library, minds: &Minds, warnings: &mut Vec<Problem>) -> Result<Renewal, Vec<Problem>> {
+    pub fn resolve_all(
+        &self,
+        library: &Library,
+        minds: &Minds,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Renewal, Vec<Problem>> {
         let resolved = self.live().map(|(id, profile)| {
             Ok((id, library.resolve(&in_full(&profile.recipe, minds), Strictness::Lenient, warnings)?))
         });
@@ -142,12 +155,14 @@ impl Profiles {
         let shape = &resolved.shape;
         if self.shapes.insert(shape.key) {
             self.in_use.lock().unwrap_or_else(PoisonError::into_inner).push(in_full(recipe, &self.minds));
-            let new: Vec<_> = shape.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
+            let new: Vec<_> =
+                shape.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
             self.noticed.extend(new);
         }
         for &(event, index) in &shape.heard {
             let Some(index) = index else { continue };
-            let learnable = shape.tunables.iter().find(|tunable| tunable.index == index).map_or(0.0, |it| it.max);
+            let learnable =
+                shape.tunables.iter().find(|tunable| tunable.index == index).map_or(0.0, |it| it.max);
             let farthest = self.hearing_m.entry(event).or_default();
             *farthest = farthest.max(resolved.numbers[index]).max(learnable);
         }

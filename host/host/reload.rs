@@ -45,10 +45,14 @@ impl Host {
         let _span = tracing::info_span!("reload", revision = self.revision + 1).entered();
         let (old, new) = (&self.project.library, &project.library);
         let mut warnings = new.warnings.clone();
-        let renewal = self.profiles.resolve_all(new, &self.profiles.minds, &mut warnings).map_err(|problems| {
-            let explained = |it: Problem| Problem { message: format!("a living agent needs this: {}", it.message), ..it };
-            problems.into_iter().map(explained).collect::<Vec<_>>()
-        })?;
+        let renewal =
+            self.profiles.resolve_all(new, &self.profiles.minds, &mut warnings).map_err(|problems| {
+                let explained = |it: Problem| Problem {
+                    message: format!("a living agent needs this: {}", it.message),
+                    ..it
+                };
+                problems.into_iter().map(explained).collect::<Vec<_>>()
+            })?;
         let changes = old.sources.changes_to(&new.sources);
         warnings.retain(|warning| !old.warnings.contains(warning));
         warnings.extend(hidden_edits(old, new, &self.profiles));

@@ -87,7 +87,9 @@ impl Host {
                 layouts.len() - 1
             });
             let mut agent = seat.agent.clone();
-            let remembers = id_cells(&mut agent, &seat.layout).map(|cell| std::mem::replace(cell, Cell::NIL).id()).collect();
+            let remembers = id_cells(&mut agent, &seat.layout)
+                .map(|cell| std::mem::replace(cell, Cell::NIL).id())
+                .collect();
             SavedAgent { id, recipe: profiles.insert_full(seat.profile).0, layout, agent, remembers }
         });
         Snapshot {
@@ -111,7 +113,11 @@ impl Host {
         check(snapshot, &world).map_err(damaged)?;
         let mut warnings = Vec::new();
         let resolved = snapshot.recipes.iter().map(|recipe| {
-            self.project.library.resolve(&in_full(recipe, &snapshot.minds), Strictness::Lenient, &mut warnings)
+            self.project.library.resolve(
+                &in_full(recipe, &snapshot.minds),
+                Strictness::Lenient,
+                &mut warnings,
+            )
         });
         let resolved = resolved.collect::<Result<Vec<_>, _>>()?;
 
@@ -121,7 +127,9 @@ impl Host {
         self.owners.clear();
         for saved in &snapshot.agents {
             let (mut agent, layout) = (saved.agent.clone(), snapshot.layouts[saved.layout].clone());
-            id_cells(&mut agent, &layout).zip(&saved.remembers).for_each(|(cell, &id)| *cell = Cell::from_id(id));
+            id_cells(&mut agent, &layout)
+                .zip(&saved.remembers)
+                .for_each(|(cell, &id)| *cell = Cell::from_id(id));
             self.owners.extend(agent.doing.operates.iter().map(|running| (running.op, saved.id)));
             let profile = self.profiles.acquire(&snapshot.recipes[saved.recipe], &resolved[saved.recipe]);
             let mut seat = Seat { agent, profile, layout, place: <_>::default(), working: Vec::new() };

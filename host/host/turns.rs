@@ -21,7 +21,9 @@ impl Host {
 
     fn time_out(&mut self, index: usize) {
         let now = self.clock.now;
-        while let Some(late) = self.roster.seats[index].agent.doing.operates.iter().find(|it| it.deadline <= now) {
+        while let Some(late) =
+            self.roster.seats[index].agent.doing.operates.iter().find(|it| it.deadline <= now)
+        {
             self.cancel(index, late.op, Symbol::TIMEOUT);
         }
     }
@@ -45,8 +47,10 @@ impl Host {
         let outcome = self.faults.permit(id, resolved.shape.mind).and_then(|()| {
             self.draft.next_op = self.clock.next_op;
             let noted = watched || !self.hooks.installed.is_empty();
-            let (world, agent, hooks, draft) = (&self.world, &mut seat.agent, &mut self.hooks, &mut self.draft);
-            let mut turn = Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
+            let (world, agent, hooks, draft) =
+                (&self.world, &mut seat.agent, &mut self.hooks, &mut self.draft);
+            let mut turn =
+                Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
             self.vm.run(&self.project.library, &mut turn).map_err(Some)
         });
         seat.schedule(resolved, now);
@@ -71,7 +75,8 @@ impl Host {
 
     /// Writes in an agent's ledger from outside its turn.
     pub(super) fn with_ledger<R>(&mut self, index: usize, write: impl FnOnce(&mut Ledger<'_>) -> R) -> R {
-        let (&agent, seat) = self.roster.seats.get_index_mut(index).expect("callers pass the index of a seat");
+        let (&agent, seat) =
+            self.roster.seats.get_index_mut(index).expect("callers pass the index of a seat");
         let noted = self.traced.has(agent) || !self.hooks.installed.is_empty();
         self.draft.output.clear();
         let (doing, output) = (&mut seat.agent.doing, &mut self.draft.output);

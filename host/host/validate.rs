@@ -45,7 +45,9 @@ impl Host {
 
         let mut problems = Vec::new();
         let mut report = |place: &dyn Fn() -> String, outcome: Result<()>| {
-            for Problem { file, line, message } in outcome.err().map(Error::into_problems).into_iter().flatten() {
+            for Problem { file, line, message } in
+                outcome.err().map(Error::into_problems).into_iter().flatten()
+            {
                 problems.push(Problem { file, line, message: format!("{}: {message}", place()) });
             }
             if problems.len() < MOST_PROBLEMS { Ok(()) } else { Err(Error::Refused(problems.clone())) }
@@ -62,7 +64,10 @@ impl Host {
         for (index, wall) in frame.walls.iter().flatten().enumerate() {
             let outcome = check_pos("from", wall.from).and(check_pos("to", wall.to));
             let is_upright = wall.height_m.is_none_or(|height_m| (0.0..f32::INFINITY).contains(&height_m));
-            report(&|| format!("walls[{index}]"), outcome.and(require(is_upright, "height_m must be 0 or more")))?;
+            report(
+                &|| format!("walls[{index}]"),
+                outcome.and(require(is_upright, "height_m must be 0 or more")),
+            )?;
         }
         for (index, event) in frame.events.iter().enumerate() {
             report(&|| format!("events[{index}]"), self.check_event(event))?;
@@ -79,9 +84,15 @@ impl Host {
         if let Some(rare) = &entity.rare {
             rare.home.map_or(Ok(()), |home| check_pos("home", home))?;
             let mut distances = rare.path_m.iter().flat_map(|path_m| path_m.values());
-            require(distances.all(|m| (0.0..f32::INFINITY).contains(m)), "path_m must be finite and 0 or more")?;
+            require(
+                distances.all(|m| (0.0..f32::INFINITY).contains(m)),
+                "path_m must be finite and 0 or more",
+            )?;
             let kind = rare.kind.as_deref().map(Symbol::new).transpose().map_err(Error::refused)?;
-            require(kind != Some(Symbol::REVIEW) && kind != Some(Symbol::EVENT), "`review` and `event` cannot be kinds")?;
+            require(
+                kind != Some(Symbol::REVIEW) && kind != Some(Symbol::EVENT),
+                "`review` and `event` cannot be kinds",
+            )?;
             let casting = self.check_casting(entity.id, rare)?;
             if kind.is_some() || casting.is_some() {
                 let here = Some(self.checked.rare.len());
@@ -110,7 +121,9 @@ impl Host {
 
     fn check_global(&mut self, name: &str, value: &Value, depth: usize) -> Result<()> {
         if matches!(value, Value::Table(_)) && depth < limits::NESTING {
-            return value.entries().try_for_each(|(key, item)| self.check_global(&format!("{name}.{key}"), item, depth + 1));
+            return value
+                .entries()
+                .try_for_each(|(key, item)| self.check_global(&format!("{name}.{key}"), item, depth + 1));
         }
         require_room(self.checked.globals.len() + 1, "globals", limits::GLOBALS)?;
         let cell = self.check_slot(None, name, value)?;
@@ -125,17 +138,24 @@ impl Host {
     /// A property of this kind or, with no kind, a global.
     fn check_slot(&mut self, kind: Option<Symbol>, name: &str, value: &Value) -> Result<(Symbol, Cell)> {
         let symbol = Symbol::new(name).map_err(Error::refused)?;
-        let cell = Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
+        let cell =
+            Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
         match self.project.library.sorts.get(&(kind, symbol)) {
             Some(sorts) if !value.is_nil() && !sorts.iter().any(|sort| sort.admits(value)) => {
-                return Err(Error::refused(format!("`{name}` is {value:.60}, but the game declares {}", sorts[0])));
+                return Err(Error::refused(format!(
+                    "`{name}` is {value:.60}, but the game declares {}",
+                    sorts[0]
+                )));
             }
             None if self.checked.undeclared.len() < 100 && self.checked.undeclared.insert((kind, symbol)) => {
                 let known = self.project.library.sorts.keys().filter(|(of, _)| *of == kind);
                 let mut known: Vec<_> = known.map(|(_, name)| name.as_str()).collect();
                 known.sort_unstable();
                 let what = kind.map_or("global".into(), |kind| format!("property of {}:", kind.as_str()));
-                let message = format!("no Method can read this until games/ declares it: {}", unknown(&what, name, known));
+                let message = format!(
+                    "no Method can read this until games/ declares it: {}",
+                    unknown(&what, name, known)
+                );
                 self.outbox.warnings.push(Problem::new(message));
             }
             _ => {}
@@ -147,17 +167,20 @@ impl Host {
         if rare.mind.is_none() && rare.presets.is_none() && rare.values.is_none() {
             return Ok(None);
         }
-        let old = match self.checked.latest.get(&id).and_then(|latest| self.checked.rare[latest[1]?].1.as_ref()) {
-            Some(Casting::As(cast)) => Some(&cast.0),
-            Some(Casting::Dismissed) => None,
-            None => self.roster.seats.get(&id).map(|seat| &self.profiles[seat.profile].recipe),
-        };
+        let old =
+            match self.checked.latest.get(&id).and_then(|latest| self.checked.rare[latest[1]?].1.as_ref()) {
+                Some(Casting::As(cast)) => Some(&cast.0),
+                Some(Casting::Dismissed) => None,
+                None => self.roster.seats.get(&id).map(|seat| &self.profiles[seat.profile].recipe),
+            };
         let mut recipe = match (&rare.mind, old) {
             (Some(None), _) => return Ok(Some(Casting::Dismissed)),
             (Some(Some(mind)), Some(old)) if old.mind == *mind => old.clone(),
             (Some(Some(mind)), _) => Recipe::of(mind),
             (None, Some(old)) => old.clone(),
-            (None, None) => return Err(Error::refused("it has no mind, so it cannot have a preset or values")),
+            (None, None) => {
+                return Err(Error::refused("it has no mind, so it cannot have a preset or values"));
+            }
         };
         recipe.presets = rare.presets.clone().unwrap_or(recipe.presets);
         recipe.entity = rare.values.clone().unwrap_or(recipe.entity);
@@ -183,7 +206,9 @@ impl Host {
             let known = self.project.library.games.values().flatten().flat_map(|game| game.events.keys());
             if !known.clone().any(|known| *known == event.name) {
                 let cause = unknown("event", &event.name, known);
-                self.outbox.warnings.push(Problem::new(format!("no mind can hear this until games/ declares it: {cause}")));
+                self.outbox
+                    .warnings
+                    .push(Problem::new(format!("no mind can hear this until games/ declares it: {cause}")));
             }
         }
         Ok(())
@@ -195,21 +220,31 @@ fn require(holds: bool, otherwise: &str) -> Result<()> {
 }
 
 fn require_room(count: usize, what: &str, limit: usize) -> Result<()> {
-    if count <= limit { Ok(()) } else { Err(Error::refused(format!("there are more than {limit} {what}, which is the limit"))) }
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(Error::refused(format!("there are more than {limit} {what}, which is the limit")))
+    }
 }
 
 fn check_dt(dt: f64, now: Nanos) -> Result<()> {
     if dt.is_nan() || dt < 0.0 {
         return Err(Error::refused(format!("it is {dt}; expected a number of seconds, 0 or more")));
     }
-    require(now.saturating_add(nanos(dt)) <= nanos(limits::GAME_TIME_S), "game time would pass its limit of 100 years")
+    require(
+        now.saturating_add(nanos(dt)) <= nanos(limits::GAME_TIME_S),
+        "game time would pass its limit of 100 years",
+    )
 }
 
 fn check_pos(name: &str, pos: [f32; 3]) -> Result<()> {
     if is_on_the_map(pos) {
         return Ok(());
     }
-    Err(Error::refused(format!("{name} is {pos:?}; expected finite numbers within ±{:e}", limits::COORDINATE_M)))
+    Err(Error::refused(format!(
+        "{name} is {pos:?}; expected finite numbers within ±{:e}",
+        limits::COORDINATE_M
+    )))
 }
 
 pub(super) fn check_value(name: &str, value: &Value) -> Result<()> {

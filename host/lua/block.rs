@@ -20,7 +20,13 @@ pub struct Block {
 impl Block {
     pub fn new(lua: &mlua::Lua, size: usize) -> mlua::Result<Self> {
         let buffer = lua.create_buffer_with_capacity(size * 8)?;
-        Ok(Self { buffer, places: vec![None; size], held: vec![f64::NAN; size], serial: 0, learned: Vec::new() })
+        Ok(Self {
+            buffer,
+            places: vec![None; size],
+            held: vec![f64::NAN; size],
+            serial: 0,
+            learned: Vec::new(),
+        })
     }
 
     pub fn hold(&mut self, resolved: &Resolved, lessons: &Lessons) -> mlua::Result<()> {
@@ -32,7 +38,8 @@ impl Block {
         if self.learned.is_empty() && lessons.is_empty() {
             return Ok(());
         }
-        let lessons = lessons.iter().filter_map(|&(path, lesson)| Some((resolved.shape.tunable(path)?, lesson)));
+        let lessons =
+            lessons.iter().filter_map(|&(path, lesson)| Some((resolved.shape.tunable(path)?, lesson)));
         while let Some(index) = self.learned.pop() {
             if !lessons.clone().any(|(tunable, _)| tunable.index == index) {
                 self.write(index, resolved.numbers[index])?;

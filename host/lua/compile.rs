@@ -102,9 +102,14 @@ impl Compiler<'_> {
 
     /// An expression for an input of any sort. It is nil when the input is not known.
     fn value(&self, input: &str) -> String {
-        let read = match (self.cell(input, &self.memory_offset()), self.shape.inputs.get(input).map(|it| &it.source)) {
+        let read = match (
+            self.cell(input, &self.memory_offset()),
+            self.shape.inputs.get(input).map(|it| &it.source),
+        ) {
             (Some(cell), _) => format!("read_cell({cell})"),
-            (_, Some(Source::Believed(name))) if name == "pos" || IN_TABLE.contains(&name.as_str()) => format!("target.{name}"),
+            (_, Some(Source::Believed(name))) if name == "pos" || IN_TABLE.contains(&name.as_str()) => {
+                format!("target.{name}")
+            }
             (_, Some(Source::Truth(name))) => format!("truth(target, {})", quoted(name)),
             (_, Some(Source::Var(name))) => return format!("agent.vars[{}]", quoted(name)),
             (_, Some(Source::Derived(name, each))) => {
@@ -123,7 +128,9 @@ impl Compiler<'_> {
         match (known.map(|it| (it.sort, &it.source)), self.cell(input, memory)) {
             (Some((Sort::Boolean, _)), _) => format!("(if {} then 1 else 0)", self.value(input)),
             (_, Some(cell)) => format!("buffer.readf64(cells, {cell})"),
-            (Some((_, Source::Believed(name))), _) if IN_TABLE.contains(&name.as_str()) => format!("target.{name}"),
+            (Some((_, Source::Believed(name))), _) if IN_TABLE.contains(&name.as_str()) => {
+                format!("target.{name}")
+            }
             _ => format!("({} or 0 / 0)", self.value(input)),
         }
     }
@@ -163,7 +170,9 @@ impl Compiler<'_> {
         let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
         let mut score = format!("x = {}\nlocal from = {from}\n", self.float(input, "at"));
         emit!(score, "y = math.min(1, math.max(0, (x - from) / ({to} - from)))");
-        if let Some(curve) = entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve)) {
+        if let Some(curve) =
+            entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve))
+        {
             emit!(score, "y = math.min(1, math.max(0, curves[{}].bend(y, {})))", quoted(curve), entry.data);
         }
         emit!(out, "do local x, y, weight = 0 / 0, 0, {weight}");
@@ -179,7 +188,11 @@ impl Compiler<'_> {
             emit!(out, "sum += weight * y\nweights += weight");
         }
         let gate = if gate { ", gate = true" } else { "" };
-        emit!(out, "if shares then shares[{}] = {{ input = x, value = y, weight = weight{gate} }} end end", entry.name);
+        emit!(
+            out,
+            "if shares then shares[{}] = {{ input = x, value = y, weight = weight{gate} }} end end",
+            entry.name
+        );
     }
 
     fn argument(&self, entry: &Entry<'_>, out: &mut String) {
@@ -207,7 +220,10 @@ impl Compiler<'_> {
             let blame = quoted(&format!("{}: agent.{}", declared_in(name.as_str()), name.as_str()));
             if start.code().is_none() {
                 emit!(unpack, "{place} = buffer.readf64(cells, {at})");
-                emit!(pack, "x = {place}\nif type(x) == \"number\" then buffer.writef64(cells, {at}, x) else misfit({blame}, x) end");
+                emit!(
+                    pack,
+                    "x = {place}\nif type(x) == \"number\" then buffer.writef64(cells, {at}, x) else misfit({blame}, x) end"
+                );
             } else {
                 emit!(unpack, "local was{index} = read_name({at})\n{place} = was{index}");
                 emit!(pack, "x = {place}\nif x ~= was{index} then write_name({at}, x, {blame}) end");

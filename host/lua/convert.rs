@@ -42,10 +42,15 @@ impl fmt::Display for Flaw {
 
 /// Whatever is flawed is left out of the value.
 pub fn from_lua(value: &mlua::Value, purpose: Purpose<'_>) -> (Value, Vec<Flaw>) {
-    let mut walk = Walk { purpose, flaws: Vec::new(), keys: Vec::new(), tables: Vec::new(), values: 0, bytes: 0 };
+    let mut walk =
+        Walk { purpose, flaws: Vec::new(), keys: Vec::new(), tables: Vec::new(), values: 0, bytes: 0 };
     let value = walk.value(value).unwrap_or_default();
     if walk.is_too_large() {
-        let what = format!("is too large; the limit is {} values and {} MB of text", limits::VALUES_IN_TABLE, TEXT_BYTES >> 20);
+        let what = format!(
+            "is too large; the limit is {} values and {} MB of text",
+            limits::VALUES_IN_TABLE,
+            TEXT_BYTES >> 20
+        );
         return (Value::Nil, vec![Flaw { keys: Vec::new(), what }]);
     }
     walk.flaws.sort_by(|a, b| a.keys.cmp(&b.keys));
@@ -88,14 +93,18 @@ impl Walk<'_> {
             (mlua::Value::Integer(number), _) => Some(Value::Number(*number as f64)),
             (mlua::Value::Number(number), _) if number.is_finite() => Some(Value::Number(*number)),
             (mlua::Value::Number(_), Purpose::Report(_)) => Some(Value::Nil),
-            (mlua::Value::Number(number), _) => self.flaw(format!("is {number}, which is not a finite number")),
+            (mlua::Value::Number(number), _) => {
+                self.flaw(format!("is {number}, which is not a finite number"))
+            }
             (mlua::Value::String(text), _) => Some(Value::Text(self.text(text))),
             (mlua::Value::Function(_), Purpose::Declaration) => Some(Value::Bool(true)),
-            (mlua::Value::Vector(vector), purpose) => match (Value::from([vector.x(), vector.y(), vector.z()]), purpose) {
-                (pos, _) if !pos.is_sound(1) => self.flaw("is a position that is not finite"),
-                (pos, Purpose::AgentData) => Some([(VECTOR, pos)].into_iter().collect()),
-                (pos, _) => Some(pos),
-            },
+            (mlua::Value::Vector(vector), purpose) => {
+                match (Value::from([vector.x(), vector.y(), vector.z()]), purpose) {
+                    (pos, _) if !pos.is_sound(1) => self.flaw("is a position that is not finite"),
+                    (pos, Purpose::AgentData) => Some([(VECTOR, pos)].into_iter().collect()),
+                    (pos, _) => Some(pos),
+                }
+            }
             (mlua::Value::Table(table), _) => self.table(table),
             (other, _) => self.flaw(format!("is a {}", other.type_name())),
         }
@@ -117,7 +126,8 @@ impl Walk<'_> {
         }
 
         self.tables.push(table.to_pointer());
-        let (mut named, mut numbered, mut last, mut odd_key) = (BTreeMap::new(), BTreeMap::new(), (0, 0), false);
+        let (mut named, mut numbered, mut last, mut odd_key) =
+            (BTreeMap::new(), BTreeMap::new(), (0, 0), false);
         // It stops early only for size, which `from_lua` reports.
         let _ = table.for_each(|key: mlua::Value, item: mlua::Value| {
             match key {
@@ -139,7 +149,9 @@ impl Walk<'_> {
 
         let (count, highest) = last;
         match count {
-            _ if odd_key || count != highest => self.flaw("has a gap, or a key that is neither a name nor a position"),
+            _ if odd_key || count != highest => {
+                self.flaw("has a gap, or a key that is neither a name nor a position")
+            }
             0 => Some(Value::Table(named)),
             _ if named.is_empty() => Some(Value::List(numbered.into_values().collect())),
             _ => self.flaw("mixes named entries with unnamed ones"),

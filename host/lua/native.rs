@@ -39,11 +39,15 @@ fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, Stri
 
 const SENSES: &[(&str, Quick)] = &[
     ("look", |Context { turn, .. }, cells, &[sense, range_m, angle_deg, attention, line_of_sight, _]| {
-        let (range_m, angle_deg, attention) = (range_m as f32, angle_deg as f32, (attention as usize).min(128));
-        let look = Look { sense: sense as usize, range_m, angle_deg, attention, line_of_sight: line_of_sight > 0.0 };
+        let (range_m, angle_deg, attention) =
+            (range_m as f32, angle_deg as f32, (attention as usize).min(128));
+        let look =
+            Look { sense: sense as usize, range_m, angle_deg, attention, line_of_sight: line_of_sight > 0.0 };
         Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
     }),
-    ("reveal", |Context { turn, .. }, cells, args| Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))),
+    ("reveal", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))
+    }),
     ("remember", |Context { turn, .. }, cells, args| {
         let kind = Some(name(args[0])?).filter(|kind| [Symbol::REVIEW, Symbol::EVENT].contains(kind));
         let kind = kind.ok_or("only a \"review\" or an \"event\" can be remembered by name")?;
@@ -135,7 +139,9 @@ fn stage(name: &str) -> Result<Stage, String> {
 
 fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) -> mlua::Result<Table> {
     let table = lua.create_table_with_capacity(0, 6)?;
-    let head = |kind: &str, name: Option<&str>| table.raw_set("type", kind).and_then(|()| table.raw_set("name", name));
+    let head = |kind: &str, name: Option<&str>| {
+        table.raw_set("type", kind).and_then(|()| table.raw_set("name", name))
+    };
     let aim = |target: &Option<u64>| table.raw_set("target", target.and_then(|id| exchange.find(id)));
     match message {
         Message::OperateEnded { ticket, name, outcome, result } => {
@@ -152,9 +158,15 @@ fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) 
             table.raw_set("data", lua.create_table_from(event.data.iter())?)?;
         }
         Message::Died => head("died", None)?,
-        Message::ForcePlan { name, target } => head("force_plan", Some(name.as_str())).and_then(|()| aim(target))?,
-        Message::ForceAct { name, target } => head("force_act", Some(name.as_str())).and_then(|()| aim(target))?,
-        Message::Review { name, score } => head("review", Some(name.as_str())).and_then(|()| table.raw_set("score", *score))?,
+        Message::ForcePlan { name, target } => {
+            head("force_plan", Some(name.as_str())).and_then(|()| aim(target))?
+        }
+        Message::ForceAct { name, target } => {
+            head("force_act", Some(name.as_str())).and_then(|()| aim(target))?
+        }
+        Message::Review { name, score } => {
+            head("review", Some(name.as_str())).and_then(|()| table.raw_set("score", *score))?
+        }
     }
     Ok(table)
 }
@@ -169,10 +181,13 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
             native.set($name, lua.create_function($function)?)?
         };
     }
-    add!("code_of", |_, text: String| Symbol::new(&text).map(|name| Cell::symbol(name).code()).map_err(mlua::Error::runtime));
+    add!("code_of", |_, text: String| Symbol::new(&text)
+        .map(|name| Cell::symbol(name).code())
+        .map_err(mlua::Error::runtime));
     add!("value_of", |lua, code: u32| lua.pack(&Cell::coded(code).value()));
     add!("messages", |lua, ()| in_turn(|Context { turn, .. }, exchange| {
-        let messages = turn.agent.inbox.iter().enumerate().map(|(index, it)| message(lua, index, it, &exchange));
+        let messages =
+            turn.agent.inbox.iter().enumerate().map(|(index, it)| message(lua, index, it, &exchange));
         Ok(messages.collect::<mlua::Result<Vec<_>>>())
     })?);
     add!("load_data", |lua, ()| in_turn(|context, _| Ok(lua.pack(context.turn.agent.data.as_deref())))?);
@@ -180,7 +195,11 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         plain(&data, "agent.data", Purpose::AgentData).map(|data| context.turn.draft.data = Some(data))
     }));
     add!("attach_args", |_, args: mlua::Value| in_turn(|context, exchange| {
-        let args = plain(&args, "an Operate's arguments", Purpose::Arguments(&|index| exchange.entity(index).into()));
+        let args = plain(
+            &args,
+            "an Operate's arguments",
+            Purpose::Arguments(&|index| exchange.entity(index).into()),
+        );
         args.map(|args| context.turn.draft.attached = args)
     }));
     add!("attach_why", |_, why: mlua::Value| in_turn(|context, exchange| {
@@ -190,15 +209,24 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         turn.draft.explained.push((stage(&of)?, report(&detail, &exchange)?));
         turn.check_effects()
     }));
-    add!("trace", |_, (of, event, fields): (String, String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
-        if ["start", "end"].contains(&event.as_str()) {
-            return Err("starts and ends are traced by the host".into());
+    add!("trace", |_, (of, event, fields): (String, String, mlua::Value)| in_turn(
+        |Context { turn, .. }, exchange| {
+            if ["start", "end"].contains(&event.as_str()) {
+                return Err("starts and ends are traced by the host".into());
+            }
+            let mut fields =
+                if let Value::Table(fields) = report(&fields, &exchange)? { fields } else { <_>::default() };
+            fields.retain(|key, _| !["t", "agent", "stage", "event"].contains(&key.as_str()));
+            let (t, agent) = (crate::agent::seconds(turn.now), turn.body.id);
+            turn.draft.output.records.push(Record {
+                t,
+                agent,
+                stage: stage(&of)?,
+                event: event.into(),
+                fields: fields.into(),
+            });
+            turn.check_effects()
         }
-        let mut fields = if let Value::Table(fields) = report(&fields, &exchange)? { fields } else { <_>::default() };
-        fields.retain(|key, _| !["t", "agent", "stage", "event"].contains(&key.as_str()));
-        let (t, agent) = (crate::agent::seconds(turn.now), turn.body.id);
-        turn.draft.output.records.push(Record { t, agent, stage: stage(&of)?, event: event.into(), fields: fields.into() });
-        turn.check_effects()
-    }));
+    ));
     Ok(native)
 }

@@ -13,8 +13,19 @@ use crate::methods::shape::Shape;
 use crate::{Problem, Value};
 
 /// `bridge` is the table that `bridge.lua` returns. Gives the function that runs one turn.
-pub fn build(lua: &Lua, bridge: &Table, library: &Library, shape: &Shape) -> Result<(Function, Block), Problem> {
-    let bends: Vec<_> = library.declarations.curves.iter().filter(|(_, curve)| curve.bend).map(|(name, _)| name.clone()).collect();
+pub fn build(
+    lua: &Lua,
+    bridge: &Table,
+    library: &Library,
+    shape: &Shape,
+) -> Result<(Function, Block), Problem> {
+    let bends: Vec<_> = library
+        .declarations
+        .curves
+        .iter()
+        .filter(|(_, curve)| curve.bend)
+        .map(|(name, _)| name.clone())
+        .collect();
     let mut builder = Builder {
         lua,
         compiler: Compiler { shape, bends: &bends },
@@ -26,7 +37,8 @@ pub fn build(lua: &Lua, bridge: &Table, library: &Library, shape: &Shape) -> Res
     let chunk = compile(lua, "=methods", &source(&builder, library))?;
     let finish = || {
         let data = lua.create_sequence_from(builder.holes.iter().map(|hole| &hole.data))?;
-        let (turn, functions): (Function, Vec<Function>) = chunk.call((bridge, &builder.block.buffer, methods, data))?;
+        let (turn, functions): (Function, Vec<Function>) =
+            chunk.call((bridge, &builder.block.buffer, methods, data))?;
         for (hole, function) in builder.holes.iter().zip(functions) {
             hole.table.raw_set(hole.key.as_str(), function)?;
         }
@@ -41,7 +53,9 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
     let [unpack, pack, release] = builder.compiler.state(|name| declaration_place(library, shape, name));
     let functions: String = (1..)
         .zip(&builder.holes)
-        .map(|(n, hole): (u32, _)| format!("do local data = all_data[{n}]\nfunctions[{n}] = {} end\n", hole.source))
+        .map(|(n, hole): (u32, _)| {
+            format!("do local data = all_data[{n}]\nfunctions[{n}] = {} end\n", hole.source)
+        })
         .collect();
     let listed = |fields: &[(crate::world::Symbol, _)]| {
         fields.iter().map(|(name, _)| quoted(name.as_str())).collect::<Vec<_>>().join(", ")
@@ -72,7 +86,8 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
 /// `file:line` of a state field's declaration. It gets the blame when a turn ends with the wrong thing in it.
 fn declaration_place(library: &Library, shape: &Shape, name: &str) -> String {
     let planner = shape.tree.text_at("plan.kind").and_then(|kind| library.declarations.planners.get(kind));
-    let field = planner.and_then(|planner| planner.state.iter().find(|field| join(&field.group, &field.name) == name));
+    let field = planner
+        .and_then(|planner| planner.state.iter().find(|field| join(&field.group, &field.name) == name));
     field.map_or(String::new(), |field| {
         let source = library.sources.get(&field.file).unwrap_or("");
         let line = source.lines().position(|line| line.contains(&format!("{} =", field.name)));
@@ -111,7 +126,8 @@ impl Builder<'_> {
             let declared = field.child(key).unwrap_or(field);
             let path = path.map(|path| join(path, key));
             let value = self.value(item, declared, path.as_deref())?;
-            if let Some(index) = path.as_ref().and_then(|path| self.compiler.shape.numbers.get_index_of(path)) {
+            if let Some(index) = path.as_ref().and_then(|path| self.compiler.shape.numbers.get_index_of(path))
+            {
                 self.block.places[index] = Some((table.clone(), self.lua.create_string(key)?));
             }
             if field.holds == Type::Map {
@@ -122,14 +138,18 @@ impl Builder<'_> {
                 }
             }
             let source = match (declared.compile, item.leaf()) {
-                (Some(Compiled::Conditions | Compiled::Considerations), _) if item.entries().next().is_none() => {
+                (Some(Compiled::Conditions | Compiled::Considerations), _)
+                    if item.entries().next().is_none() =>
+                {
                     // False, not nil: reading a key that is there is quicker than finding that it is not.
                     table.raw_set(key, false)?;
                     continue;
                 }
                 (Some(compiled), _) => self.compiler.function(compiled, item, path.as_deref()),
                 // The function for a whole condition or consideration reads its input itself.
-                (None, Value::Text(input)) if declared.holds == Type::Input && key != "input" => self.compiler.reader(input),
+                (None, Value::Text(input)) if declared.holds == Type::Input && key != "input" => {
+                    self.compiler.reader(input)
+                }
                 _ => {
                     table.raw_set(key, value)?;
                     continue;

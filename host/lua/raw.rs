@@ -41,11 +41,15 @@ impl Drop for Restore {
 pub fn with_turn<R>(work: impl FnOnce(&mut Context<'_, '_>, &mut [Cell]) -> R) -> Result<R, String> {
     // Taking it means that a nested call finds nothing, and so cannot make a second `&mut`.
     let lent = Restore(CURRENT.take());
-    let (context, cells) = lent.0.ok_or("this works only during an agent's turn, not while a script loads")?;
+    let (context, cells) =
+        lent.0.ok_or("this works only during an agent's turn, not while a script loads")?;
     // SAFETY: `Engine::run` set both from borrows that outlive the script, and does not use them meanwhile.
     // The script that can also write the cells is suspended until we return.
     let (context, cells) = unsafe {
-        (context.cast::<Context<'_, '_>>().as_mut(), std::slice::from_raw_parts_mut(cells.as_ptr(), exchange::SIZE))
+        (
+            context.cast::<Context<'_, '_>>().as_mut(),
+            std::slice::from_raw_parts_mut(cells.as_ptr(), exchange::SIZE),
+        )
     };
     Ok(work(context, cells))
 }
@@ -57,7 +61,10 @@ pub fn quick_function(lua: &Lua, function: Quick) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
         // SAFETY: Luau calls this with a valid state and room to push. The upvalue is the `Quick` stored below.
         unsafe {
-            let function = std::mem::transmute::<*mut c_void, Quick>(ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)));
+            let function = std::mem::transmute::<*mut c_void, Quick>(ffi::lua_tolightuserdata(
+                state,
+                ffi::lua_upvalueindex(1),
+            ));
             let mut args = [f64::NAN; 6];
             for (index, arg) in (1..=ffi::lua_gettop(state)).zip(&mut args) {
                 *arg = ffi::lua_tonumberx(state, index, std::ptr::null_mut());
@@ -90,10 +97,13 @@ pub fn locating_handler(lua: &Lua) -> mlua::Result<Function> {
             let mut frame: ffi::lua_Debug = std::mem::zeroed();
             let place = (0..).map_while(|level| {
                 let exists = ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0;
-                exists.then(|| (CStr::from_ptr(frame.source).to_string_lossy().into_owned(), frame.currentline))
+                exists
+                    .then(|| (CStr::from_ptr(frame.source).to_string_lossy().into_owned(), frame.currentline))
             });
             // The host names its own chunks "=...", and users' files "@...".
-            let mut place = place.filter_map(|(source, line)| Some((source.strip_prefix('@')?.to_owned(), line.max(1) as u32)));
+            let mut place = place.filter_map(|(source, line)| {
+                Some((source.strip_prefix('@')?.to_owned(), line.max(1) as u32))
+            });
             FAILED_AT.set(place.next());
         }
         1
@@ -142,7 +152,8 @@ impl Interrupt {
         // SAFETY: the field is an aligned, nullable function pointer, and we write it only atomically.
         unsafe {
             let field = (&raw mut (*self.callbacks.as_ptr()).interrupt).cast::<*mut c_void>();
-            std::sync::atomic::AtomicPtr::from_ptr(field).store(callback, std::sync::atomic::Ordering::Relaxed);
+            std::sync::atomic::AtomicPtr::from_ptr(field)
+                .store(callback, std::sync::atomic::Ordering::Relaxed);
         }
     }
 }

@@ -59,7 +59,12 @@ impl Sandbox {
     }
 
     /// Calls a function that may run users' code. `file` gets the blame when no line can.
-    pub fn call(&self, function: &Function, args: impl IntoLuaMulti, file: &str) -> Result<mlua::Value, Fault> {
+    pub fn call(
+        &self,
+        function: &Function,
+        args: impl IntoLuaMulti,
+        file: &str,
+    ) -> Result<mlua::Value, Fault> {
         watchdog::start_budget(LOAD_BUDGET);
         let called = self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args)));
         match called {
@@ -73,7 +78,8 @@ impl Sandbox {
 /// Compiles a chunk. A name that starts with `@` is a user's file, and one that starts with `=` is the host's own.
 pub fn compile(lua: &Lua, name: &str, source: &str) -> Result<Function, Problem> {
     // Builtins are compiled in whether or not they are still there.
-    let compiler = Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
+    let compiler =
+        Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
     let bytecode = compiler.compile(source).map_err(|error| {
         let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
         let (line, cause) = message.split_once(": ").unwrap_or(("1", message));
@@ -111,10 +117,13 @@ pub fn fault(error: mlua::Value, file: &str) -> Fault {
     }
 
     let (cause, message) = match message.as_str() {
-        _ if watchdog::ran_out() => (Cause::TookTooLong, "this ran for too long and was stopped; is there an endless loop?".into()),
-        "not enough memory" => {
-            (Cause::AteMemory, format!("this used up the scripts' {} MB and was stopped", limits::LUA_HEAP_BYTES >> 20))
+        _ if watchdog::ran_out() => {
+            (Cause::TookTooLong, "this ran for too long and was stopped; is there an endless loop?".into())
         }
+        "not enough memory" => (
+            Cause::AteMemory,
+            format!("this used up the scripts' {} MB and was stopped", limits::LUA_HEAP_BYTES >> 20),
+        ),
         "attempt to modify a readonly table" => {
             (Cause::Threw, "globals, libraries and Methods cannot be changed; is a `local` missing?".into())
         }

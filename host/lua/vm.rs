@@ -35,10 +35,17 @@ pub struct Vm {
 /// The constants that the bridge's Lua shares with Rust, on one line so that its line numbers stay true.
 fn constants() -> String {
     let cells = exchange::NAMED.iter().map(|&(name, index)| (name, index * 8));
-    let columns = [("ID", column::ID), ("KIND", column::KIND), ("AGE", column::AGE), ("DISTANCE", column::DISTANCE)];
+    let columns =
+        [("ID", column::ID), ("KIND", column::KIND), ("AGE", column::AGE), ("DISTANCE", column::DISTANCE)];
     let columns = columns.into_iter().chain([("IMPORTANCE", column::IMPORTANCE), ("AT", column::POS)]);
-    let flags = [("THINK_DUE", flag::THINK_DUE), ("ALIVE", flag::ALIVE), ("WATCHED", flag::WATCHED), ("NOTED", flag::NOTED)];
-    let flags = flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
+    let flags = [
+        ("THINK_DUE", flag::THINK_DUE),
+        ("ALIVE", flag::ALIVE),
+        ("WATCHED", flag::WATCHED),
+        ("NOTED", flag::NOTED),
+    ];
+    let flags =
+        flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
     let others = [
         ("NEW", percept::NEW),
         ("GONE", percept::GONE),
@@ -108,10 +115,13 @@ impl Vm {
         let file = format!("scripts/{}.lua", module.replace('.', "/"));
         let module = self.sandbox.call(&self.require, module, &file)?;
         let found = module.as_table().and_then(|module| module.raw_get::<Function>(function).ok());
-        let found = found.ok_or_else(|| Problem::at(&file, 1, format!("this script needs a `{function}` function")))?;
+        let found = found
+            .ok_or_else(|| Problem::at(&file, 1, format!("this script needs a `{function}` function")))?;
         let result = self.sandbox.call(&found, args.iter().collect::<mlua::Variadic<_>>(), &file)?;
         let (value, flaws) = from_lua(&result, Purpose::Method);
-        flaws.first().map_or(Ok(value), |flaw| Err(Problem::at(&file, 1, format!("in what `{function}` gives, {flaw}"))))
+        flaws.first().map_or(Ok(value), |flaw| {
+            Err(Problem::at(&file, 1, format!("in what `{function}` gives, {flaw}")))
+        })
     }
 
     /// Compiles a shape now, if that has not been done, so that its first turn does not have to.
@@ -130,11 +140,17 @@ impl Vm {
             self.prepare(library, &resolved.shape)?;
             return self.run(library, turn);
         };
-        block.hold(resolved, &turn.agent.lessons).map_err(|error| fault(mlua::Value::Error(error.into()), LOOP))?;
+        block
+            .hold(resolved, &turn.agent.lessons)
+            .map_err(|error| fault(mlua::Value::Error(error.into()), LOOP))?;
         turn.load(self.engine.cells());
-        let thought = self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET));
+        let thought =
+            self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET));
         let Some(thought) = thought else {
-            return Err(fault(self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(), LOOP));
+            return Err(fault(
+                self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(),
+                LOOP,
+            ));
         };
         turn.commit(self.engine.cells(), thought);
         Ok(())

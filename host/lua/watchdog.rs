@@ -52,7 +52,8 @@ pub struct Watchdog {
 
 impl Watchdog {
     pub fn new(interrupt: Interrupt) -> std::io::Result<Self> {
-        let shared = Arc::new(Shared { interrupt, calls: 0.into(), armed: false.into(), closing: false.into() });
+        let shared =
+            Arc::new(Shared { interrupt, calls: 0.into(), armed: false.into(), closing: false.into() });
         let watched = shared.clone();
         let thread = thread::Builder::new().name("hotwit watchdog".into()).spawn(move || {
             let mut seen = 0;

@@ -18,13 +18,12 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
         (Type::Record, Data::Table(table)) => record(table, &origin, field, path, problems),
         (Type::Record, plain) if field.or_value => plain,
         (Type::Record, plain) => {
-            let table = field.shorthand.clone().map(|key| (key, Node { origin: origin.clone(), data: plain }));
+            let table =
+                field.shorthand.clone().map(|key| (key, Node { origin: origin.clone(), data: plain }));
             record(table.into_iter().collect(), &origin, field, path, problems)
         }
         (Type::Map, Data::Table(table)) => map(table, field, path, problems),
-        (Type::List, Data::List(items)) => {
-            list(items, field, path, problems)
-        }
+        (Type::List, Data::List(items)) => list(items, field, path, problems),
         (Type::Map, _) => Data::Table(BTreeMap::new()),
         (Type::List, Data::Table(_)) => Data::List(Vec::new()),
         (Type::List, one) => list(vec![Node { origin: origin.clone(), data: one }], field, path, problems),
@@ -35,13 +34,18 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
 
 fn fits(node: &Node, field: &Field) -> bool {
     // Lua cannot tell an empty list from an empty table.
-    let is_empty = node.items().is_empty() && node.entries().next().is_none() && !matches!(node.data, Data::Leaf(_));
+    let is_empty =
+        node.items().is_empty() && node.entries().next().is_none() && !matches!(node.data, Data::Leaf(_));
     let of_length = |length: usize| field.admits(length as f64);
     match (field.holds, &node.data) {
-        (Type::Number | Type::Integer | Type::Value, Data::Leaf(Value::Number(number))) => field.admits(*number),
+        (Type::Number | Type::Integer | Type::Value, Data::Leaf(Value::Number(number))) => {
+            field.admits(*number)
+        }
         (Type::Boolean | Type::Value, Data::Leaf(Value::Bool(_))) => true,
         (Type::Choice, Data::Leaf(Value::Text(text))) => field.options.contains(text),
-        (Type::Text | Type::Value | Type::Name | Type::Input | Type::Path, Data::Leaf(Value::Text(_))) => true,
+        (Type::Text | Type::Value | Type::Name | Type::Input | Type::Path, Data::Leaf(Value::Text(_))) => {
+            true
+        }
         (Type::List, Data::List(items)) => of_length(items.len()),
         (Type::List, Data::Leaf(_)) => field.or_one,
         (Type::List, Data::Table(_)) => is_empty && of_length(0),
@@ -98,7 +102,8 @@ fn record(
         let item = match given.remove(key) {
             Some(item) if !matches!(item.data, Data::Leaf(Value::Nil)) => item,
             _ if declared.is_required() => {
-                problems.push(origin.problem(format!("{path} is missing; expected {}", declared.expectation())));
+                problems
+                    .push(origin.problem(format!("{path} is missing; expected {}", declared.expectation())));
                 continue;
             }
             _ if declared.optional => continue,
@@ -128,7 +133,9 @@ fn contradictions(table: &BTreeMap<String, Node>, field: &Field, path: &str, pro
             if !holds(a, b) {
                 let later = if other.origin.layer > own.origin.layer { other } else { own };
                 let (key, sibling) = (join(path, key), join(path, sibling));
-                problems.push(later.origin.problem(format!("{key} is {a}, but {wording} {sibling}, which is {b}")));
+                problems.push(
+                    later.origin.problem(format!("{key} is {a}, but {wording} {sibling}, which is {b}")),
+                );
             }
         }
     }

@@ -75,7 +75,8 @@ impl Declarations {
     pub fn load(vm: &Vm) -> Result<Self, Problem> {
         let mut mind = Field::default();
         for (order, method) in (0..).zip(METHODS) {
-            mind.fields.insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
+            mind.fields
+                .insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
         }
         let mut shared_state = Vec::new();
         for module in MODULES {
@@ -104,14 +105,19 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
     let module = format!("planners.{kind}");
     for needed in ["choose", "wanted_act", "act_ended"] {
         if vm.declared(&module, Some(needed))?.is_nil() {
-            return Err(Problem::at(&file_of(&module), 1, format!("a planner kind needs a `{needed}` function")));
+            return Err(Problem::at(
+                &file_of(&module),
+                1,
+                format!("a planner kind needs a `{needed}` function"),
+            ));
         }
     }
     declare_state(vm, &module, &mut state)?;
     let own: Option<BTreeMap<String, Field>> = parse(vm, &module, Some("fields"))?;
     if let Some(plan) = mind.fields.get_mut("plan") {
         let mut letters = kind.chars();
-        let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let capital: String =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         plan.class = format!("{capital}PlanMethod");
         plan.fields.extend(own.unwrap_or_default());
     }
@@ -130,12 +136,18 @@ fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(
             return Err(Problem::at(&file, 1, format!("state.{group}: expected plan, act, vars or memory")));
         }
         for (name, start) in fields.entries() {
-            let taken = name == "name" || state.iter().any(|field| field.group == group && field.name == name);
+            let taken =
+                name == "name" || state.iter().any(|field| field.group == group && field.name == name);
             if taken || matches!(start, Value::List(_) | Value::Table(_)) {
                 let cause = if taken { "is declared already" } else { "must be a number, text or a boolean" };
                 return Err(Problem::at(&file, 1, format!("state.{group}.{name} {cause}")));
             }
-            state.push(StateField { group: group.into(), name: name.into(), start: start.clone(), file: file.clone() });
+            state.push(StateField {
+                group: group.into(),
+                name: name.into(),
+                start: start.clone(),
+                file: file.clone(),
+            });
         }
     }
     Ok(())

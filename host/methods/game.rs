@@ -86,10 +86,13 @@ impl Game {
     pub fn new(tree: &Node, problems: &mut Vec<Problem>) -> Option<Self> {
         for (kind, node) in tree.entries_at("kinds") {
             if ["review", "event"].contains(&kind) {
-                problems.push(node.origin.problem(format!("`{kind}` is a kind of memory; pick another name")));
+                problems
+                    .push(node.origin.problem(format!("`{kind}` is a kind of memory; pick another name")));
             }
             for (name, node) in node.entries_at("properties").filter(|(name, _)| RESERVED.contains(name)) {
-                problems.push(node.origin.problem(format!("every memory has `{name}` already; pick another name")));
+                problems.push(
+                    node.origin.problem(format!("every memory has `{name}` already; pick another name")),
+                );
             }
         }
         tree.value().parse().map_err(|cause| problems.push(tree.origin.problem(cause))).ok()

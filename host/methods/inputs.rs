@@ -77,7 +77,8 @@ impl<'a> Scope<'a> {
 
     /// The properties of a noticed kind that go into memory.
     pub fn remembered(&self, kind: &'a str) -> Vec<(&'a String, &'a Slot)> {
-        let listed = self.mind.at("observe.kinds").and_then(|kinds| kinds.child(kind)?.names_at("properties"));
+        let listed =
+            self.mind.at("observe.kinds").and_then(|kinds| kinds.child(kind)?.names_at("properties"));
         let wanted = |name: &str| listed.as_ref().is_none_or(|listed| listed.contains(&name));
         self.game.properties(Some(kind)).filter(|(name, _)| wanted(name)).collect()
     }
@@ -85,7 +86,10 @@ impl<'a> Scope<'a> {
     pub fn inputs(&self) -> BTreeMap<String, Input> {
         let mut inputs = BTreeMap::new();
         let mut offer = |name: String, source: Source, slot: &Slot| {
-            inputs.insert(name, Input { source, sort: slot.sort, options: slot.options.clone(), help: slot.help.clone() });
+            inputs.insert(
+                name,
+                Input { source, sort: slot.sort, options: slot.options.clone(), help: slot.help.clone() },
+            );
         };
         let plain = |sort, help: &str| Slot { sort, options: Vec::new(), optional: false, help: help.into() };
 
@@ -101,7 +105,11 @@ impl<'a> Scope<'a> {
                 None => offer(name.clone(), Source::Derived(name.clone(), None), &slot),
                 Some(from) => {
                     for each in self.names(from, None) {
-                        offer(name.replace('*', each), Source::Derived(name.clone(), Some(each.into())), &slot);
+                        offer(
+                            name.replace('*', each),
+                            Source::Derived(name.clone(), Some(each.into())),
+                            &slot,
+                        );
                     }
                 }
             }

@@ -28,7 +28,11 @@ pub struct PresetFile {
 
 impl PresetFile {
     pub fn origin(&self, key: &str) -> Origin {
-        Origin { layer: Layer::Preset, file: Some(self.file.clone()), line: self.lines.get(key).copied().unwrap_or(1) }
+        Origin {
+            layer: Layer::Preset,
+            file: Some(self.file.clone()),
+            line: self.lines.get(key).copied().unwrap_or(1),
+        }
     }
 }
 
@@ -72,7 +76,9 @@ impl Library {
         let written = library.read_methods(sources, &reader, problems);
         for mind in written.keys() {
             let tree = assemble(mind, &written, problems);
-            library.minds.extend(tree.map(|tree| (mind.to_string(), Mind { tree, presets: BTreeMap::new() })));
+            library
+                .minds
+                .extend(tree.map(|tree| (mind.to_string(), Mind { tree, presets: BTreeMap::new() })));
         }
         library.read_presets(sources, &written, problems);
         library.check_minds(problems);
@@ -86,9 +92,12 @@ impl Library {
             let tree = tree.and_then(|tree| conform(tree, &self.declarations.game, "", problems));
             let game = tree.filter(|_| problems.len() == before).and_then(|tree| Game::new(&tree, problems));
             if let Some(game) = &game {
-                let properties = game.kinds.iter().map(|(name, kind)| (Symbol::new(name).ok(), &kind.properties));
+                let properties =
+                    game.kinds.iter().map(|(name, kind)| (Symbol::new(name).ok(), &kind.properties));
                 for (kind, slots) in properties.chain([(None, &game.globals)]) {
-                    for (name, slot) in slots.iter().filter_map(|(name, slot)| Some((Symbol::new(name).ok()?, slot))) {
+                    for (name, slot) in
+                        slots.iter().filter_map(|(name, slot)| Some((Symbol::new(name).ok()?, slot)))
+                    {
                         self.sorts.entry((kind, name)).or_default().push(slot.sort);
                     }
                 }
@@ -97,7 +106,12 @@ impl Library {
         }
     }
 
-    fn read_methods<'a>(&mut self, sources: &'a Sources, reader: &DataReader, problems: &mut Vec<Problem>) -> Written<'a> {
+    fn read_methods<'a>(
+        &mut self,
+        sources: &'a Sources,
+        reader: &DataReader,
+        problems: &mut Vec<Problem>,
+    ) -> Written<'a> {
         let mut written = Written::new();
         for (file, stem, source) in sources.under("methods/", ".lua") {
             match stem.split_once('/') {
@@ -108,7 +122,11 @@ impl Library {
                     let message = format!("this file is ignored: {}", unknown("Method", other, METHODS));
                     self.warnings.push(Problem::at(file, 1, message));
                 }
-                None => self.warnings.push(Problem::at(file, 1, "this file is ignored: it is in no mind's folder")),
+                None => self.warnings.push(Problem::at(
+                    file,
+                    1,
+                    "this file is ignored: it is in no mind's folder",
+                )),
             }
         }
         written
@@ -123,9 +141,11 @@ impl Library {
                 continue;
             }
             // A broken preset keeps its name, so that its children are not reported too.
-            let preset = Preset::parse(file, text).map_err(|problem| problems.push(problem)).unwrap_or_default();
+            let preset =
+                Preset::parse(file, text).map_err(|problem| problems.push(problem)).unwrap_or_default();
             if let Some(mind) = self.minds.get_mut(mind) {
-                mind.presets.insert(name.into(), PresetFile { preset, file: file.into(), lines: key_lines(text) });
+                mind.presets
+                    .insert(name.into(), PresetFile { preset, file: file.into(), lines: key_lines(text) });
             }
         }
     }
@@ -139,7 +159,9 @@ impl Library {
                 resolved.map_err(|found| problems.extend(found)).is_ok()
             };
             if check(Vec::new()) {
-                mind.presets.keys().for_each(|preset| drop(check(vec![preset.clone()])));
+                for preset in mind.presets.keys() {
+                    check(vec![preset.clone()]);
+                }
             }
         }
         self.warnings.extend(warnings);
@@ -149,13 +171,21 @@ impl Library {
 }
 
 fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> Option<Node> {
-    let methods = METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
-    let origin = Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
+    let methods =
+        METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
+    let origin =
+        Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
     Some(Node { origin, data: Data::Table(methods.into_iter().collect::<Option<_>>()?) })
 }
 
 /// One Method on top of what it extends. A file that is absent comes from the mind that `plan.lua` extends.
-fn inherit(mind: &str, method: &str, written: &Written<'_>, trail: &[&str], problems: &mut Vec<Problem>) -> Option<Node> {
+fn inherit(
+    mind: &str,
+    method: &str,
+    written: &Written<'_>,
+    trail: &[&str],
+    problems: &mut Vec<Problem>,
+) -> Option<Node> {
     let files = &written[mind];
     let (mut own, extends) = match (files.get(method), files.get("plan")) {
         (Some(own), _) => (Some(own.clone()?), own.as_ref()?.child("extends")),

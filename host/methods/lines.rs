@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use full_moon::ast::{Expression, Field, Index, LastStmt, Prefix, Stmt, Suffix, Var};
-use full_moon::node::Node as _;
 use full_moon::tokenizer::{TokenReference, TokenType};
 
 /// The place of a value and of everything in it. List items are under "1", "2" and so on.
@@ -73,7 +72,10 @@ impl Reader {
             Expression::Var(variable) => {
                 let keys = keys_of(variable).unwrap_or_default();
                 let local = keys.iter().fold(self.locals.clone(), |lines, key| lines.child(key));
-                return Lines { line, children: if keys.is_empty() { <_>::default() } else { local.children } };
+                return Lines {
+                    line,
+                    children: if keys.is_empty() { <_>::default() } else { local.children },
+                };
             }
             _ => return Lines { line, ..Lines::default() },
         };

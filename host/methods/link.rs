@@ -92,15 +92,25 @@ impl<'a> Linker<'a> {
 
     fn input(&mut self, node: &Node, field: &Field, name: &str, context: Context<'a>) {
         let message = match self.inputs.get(name).map(|input| &input.source) {
-            None => unknown("input", name, self.inputs.keys().filter(|name| field.truth || !name.starts_with("truth."))),
+            None => unknown(
+                "input",
+                name,
+                self.inputs.keys().filter(|name| field.truth || !name.starts_with("truth.")),
+            ),
             Some(Source::Truth(_)) if !field.truth => {
-                format!("`{name}` reads the world, which only a Review may do; use `target.` for what the agent believes")
+                format!(
+                    "`{name}` reads the world, which only a Review may do; use `target.` for what the agent believes"
+                )
             }
             Some(_) if context.targetless && is_about_target(name) => {
-                format!("there is no target for `{name}` to read here; a plan names its `target`, and tests it in `suits`")
+                format!(
+                    "there is no target for `{name}` to read here; a plan names its `target`, and tests it in `suits`"
+                )
             }
             Some(Source::Believed(property)) => {
-                let Some(kind) = context.kind.filter(|kind| self.scope.game.kinds.contains_key(*kind)) else { return };
+                let Some(kind) = context.kind.filter(|kind| self.scope.game.kinds.contains_key(*kind)) else {
+                    return;
+                };
                 let is_property = self.scope.game.properties(None).any(|(known, _)| known == property);
                 if !is_property || self.scope.remembered(kind).iter().any(|(known, _)| *known == property) {
                     return;
@@ -142,7 +152,10 @@ impl<'a> Linker<'a> {
     fn condition(&mut self, node: &Node, path: &str) {
         let Some((name, input)) = self.input_of(node) else { return };
         if node.entries().count() < 2 {
-            self.report(node, format!("{path} tests nothing; add below, at_most, above, at_least, is, is_not or has"));
+            self.report(
+                node,
+                format!("{path} tests nothing; add below, at_most, above, at_least, is, is_not or has"),
+            );
         }
         for (test, operand) in node.entries().filter(|(key, _)| *key != "input") {
             match (test, input.sort) {
@@ -176,7 +189,9 @@ impl<'a> Linker<'a> {
             }
             return;
         };
-        for (missing, slot) in request.args.iter().filter(|(arg, slot)| !slot.optional && args.child(arg).is_none()) {
+        for (missing, slot) in
+            request.args.iter().filter(|(arg, slot)| !slot.optional && args.child(arg).is_none())
+        {
             self.report(operate, format!("{path} needs the argument `{missing}`, {}", slot.sort));
         }
         for (arg, given) in args.entries() {
@@ -191,7 +206,9 @@ impl<'a> Linker<'a> {
                 if sort != slot.sort {
                     self.report(given, format!("{what} is {}, but `{input}` is {sort}", slot.sort));
                 }
-                for (key, needs) in [("times", Sort::Number), ("plus", Sort::Number), ("scatter_m", Sort::Position)] {
+                for (key, needs) in
+                    [("times", Sort::Number), ("plus", Sort::Number), ("scatter_m", Sort::Position)]
+                {
                     if given.child(key).is_some() && sort != needs {
                         self.report(given, format!("`{key}` needs {needs}, but `{input}` is {sort}"));
                     }
@@ -210,20 +227,29 @@ impl<'a> Linker<'a> {
             }
             return;
         };
-        let (Some(review), Some(definition)) = (mind.at(&join("review.reviews", name)), mind.at(&join("acts", act))) else {
+        let (Some(review), Some(definition)) =
+            (mind.at(&join("review.reviews", name)), mind.at(&join("acts", act)))
+        else {
             return;
         };
         let operates = definition.names_at("operates").unwrap_or_default();
         let follows_act = review.names_at("act").unwrap_or_default().contains(&act);
-        if !follows_act && !review.names_at("operate").unwrap_or_default().iter().any(|it| operates.contains(it)) {
-            self.report(step, format!("the Review `{name}` does not follow `{act}`; add it to the Review's `act`"));
+        if !follows_act
+            && !review.names_at("operate").unwrap_or_default().iter().any(|it| operates.contains(it))
+        {
+            self.report(
+                step,
+                format!("the Review `{name}` does not follow `{act}`; add it to the Review's `act`"),
+            );
         }
     }
 
     fn tunables(&mut self) {
         let mut seen = Vec::new();
         for entry in self.scope.mind.at("evaluate.tunable").into_iter().flat_map(Node::items) {
-            let Some((path, number)) = entry.text_at("path").and_then(|path| self.numbers.get_key_value(path)) else {
+            let Some((path, number)) =
+                entry.text_at("path").and_then(|path| self.numbers.get_key_value(path))
+            else {
                 continue;
             };
             let (min, max) = tunable_range(entry, number);
@@ -234,7 +260,10 @@ impl<'a> Linker<'a> {
             } else if !(number.admits(min) && number.admits(max)) {
                 let whole = if number.whole { "whole numbers, " } else { "" };
                 let allowed = format!("{whole}{} to {}", number.min, number.max);
-                self.report(entry, format!("`{path}` is to range from {min} to {max}, but it allows {allowed}"));
+                self.report(
+                    entry,
+                    format!("`{path}` is to range from {min} to {max}, but it allows {allowed}"),
+                );
             }
             seen.push(path);
         }

@@ -24,7 +24,8 @@ pub fn read(reader: &DataReader, file: &str, source: &str, problems: &mut Vec<Pr
         }
         _ if !flaws.is_empty() => None,
         _ => {
-            let found = if source.trim().is_empty() { "the file is empty" } else { "it returns no named fields" };
+            let found =
+                if source.trim().is_empty() { "the file is empty" } else { "it returns no named fields" };
             problems.push(Problem::at(file, lines.line, format!("{found}; expected `return {{ ... }}`")));
             None
         }
@@ -34,7 +35,10 @@ pub fn read(reader: &DataReader, file: &str, source: &str, problems: &mut Vec<Pr
 fn place(value: Value, lines: &Lines, file: &Origin) -> Node {
     let data = match value {
         Value::List(items) => Data::List(
-            (1..).zip(items).map(|(n, item): (u32, _)| place(item, &lines.child(&n.to_string()), file)).collect(),
+            (1..)
+                .zip(items)
+                .map(|(n, item): (u32, _)| place(item, &lines.child(&n.to_string()), file))
+                .collect(),
         ),
         Value::Table(table) => {
             let placed = table.into_iter().map(|(key, item)| {

@@ -91,10 +91,16 @@ type Outcome<T> = Result<T, Vec<Problem>>;
 
 impl Library {
     /// A crowd whose agents each have numbers of their own costs one full check, not one for each.
-    pub fn resolve(&self, recipe: &Recipe, strictness: Strictness<'_>, warnings: &mut Vec<Problem>) -> Outcome<Arc<Resolved>> {
+    pub fn resolve(
+        &self,
+        recipe: &Recipe,
+        strictness: Strictness<'_>,
+        warnings: &mut Vec<Problem>,
+    ) -> Outcome<Arc<Resolved>> {
         let mut values = recipe.layers().into_iter().flat_map(|(_, values)| values.values());
         if values.all(|value| !matches!(value, Value::Table(_) | Value::Nil))
-            && let Some(resolved) = self.cached(recipe.without_numbers(), warnings).and_then(|base| renumber(base, recipe))
+            && let Some(resolved) =
+                self.cached(recipe.without_numbers(), warnings).and_then(|base| renumber(base, recipe))
         {
             return Ok(resolved);
         }
@@ -116,23 +122,38 @@ impl Library {
     }
 
     /// Here, unlike in [`Library::resolve`], the shape's tree has every value with its true origin.
-    pub fn resolve_in_full(&self, recipe: &Recipe, strictness: Strictness<'_>, warnings: &mut Vec<Problem>) -> Outcome<Arc<Resolved>> {
+    pub fn resolve_in_full(
+        &self,
+        recipe: &Recipe,
+        strictness: Strictness<'_>,
+        warnings: &mut Vec<Problem>,
+    ) -> Outcome<Arc<Resolved>> {
         let mind = self.mind(&recipe.mind).map_err(|problem| vec![problem])?;
         let mut problems = Vec::new();
         let layers = recipe.layers().into_iter().flat_map(|(_, values)| values);
-        if let Some((path, _)) = layers.chain(&recipe.methods).find(|(_, value)| !value.is_sound(limits::NESTING)) {
+        if let Some((path, _)) =
+            layers.chain(&recipe.methods).find(|(_, value)| !value.is_sound(limits::NESTING))
+        {
             return Err(vec![Problem::new(format!("{path} is not finite, or is nested too deeply"))]);
         }
 
         let mut tree = mind.tree.clone();
         if let Data::Table(methods) = &mut tree.data {
             for (name, method) in &recipe.methods {
-                let lender = method.as_text().map(|mind| self.mind(mind)).transpose().map_err(|problem| vec![problem])?;
+                let lender = method
+                    .as_text()
+                    .map(|mind| self.mind(mind))
+                    .transpose()
+                    .map_err(|problem| vec![problem])?;
                 let lent = lender.and_then(|lender| lender.tree.child(name).cloned());
-                methods.insert(name.clone(), lent.unwrap_or_else(|| Node::new(method, &Origin::of(Layer::Method))));
+                methods.insert(
+                    name.clone(),
+                    lent.unwrap_or_else(|| Node::new(method, &Origin::of(Layer::Method))),
+                );
             }
         }
-        let Some(planner) = tree.text_at("plan.kind").and_then(|kind| self.declarations.planners.get(kind)) else {
+        let Some(planner) = tree.text_at("plan.kind").and_then(|kind| self.declarations.planners.get(kind))
+        else {
             return Err(self.without_planner(tree));
         };
         let field = &*planner.mind;
@@ -150,11 +171,15 @@ impl Library {
         for (layer, values) in recipe.layers() {
             for (path, value) in values {
                 changed = true;
-                match (set(&mut tree, field, path, Node::new(value, &Origin::of(layer))), strictness.forgives(path, value)) {
+                match (
+                    set(&mut tree, field, path, Node::new(value, &Origin::of(layer))),
+                    strictness.forgives(path, value),
+                ) {
                     (Ok(()), _) => {}
                     (Err(cause), false) => problems.push(Problem::new(format!("{path}: {cause}"))),
                     (Err(cause), true) => {
-                        warnings.push(Problem::new(format!("the {layer} value `{path}` is ignored: {cause}")));
+                        warnings
+                            .push(Problem::new(format!("the {layer} value `{path}` is ignored: {cause}")));
                     }
                 }
             }
@@ -179,7 +204,8 @@ impl Library {
             return Err(problems);
         }
         let shape = Shape::new(&recipe.mind, scope, slots);
-        let shape = shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
+        let shape =
+            shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
         Ok(Resolved::new(Arc::new(shape), values))
     }
 
@@ -189,7 +215,9 @@ impl Library {
         let place = tree.at("plan.kind").or(tree.at("plan")).unwrap_or(&tree);
         let mut problems = vec![place.origin.problem(match tree.text_at("plan.kind") {
             Some(kind) => unknown("planner kind", kind, kinds),
-            None => format!("plan.kind must name a planner: {}", kinds.cloned().collect::<Vec<_>>().join(", ")),
+            None => {
+                format!("plan.kind must name a planner: {}", kinds.cloned().collect::<Vec<_>>().join(", "))
+            }
         })];
         let mut field = self.declarations.mind.clone();
         field.fields.remove("plan");
@@ -236,13 +264,16 @@ fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
     let mut numbers = None;
     for (path, value) in recipe.layers().into_iter().flat_map(|(_, values)| values) {
         if let Value::Number(value) = *value {
-            let (index, ..) = base.shape.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
+            let (index, ..) =
+                base.shape.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
             numbers.get_or_insert_with(|| base.numbers.clone())[index] = value;
         }
     }
     match numbers {
         None => Some(base),
-        Some(numbers) => base.shape.is_consistent(&numbers).then(|| Resolved::new(base.shape.clone(), numbers)),
+        Some(numbers) => {
+            base.shape.is_consistent(&numbers).then(|| Resolved::new(base.shape.clone(), numbers))
+        }
     }
 }
 
@@ -252,7 +283,9 @@ fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Resul
     }
     let mut keys = path.split('.').peekable();
     while let Some(key) = keys.next() {
-        let Data::Table(table) = &mut node.data else { return Err(format!("there is nothing named `{key}` in it")) };
+        let Data::Table(table) = &mut node.data else {
+            return Err(format!("there is nothing named `{key}` in it"));
+        };
         let (is_last, is_entry) = (keys.peek().is_none(), field.holds == Type::Map);
         field = field.child(key).ok_or_else(|| unknown("field", key, field.fields.keys()))?;
         // Only a whole table makes a new entry. A lone value is more likely meant for one that has gone.

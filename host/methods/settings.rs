@@ -44,7 +44,10 @@ pub(crate) fn settings(shape: &Shape) -> Settings {
     fn walk(shape: &Shape, node: &Node, field: &Field, path: String, settings: &mut Settings) {
         if let Data::Table(table) = &node.data {
             for (key, item) in table {
-                field.child(key).into_iter().for_each(|child| walk(shape, item, child, join(&path, key), settings));
+                field
+                    .child(key)
+                    .into_iter()
+                    .for_each(|child| walk(shape, item, child, join(&path, key), settings));
             }
             return;
         }

@@ -133,7 +133,9 @@ impl Shape {
         });
         let senses = tree.entries_at("observe.senses").map(|(_, sense)| {
             let only = sense.names_at("kinds");
-            (0..kinds.len()).filter(|&kind| only.as_ref().is_none_or(|only| only.contains(&kinds[kind]))).collect()
+            (0..kinds.len())
+                .filter(|&kind| only.as_ref().is_none_or(|only| only.contains(&kinds[kind])))
+                .collect()
         });
         let heard = tree.entries_at("observe.events").map(|(event, _)| {
             Ok((Symbol::new(event)?, numbers.get_index_of(&format!("observe.events.{event}.hearing_m"))))
@@ -164,7 +166,9 @@ impl Shape {
 
     /// Whether no two of these values contradict each other.
     pub fn is_consistent(&self, values: &[f64]) -> bool {
-        self.rules.iter().all(|&(a, b, ordered)| if ordered { values[a] >= values[b] } else { values[a] != values[b] })
+        self.rules
+            .iter()
+            .all(|&(a, b, ordered)| if ordered { values[a] >= values[b] } else { values[a] != values[b] })
     }
 
     pub fn tunable(&self, path: Symbol) -> Option<&Tunable> {
@@ -219,7 +223,11 @@ fn facts(tree: &Node, inputs: &BTreeMap<String, Input>) -> Result<Vec<Fact>, Str
         }
     }
     if facts.len() > limits::FACTS {
-        return Err(format!("it reads {} properties and globals; the limit is {}", facts.len(), limits::FACTS));
+        return Err(format!(
+            "it reads {} properties and globals; the limit is {}",
+            facts.len(),
+            limits::FACTS
+        ));
     }
     Ok(facts)
 }

@@ -26,7 +26,8 @@ impl Folder {
 
     pub fn read(&self) -> Result<Sources, Vec<Problem>> {
         if !self.presets_only && !self.root.join("methods").is_dir() {
-            let message = format!("{} has no methods/ folder; `hotwit new DIR` makes a project", self.root.display());
+            let message =
+                format!("{} has no methods/ folder; `hotwit new DIR` makes a project", self.root.display());
             return Err(vec![Problem::new(message)]);
         }
         let (mut sources, mut problems) = (Sources::default(), Vec::new());

@@ -56,12 +56,16 @@ impl Project {
     }
 
     /// This project with files added or replaced, in memory only. Paths are like `methods/guard/plan.lua`.
-    pub fn with_files<F: Into<String>, T: AsRef<str>>(&self, files: impl IntoIterator<Item = (F, T)>) -> Result<Self> {
+    pub fn with_files<F: Into<String>, T: AsRef<str>>(
+        &self,
+        files: impl IntoIterator<Item = (F, T)>,
+    ) -> Result<Self> {
         let mut changes = Changes::new();
         for (file, text) in files {
             let (file, text) = (file.into(), text.as_ref());
             if !sources::counts(&file) {
-                let message = "expected a .lua file in scripts/, games/ or methods/, or a .json file in presets/";
+                let message =
+                    "expected a .lua file in scripts/, games/ or methods/, or a .json file in presets/";
                 return Err(Problem::at(&file, 1, message).into());
             }
             sources::check_size(&file, text.len() as u64)?;
@@ -116,7 +120,9 @@ impl Project {
         let (file, text) = (format!("presets/{mind}/{name}.json"), preset.to_text());
         let path = self.storage()?.join(&file);
         if !overwrite && (exists || path.exists()) {
-            return Err(Error::refused(format!("{file} exists already; pick another name, or ask to overwrite it")));
+            return Err(Error::refused(format!(
+                "{file} exists already; pick another name, or ask to overwrite it"
+            )));
         }
         self.settings(mind, preset.parent.as_slice(), &preset.values)?;
         self.with_files([(file.as_str(), &text)])?;
@@ -128,7 +134,11 @@ impl Project {
     }
 
     pub(crate) fn with_sources(&self, sources: &Sources) -> Result<Self> {
-        if *sources == self.library.sources { Ok(self.clone()) } else { Self::load(self.folder.clone(), sources) }
+        if *sources == self.library.sources {
+            Ok(self.clone())
+        } else {
+            Self::load(self.folder.clone(), sources)
+        }
     }
 
     /// A VM with this project's scripts in it, which nobody else has.
@@ -148,7 +158,11 @@ impl Project {
             let (vm, mut problems) = (Vm::new(sources)?, Vec::new());
             let library = Library::load(sources, &vm, &mut problems)?;
             if problems.is_empty() {
-                return Ok(Self { folder, library: Arc::new(library), spare: Arc::new(Mutex::new(Some(vm))) });
+                return Ok(Self {
+                    folder,
+                    library: Arc::new(library),
+                    spare: Arc::new(Mutex::new(Some(vm))),
+                });
             }
             // Minds that extend a broken one would each report it again.
             problems.sort();
@@ -162,7 +176,8 @@ fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("hotwit loader".into()).stack_size(LOADER_STACK_BYTES);
         let thread = builder.spawn_scoped(scope, work);
-        let thread = thread.map_err(|cause| Error::refused(format!("cannot start a thread to load on: {cause}")))?;
+        let thread =
+            thread.map_err(|cause| Error::refused(format!("cannot start a thread to load on: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

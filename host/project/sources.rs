@@ -36,13 +36,17 @@ pub fn counts(file: &str) -> bool {
     let known = |(folder, ending): &(&str, &str)| {
         file.split_once('/').is_some_and(|(first, _)| first == *folder) && file.ends_with(ending)
     };
-    FOLDERS.iter().any(known) && !file.starts_with(TYPES) && !file.split('/').any(|part| part.starts_with('.'))
+    FOLDERS.iter().any(known)
+        && !file.starts_with(TYPES)
+        && !file.split('/').any(|part| part.starts_with('.'))
 }
 
 /// Every embedded file, the editors' declarations included.
 pub fn stock_files() -> impl Iterator<Item = (String, &'static str)> {
-    let mut pending: Vec<_> =
-        STOCK_FOLDERS.iter().flat_map(|(folder, dir)| dir.entries().iter().map(move |it| (*folder, it))).collect();
+    let mut pending: Vec<_> = STOCK_FOLDERS
+        .iter()
+        .flat_map(|(folder, dir)| dir.entries().iter().map(move |it| (*folder, it)))
+        .collect();
     std::iter::from_fn(move || {
         loop {
             match pending.pop()? {
@@ -63,7 +67,12 @@ pub fn slashed(path: &Path) -> String {
 impl Sources {
     pub fn stock() -> &'static Self {
         static STOCK: LazyLock<Sources> = LazyLock::new(|| {
-            Sources(stock_files().filter(|(file, _)| counts(file)).map(|(file, text)| (file, text.into())).collect())
+            Sources(
+                stock_files()
+                    .filter(|(file, _)| counts(file))
+                    .map(|(file, text)| (file, text.into()))
+                    .collect(),
+            )
         });
         &STOCK
     }
@@ -73,7 +82,11 @@ impl Sources {
     }
 
     /// Each file in a folder: its path, that path without the folder and the ending, and its text.
-    pub fn under<'a>(&'a self, folder: &'a str, ending: &'a str) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
+    pub fn under<'a>(
+        &'a self,
+        folder: &'a str,
+        ending: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
         self.0.iter().filter_map(move |(file, text)| {
             Some((file.as_str(), file.strip_prefix(folder)?.strip_suffix(ending)?, &**text))
         })
@@ -81,14 +94,16 @@ impl Sources {
 
     /// Adds the stock files of a folder, where there is none of that name.
     pub fn fill_from_stock(&mut self, folder: &str) {
-        for (file, text) in Self::stock().0.iter().filter(|(file, _)| file.split('/').next() == Some(folder)) {
+        for (file, text) in Self::stock().0.iter().filter(|(file, _)| file.split('/').next() == Some(folder))
+        {
             self.0.entry(file.clone()).or_insert_with(|| text.clone());
         }
     }
 
     /// What would turn these files into `other`.
     pub fn changes_to(&self, other: &Self) -> Changes {
-        let differing = self.0.keys().chain(other.0.keys()).filter(|file| self.0.get(*file) != other.0.get(*file));
+        let differing =
+            self.0.keys().chain(other.0.keys()).filter(|file| self.0.get(*file) != other.0.get(*file));
         differing.map(|file| (file.clone(), other.0.get(file).cloned())).collect()
     }
 
@@ -123,7 +138,8 @@ impl Sources {
             };
             let (file, is_folder) = (name(entry.path()), entry.file_type().is_dir());
             let wanted = if is_folder { !file.contains("/.") } else { counts(&file) };
-            let escapes = wanted && (entry.path_is_symlink() || entry.depth() == 0) && !is_inside(entry.path());
+            let escapes =
+                wanted && (entry.path_is_symlink() || entry.depth() == 0) && !is_inside(entry.path());
             if escapes {
                 problems.push(Problem::at(&file, 1, "this is a link to something outside the project"));
             }

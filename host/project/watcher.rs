@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::Project;
 use super::folder::Folder;
 use super::sources::{Sources, counts, slashed};
-use super::Project;
 use crate::lua::Vm;
 use crate::methods::{Recipe, Strictness};
 use crate::{Error, Problem, Result};
@@ -27,7 +27,11 @@ const POLL: Duration = Duration::from_millis(50);
 /// What came of a save.
 pub enum Save {
     /// `touched` also has the files that were put back as they were before a refused save.
-    Ready { project: Project, vm: Box<Vm>, touched: Vec<String> },
+    Ready {
+        project: Project,
+        vm: Box<Vm>,
+        touched: Vec<String>,
+    },
     Refused(Vec<Problem>),
 }
 
@@ -44,7 +48,8 @@ pub struct Watcher {
 impl Watcher {
     /// `in_use` is what the host's agents are made of, which is compiled before a revision is offered.
     pub fn new(project: &Project, in_use: Arc<Mutex<Vec<Recipe>>>) -> Result<Self> {
-        let folder = project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
+        let folder =
+            project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
         let ((hints, hinted), (offer, saves)) = (channel(), channel());
         let (root, hint) = (folder.root.clone(), hints.clone());
         let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -63,7 +68,8 @@ impl Watcher {
         let mut watch = Watch { folder, events, hinted, offer, in_use, last, refused: Vec::new() };
         // Before returning, so that no save after this call can be missed.
         let subscribed = watch.subscribe();
-        let thread = std::thread::Builder::new().name("hotwit watcher".into()).spawn(move || watch.run(subscribed));
+        let thread =
+            std::thread::Builder::new().name("hotwit watcher".into()).spawn(move || watch.run(subscribed));
         thread.map_err(|cause| Error::refused(format!("cannot start a thread to watch with: {cause}")))?;
         Ok(Self { saves, hints })
     }
@@ -155,7 +161,9 @@ impl Watch {
         self.last = found;
         self.refused.extend(changes.into_keys());
         let save = match built {
-            Ok((project, vm)) => Save::Ready { project, vm: vm.into(), touched: std::mem::take(&mut self.refused) },
+            Ok((project, vm)) => {
+                Save::Ready { project, vm: vm.into(), touched: std::mem::take(&mut self.refused) }
+            }
             Err(error) => Save::Refused(error.into_problems()),
         };
         self.offer.send(save).ok().map(|()| true)

@@ -4,7 +4,7 @@ mod recorder;
 mod replay;
 mod run;
 
-pub(crate) use recorder::{Input, Recorder};
 pub use recorder::{Frames, Recording};
+pub(crate) use recorder::{Input, Recorder};
 pub use replay::{Difference, Replay};
 pub use run::{Metrics, Run};

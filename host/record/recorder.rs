@@ -112,7 +112,8 @@ impl Recorder {
         if self.frames != Frames::Remade {
             frames.push(frame.clone());
             let walls = frame.walls.as_ref().map_or(0, Vec::len);
-            self.weight += 1 + frame.set.len() + frame.remove.len() + frame.events.len() + frame.done.len() + walls;
+            self.weight +=
+                1 + frame.set.len() + frame.remove.len() + frame.events.len() + frame.done.len() + walls;
         }
         steps.end += 1;
         std::mem::swap(&mut self.open, &mut self.closed);
@@ -131,7 +132,9 @@ impl Recorder {
     }
 
     pub fn so_far(&self) -> Recording {
-        let (Some(mut whole), later) = (self.older.clone(), self.current.clone()) else { return self.current.clone() };
+        let (Some(mut whole), later) = (self.older.clone(), self.current.clone()) else {
+            return self.current.clone();
+        };
         whole.steps.end = later.steps.end;
         whole.inputs.extend(later.inputs);
         whole.frames.extend(later.frames);

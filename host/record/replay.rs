@@ -44,7 +44,14 @@ impl<'a> Replay<'a> {
         host.restore(&recording.start)?;
         host.hooks.replaying = true;
         host.record(Frames::Remade);
-        Ok(Self { host, recording, edited_since, step: recording.steps.start, inputs_given: 0, first_difference: None })
+        Ok(Self {
+            host,
+            recording,
+            edited_since,
+            step: recording.steps.start,
+            inputs_given: 0,
+            first_difference: None,
+        })
     }
 
     /// The host, to trace it or to try an edit that the recording did not have.
@@ -110,8 +117,10 @@ impl<'a> Replay<'a> {
         let agent = match recorded {
             [(_, None, folded)] => (*folded != fold(made)).then_some(None)?,
             _ => {
-                let recorded: Vec<_> = recorded.iter().filter_map(|&(_, agent, digest)| Some((agent?, digest))).collect();
-                let place = (0..recorded.len().max(made.len())).find(|&place| recorded.get(place) != made.get(place))?;
+                let recorded: Vec<_> =
+                    recorded.iter().filter_map(|&(_, agent, digest)| Some((agent?, digest))).collect();
+                let place = (0..recorded.len().max(made.len()))
+                    .find(|&place| recorded.get(place) != made.get(place))?;
                 // Of the two that stand here, one may only have moved up or down the list.
                 let dropped = recorded.get(place).filter(|decision| !made.contains(decision));
                 dropped.or(made.get(place)).or(recorded.get(place)).map(|&(agent, _)| agent)

@@ -42,16 +42,28 @@ fn folder(project: &Project) -> Result<PathBuf> {
 impl Run {
     /// A run of no particular mind, with no metrics yet.
     pub fn new(recording: Recording) -> Self {
-        Self { mind: None, goal: None, weights: BTreeMap::new(), metrics: Metrics::new(), setup: Value::Nil, recording }
+        Self {
+            mind: None,
+            goal: None,
+            weights: BTreeMap::new(),
+            metrics: Metrics::new(),
+            setup: Value::Nil,
+            recording,
+        }
     }
 
     /// Stores it, and gives its id. The id comes from the contents, so no other run can ever have it.
     pub fn save(&self, project: &Project) -> Result<String> {
-        if let Some((name, value)) = self.metrics.iter().chain(&self.weights).find(|(_, value)| !value.is_finite()) {
-            return Err(Error::refused(format!("`{name}` is {value}; a run's metrics and weights must be finite")));
+        if let Some((name, value)) =
+            self.metrics.iter().chain(&self.weights).find(|(_, value)| !value.is_finite())
+        {
+            return Err(Error::refused(format!(
+                "`{name}` is {value}; a run's metrics and weights must be finite"
+            )));
         }
         let bytes = self.to_json();
-        let mind = self.mind.as_deref().filter(|mind| files::check_name("run", mind).is_ok() && mind.len() < 80);
+        let mind =
+            self.mind.as_deref().filter(|mind| files::check_name("run", mind).is_ok() && mind.len() < 80);
         let id = format!("{}-{:08x}", mind.unwrap_or("run"), xxhash_rust::xxh3::xxh3_64(&bytes) as u32);
         files::write(&folder(project)?.join(format!("{id}.json")), &bytes).map(|()| id)
     }

@@ -212,7 +212,8 @@ impl World {
 
     /// Whether `viewer` would see something that stood there. A game that says what is seen says nothing of places.
     pub fn can_see_place(&self, viewer: &Body, at: [f32; 3]) -> bool {
-        viewer.reach.as_ref().is_none_or(|reach| reach.sees.is_none()) && self.walls.clear_line(viewer.pos, at)
+        viewer.reach.as_ref().is_none_or(|reach| reach.sees.is_none())
+            && self.walls.clear_line(viewer.pos, at)
     }
 
     pub fn save(&self) -> SavedWorld {
@@ -233,8 +234,11 @@ impl World {
         if !saved.walls.iter().all(Wall::is_finite) {
             return Err("a wall is not finite".into());
         }
-        let mut world =
-            Self { globals: saved.globals.clone(), walls: Walls::new(saved.walls.clone()), ..Self::default() };
+        let mut world = Self {
+            globals: saved.globals.clone(),
+            walls: Walls::new(saved.walls.clone()),
+            ..Self::default()
+        };
         for herd in &saved.herds {
             for body in &herd.bodies {
                 if world.place(body.id).is_some() || !is_on_the_map(body.pos) || !is_on_the_map(body.facing) {

@@ -10,8 +10,11 @@ use crate::limits;
 
 /// One table serves the whole process, so that a script VM built in the background agrees with the host that
 /// will adopt it. Numbers depend on who asked first: nothing may be ordered by them, and files hold the text.
-static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> =
-    LazyLock::new(|| RwLock::new(["review", "event", "thing", "success", "failure", "timeout", "cancelled"].into_iter().collect()));
+static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock::new(|| {
+    RwLock::new(
+        ["review", "event", "thing", "success", "failure", "timeout", "cancelled"].into_iter().collect(),
+    )
+});
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(u32);
@@ -41,13 +44,18 @@ impl Symbol {
         if table.len() >= limits::SYMBOLS {
             return Err(format!("more than {} different names and text values", limits::SYMBOLS));
         }
-        let index = table.get_index_of(text).unwrap_or_else(|| table.insert_full(String::from(text).leak()).0);
+        let index =
+            table.get_index_of(text).unwrap_or_else(|| table.insert_full(String::from(text).leak()).0);
         Ok(Self(index as u32))
     }
 
     /// The symbol for this text, if anything has used it.
     pub fn find(text: &str) -> Option<Self> {
-        TABLE.read().unwrap_or_else(PoisonError::into_inner).get_index_of(text).map(|index| Self(index as u32))
+        TABLE
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_index_of(text)
+            .map(|index| Self(index as u32))
     }
 
     pub fn as_str(self) -> &'static str {

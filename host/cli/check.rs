@@ -1,0 +1,20 @@
+//! `hotwit check`
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::console::Console;
+
+pub fn check(console: &Console) -> Result<()> {
+    let project = console.project()?;
+    for mind in project.minds() {
+        let presets: Vec<_> = project.presets(mind)?.map(|(name, _)| name).collect();
+        let presets =
+            if presets.is_empty() { "no presets".into() } else { format!("presets {}", presets.join(", ")) };
+        console.say(format_args!("{mind}: good, with {presets}"))?;
+    }
+    if console.root().is_none() {
+        console.note("there is no methods/ here, so this was the built-in project");
+    }
+    console.answer(json!({ "errors": [], "warnings": project.warnings() }))
+}

@@ -1,0 +1,107 @@
+//! What every command shares: which project it works on, and how it speaks.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use hotwit::{Problem, Project, Reply};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(clap::Args)]
+pub struct Console {
+    /// The project's folder [default: this one if it has methods/, or else the built-in project]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Print one JSON value on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+/// A failure that the command has already told of.
+#[derive(Debug, thiserror::Error)]
+#[error("failed")]
+pub struct Told;
+
+impl Console {
+    /// The project's own folder, unless the built-in project is in use.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref().or(Path::new("methods").is_dir().then_some(Path::new(".")))
+    }
+
+    /// Opens the project, and passes its warnings on.
+    pub fn project(&self) -> Result<Project> {
+        let project = self.root().map_or_else(|| Project::stock_in("."), Project::open)?;
+        project.warnings().iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
+        Ok(project)
+    }
+
+    /// A line for people. With `--json` it is left out.
+    pub fn say(&self, line: impl Display) -> Result<()> {
+        if !self.json {
+            writeln!(std::io::stdout(), "{line}")?;
+        }
+        Ok(())
+    }
+
+    /// The command's result for programs. Without `--json` it is left out.
+    pub fn answer(&self, value: impl Serialize) -> Result<()> {
+        if self.json {
+            writeln!(std::io::stdout(), "{}", serde_json::to_string(&value)?)?;
+        }
+        Ok(())
+    }
+
+    /// A line on standard error, where there is nobody to tell if it cannot be written.
+    pub fn note(&self, line: impl Display) {
+        let _ = writeln!(std::io::stderr(), "{line}");
+    }
+
+    /// Passes on what a reply says of reloads and failed scripts.
+    pub fn note_reply(&self, reply: &Reply) {
+        if !reply.reloaded.is_empty() {
+            self.note(format_args!("reloaded {}", reply.reloaded.join(", ")));
+        }
+        reply.errors.iter().chain(&reply.warnings).for_each(|problem| self.note(problem));
+    }
+
+    /// A bar on standard error, if that is a terminal.
+    pub fn progress(&self, doing: &'static str, steps: u64) -> ProgressBar {
+        let style =
+            ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
+        ProgressBar::new(steps)
+            .with_style(style)
+            .with_message(doing)
+            .with_finish(indicatif::ProgressFinish::AndClear)
+    }
+
+    pub fn fail(&self, error: anyhow::Error) -> ExitCode {
+        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+            // Whoever was reading has had enough, as with `| head`.
+            return ExitCode::SUCCESS;
+        }
+        if !error.is::<Told>() {
+            let problems = problems(error);
+            problems.iter().for_each(|problem| self.note(problem));
+            let _ = self.answer(json!({ "errors": problems }));
+        }
+        ExitCode::FAILURE
+    }
+}
+
+pub fn problems(error: anyhow::Error) -> Vec<Problem> {
+    match error.downcast::<hotwit::Error>() {
+        Ok(error) => error.into_problems(),
+        Err(other) => vec![Problem::new(format!("{other:#}"))],
+    }
+}
+
+/// A number to about three figures, without trailing zeros.
+pub fn short(number: f64) -> String {
+    let decimals = if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 4.0) };
+    let scale = 10_f64.powf(decimals);
+    ((number * scale).round() / scale + 0.0).to_string()
+}

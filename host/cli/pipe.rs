@@ -1,0 +1,108 @@
+//! `hotwit pipe`: exactly one line out for each line in.
+
+use std::io::{BufRead, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use hotwit::record::{Frames, Run};
+use hotwit::{Edit, Frame, Host, Snapshot};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::json;
+
+use crate::console::{Console, problems};
+
+/// Room for a frame that creates a few hundred thousand agents.
+const LINE_BYTES: u64 = 64 << 20;
+/// How many entity updates and events a recording keeps.
+const RECORDED: usize = 1_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The same seed and frames give the same replies
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Put every agent's decisions and reasons in each reply
+    #[arg(long)]
+    trace: bool,
+    /// Store the frames as a run when the input ends, for `hotwit replay`
+    #[arg(long)]
+    record: bool,
+}
+
+/// A line that is not a frame.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Inspect(u64),
+    Settings(u64),
+    Edit(Edit),
+    Snapshot(PathBuf),
+    Restore(PathBuf),
+}
+
+const REQUESTS: [&str; 5] = ["inspect", "settings", "edit", "snapshot", "restore"];
+
+pub fn pipe(console: &Console, args: &Args) -> Result<()> {
+    let mut host = Host::new(&console.project()?, args.seed)?;
+    host.trace_all(args.trace);
+    host.watch_files()?;
+    if args.record {
+        host.record(Frames::Latest(RECORDED));
+    }
+
+    let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
+    while input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+        let answer = if line.len() as u64 == LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            Err(anyhow!("the line is longer than the limit of {} MB", LINE_BYTES >> 20))
+        } else {
+            answer(&mut host, &line)
+        };
+        writeln!(
+            output,
+            "{}",
+            answer.unwrap_or_else(|error| json!({ "errors": problems(error) }).to_string())
+        )?;
+        output.flush()?;
+        line.clear();
+    }
+
+    if let Some(recording) = host.recording() {
+        console.note(format_args!("stored as {}", Run::new(recording).save(host.project())?));
+    }
+    Ok(())
+}
+
+fn answer(host: &mut Host, line: &[u8]) -> Result<String> {
+    let (line, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
+    if malformed {
+        bail!("the line is not UTF-8");
+    }
+    // Nearly every line is a frame, so the others are looked for only when it is not one.
+    let not_a_frame = match parse::<Frame>(&line) {
+        Ok(frame) => return Ok(serde_json::to_string(host.tick(&frame)?)?),
+        Err(error) => error,
+    };
+    let keys: std::collections::BTreeMap<String, IgnoredAny> = parse(&line)?;
+    match keys.keys().find(|key| REQUESTS.contains(&key.as_str())) {
+        None => return Err(not_a_frame),
+        Some(key) if keys.len() > 1 => bail!("`{key}` needs a line of its own"),
+        Some(_) => {}
+    }
+    match parse(&line)? {
+        Request::Inspect(agent) => return Ok(serde_json::to_string(&host.inspect(agent)?)?),
+        Request::Settings(agent) => return Ok(json!({ "values": host.settings(agent)? }).to_string()),
+        Request::Edit(edit) => host.edit(&edit)?,
+        Request::Snapshot(file) => host.snapshot().save(file)?,
+        Request::Restore(file) => host.restore(&Snapshot::load(file)?)?,
+    }
+    Ok(json!({ "ok": true }).to_string())
+}
+
+fn parse<T: DeserializeOwned>(line: &str) -> Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(line.trim_end());
+    let parsed = serde_path_to_error::deserialize(&mut reader).map_err(|error| anyhow!(error.to_string()))?;
+    reader.end()?;
+    Ok(parsed)
+}

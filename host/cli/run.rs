@@ -1,0 +1,178 @@
+//! `hotwit run`
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use hotwit::games::{LEAD, Match, Setup};
+use hotwit::record::{Frames, Metrics, Run};
+use hotwit::{Host, Problem, Project};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::console::{Console, Told, short};
+use crate::story::Story;
+use crate::values::Layers;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    which: Which,
+    #[command(flatten)]
+    layers: Layers,
+    #[command(flatten)]
+    viewing: Viewing,
+    /// Play this many seeds, from --seed up, and give the mean metrics; nothing is stored
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(conflicts_with_all = ["trace", "realtime"])]
+    runs: Option<u32>,
+    /// How many threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+/// Which match to play.
+#[derive(clap::Args)]
+pub struct Which {
+    /// A sample game, such as fishing
+    pub game: String,
+    /// One of the game's scenes
+    #[arg(long, default_value = "default")]
+    scene: String,
+    /// The same seed gives the same match [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How long the match lasts, in game time
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// How many agents play
+    #[arg(long, value_name = "N")]
+    agents: Option<usize>,
+}
+
+impl Which {
+    pub fn setup(&self) -> Setup {
+        let mut setup = Setup::new(&self.game);
+        setup.scene.clone_from(&self.scene);
+        (setup.seed, setup.seconds, setup.agents) =
+            (self.seed.unwrap_or(setup.seed), self.seconds, self.agents);
+        setup
+    }
+}
+
+/// How a match is watched.
+#[derive(clap::Args)]
+pub struct Viewing {
+    /// Write every agent's decisions and reasons to this file, as lines of JSON
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Play at the speed of the clock, and reload files when they are saved
+    #[arg(long)]
+    realtime: bool,
+}
+
+pub fn run(console: &Console, args: &Args) -> Result<()> {
+    let (project, mut setup) = (console.project()?, args.which.setup());
+    (setup.presets, setup.values) = (args.layers.presets.clone(), args.layers.sets.values());
+    setup.sample()?;
+    project.settings(&setup.game, &setup.presets, &setup.values)?;
+    if let Some(threads) = args.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match args.runs {
+        Some(runs) => play_many(console, &project, &setup, runs),
+        None => watch(console, &project, &setup, &args.viewing)?.store(console, &project),
+    }
+}
+
+fn play_many(console: &Console, project: &Project, setup: &Setup, runs: u32) -> Result<()> {
+    let progress = console.progress("playing", runs.into());
+    let play = |host: &mut Option<Host>, nth: u32| {
+        let mut setup = setup.clone();
+        setup.seed = setup.seed.wrapping_add(nth.into());
+        let host = match host {
+            Some(host) => host,
+            None => host.insert(Host::new(project, setup.seed)?),
+        };
+        host.reset(setup.seed);
+        Match::new(&setup)?.play(host).inspect(|_| progress.inc(1))
+    };
+    // Each share of the work makes a host of its own, so there should be only a few shares.
+    let share = runs as usize / (4 * rayon::current_num_threads());
+    let all = (0..runs).into_par_iter().with_min_len(share.max(1)).map_init(|| None, play);
+    let all: Vec<Metrics> = all.collect::<hotwit::Result<_>>()?;
+    drop(progress);
+
+    let mut means = Metrics::new();
+    all.into_iter().flatten().for_each(|(name, value)| *means.entry(name).or_default() += value);
+    means.values_mut().for_each(|sum| *sum /= f64::from(runs));
+    console.say(format_args!("The mean of {runs} matches:"))?;
+    list_metrics(console, &means)?;
+    console.answer(json!({ "metrics": means }))
+}
+
+/// A match that has been played to its end.
+pub struct Watched {
+    pub run: Run,
+    /// The failures of scripts that no later save mended.
+    errors: Vec<Problem>,
+}
+
+/// Plays a match and tells its story.
+pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &Viewing) -> Result<Watched> {
+    let (mut game, mut host) = (Match::new(setup)?, Host::new(project, setup.seed)?);
+    let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
+    let mut trace = viewing.trace.as_ref().map(create).transpose()?.map(BufWriter::new);
+    host.trace_all(trace.is_some());
+    host.trace_agent(LEAD, !console.json);
+    host.record(Frames::Remade);
+    if viewing.realtime {
+        host.watch_files()?;
+        console.note(match console.root() {
+            Some(_) => "save any Method, preset or script, and it takes effect at once",
+            None => "this is the built-in project; `hotwit new DIR` makes one that you can edit",
+        });
+    }
+
+    let (started, mut story, mut errors) = (Instant::now(), Story::new(console, setup)?, Vec::new());
+    while let Some(frame) = game.next_frame(&host) {
+        let reply = host.tick(frame)?;
+        console.note_reply(reply);
+        if !reply.reloaded.is_empty() {
+            errors.clear();
+        }
+        errors.extend_from_slice(&reply.errors);
+        story.tell(reply, &game)?;
+        if let Some(trace) = &mut trace {
+            reply.trace.iter().try_for_each(|record| writeln!(trace, "{}", json!(record)))?;
+        }
+        if viewing.realtime {
+            trace.iter_mut().try_for_each(Write::flush)?;
+            std::thread::sleep(Duration::from_secs_f64(reply.time).saturating_sub(started.elapsed()));
+        }
+    }
+    trace.iter_mut().try_for_each(Write::flush)?;
+    Ok(Watched { run: game.to_run(&host)?, errors })
+}
+
+impl Watched {
+    /// Stores the run, and ends the story with its metrics and its id.
+    pub fn store(self, console: &Console, project: &Project) -> Result<()> {
+        let Self { run, errors } = self;
+        let id = run.save(project)?;
+        console.say("")?;
+        list_metrics(console, &run.metrics)?;
+        console.say(format_args!("\nStored as {id}. To score it from 1 to 5: hotwit rate {id} SCORE"))?;
+        console.answer(json!({ "run": id, "metrics": run.metrics, "errors": errors }))?;
+        if errors.is_empty() { Ok(()) } else { Err(Told.into()) }
+    }
+}
+
+fn list_metrics(console: &Console, metrics: &Metrics) -> Result<()> {
+    let width = metrics.keys().map(String::len).max().unwrap_or(0);
+    metrics
+        .iter()
+        .try_for_each(|(name, &value)| console.say(format_args!("  {name:width$}  {}", short(value))))
+}
