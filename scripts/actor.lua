@@ -22,7 +22,8 @@ actor.state = {
 ---@param reason string
 ---@return boolean started
 local function start(agent, name, target, reason)
-  local allowed, allowed_target = host.start_act(name, target, reason, agent.watched and { plan = agent.plan.name } or nil)
+  local allowed, allowed_target =
+    host.start_act(name, target, reason, agent.watched and { plan = agent.plan.name } or nil)
   if allowed then
     local act = agent.act
     act.target, act.reason, act.started_s, act.asked = allowed_target, reason, agent.now_s, name

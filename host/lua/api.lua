@@ -123,7 +123,8 @@ function host.adjust(path, share, reason)
   native.adjust(code(path), share, reason and code(reason) or 0)
 end
 
-host.forget, host.scale_lessons, host.random, host.normal = bridge.forget, native.scale_lessons, native.random, native.normal
+host.forget, host.scale_lessons, host.random, host.normal =
+  bridge.forget, native.scale_lessons, native.random, native.normal
 
 local look, seen, new, gone = native.look, {}, {}, {}
 

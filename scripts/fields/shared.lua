@@ -26,7 +26,11 @@ end
 local consideration = field.record("Consideration", {
   input = field.input({ help = "What to look at. An input that is not known counts as `from`." }),
   from = field.number({ default = 0, help = "The input that counts for nothing." }),
-  to = field.number({ default = 1, differs_from = "from", help = "The input that counts in full. It may be below `from`." }),
+  to = field.number({
+    default = 1,
+    differs_from = "from",
+    help = "The input that counts in full. It may be below `from`.",
+  }),
   curve = field.name({ from = "curves", default = "linear", help = "How the values between are bent." }),
   weight = field.number({ default = 1, min = 0, max = 10, help = "Its weight in the average of the considerations." }),
   gate = field.boolean({

@@ -75,7 +75,10 @@ local function score(agent, plan, target)
   end
   local shares = {}
   local total = consider and plan.weight * consider(agent, target, plan.hope, shares) or plan.weight
-  host.explain("plan", { name = plan.name, target = target or nil, score = total, weight = plan.weight, consider = shares })
+  host.explain(
+    "plan",
+    { name = plan.name, target = target or nil, score = total, weight = plan.weight, consider = shares }
+  )
   return total
 end
 
