@@ -162,13 +162,16 @@ end
 ---@param fetch function
 ---@return table
 local function asked_of_host(fetch)
-  return table.freeze(setmetatable({}, {
+  return setmetatable({}, {
     __metatable = false,
     __index = function(_, name)
       fetch(code_of(name))
       return read_cell(RESULT)
     end,
-  }))
+    __newindex = function()
+      error("a script cannot change the world; it asks the game, through an Operate", 0)
+    end,
+  })
 end
 
 local NO_MESSAGES = table.freeze({})
