@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
 mod check;
 mod console;
 mod pipe;
@@ -39,6 +40,9 @@ enum Command {
     Replay(replay::Args),
     /// Let any program be the game: one line of JSON in, one out
     Pipe(pipe::Args),
+    /// Time one workload
+    #[command(subcommand)]
+    Bench(bench::Workload),
 }
 
 fn main() -> ExitCode {
@@ -53,6 +57,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&console, &args),
         Command::Replay(args) => replay::replay(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
+        Command::Bench(workload) => bench::bench(&console, &workload),
     };
     outcome.map_or_else(|error| console.fail(error), |()| ExitCode::SUCCESS)
 }

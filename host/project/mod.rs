@@ -87,6 +87,11 @@ impl Project {
         self.folder.as_ref().map(|folder| &*folder.root)
     }
 
+    /// The paths of its files, the built-in ones that it uses included.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.library.sources.under("", "").map(|(file, ..)| file)
+    }
+
     /// The text of one of its files.
     pub fn file(&self, file: &str) -> Option<&str> {
         self.library.sources.get(file)

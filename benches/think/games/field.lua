@@ -1,0 +1,5 @@
+---@type Game
+return {
+  kinds = { walker = "An agent.", thing = { properties = { size = "number" } } },
+  operates = { approach = { args = { target = "entity" } } },
+}

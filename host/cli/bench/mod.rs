@@ -1,0 +1,43 @@
+//! `hotwit bench`
+
+mod reload;
+mod spatial;
+mod spatial_workload;
+mod think;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub enum Workload {
+    /// 10,000 agents through the real tick, beside the same work in plain Lua
+    Think,
+    /// 100,000 points moved, indexed and queried
+    Spatial,
+    /// From saving a Method to its taking effect, under 10,000 agents
+    Reload,
+}
+
+pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
+    if cfg!(debug_assertions) {
+        console.note("this is a debug build, so the figures mean little");
+    }
+    match workload {
+        Workload::Think => think::think(console),
+        Workload::Spatial => spatial::spatial(console),
+        Workload::Reload => reload::reload(console),
+    }
+}
+
+/// The time that this share of the others do not exceed.
+fn percentile(times: &mut [Duration], share: f64) -> Duration {
+    times.sort_unstable();
+    times[((times.len() - 1) as f64 * share).round() as usize]
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
