@@ -16,6 +16,7 @@ mod hooks;
 mod host;
 mod limits;
 mod lua;
+mod manual;
 mod methods;
 mod project;
 pub mod record;

@@ -5,6 +5,8 @@
 mod bench;
 mod check;
 mod console;
+mod manual;
+mod new;
 mod pipe;
 mod replay;
 mod run;
@@ -30,6 +32,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a project with the stock scripts, sample minds and presets
+    New(new::Args),
+    /// Add the smallest working mind of a planner kind
+    NewMind(new::MindArgs),
+    /// Rewrite the types that lua-language-server reads, after a game or a field has changed
+    Types,
+    /// Print the Method reference as Markdown
+    Reference,
     /// Validate the whole project and report every problem
     Check,
     /// List a mind's values and where each came from
@@ -52,6 +62,10 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
 
     let outcome = match command {
+        Command::New(args) => new::new(&console, &args),
+        Command::NewMind(args) => new::new_mind(&console, &args),
+        Command::Types => manual::types(&console),
+        Command::Reference => manual::reference(&console),
         Command::Check => check::check(&console),
         Command::Show(args) => show::show(&console, &args),
         Command::Run(args) => run::run(&console, &args),

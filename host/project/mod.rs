@@ -1,7 +1,9 @@
 //! A project: the files that designers keep, read and checked.
 
 mod folder;
+mod scaffold;
 mod sources;
+mod starter;
 #[cfg(feature = "watch")]
 mod watcher;
 

@@ -1,0 +1,72 @@
+//! `hotwit new` and `hotwit new-mind`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use hotwit::Project;
+use serde_json::json;
+
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write it in. No file there is overwritten
+    dir: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct MindArgs {
+    /// The new folder in methods/
+    name: String,
+    /// The planner: a file in scripts/planners/
+    #[arg(long, default_value = "utility")]
+    kind: String,
+    /// The file in games/ that it plays [default: games/NAME.lua, which is written if there is none]
+    #[arg(long)]
+    game: Option<String>,
+}
+
+pub fn new(console: &Console, args: &Args) -> Result<()> {
+    let files = Project::create(&args.dir)?;
+    console.say(format_args!("wrote {} files in {}\n\nTry:", files.len(), args.dir.display()))?;
+    if args.dir != Path::new(".") {
+        console.say(format_args!("  cd {}", for_shell(&args.dir)))?;
+    }
+    console.say("  hotwit run fishing --realtime   # and save methods/fishing/plan.lua while it plays")?;
+    console.say("  hotwit new-mind NAME            # a mind and a game of your own")?;
+    console.say(
+        "\nAn editor with lua-language-server completes and checks Methods once it has that folder open.",
+    )?;
+    console.answer(json!({ "root": args.dir.to_string_lossy(), "files": files }))
+}
+
+pub fn new_mind(console: &Console, args: &MindArgs) -> Result<()> {
+    let MindArgs { name, kind, game } = args;
+    let project = console.project()?;
+    let mut files = project.add_mind(name, kind, game.as_deref())?;
+    if project.root().is_some_and(|root| root.join("scripts/types").is_dir()) {
+        // The mind is there and works, so this is no reason to fail.
+        match project.reopen().and_then(|project| project.write_types()) {
+            Ok(types) => files.extend(types),
+            Err(error) => console.note(format_args!("warning: the editor's types are stale: {error}")),
+        }
+    }
+    files.iter().try_for_each(|file| console.say(format_args!("wrote {file}")))?;
+
+    let root = console.root().filter(|root| *root != Path::new("."));
+    let root = root.map_or(String::new(), |root| format!(" --root {}", for_shell(root)));
+    let frame = format!(r#"{{"dt": 0.1, "set": [{{"id": 1, "kind": "{name}", "mind": "{name}"}}]}}"#);
+    console.say(format_args!("\nTry:\n  echo '{frame}' | hotwit pipe --trace{root}"))?;
+    console
+        .answer(json!({ "mind": name, "kind": kind, "game": game.as_ref().unwrap_or(name), "files": files }))
+}
+
+/// A path as it can be pasted into a command.
+fn for_shell(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.chars().all(|letter| letter.is_alphanumeric() || "_-./:".contains(letter)) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,86 @@
+---@meta _
+-- What a script is given on an agent's turn. The host refills these tables for each agent, so keep none of them.
+
+--- Only `plan`, `act`, `vars`, `data` and the memories can be changed. They last, and go into snapshots.
+---@class Agent
+---@field id integer # The game's id for its entity.
+---@field now_s number # Game time.
+---@field dt_s number # The time since it last thought.
+---@field think_due boolean # False on a turn that only a message has brought about.
+---@field alive boolean
+---@field watched boolean # Someone wants its reasons. Tables of them are worth building only then.
+---@field has_learned boolean # It has lessons from `host.adjust`.
+---@field pos vector
+---@field facing vector
+---@field home vector # Where it first appeared, unless the game names another place.
+---@field self table<PropertyName, any> # Its own properties, as the game last sent them.
+---@field globals table<string, any> # The game's globals.
+---@field messages Message[] # What has come since its last turn, oldest first.
+---@field memory Memory[] # What it believes, in the order in which it first noticed each thing.
+---@field plan AgentPlan
+---@field act AgentAct
+---@field vars state.vars # Methods read these as `vars.NAME`.
+---@field data table<string, any> # Any plain values, tables too. It is slower than declared state.
+
+---@class AgentPlan: state.plan
+---@field name string|false # Set by `host.start_plan` and `host.end_plan`.
+---@field target Memory|false
+
+---@class AgentAct: state.act
+---@field name string|false # Set by `host.start_act` and `host.end_act`.
+---@field target Memory|false
+
+--- A belief about a thing, a Review or an event. It may be stale or wrong.
+--- It also has the properties that its kind is remembered with, and the fields that scripts declare in `state.memory`.
+---@class Memory: state.memory
+---@field kind KindName|"review"|"event"
+---@field id integer? # A thing's id. It cannot be changed.
+---@field name string? # A Review's or an event's name.
+---@field score number? # A Review's score, or an event's amount.
+---@field pos vector
+---@field distance_m number # From the agent to `pos`.
+---@field age_s number # The time since it was last refreshed.
+---@field importance number
+---@field alive boolean
+
+--- News for an agent. Its `type` says which other fields it has.
+---@class Message
+---@field type "operate_ended"|"event"|"died"|"force_plan"|"force_act"|"review"
+---@field name string # Of the Operate, event, Plan, Act or Review. "died" has none.
+---@field ticket integer # "operate_ended": what `host.start_operate` gave.
+---@field outcome string # "operate_ended": such as "success", "failure" or "timeout".
+---@field result any # "operate_ended": what the game sent with it.
+---@field source_id integer? # "event": who caused it.
+---@field target_id integer? # "event": whom it happened to.
+---@field data table<string, any> # "event": its other keys, such as `amount`.
+---@field target Memory? # "force_plan" and "force_act": the target, if the agent remembers it.
+---@field score number # "review": a score that the game imposes.
+
+--- What an Act or an Operate came to.
+---@class Review
+---@field name string
+---@field score number # From -1 to 1. Above 0 meets a step.
+
+--- The agent's Methods, read-only, with every layer and lesson applied and every default filled in.
+--- A table of named entries is also a list of them, sorted by name.
+---@class Methods
+---@field observe live.ObserveMethod
+---@field retrieve live.RetrieveMethod
+---@field plan live.PlanMethod
+---@field acts live.Acts
+---@field operates live.Operates
+---@field review live.ReviewMethod
+---@field evaluate live.EvaluateMethod
+
+--- Whether all of a Method's conditions hold and, if not, the name of the first that does not.
+---@alias live.Conditions fun(agent: Agent, target: Memory|false|nil): boolean, string?
+
+--- The weighted average of a Method's considerations, from 0 to 1. With no target, those that read it count as `hope`.
+--- If `shares` is given, it is filled with each one's `input`, `value` and `weight`, by name.
+---@alias live.Considerations fun(agent: Agent, target: Memory|false|nil, hope: number?, shares: table?): number
+
+--- An Operate's arguments and, if the input of one is not known, that argument's name.
+---@alias live.Arguments fun(agent: Agent, target: Memory|false|nil): table<string, any>, string?
+
+--- An input's value, or nil if it is not known.
+---@alias live.Reader fun(agent: Agent, target: Memory|false|nil): any

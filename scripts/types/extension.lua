@@ -1,0 +1,112 @@
+---@meta _
+-- What a studio writes to extend hotwit: planner kinds, hooks, curves, inputs and fields.
+
+--- What a file in scripts/planners/ returns. Its functions get the PlanMethod with the kind's own fields in it, which
+--- for `utility` is a `live.UtilityPlanMethod`.
+---@class PlannerKind
+---@field help? string # A line for designers.
+---@field fields? table<string, Field> # What it adds to plan.lua.
+---@field state? State
+---@field starter? Starter
+--- Called on every think. Gives nothing to carry on.
+---@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod): Choice?
+--- The Act that the current Plan needs now, if any, and the reason.
+---@field wanted_act fun(agent: Agent, method: live.PlanMethod): string?, string?
+--- The wanted Act has ended, or could not start. Gives the Plan's outcome if that ends it too.
+---@field act_ended fun(agent: Agent, outcome: string, method: live.PlanMethod): string?
+--- A Plan has started, by choice or by force.
+---@field begin? fun(agent: Agent, choice: Choice, method: live.PlanMethod)
+--- Gives the step that a Review answers, if any, for the Evaluator to learn from.
+---@field compare_with_expect? fun(agent: Agent, review: Review, method: live.PlanMethod): live.Step?
+--- What the current Plan is about.
+---@field focus? fun(agent: Agent, method: live.PlanMethod): Focus?
+--- An event has come, perhaps between thinks.
+---@field hear? fun(agent: Agent, event: Message, source: Memory?, method: live.PlanMethod)
+
+--- A planner kind's decision to change the Plan. Other keys reach its `begin` as they are.
+---@class Choice
+---@field name? string # The Plan to start. With none, the current one only ends.
+---@field target? Memory
+---@field reason string # A short word for the trace.
+---@field why? table # More for the trace. Build it only if `agent.watched`.
+---@field ends? string # The outcome of the current Plan, if it cannot go on. Otherwise that is "interrupted".
+---@field [string] any
+
+--- The memories that the Retriever favours.
+---@alias Focus { target: string?, suits: live.Conditions|false|nil }
+
+--- Lasting fields that a module or a planner kind wants, each with the value that it starts from. One that starts as a
+--- number always holds a number. Any other holds text, a boolean or, outside `memory`, a memory.
+--- `hotwit types` adds them to `agent.plan`, `agent.act`, `agent.vars` and `Memory`.
+---@alias State table<"plan"|"act"|"vars"|"memory", table<string, number|string|boolean>>
+
+--- Lines of Lua that `hotwit new-mind` puts into the table of each file. Those under `game` go into a new game's file.
+---@alias Starter table<"observe"|"retrieve"|"plan"|"acts"|"operates"|"review"|"evaluate"|"game", string>
+
+--- What scripts/hooks.lua returns. Each function gives nothing to allow, or false and a reason to refuse.
+---@class Hooks
+---@field state? State
+--- May give another Act's name.
+---@field act_start? fun(agent: Agent, name: string, target: Memory|false|nil): string|false|nil, string?
+--- May give another outcome. A refusal keeps the Act going.
+---@field act_end? fun(agent: Agent, name: string, outcome: string): string|false|nil, string?
+--- May give another Operate's name, and other arguments.
+---@field operate? fun(agent: Agent, name: string, args: table<string, any>): string|false|nil, table|string|nil
+
+--- An entry of scripts/curves.lua.
+---@class Curve
+---@field help? string
+---@field needs? string # A field of the consideration that it cannot do without.
+---@field bend? fun(x: number, consideration: live.Consideration): number # Both run from 0 to 1.
+
+--- An entry of scripts/inputs.lua.
+---@class Input
+---@field type "number"|"boolean"|"text"|"list"|"position"|"entity"
+---@field help? string
+---@field each? Names # What a `*` in its name stands for. `read` is told which.
+--- Gives nil when there is nothing to know. An input without it is a field of the target's memory.
+---@field read? fun(agent: Agent, target: Memory|false|nil, each: string): any
+
+--- A set of names that is defined somewhere else.
+---@alias Names
+---| "acts" # The mind's Acts.
+---| "operates" # The entries of its operates.lua.
+---| "reviews" # Its Reviews.
+---| "plans" # Its plans.
+---| "noticed" # The kinds that it notices.
+---| "heard" # The events that it notices.
+---| "curves" # The entries of scripts/curves.lua.
+---| "planners" # The files in scripts/planners/.
+---| "games" # The files in games/.
+---| "kinds" # The game's kinds.
+---| "properties" # The game's properties.
+---| "events" # The game's events.
+---| "requests" # The game's Operates.
+---| "metrics" # The game's metrics.
+
+--- What the functions of scripts/fields/declare.lua take and give.
+---@class Field
+---@field help? string
+---@field default? number|string|boolean|table # A plain field without one is required, unless it is `optional`.
+---@field optional? boolean # It may be left out, and is then nil.
+---@field unit? string
+---@field min? number # Bounds a number, or the length of a list.
+---@field max? number
+---@field at_least? string # A sibling that this number may not be below.
+---@field differs_from? string # A sibling that this number may not equal.
+---@field options? string[] # What a choice may be.
+---@field from? Names # Where a name comes from.
+---@field of? Field # What a list or a map holds.
+---@field or_one? boolean # A list of one may be written as its item.
+---@field keys? Names # Where a map's keys come from.
+---@field dotted? boolean # A map's keys may have dots in them.
+---@field compile? "conditions"|"considerations"|"arguments" # Scripts get this map as a function.
+---@field targetless? boolean # There is no target for the inputs in here to read.
+---@field shorthand? string # A plain value stands for the record with only this field.
+---@field or_value? boolean # A plain value may stand in place of the record.
+---@field tunable? boolean # A path must name a tunable value.
+---@field truth? boolean # An input may read the world itself.
+---@field class? string # Its type's name, in annotations and in the reference.
+---@field fields? table<string, Field> # Set by `field.record`.
+---@field type? string # Set by the function that declares it.
+---@field order? integer # Set by the function that declares it.

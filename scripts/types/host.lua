@@ -1,0 +1,97 @@
+---@meta host
+-- What `require("host")` gives: all that a script can do besides changing its own agent.
+-- Each function acts for the agent whose turn it is, and what it does is kept only if the turn reaches its end.
+
+local host = {}
+
+---@alias Stage "observe"|"retrieve"|"plan"|"act"|"operate"|"review"|"evaluate"
+
+--- Starts a Plan, and sets `agent.plan.name`. One that is running ends first, as "interrupted".
+---@param name string
+---@param target Memory|false|nil
+---@param reason string A short word, such as "better_plan". It goes into the trace as `why.reason`.
+---@param why table? More for the trace's `why`. Build it only if `agent.watched`.
+function host.start_plan(name, target, reason, why) end
+
+--- Ends the Plan, if there is one. Its Act ends with it, as "interrupted".
+---@param outcome string Such as "success" or "failure".
+function host.end_plan(outcome) end
+
+--- Starts an Act, and sets `agent.act.name`. One that is running ends first, as "interrupted".
+--- `scripts/hooks.lua` and then the game's hooks may refuse it, or put another Act or target in its place.
+---@param name string
+---@param target Memory|false|nil
+---@param reason string A short word, such as "next_step". It goes into the trace as `why.reason`.
+---@param why table? More for the trace's `why`. Build it only if `agent.watched`.
+---@return boolean started False if a hook refused it.
+---@return Memory|false target As the hooks left it.
+function host.start_act(name, target, reason, why) end
+
+--- Ends the Act, and cancels its Operates. A hook may change the outcome, or keep the Act going.
+---@param outcome string Such as "success", "failure" or "timeout".
+---@return string? outcome As the hooks left it; nothing if the Act goes on.
+function host.end_act(outcome) end
+
+--- Asks the game for an Operate. The host does the waiting: a later turn gets an "operate_ended" message when the game
+--- finishes it or its time runs out. An agent may have 64 under way.
+---@param name string One that the game declares.
+---@param args table<string, any> Plain values. The game gets a vector as a position, and a memory as its entity's id.
+---@param timeout_s number
+---@return integer? ticket The message will carry it. Nothing, if a hook refused the Operate.
+function host.start_operate(name, args, timeout_s) end
+
+--- Remembers a Review or an event as having just happened, where the agent stands. There is one memory for each name,
+--- so this refreshes any that is held.
+---@param kind "review"|"event"
+---@param name string
+---@param score number A Review's score, or an event's amount.
+---@param importance number
+function host.remember(kind, name, score, importance) end
+
+--- The memory of a Review or an event, if it is still held.
+---@param kind "review"|"event"
+---@param name string
+---@return Memory?
+---@nodiscard
+function host.recall(kind, name) end
+
+--- Takes a memory out of `agent.memory`, so a loop that forgets must run from the end.
+--- Every state field that held it, such as `agent.plan.target`, becomes false.
+---@param memory Memory
+function host.forget(memory) end
+
+--- Teaches this agent a lesson: moves a tunable value, within its range, from this turn on.
+--- The lesson is an offset on top of the Method's value, so a designer's edit still shows.
+---@param path string A PATH that `tunable` lists in evaluate.lua. Any other is an error.
+---@param share number Of the range: 0.1 is a tenth of it up, and -0.1 a tenth down.
+---@param reason string? The Review that taught it, for the trace.
+function host.adjust(path, share, reason) end
+
+--- Multiplies all of this agent's lessons. Those that become too small to matter are dropped.
+---@param factor number 1 keeps them as they are, and 0 unlearns them.
+function host.scale_lessons(factor) end
+
+--- A number from 0 up to 1, from this agent's own stream. `math.random` draws from the same one.
+--- The same seed and frames give the same numbers, whatever other agents draw.
+---@return number
+---@nodiscard
+function host.random() end
+
+--- A number from the normal distribution with mean 0 and deviation 1, from this agent's own stream.
+---@return number
+---@nodiscard
+function host.normal() end
+
+--- Adds a record to the trace, if anything is listening.
+---@param stage Stage
+---@param event string Anything but "start" and "end", which the host traces itself.
+---@param fields table Plain values. A memory is written as its entity's id.
+function host.trace(stage, event, fields) end
+
+--- Shows a piece of the working behind this turn's choices, such as one candidate's score. It does nothing unless
+--- `agent.watched`. Those of the "plan" stage go into the `why` of a Plan that starts, as `candidates`.
+---@param stage Stage
+---@param detail table Plain values. A memory is written as its entity's id.
+function host.explain(stage, detail) end
+
+return host
