@@ -8,6 +8,7 @@ local log = ...
 ---@type { require: function?, random: function? }
 local wiring = {}
 
+-- selene: allow(global_usage)
 local globals = _G
 for _, name in ipairs({ "_G", "collectgarbage", "gcinfo", "getfenv", "loadstring", "newproxy", "rawset", "setfenv" }) do
   globals[name] = nil

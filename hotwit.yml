@@ -1,0 +1,50 @@
+# The globals that selene knows: Lua 5.1, and what Luau and the host add to it.
+---
+base: lua51
+globals:
+  bit32: { any: true }
+  buffer: { any: true }
+  utf8: { any: true }
+  vector: { any: true }
+  math.clamp: { args: [{ type: any }, { type: any }, { type: any }] }
+  math.lerp: { args: [{ type: any }, { type: any }, { type: any }] }
+  math.round: { args: [{ type: any }] }
+  math.sign: { args: [{ type: any }] }
+  string.split: { args: [{ type: any }, { type: any, required: false }] }
+  table.clear: { args: [{ type: any }] }
+  table.clone: { args: [{ type: any }] }
+  table.create: { args: [{ type: any }, { type: any, required: false }] }
+  table.find: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
+  table.freeze: { args: [{ type: any }] }
+  table.isfrozen: { args: [{ type: any }] }
+  table.move: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+
+  # host/lua/vm.rs puts these in front of bridge.lua and api.lua. No script has them.
+  ACT: { property: read-only }
+  AGE: { property: read-only }
+  ALIVE: { property: read-only }
+  AT: { property: read-only }
+  BOXED: { property: read-only }
+  DISTANCE: { property: read-only }
+  DT: { property: read-only }
+  FACING: { property: read-only }
+  FIRST_MEMORY: { property: read-only }
+  FLAGS: { property: read-only }
+  GONE: { property: read-only }
+  HAS_LEARNED: { property: read-only }
+  HAS_MESSAGES: { property: read-only }
+  HOME: { property: read-only }
+  ID: { property: read-only }
+  IMPORTANCE: { property: read-only }
+  KIND: { property: read-only }
+  MEMORIES: { property: read-only }
+  MEMORY_COUNT: { property: read-only }
+  NEW: { property: read-only }
+  NOTED: { property: read-only }
+  NOW: { property: read-only }
+  PERCEPTS: { property: read-only }
+  PLAN: { property: read-only }
+  POS: { property: read-only }
+  RESULT: { property: read-only }
+  THINK_DUE: { property: read-only }
+  WATCHED: { property: read-only }
