@@ -58,7 +58,12 @@ utility.state = {
 utility.starter = {
   plan = [[
   plans = {
-    rest = { expect = { { act = "rest" } } },
+    rest = { weight = 0.1, expect = { { act = "rest" } } },
+    -- eat = {
+    --   target = "food",
+    --   consider = { near = { input = "target.distance_m", from = 30, to = 0 } },
+    --   expect = { { act = "approach", review = "arrived" } },
+    -- },
   },]],
   acts = [[
   rest = { lasts_s = 1 },]],
