@@ -19,6 +19,7 @@ impl Project {
     /// If any of them exists already, it writes none.
     pub fn create(root: impl AsRef<Path>) -> Result<Vec<String>> {
         let mut texts: Texts = stock_files().map(|(file, text)| (file, text.into())).collect();
+        texts.insert(GENERATED.into(), manual::annotations(&Self::stock()?.library));
         texts.insert(SETTINGS.into(), editor_settings());
         texts.insert(".gitignore".into(), "/.hotwit/\n".into());
         write_new(root.as_ref(), &texts)
