@@ -2,6 +2,7 @@
 -- What `require("host")` gives: all that a script can do besides changing its own agent.
 -- Each function acts for the agent whose turn it is, and what it does is kept only if the turn reaches its end.
 
+---@class hostlib
 local host = {}
 
 ---@alias Stage "observe"|"retrieve"|"plan"|"act"|"operate"|"review"|"evaluate"

@@ -2,6 +2,7 @@
 -- What `require("world")` gives: the world as it really is.
 -- Only observer.lua and reviewer.lua may require it. Every other script reads Memory.
 
+---@class worldlib
 local world = {}
 
 --- Uses a sense. Each of the nearest things in view, up to its `attention`, gets a memory, or has its memory refreshed,
