@@ -11,6 +11,7 @@
 //! # Ok::<(), hotwit::Error>(())
 //! ```
 
+mod fishing;
 mod setup;
 
 pub use setup::Setup;
@@ -19,7 +20,7 @@ use crate::record::{Metrics, Run};
 use crate::{Error, Frame, Host, Result};
 
 /// Every sample game.
-pub const SAMPLES: &[Sample] = &[];
+pub const SAMPLES: &[Sample] = &[fishing::SAMPLE];
 
 /// The agent whose story is told, and whom a run's metrics are about when they are about one.
 pub const LEAD: u64 = 1;
