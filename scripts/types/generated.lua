@@ -204,50 +204,115 @@
 
 ---@alias GameName
 ---| string
+---| "fishing"
 
 ---@alias KindName
 ---| string
+---| "angler" # Stands on the shore, and does one thing at a time.
+---| "fish" # The bigger it is, the rarer, deeper and warier.
 
 ---@alias PropertyName
 ---| string
+---| "bait" # What is on the hook.
+---| "big_fish" # How many of those weighed 5 kg or more.
+---| "catches" # Fish landed so far.
+---| "drone_charges" # Flights left, of 3.
+---| "has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "lead_kg" # How far ahead of the best rival; negative when behind.
+---| "line" # How the line stands.
+---| "size_kg" # From 0.3 to 12.5.
+---| "total_kg" # What they all weigh.
 
 ---@alias EventName
 ---| string
+---| "bite" # The source has taken the target's bait, and will hold it for 2.5 s.
+---| "sighting" # The target's drone has seen the source.
+---| "splash" # The source, a big fish, has broken the surface.
 
 ---@alias GameOperateName
 ---| string
+---| "cast" # Throws the bait up to 34 m. The longer the cast, the wider it strays.
+---| "change_bait" # Takes 2.5 s, unless that bait is on already.
+---| "fly_drone" # Spends a charge to fly out and back. Sights the three heaviest fish within 18 m of where it turns.
+---| "reel" # Brings a hooked fish in. Fails if it throws the hook or breaks the line.
+---| "strike" # Sets the hook in a biting fish, or scares it off.
+---| "turn" # Turns at 90° a second.
+---| "wait" # Waits for a bite.
+---| "walk" # Walks along the shore at 2 m/s.
 
 ---@alias MetricName
 ---| string
+---| "big_fish" # Fish of 5 kg or more landed.
+---| "big_fish_share" # The share of the catches that were big.
+---| "casts" # Casts made.
+---| "catches" # Fish landed.
+---| "drone_uses" # Drone flights.
+---| "lead_kg" # How far ahead of the best rival; negative when behind.
+---| "lost_fish" # Fish that bit and got away.
+---| "plan_switches" # How often one plan gave way to a different one.
+---| "search_share" # The share of the match spent on Acts begun with no target.
+---| "total_kg" # What they weigh.
 
 ---@alias InputName
 ---| string
 ---| "act.elapsed_s" # How long the current Act has been running.
----| "event.*.age_s" # How long since this event was last heard; endless if it is not remembered.
----| "memory.*.count" # How many of this kind are remembered.
----| "memory.*.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "event.bite.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "event.sighting.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "event.splash.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "match.time_left_s" # Until the weigh-in.
+---| "memory.angler.count" # How many of this kind are remembered.
+---| "memory.angler.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.fish.count" # How many of this kind are remembered.
+---| "memory.fish.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
 ---| "review.*.score" # The latest score of this Review, or 0 if it is not remembered.
+---| "self.bait" # What is on the hook.
+---| "self.big_fish" # How many of those weighed 5 kg or more.
+---| "self.catches" # Fish landed so far.
+---| "self.drone_charges" # Flights left, of 3.
+---| "self.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "self.heading_deg" # Which way the agent faces: 0 along +x, 90 along +z.
 ---| "self.home" # The agent's home: where it first appeared, unless the game names another.
 ---| "self.home_distance_m" # How far the agent is from home.
+---| "self.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "self.line" # How the line stands.
 ---| "self.pos" # Where the agent is.
+---| "self.size_kg" # From 0.3 to 12.5.
+---| "self.total_kg" # What they all weigh.
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
 ---| "target.away" # The point 10 m from the agent, straight away from the target.
+---| "target.bait" # What is on the hook.
+---| "target.big_fish" # How many of those weighed 5 kg or more.
+---| "target.catches" # Fish landed so far.
 ---| "target.distance_m" # How far away the target is believed to be.
+---| "target.drone_charges" # Flights left, of 3.
+---| "target.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "target.heading_deg" # Which way the target lies: 0 along +x, 90 along +z.
 ---| "target.importance" # How important the Observer found the target.
 ---| "target.kind" # What kind of thing the target is.
+---| "target.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "target.line" # How the line stands.
 ---| "target.misses" # How many plans about the target have failed.
 ---| "target.pos" # Where the target is believed to be.
+---| "target.size_kg" # From 0.3 to 12.5.
+---| "target.total_kg" # What they all weigh.
 ---| "time_s" # Game time since the host started.
 
 ---@alias MeasureName
 ---| InputName
+---| "truth.bait" # What is on the hook.
+---| "truth.big_fish" # How many of those weighed 5 kg or more.
+---| "truth.catches" # Fish landed so far.
+---| "truth.drone_charges" # Flights left, of 3.
+---| "truth.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "truth.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "truth.line" # How the line stands.
+---| "truth.size_kg" # From 0.3 to 12.5.
+---| "truth.total_kg" # What they all weigh.
 
 --- What the agent notices, and how well it remembers.
 ---@class live.ObserveMethod
@@ -447,6 +512,15 @@
 ---@class state.vars
 
 ---@class state.memory
+---@field bait any # What is on the hook.
 ---@field bias number # Declared in scripts/observer.lua.
+---@field big_fish any # How many of those weighed 5 kg or more.
+---@field catches any # Fish landed so far.
+---@field drone_charges any # Flights left, of 3.
+---@field has_bite any # Whether a fish has the bait in its mouth, and waits to be struck.
+---@field lead_kg any # How far ahead of the best rival; negative when behind.
+---@field line any # How the line stands.
 ---@field misses number # Declared in scripts/planners/utility.lua.
 ---@field ready_at_s number # Declared in scripts/observer.lua.
+---@field size_kg any # From 0.3 to 12.5.
+---@field total_kg any # What they all weigh.
