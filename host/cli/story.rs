@@ -6,10 +6,17 @@ use hotwit::{Record, Reply, Stage, Value};
 
 use crate::console::{Console, short};
 
+/// An Operate that succeeds sooner than this, such as a turn of a few degrees, is not worth a line.
+const WORTH_TELLING_S: f64 = 0.75;
+
 pub struct Story<'a> {
     console: &'a Console,
     /// The Operates that the running Act has asked for. Each is told once, however often it repeats.
     operates: Vec<String>,
+    /// The start of an Operate that may yet prove too brief to tell.
+    held: Option<Record>,
+    /// The target that was last named.
+    target: Option<u64>,
 }
 
 impl<'a> Story<'a> {
@@ -20,22 +27,63 @@ impl<'a> Story<'a> {
         console.say(format_args!(
             "The story of agent {LEAD}{presets}, in {game} (scene {scene}, seed {seed})\n"
         ))?;
-        Ok(Self { console, operates: Vec::new() })
+        Ok(Self { console, operates: Vec::new(), held: None, target: None })
     }
 
     pub fn tell(&mut self, reply: &Reply, game: &Match) -> Result<()> {
-        let (console, tenths) = (self.console, (reply.time * 10.0).round() as u64);
-        let news = game.news().iter().map(|news| format!("* {news}"));
-        let records = reply.trace.iter().filter(|record| record.agent == LEAD && !console.json);
-        for line in news.chain(records.filter_map(|record| self.line(record, game))) {
-            console.say(format_args!(
-                "{:2}:{:02}.{}  {line}",
-                tenths / 600,
-                tenths / 10 % 60,
-                tenths % 10
-            ))?;
+        if self.console.json {
+            return Ok(());
+        }
+        for news in game.news() {
+            self.say(reply.time, &format!("* {news}"))?;
+        }
+        for record in reply.trace.iter().filter(|record| record.agent == LEAD) {
+            match (record.stage, &*record.event) {
+                (Stage::Operate, "start") => {
+                    self.tell_held()?;
+                    self.held = Some(record.clone());
+                }
+                (Stage::Operate, "end") if record.fields["outcome"].as_text() == Some("success") => {
+                    self.held.take_if(|held| held.fields["op"] == record.fields["op"]);
+                }
+                _ => {
+                    if let Some(line) = self.line(record, game) {
+                        self.say(record.t, &line)?;
+                    }
+                }
+            }
+        }
+        if self.held.as_ref().is_some_and(|held| reply.time - held.t >= WORTH_TELLING_S) {
+            self.tell_held()?;
         }
         Ok(())
+    }
+
+    fn say(&mut self, time_s: f64, line: &str) -> Result<()> {
+        // It came first, and the story keeps to the order of time.
+        self.tell_held()?;
+        let tenths = (time_s * 10.0).round() as u64;
+        self.console.say(format_args!("{:2}:{:02}.{}  {line}", tenths / 600, tenths / 10 % 60, tenths % 10))
+    }
+
+    fn tell_held(&mut self) -> Result<()> {
+        let Some(start) = self.held.take() else { return Ok(()) };
+        let (name, fields) = (start.name(), &start.fields);
+        let is_the_act_itself = fields["why"]["act"].as_text() == Some(name);
+        if is_the_act_itself || self.operates.iter().any(|told| told == name) {
+            return Ok(());
+        }
+        self.operates.push(name.into());
+        let choices = fields["args"].entries().filter_map(|(_, value)| value.as_text());
+        self.say(start.t, &format!("    {}", [name].into_iter().chain(choices).collect::<Vec<_>>().join(" ")))
+    }
+
+    /// Names a record's target, if it has one that the reader does not know of yet.
+    fn new_target(&mut self, record: &Record, game: &Match) -> String {
+        let target = record.fields["target"].as_id();
+        let known = std::mem::replace(&mut self.target, target);
+        let new = target.filter(|_| target != known || record.stage == Stage::Plan);
+        new.map(|id| format!(", for {}", game.describe(id))).unwrap_or_default()
     }
 
     fn line(&mut self, record: &Record, game: &Match) -> Option<String> {
@@ -44,25 +92,16 @@ impl<'a> Story<'a> {
         let outcome = words(&fields["outcome"]);
         Some(match (record.stage, &*record.event) {
             (Stage::Plan, "start") => {
-                let target = fields["target"].as_id().map(|id| format!(", for {}", game.describe(id)));
-                format!("Plans {name}{}: {}", target.unwrap_or_default(), reason(name, &fields["why"]))
+                format!("Plans {name}{}: {}", self.new_target(record, game), reason(name, &fields["why"]))
             }
             (Stage::Plan, "end") if !["success", "failure", "interrupted"].contains(&outcome.as_str()) => {
                 format!("  drops {name}: {outcome}")
             }
             (Stage::Act, "start") => {
                 self.operates.clear();
-                format!("  {name}")
+                format!("  {name}{}", self.new_target(record, game))
             }
             (Stage::Act, "end") if outcome == "timeout" => format!("    runs out of time for {name}"),
-            (Stage::Operate, "start") if !self.operates.iter().any(|told| told == name) => {
-                self.operates.push(name.into());
-                let choices = fields["args"].entries().filter_map(|(_, value)| value.as_text());
-                let is_the_act_itself = fields["why"]["act"].as_text() == Some(name);
-                (!is_the_act_itself).then(|| {
-                    format!("    {}", [name].into_iter().chain(choices).collect::<Vec<_>>().join(" "))
-                })?
-            }
             (_, "refuse") => format!("    {name} is refused: {}", words(&fields["why"]["reason"])),
             (Stage::Review, "done") => {
                 let verdict = if fields["score"].as_number() > Some(0.0) { "positive" } else { "negative" };
