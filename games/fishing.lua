@@ -51,7 +51,7 @@ return {
       args = { distance_m = { type = "number", help = "How far out, from 0 to 40." } },
     },
     change_bait = {
-      help = "Takes 2.5 s, unless that bait is on already.",
+      help = "Takes 2 s, unless that bait is on already.",
       args = { bait = { type = "text", options = baits, help = "They suit fish of about 0.7, 2.2 and 8 kg." } },
     },
     cast = {

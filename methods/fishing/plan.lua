@@ -52,7 +52,7 @@ return {
       weight = 1,
       target = "fish",
       suits = { small = small, hands_free = hands_free },
-      hope = 0.35,
+      hope = 0.6,
       consider = {
         near = { input = "target.distance_m", from = 30, to = 0, weight = 1 },
         -- Best at about 2.5 kg: worth having, and no trouble to land.

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod edits;
+mod fishing;
 mod fixture;
 mod hooks;
 mod invariants;

@@ -13,7 +13,7 @@ use crate::{Done, Entity, Event, Frame, Operate, Reply};
 
 const TURN_DEG_PER_S: f32 = 90.0;
 const WALK_M_PER_S: f32 = 2.0;
-const CHANGE_BAIT_S: f32 = 2.5;
+const CHANGE_BAIT_S: f32 = 2.0;
 const CAST_S: f32 = 1.5;
 const DRONE_CHARGES: u32 = 3;
 const DRONE_M_PER_S: f32 = 7.0;

@@ -22,7 +22,8 @@ const APPROACH_M_PER_S: f32 = 1.0;
 const BITE_S: f32 = 2.5;
 /// The load, a fish's weight times the effort of reeling, that the rod is made for.
 const ROD_KG: f32 = 6.0;
-const UNHOOK_S: f32 = 3.0;
+const UNHOOK_S: f32 = 1.0;
+const UNHOOK_S_PER_KG: f32 = 0.7;
 const NEW_LINE_S: f32 = 8.0;
 
 #[derive(Clone, Copy)]
@@ -126,7 +127,7 @@ impl Angler {
         if fish.pos == self.pos {
             scene.lake.take_out(id, scene.frame);
             self.tally.weigh_in(size_kg);
-            (self.line, self.rigging_s) = (Line::In, UNHOOK_S);
+            (self.line, self.rigging_s) = (Line::In, UNHOOK_S + UNHOOK_S_PER_KG * size_kg);
             let (angler, total_kg) = (self.id, self.tally.total_kg());
             scene.news.push(format!("angler {angler} lands {}, and has {total_kg:.1} kg", describe(size_kg)));
             Progress::Done
