@@ -22,6 +22,8 @@ mod project;
 pub mod record;
 mod reply;
 pub mod spatial;
+#[cfg(feature = "tuning")]
+pub mod tuning;
 mod value;
 mod world;
 

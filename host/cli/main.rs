@@ -8,10 +8,13 @@ mod console;
 mod manual;
 mod new;
 mod pipe;
+mod preset;
+mod rate;
 mod replay;
 mod run;
 mod show;
 mod story;
+mod tune;
 mod values;
 
 use std::process::ExitCode;
@@ -46,6 +49,14 @@ enum Command {
     Show(show::Args),
     /// Play a sample game, tell its story and store the run
     Run(run::Args),
+    /// Score a run from 1 to 5, and tune its mind
+    Rate(rate::Args),
+    /// Find the runs that are worth scoring
+    #[command(subcommand)]
+    Tune(tune::Command),
+    /// Keep tuned weights
+    #[command(subcommand)]
+    Preset(preset::Command),
     /// Go through a stored run again under the current files
     Replay(replay::Args),
     /// Let any program be the game: one line of JSON in, one out
@@ -69,6 +80,9 @@ fn main() -> ExitCode {
         Command::Check => check::check(&console),
         Command::Show(args) => show::show(&console, &args),
         Command::Run(args) => run::run(&console, &args),
+        Command::Rate(args) => rate::rate(&console, &args),
+        Command::Tune(command) => tune::tune(&console, &command),
+        Command::Preset(command) => preset::preset(&console, &command),
         Command::Replay(args) => replay::replay(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
         Command::Bench(workload) => bench::bench(&console, &workload),

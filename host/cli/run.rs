@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::console::{Console, Told, short};
 use crate::story::Story;
+use crate::tune;
 use crate::values::Layers;
 
 #[derive(clap::Args)]
@@ -24,6 +25,9 @@ pub struct Args {
     layers: Layers,
     #[command(flatten)]
     viewing: Viewing,
+    /// Play the best weights so far of this tuning goal
+    #[arg(long, value_name = "NAME", conflicts_with = "presets")]
+    goal: Option<String>,
     /// Play this many seeds, from --seed up, and give the mean metrics; nothing is stored
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     #[arg(conflicts_with_all = ["trace", "realtime"])]
@@ -81,9 +85,18 @@ pub fn run(console: &Console, args: &Args) -> Result<()> {
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
+    if let Some(name) = &args.goal {
+        let goal = tune::open_goal(console, &project, &setup.game, name)?;
+        setup.presets = goal.presets().to_vec();
+        setup.values = tune::recommend(console, &goal)?.values.into_iter().chain(setup.values).collect();
+    }
     match args.runs {
         Some(runs) => play_many(console, &project, &setup, runs),
-        None => watch(console, &project, &setup, &args.viewing)?.store(console, &project),
+        None => {
+            let mut watched = watch(console, &project, &setup, &args.viewing)?;
+            watched.run.goal.clone_from(&args.goal);
+            watched.store(console, &project)
+        }
     }
 }
 

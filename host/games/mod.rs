@@ -13,6 +13,8 @@
 
 mod fishing;
 mod setup;
+#[cfg(feature = "tuning")]
+mod unattended;
 
 pub use setup::Setup;
 

@@ -41,6 +41,11 @@ impl Preset {
         Self { values, ..Self::default() }
     }
 
+    /// Refuses a name that a preset cannot have, such as a path.
+    pub fn check_name(name: &str) -> crate::Result<()> {
+        files::check_name("preset", name)
+    }
+
     pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Problem> {
         // The version comes first, so that a newer file is not blamed for its newer keys.
         let json: serde_json::Value = files::parse_json(file, text)?;

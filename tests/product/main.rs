@@ -15,3 +15,4 @@ mod saves;
 mod scaffold;
 mod snapshots;
 mod the_loop;
+mod tuning;

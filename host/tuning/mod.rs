@@ -1,0 +1,35 @@
+//! Turns a designer's scores into weights.
+//!
+//! Scores are scarce and unattended runs are nearly free. So a [`Tuner`] learns from a [`Goal`]'s scores what the
+//! designer likes about a run's metrics, and searches the weights against that by playing a [`Playable`] game. Its
+//! policy is in `scripts/evaluator.lua`.
+//!
+//! ```no_run
+//! use hotwit::tuning::{Goal, Playable, Tuner};
+//! use hotwit::{Project, record::Run};
+//!
+//! fn score(project: &Project, game: &dyn Playable, run_id: &str, stars: f64) -> hotwit::Result<()> {
+//!     let mut goal = Goal::open(project, "guard", "wary")?;
+//!     goal.rate(run_id, &Run::load(project, run_id)?, stars)?;
+//!     let best = Tuner::new(&goal).playing(game).recommend()?;
+//!     goal.save_preset("wary", &best.values, true).map(drop)
+//! }
+//! ```
+
+mod breed;
+mod features;
+mod goal;
+mod journal;
+mod play;
+mod policy;
+mod pool;
+mod search;
+mod space;
+mod study;
+mod taste;
+mod trend;
+mod tuner;
+
+pub use goal::Goal;
+pub use play::{Playable, Player, Progress};
+pub use tuner::{Change, Recommendation, Trial, Tuner};

@@ -1,0 +1,75 @@
+//! How tuning plays a game that it knows nothing of.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::record::Metrics;
+use crate::{Project, Result, Value, Values};
+
+/// A game that can be played unattended.
+pub trait Playable: Sync {
+    /// Whatever decides its runs besides the project, the presets, the values and the seed: a level, say, and the
+    /// game's version. Unattended runs are remembered for as long as this stays the same.
+    fn setup(&self) -> Value;
+
+    /// Makes a player, whose agents of the mind being tuned have these presets. Each worker thread gets one.
+    fn player(&self, project: &Project, presets: &[String]) -> Result<Box<dyn Player + '_>>;
+}
+
+/// Plays one run after another, so it can keep a [`Host`](crate::Host) and [`reset`](crate::Host::reset) it.
+pub trait Player: Send {
+    /// Plays one run with these values on top of the presets. Earlier runs should have no effect on it.
+    fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics>;
+}
+
+/// How far a search has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The unattended runs so far.
+    pub played: usize,
+    /// About how many there will be. It is never less than `played`.
+    pub planned: usize,
+}
+
+pub type OnProgress<'a> = dyn Fn(Progress) + Sync + 'a;
+
+/// Plays batches of runs on all threads.
+pub struct Players<'a> {
+    game: &'a dyn Playable,
+    project: &'a Project,
+    presets: &'a [String],
+    idle: Mutex<Vec<Box<dyn Player + 'a>>>,
+    on_progress: &'a OnProgress<'a>,
+    played: AtomicUsize,
+    planned: usize,
+}
+
+impl<'a> Players<'a> {
+    pub fn new(
+        game: &'a dyn Playable,
+        goal: &'a super::Goal,
+        on_progress: &'a OnProgress<'a>,
+        planned: usize,
+    ) -> Self {
+        let (project, presets, (idle, played)) = (&goal.project, goal.presets(), <_>::default());
+        Self { game, project, presets, idle, on_progress, played, planned }
+    }
+
+    /// The metrics come in the order of the runs, whichever thread played them.
+    pub fn play(&self, runs: &[(Values, u64)]) -> Result<Vec<Metrics>> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let play = |(values, seed): &(Values, u64)| {
+            let spare = idle().pop();
+            let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
+            let metrics = player.play(values, *seed)?;
+            idle().push(player);
+            let played = self.played.fetch_add(1, Ordering::Relaxed) + 1;
+            (self.on_progress)(Progress { played, planned: self.planned.max(played) });
+            Ok(metrics)
+        };
+        runs.par_iter().with_max_len(1).map(play).collect()
+    }
+}

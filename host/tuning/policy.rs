@@ -1,0 +1,166 @@
+//! The questions that tuning puts to `scripts/evaluator.lua`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Goal;
+use crate::lua::Vm;
+use crate::{Problem, Project, Result, Value};
+
+const SCRIPT: &str = "scripts/evaluator.lua";
+/// The most unattended runs that one command may be asked for.
+const MOST_RUNS: usize = 1_000_000;
+
+/// What `evaluator.taste_model` gives. The script says what each field means.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub usual_stars: f64,
+    pub usual_scale: f64,
+    pub clip: f64,
+    pub linear_scale: f64,
+    pub quadratic_scale: f64,
+    pub bumps_at: Vec<f64>,
+    pub bump_width: f64,
+    pub bump_scale: f64,
+    pub weight_scale: f64,
+    pub noise_stars: Vec<f64>,
+    pub wild_share: f64,
+    pub latest_scores: u8,
+}
+
+/// What `evaluator.search_plan` gives.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    pub first_sets: u16,
+    pub first_probes: u8,
+    pub later_probes: u8,
+    pub runs_per_set: u8,
+    pub generations: u8,
+    pub children: u8,
+    pub parents: u8,
+    pub replays: u8,
+    pub most_runs_per_set: u16,
+    pub most_sets: u16,
+    pub most_rounds: u8,
+    pub mutation_chance: f64,
+    pub mutation_size: f64,
+    pub homing_chance: f64,
+}
+
+impl Plan {
+    pub fn runs_per_round(&self) -> usize {
+        let sets = usize::from(self.children) + usize::from(self.replays);
+        usize::from(self.generations) * sets * usize::from(self.runs_per_set)
+    }
+
+    pub fn first_runs(&self) -> usize {
+        usize::from(self.first_sets) * usize::from(self.runs_per_set)
+    }
+}
+
+/// What is known of a weight set: the script's `Appraisal`.
+#[derive(Serialize)]
+pub struct Appraisal {
+    pub stars: f64,
+    pub doubt: f64,
+    pub trend: f64,
+    pub luck: f64,
+    pub runs: usize,
+    pub distance: f64,
+    pub is_recommended: bool,
+}
+
+/// What is known of moving one value: the script's `Move`.
+#[derive(Serialize)]
+pub struct Move {
+    pub gain: f64,
+    pub doubt: f64,
+    pub distance: f64,
+}
+
+/// The scores so far, in sum: the script's `Tally`.
+#[derive(Serialize)]
+pub struct Tally {
+    count: usize,
+    lowest: Option<f64>,
+    highest: Option<f64>,
+}
+
+impl Tally {
+    pub fn of(goal: &Goal) -> Self {
+        let stars = goal.scores.values().map(|score| score.stars);
+        Self { count: stars.len(), lowest: stars.clone().reduce(f64::min), highest: stars.reduce(f64::max) }
+    }
+}
+
+/// What `evaluator.trust` gives.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trust {
+    #[serde(default)]
+    pub keep_hand_set: bool,
+    pub caveat: Option<String>,
+}
+
+pub struct Policy {
+    vm: Vm,
+    pub model: Model,
+    pub plan: Plan,
+}
+
+impl Policy {
+    pub fn new(project: &Project) -> Result<Self> {
+        let vm = project.vm()?;
+        let (model, plan): (Model, Plan) = (ask(&vm, "taste_model", ())?, ask(&vm, "search_plan", ())?);
+        let counts = [plan.runs_per_set, plan.parents, plan.most_rounds, model.latest_scores];
+        let widths = model.noise_stars.iter().chain([&model.clip, &model.bump_width]);
+        let runs = plan.first_runs() + plan.runs_per_round() * usize::from(plan.most_rounds);
+        let rules = [
+            (!counts.contains(&0), "runs_per_set, parents, most_rounds and latest_scores must be at least 1"),
+            (plan.first_sets >= 2, "first_sets must be at least 2"),
+            (
+                widths.into_iter().all(|&width| width > 0.0),
+                "noise_stars, clip and bump_width must be above 0",
+            ),
+            ((0.0..1.0).contains(&model.wild_share), "wild_share must be at least 0 and below 1"),
+            (
+                model.bumps_at.len().max(model.noise_stars.len()) <= 32,
+                "bumps_at and noise_stars take up to 32",
+            ),
+            (runs <= MOST_RUNS, "search_plan asks for more than a million runs at once"),
+        ];
+        match rules.into_iter().find(|(holds, _)| !holds) {
+            Some((_, rule)) => Err(flaw(rule).into()),
+            None => Ok(Self { vm, model, plan }),
+        }
+    }
+
+    pub fn worth_showing(&self, set: &Appraisal, scores: &Tally) -> Result<f64> {
+        ask(&self.vm, "worth_showing", (set, scores))
+    }
+
+    pub fn worth_recommending(&self, set: &Appraisal) -> Result<f64> {
+        ask(&self.vm, "worth_recommending", [set])
+    }
+
+    pub fn worth_moving(&self, step: &Move) -> Result<f64> {
+        ask(&self.vm, "worth_moving", [step])
+    }
+
+    pub fn trust(&self, scores: &Tally) -> Result<Trust> {
+        ask(&self.vm, "trust", [scores])
+    }
+}
+
+/// A fault of the script that belongs to no one line.
+pub fn flaw(message: impl Into<String>) -> Problem {
+    Problem { file: Some(SCRIPT.into()), ..Problem::new(message) }
+}
+
+fn ask<T: DeserializeOwned>(vm: &Vm, function: &str, args: impl Serialize) -> Result<T> {
+    let args = Value::from(serde_json::to_value(args).unwrap_or_default());
+    let answer = vm.call("evaluator", function, args.items())?;
+    Ok(answer.parse().map_err(|cause| flaw(format!("in what `{function}` gives, {cause}")))?)
+}

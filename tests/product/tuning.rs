@@ -1,0 +1,169 @@
+//! Tuning from scores. The designers here are simulated.
+
+mod commands;
+mod scores;
+mod stand_in;
+
+use std::sync::Mutex;
+
+use hotwit::Values;
+use hotwit::tuning::{Goal, Tuner};
+use stand_in::{COUNT, EVALUATE, HUNT, MARGIN, NEAR, Yard, likes_meals, likes_naps, mean};
+
+use crate::fixture::edited;
+
+const SCRIPT: &str = "scripts/evaluator.lua";
+
+#[test]
+fn two_goals_of_one_mind_each_get_what_their_designer_likes() {
+    let yard = Yard::new();
+    let (hungry, lazy) = (yard.tune("hungry", 10, likes_meals), yard.tune("lazy", 10, likes_naps));
+    let control = Values::new();
+    assert!(mean(&hungry.values, "meals") > mean(&control, "meals") + 3.0, "{hungry:?}");
+    assert!(mean(&lazy.values, "naps") > mean(&control, "naps") + 3.0, "{lazy:?}");
+    assert_eq!(hungry.caveat, None);
+}
+
+#[test]
+fn a_taste_for_a_middling_amount_is_found() {
+    let best = Yard::new().tune("fussy", 16, |metrics| 5.0 - (metrics["meals"] - 9.0).abs() / 1.5);
+    assert!(mean(&Values::new(), "meals") < 6.0);
+    assert!((mean(&best.values, "meals") - 9.0).abs() < 1.5, "{best:?}");
+}
+
+#[test]
+fn only_values_that_matter_move_and_only_as_the_methods_allow() {
+    // The stand-in checks every set that it is given. Meals rise as NEAR falls, but the Methods refuse 0.
+    let best = Yard::new().tune("hungry", 8, likes_meals);
+    assert!(best.values[NEAR].as_number().unwrap() < 30.0, "{best:?}");
+    assert!(best.values[COUNT].as_number().unwrap() > 2.0, "{best:?}");
+    assert!(!best.values.contains_key(MARGIN), "{best:?}");
+}
+
+#[test]
+fn changes_add_up_to_the_recommendation_and_the_first_come_with_a_caveat() {
+    let (yard, mut told) = (Yard::new(), std::collections::BTreeMap::new());
+    for _ in 0..4 {
+        let best = yard.tune("hungry", 1, likes_meals);
+        assert!(best.caveat.unwrap().contains("too early"));
+        for change in best.changes {
+            assert!(told.insert(change.path, change.to).is_none_or(|last| last == change.from));
+        }
+        assert!(best.values.iter().all(|(path, value)| value.as_number() == Some(told[path])));
+    }
+    assert!(told.contains_key(HUNT));
+}
+
+#[test]
+fn scores_that_are_all_the_same_move_nothing() {
+    for stars in [1.0, 3.0, 5.0] {
+        let best = Yard::new().tune("default", 4, |_| stars);
+        assert_eq!(best.values, Values::new());
+        assert!(best.caveat.unwrap().contains("the same"));
+    }
+}
+
+#[test]
+fn one_wild_score_does_no_harm() {
+    let yard = Yard::new();
+    yard.tune("hungry", 10, likes_meals);
+    let slip = yard.tune("hungry", 1, |metrics| 6.0 - likes_meals(metrics));
+    assert!(mean(&slip.values, "meals") > mean(&Values::new(), "meals") + 3.0, "{slip:?}");
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Yard::new().tune("hungry", 3, likes_meals))
+    };
+    let alone = on(1);
+    assert!(!alone.values.is_empty());
+    assert_eq!(alone, on(3));
+}
+
+#[test]
+fn editing_the_evaluator_changes_what_is_recommended() {
+    let mut yard = Yard::new();
+    assert!(!yard.tune("hungry", 4, likes_meals).values.is_empty());
+    yard.project =
+        edited(&yard.project, SCRIPT, "PULL_TO_HAND_SET = ", "PULL_TO_HAND_SET = 1000 + ").unwrap();
+    assert_eq!(yard.best("hungry").values, Values::new());
+}
+
+#[test]
+fn a_mistake_in_the_evaluator_is_named() {
+    for (old, new, cause) in [
+        ("runs_per_set = 4", "runs_per_set = 0", "at least 1"),
+        ("bump_width", "bump_widht", "bump_widht"),
+        ("-set.distance", "-set.distanse", "nil"),
+    ] {
+        let yard = Yard::new();
+        let goal = Goal::open(&edited(&yard.project, SCRIPT, old, new).unwrap(), "cat", "default").unwrap();
+        let error = Tuner::new(&goal).playing(&yard).next_trial().unwrap_err().to_string();
+        assert!(error.starts_with(SCRIPT) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_score_costs_one_round_and_showing_the_next_run_costs_none() {
+    let yard = Yard::new();
+    yard.tune("hungry", 2, likes_meals);
+    let (goal, reports) = (yard.goal("hungry"), Mutex::new(Vec::new()));
+    let before = yard.played();
+    let [first, second] = [(); 2].map(|()| Tuner::new(&goal).playing(&yard).next_trial().unwrap());
+    assert_eq!(yard.played(), before);
+    assert!(first.seed != second.seed && first.values != second.values);
+
+    let goal = yard.rate("hungry", &second, likes_meals);
+    let tuner = Tuner::new(&goal).playing(&yard).on_progress(|it| reports.lock().unwrap().push(it.played));
+    tuner.recommend().unwrap();
+    assert!((150..=200).contains(&(yard.played() - before)));
+    assert_eq!(reports.lock().unwrap().iter().max(), Some(&(yard.played() - before)));
+}
+
+#[test]
+fn the_pool_outlives_a_new_preset_and_is_rebuilt_when_damaged_or_out_of_date() {
+    let mut yard = Yard::new();
+    let best = yard.tune("hungry", 8, likes_meals);
+    let replays = |yard: &Yard| {
+        let before = yard.played();
+        assert!(mean(&yard.best("hungry").values, "meals") > mean(&Values::new(), "meals") + 3.0);
+        yard.played() > before
+    };
+    yard.goal("hungry").save_preset("keen", &best.values, false).unwrap();
+    yard.project = yard.project.reopen().unwrap();
+    assert!(!replays(&yard));
+
+    std::fs::write(yard.path(".hotwit/tuning/cat/hungry.json"), "{\"format\":\"hotwit po").unwrap();
+    assert!(replays(&yard));
+    yard.project = edited(&yard.project, EVALUATE, "learning_rate = 0.15", "learning_rate = 0.2").unwrap();
+    assert!(replays(&yard));
+    yard.level = "barn";
+    assert!(replays(&yard));
+    assert!(!replays(&yard));
+}
+
+#[test]
+fn scores_still_count_after_the_tunables_and_metrics_are_edited() {
+    let mut yard = Yard::new();
+    yard.tune("hungry", 10, likes_meals);
+    let evaluate = r#"return {
+        tunable = { { path = "plan.plans.hunt.weight", min = 0.5, max = 1.5 }, { path = "observe.senses.eyes.range_m", min = 5, max = 50 } },
+        metrics = { "purrs", "meals" },
+    }"#;
+    yard.project = yard.project.with_files([(EVALUATE, evaluate)]).unwrap();
+    let best = yard.best("hungry");
+    assert_eq!(best.values.keys().collect::<Vec<_>>(), [HUNT]);
+    assert!((1.2..=1.5).contains(&best.values[HUNT].as_number().unwrap()), "{best:?}");
+}
+
+#[test]
+fn with_no_game_to_play_the_best_of_the_scored_weights_is_recommended() {
+    let yard = Yard::new();
+    yard.tune("hungry", 10, likes_meals);
+    let (goal, before) = (yard.goal("hungry"), yard.played());
+    let best = Tuner::new(&goal).recommend().unwrap();
+    assert_eq!(yard.played(), before);
+    assert!(mean(&best.values, "meals") > mean(&Values::new(), "meals") + 2.0, "{best:?}");
+}

@@ -1,0 +1,96 @@
+//! Tuning the fishing game through the `hotwit` command.
+
+use std::path::Path;
+
+use hotwit::Project;
+use serde_json::Value as Json;
+
+use crate::fixture::{hotwit, hotwit_json};
+
+fn done(folder: &Path, line: &str) -> Json {
+    let (status, answer) = hotwit_json(folder, &line.split(' ').collect::<Vec<_>>());
+    assert_eq!(status, 0, "{line}: {answer}");
+    answer
+}
+
+/// The fishing project, with a search that is cut down by these edits to its plan.
+fn fishing_with(plan: &str) -> tempfile::TempDir {
+    let (folder, source) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    for part in ["methods", "presets"] {
+        crate::fixture::copy_folder(&source.join(part), &folder.path().join(part));
+    }
+    let cut = format!(
+        "local full = evaluator.search_plan
+         function evaluator.search_plan() local plan = full(); {plan}; return plan end
+         return evaluator"
+    );
+    let script =
+        Project::stock().unwrap().file("scripts/evaluator.lua").unwrap().replace("return evaluator", &cut);
+    std::fs::create_dir(folder.path().join("scripts")).unwrap();
+    std::fs::write(folder.path().join("scripts/evaluator.lua"), script).unwrap();
+    folder
+}
+
+#[test]
+fn a_designer_who_likes_big_fish_gets_a_preset_that_lands_more_of_them() {
+    let folder = fishing_with("plan.first_sets = 40; plan.runs_per_set = 2; plan.generations = 1");
+    let at = folder.path();
+    for _ in 0..10 {
+        let shown = done(at, "tune next fishing");
+        let stars = (1.0 + shown["metrics"]["big_fish"].as_f64().unwrap()).min(5.0);
+        done(at, &format!("rate {} {stars}", shown["run"].as_str().unwrap()));
+    }
+    done(at, "preset save fishing tuned");
+    let [control, tuned] = ["", " --preset tuned"].map(|preset| {
+        let means = done(at, &format!("run fishing --runs 40 --seed 1000{preset}"));
+        means["metrics"]["big_fish"].as_f64().unwrap()
+    });
+    assert!(tuned > 1.3 * control, "{tuned} against {control}");
+}
+
+#[test]
+fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
+    let folder = fishing_with("plan.first_sets = 12; plan.first_probes = 2; plan.generations = 1");
+    let at = folder.path();
+    let first = done(at, "tune next fishing --seconds 30 --goal calm --preset novice --seed 7");
+    assert_eq!(first["metrics"], done(at, "run fishing --seconds 30 --preset novice --seed 7")["metrics"]);
+    assert_eq!(done(at, &format!("rate {} 1", first["run"].as_str().unwrap()))["goal"], "calm");
+    assert_ne!(done(at, "tune next fishing --seconds 30 --goal calm")["run"], first["run"]);
+    let told = String::from_utf8(hotwit(at, &["rate", "last", "5"]).stdout).unwrap();
+    assert!(told.contains("`calm` has 2 scores") && told.contains("too early"), "{told}");
+    assert!(told.contains(" up from ") || told.contains(" down from "), "{told}");
+
+    assert_eq!(
+        hotwit_json(at, &["preset", "save", "fishing", "mild"]).0,
+        1,
+        "the default goal has no scores"
+    );
+    done(at, "preset save fishing mild --goal calm");
+    let saved: Json =
+        serde_json::from_slice(&std::fs::read(at.join("presets/fishing/mild.json")).unwrap()).unwrap();
+    assert_eq!(saved["parent"], "novice");
+    let [kept, best] =
+        ["--preset mild", "--goal calm"].map(|which| done(at, &format!("run fishing --runs 2 {which}")));
+    assert_eq!(kept, best);
+
+    let (status, again) = hotwit_json(at, &["preset", "save", "fishing", "mild", "--goal", "calm"]);
+    assert!(status == 1 && again.to_string().contains("--force"), "{again}");
+    done(at, "preset save fishing mild --goal calm --force");
+}
+
+#[test]
+fn any_stored_run_can_be_scored() {
+    let folder = fishing_with("plan.first_sets = 8; plan.first_probes = 2; plan.generations = 1");
+    let at = folder.path();
+    done(at, "run fishing --seconds 30 --preset trophy_hunter --scene no_big_fish");
+    let answer = done(at, "rate last 5");
+    let values = &done(at, "show fishing")["values"];
+    let changes = answer["changes"].as_array().unwrap();
+    assert!(!changes.is_empty());
+    for change in changes {
+        let setting = &values[change["path"].as_str().unwrap()];
+        let number = |json: &Json| json.as_f64().unwrap();
+        assert_eq!(number(&change["from"]), number(&setting["value"]));
+        assert!((number(&setting["min"])..=number(&setting["max"])).contains(&number(&change["to"])));
+    }
+}

@@ -1,0 +1,135 @@
+//! Scores are the designer's work: nothing may cost one, and what is refused leaves no trace.
+
+use std::process::Stdio;
+
+use hotwit::{Preset, Values};
+
+use super::stand_in::{EVALUATE, HUNT, REST, Yard, run};
+use crate::fixture::{command, hotwit, hotwit_json};
+
+const FILE: &str = "tuning/cat/default.jsonl";
+
+fn stored(yard: &Yard, seed: u64) -> String {
+    run(&[(HUNT.into(), (seed as f64 / 10.0).into())].into(), seed).save(&yard.project).unwrap()
+}
+
+fn rate(yard: &Yard, id: &str, stars: f64) {
+    yard.goal("default").rate(id, &run(&Values::new(), 1), stars).unwrap();
+}
+
+#[test]
+fn rating_a_run_again_replaces_its_score_and_scores_outlive_their_runs() {
+    let yard = Yard::new();
+    let (dull, keen) = (stored(&yard, 2), stored(&yard, 18));
+    for (id, stars) in [(&dull, "5"), (&keen, "4.5"), (&dull, "1")] {
+        assert_eq!(hotwit_json(yard.folder.path(), &["rate", id, stars]).0, 0);
+    }
+    std::fs::remove_dir_all(yard.path(".hotwit")).unwrap();
+    let goal = yard.goal("default");
+    assert_eq!((goal.scored_runs(), goal.stars(&dull), goal.stars(&keen)), (2, Some(1.0), Some(4.5)));
+    assert_eq!(hotwit_json(yard.folder.path(), &["preset", "save", "cat", "keen"]).1["values"][HUNT], 1.8);
+}
+
+#[test]
+fn a_torn_damaged_or_newer_line_costs_no_other_score() {
+    let yard = Yard::new();
+    rate(&yard, "first", 2.0);
+    let line = std::fs::read_to_string(yard.path(FILE)).unwrap();
+    let others = [
+        b"<<<<<<< \xff\xfe\n".to_vec(),
+        line.replace("\"version\":1", "\"version\":2").into_bytes(),
+        line.replace("\"score\"", "\"duel\"").into_bytes(),
+        line.replace("\"stars\":2.0", "\"stars\":20").into_bytes(),
+        line.as_bytes()[..line.len() / 2].to_vec(),
+    ];
+    let damaged = [line.as_bytes(), &others.concat()].concat();
+    std::fs::write(yard.path(FILE), &damaged).unwrap();
+
+    rate(&yard, "second", 4.0);
+    let goal = yard.goal("default");
+    assert_eq!((goal.stars("first"), goal.stars("second")), (Some(2.0), Some(4.0)));
+    assert_eq!(goal.warnings().iter().filter_map(|it| it.line).collect::<Vec<_>>(), [2, 3, 4, 5, 6]);
+    assert!(std::fs::read(yard.path(FILE)).unwrap().starts_with(&damaged));
+}
+
+#[test]
+fn a_file_that_an_editor_has_saved_is_still_read_and_added_to() {
+    let utf_16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for encode in [|text: &str| text.as_bytes().to_vec(), utf_16] {
+        let yard = Yard::new();
+        rate(&yard, "猫", 2.0);
+        let text = std::fs::read_to_string(yard.path(FILE)).unwrap().replace('\n', "\r\n");
+        std::fs::write(yard.path(FILE), encode(&format!("\u{feff}{text}"))).unwrap();
+        rate(&yard, "second", 4.0);
+        let goal = yard.goal("default");
+        assert_eq!(
+            (goal.stars("猫"), goal.stars("second"), goal.warnings()),
+            (Some(2.0), Some(4.0), &[][..])
+        );
+    }
+}
+
+#[test]
+fn processes_that_score_at_once_all_count() {
+    let yard = Yard::new();
+    let ids: Vec<_> = (1..=6).map(|seed| stored(&yard, seed)).collect();
+    let start = |id: &String| command(yard.folder.path(), &["rate", id, "4"]).stdout(Stdio::null()).spawn();
+    for process in ids.iter().map(start).collect::<Vec<_>>() {
+        assert!(process.unwrap().wait().unwrap().success());
+    }
+    let goal = yard.goal("default");
+    assert_eq!((goal.scored_runs(), goal.warnings()), (6, &[][..]));
+}
+
+#[test]
+fn bad_requests_are_refused_with_the_cause_and_leave_nothing_behind() {
+    let yard = Yard::new();
+    let refuses = |args: &[&str], cause: &str| {
+        let output = hotwit(yard.folder.path(), args);
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert!(!yard.path("tuning").exists() && !yard.path("presets").exists());
+    };
+    refuses(&["rate", "last", "3"], "no stored runs");
+    let id = stored(&yard, 1);
+    refuses(&["rate", "cat-0", "3"], "unknown run `cat-0`");
+    for stars in ["0", "-1", "5.1", "NaN", "inf"] {
+        refuses(&["rate", &id, stars], "expected 1 to 5");
+    }
+    refuses(&["rate", &id, "3", "--goal", "../up"], "cannot name a goal");
+    refuses(&["preset", "save", "cat", "keen"], "no scores yet");
+    refuses(&["preset", "save", "cat", "../keen"], "cannot name a preset");
+    refuses(&["preset", "save", "dog", "keen"], "unknown mind `dog`");
+
+    let tunable = r#"tunable = { { path = "plan.plans.hunt.weight", min = 0, max = 2 } }"#;
+    std::fs::write(yard.path(EVALUATE), format!("return {{ {tunable} }}")).unwrap();
+    refuses(&["rate", &id, "3"], "no metrics");
+    let fixed = tunable.replace("min = 0", "min = 2");
+    std::fs::write(yard.path(EVALUATE), format!("return {{ {fixed}, metrics = {{ 'meals' }} }}")).unwrap();
+    refuses(&["rate", &id, "3"], "no tunable values");
+}
+
+#[test]
+fn a_saved_preset_builds_on_the_starting_ones_even_when_it_replaces_one() {
+    let mut yard = Yard::new();
+    for (name, path) in [("calm", REST), ("keen", HUNT)] {
+        yard.project
+            .save_preset("cat", name, &Preset::new([(path.into(), 0.75.into())].into()), false)
+            .unwrap();
+    }
+    yard.project = yard.project.reopen().unwrap();
+    let mut goal = yard.goal("default");
+    goal.start_from(&["calm".into(), "keen".into()], "lawn".into()).unwrap();
+    let tuned: Values = [("retrieve.count".into(), 5.into())].into();
+    assert!(goal.save_preset("calm", &tuned, false).unwrap_err().to_string().contains("exists already"));
+
+    for (name, parent) in [("tuned", Some("calm")), ("calm", None)] {
+        goal.save_preset(name, &tuned, true).unwrap();
+        let project = yard.project.reopen().unwrap();
+        let (_, preset) = project.presets("cat").unwrap().find(|(known, _)| *known == name).unwrap();
+        assert_eq!(preset.parent.as_deref(), parent);
+        let settings = project.settings("cat", &[name.into()], &Values::new()).unwrap();
+        let values = [REST, HUNT, "retrieve.count"].map(|path| settings[path].value.as_number().unwrap());
+        assert_eq!(values, [0.75, 0.75, 5.0]);
+    }
+}
