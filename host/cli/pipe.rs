@@ -79,6 +79,9 @@ fn answer(host: &mut Host, line: &[u8]) -> Result<String> {
     if malformed {
         bail!("the line is not UTF-8");
     }
+    if !line.trim_start().starts_with('{') {
+        bail!("expected a JSON object, such as {{\"dt\": 0.05}}");
+    }
     // Nearly every line is a frame, so the others are looked for only when it is not one.
     let not_a_frame = match parse::<Frame>(&line) {
         Ok(frame) => return Ok(serde_json::to_string(host.tick(&frame)?)?),

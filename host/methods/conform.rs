@@ -9,9 +9,14 @@ use crate::{Problem, Value, limits};
 
 /// Gives the tree with every shorthand spelled out. What is wrong is reported and left out.
 pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem>) -> Option<Node> {
+    if node.leaf().as_number().is_some_and(f64::is_nan) {
+        return Some(node);
+    }
     if !fits(&node, field) {
         problems.push(mismatch(&node, field, path));
-        return None;
+        // A wrong number keeps its place, so that every PATH which names it is not reported too.
+        let is_number = matches!(field.holds, Type::Number | Type::Integer);
+        return is_number.then(|| Node::new(&f64::NAN.into(), &node.origin));
     }
     let origin = node.origin.clone();
     let data = match (field.holds, node.data) {
@@ -58,7 +63,9 @@ fn fits(node: &Node, field: &Field) -> bool {
 }
 
 fn mismatch(node: &Node, field: &Field, path: &str) -> Problem {
-    node.origin.problem(format!("{path} is {}; expected {}", node.describe(), field.expectation()))
+    let is_only_out_of_range = field.holds == Type::Number && node.leaf().as_number().is_some();
+    let expected = field.range().filter(|_| is_only_out_of_range).unwrap_or_else(|| field.expectation());
+    node.origin.problem(format!("{path} is {}; expected {expected}", node.describe()))
 }
 
 fn list(items: Vec<Node>, field: &Field, path: &str, problems: &mut Vec<Problem>) -> Data {
@@ -130,7 +137,7 @@ fn contradictions(table: &BTreeMap<String, Node>, field: &Field, path: &str, pro
             let Some(sibling) = sibling else { continue };
             let (Some(own), Some(other)) = (table.get(key), table.get(sibling)) else { continue };
             let (Some(a), Some(b)) = (own.leaf().as_number(), other.leaf().as_number()) else { continue };
-            if !holds(a, b) {
+            if !holds(a, b) && !(a + b).is_nan() {
                 let later = if other.origin.layer > own.origin.layer { other } else { own };
                 let (key, sibling) = (join(path, key), join(path, sibling));
                 problems.push(

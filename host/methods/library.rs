@@ -76,9 +76,11 @@ impl Library {
         let written = library.read_methods(sources, &reader, problems);
         for mind in written.keys() {
             let tree = assemble(mind, &written, problems);
-            library
-                .minds
-                .extend(tree.map(|tree| (mind.to_string(), Mind { tree, presets: BTreeMap::new() })));
+            if tree.entries().count() == METHODS.len() {
+                library.minds.insert(mind.to_string(), Mind { tree, presets: BTreeMap::new() });
+            } else {
+                library.check_apart(&tree, problems);
+            }
         }
         library.read_presets(sources, &written, problems);
         library.check_minds(problems);
@@ -150,6 +152,15 @@ impl Library {
         }
     }
 
+    /// Checks what can be checked of a mind that is not whole: each Method's own fields, but no names across them.
+    pub(super) fn check_apart(&self, tree: &Node, problems: &mut Vec<Problem>) {
+        let planner = tree.text_at("plan.kind").and_then(|kind| self.declarations.planners.get(kind));
+        let mind = planner.map_or(&self.declarations.mind, |planner| &planner.mind);
+        for (name, method) in tree.entries().filter(|(name, _)| planner.is_some() || *name != "plan") {
+            mind.child(name).and_then(|field| conform(method.clone(), field, name, problems));
+        }
+    }
+
     fn check_minds(&mut self, problems: &mut Vec<Problem>) {
         let mut warnings = Vec::new();
         for (name, mind) in &self.minds {
@@ -170,12 +181,11 @@ impl Library {
     }
 }
 
-fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> Option<Node> {
-    let methods =
-        METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
-    let origin =
-        Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
-    Some(Node { origin, data: Data::Table(methods.into_iter().collect::<Option<_>>()?) })
+/// A mind's Methods, without those that could not be read.
+fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> Node {
+    let methods = METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
+    let origin = Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
+    Node { origin, data: Data::Table(methods.into_iter().flatten().collect()) }
 }
 
 /// One Method on top of what it extends. A file that is absent comes from the mind that `plan.lua` extends.

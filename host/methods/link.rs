@@ -125,7 +125,6 @@ impl<'a> Linker<'a> {
     fn path(&mut self, node: &Node, field: &Field, path: &str) {
         let mut tunable = self.scope.mind.at("evaluate.tunable").into_iter().flat_map(Node::items);
         if !self.numbers.contains_key(path) {
-            // A value that is there but wrong has been reported already.
             self.report(node, unknown("number", path, self.numbers.keys()));
         } else if field.tunable && !tunable.any(|entry| entry.text_at("path") == Some(path)) {
             self.report(node, format!("`{path}` cannot be learned; add it to `tunable` in evaluate.lua"));

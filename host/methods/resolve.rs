@@ -154,7 +154,7 @@ impl Library {
         }
         let Some(planner) = tree.text_at("plan.kind").and_then(|kind| self.declarations.planners.get(kind))
         else {
-            return Err(self.without_planner(tree));
+            return Err(self.without_planner(&tree));
         };
         let field = &*planner.mind;
         let Some(mut tree) = conform(tree, field, "", &mut problems) else { return Err(problems) };
@@ -210,21 +210,16 @@ impl Library {
     }
 
     /// With no planner kind the plan's fields are unknown, but the other Methods can still be checked.
-    fn without_planner(&self, mut tree: Node) -> Vec<Problem> {
+    fn without_planner(&self, tree: &Node) -> Vec<Problem> {
         let kinds = self.declarations.planners.keys();
-        let place = tree.at("plan.kind").or(tree.at("plan")).unwrap_or(&tree);
+        let place = tree.at("plan.kind").or(tree.at("plan")).unwrap_or(tree);
         let mut problems = vec![place.origin.problem(match tree.text_at("plan.kind") {
             Some(kind) => unknown("planner kind", kind, kinds),
             None => {
                 format!("plan.kind must name a planner: {}", kinds.cloned().collect::<Vec<_>>().join(", "))
             }
         })];
-        let mut field = self.declarations.mind.clone();
-        field.fields.remove("plan");
-        if let Data::Table(methods) = &mut tree.data {
-            methods.remove("plan");
-        }
-        conform(tree, &field, "", &mut problems);
+        self.check_apart(tree, &mut problems);
         problems
     }
 

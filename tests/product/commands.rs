@@ -45,7 +45,7 @@ fn a_game_over_the_pipe_is_saved_in_mid_act_and_goes_on_in_another_process() {
 fn the_pipe_refuses_a_bad_line_and_goes_on() {
     let deep = format!(r#"{{"dt": 0, "globals": {{"x": {}}}}}"#, "[".repeat(100_000));
     let bad = [
-        ("", "EOF"),
+        ("", "a JSON object"),
         ("[1]", "expected"),
         (r#"{"dt": NaN}"#, "dt"),
         (r#"{"dt": 0.1, "sett": []}"#, "sett"),
