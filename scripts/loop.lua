@@ -85,8 +85,8 @@ end
 ---@param methods Methods
 ---@return boolean thought Whether it went through a think, and not only its messages.
 function loop.turn(agent, methods)
-  for _, message in ipairs(agent.messages) do
-    receive(agent, message, methods)
+  for i = 1, #agent.messages do
+    receive(agent, agent.messages[i], methods)
   end
 
   if not agent.alive then

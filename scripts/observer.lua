@@ -76,20 +76,22 @@ end
 local function use_sense(agent, sense, method)
   local seen, new, gone = world.look(sense)
   local exact = sense.error == 0 and sense.position_error_m == 0
-  for _, memory in ipairs(seen) do
-    local noticed = method.kinds[memory.kind]
+  local kind, noticed = nil, nil
+  for i = 1, #seen do
+    local memory = seen[i]
+    if memory.kind ~= kind then
+      kind, noticed = memory.kind, method.kinds[memory.kind]
+    end
     if not exact then
       misjudge(memory, sense, noticed)
     end
     weigh(agent, memory, noticed)
   end
-  for _, memory in ipairs(new) do
-    meet(agent, memory, sense.name, method)
+  for i = 1, #new do
+    meet(agent, new[i], sense.name, method)
   end
-  if method.forgets_missing then
-    for _, memory in ipairs(gone) do
-      memory.age_s = GONE
-    end
+  for i = 1, method.forgets_missing and #gone or 0 do
+    gone[i].age_s = GONE
   end
 end
 
@@ -110,8 +112,8 @@ end
 ---@param agent Agent
 ---@param method live.ObserveMethod
 function observer.observe(agent, method)
-  for _, sense in ipairs(method.senses) do
-    use_sense(agent, sense, method)
+  for i = 1, #method.senses do
+    use_sense(agent, method.senses[i], method)
   end
 end
 
@@ -120,9 +122,9 @@ end
 function observer.forget(agent, method)
   local memories, forget_s = agent.memory, method.forget_s
   for i = #memories, 1, -1 do
-    local age_s = memories[i].age_s
-    if age_s > forget_s then
-      forget(agent, memories[i], age_s == GONE and "gone" or "faded")
+    local memory = memories[i]
+    if memory.age_s > forget_s then
+      forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
     end
   end
   for _ = method.capacity + 1, #memories do

@@ -31,9 +31,10 @@ cells! {
     RESULT = 15;
     STATE = 16;
     FACTS = STATE + limits::STATE_FIELDS;
-    /// What the last look found: for each, its memory's index times four, plus a [`percept`].
-    PERCEPTS = FACTS + limits::FACTS;
-    MEMORIES = PERCEPTS + 2 * limits::MEMORIES;
+    /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.
+    SEEN = FACTS + limits::FACTS;
+    GONE = SEEN + limits::MEMORIES;
+    MEMORIES = GONE + 2 * limits::MEMORIES;
 }
 
 pub const SIZE: usize = MEMORIES + limits::MEMORIES * limits::MEMORY_FIELDS;
@@ -48,18 +49,19 @@ pub mod flag {
     pub const HAS_LEARNED: u32 = 32;
 }
 
-pub mod percept {
-    pub const SEEN: usize = 0;
-    pub const NEW: usize = 1;
-    pub const GONE: usize = 2;
-}
-
+#[inline]
 pub fn read_pos(cells: &[Cell], at: usize) -> [f32; 3] {
-    [0, 1, 2].map(|axis| cells[at + axis].float() as f32)
+    let cells = &cells[at..at + 3];
+    [cells[0].float() as f32, cells[1].float() as f32, cells[2].float() as f32]
 }
 
-pub fn write_pos(cells: &mut [Cell], at: usize, pos: [f32; 3]) {
-    cells[at..at + 3].copy_from_slice(&pos.map(|coordinate| Cell::number(coordinate.into())));
+#[inline]
+pub fn write_pos(cells: &mut [Cell], at: usize, [x, y, z]: [f32; 3]) {
+    cells[at..at + 3].copy_from_slice(&[
+        Cell::number(x.into()),
+        Cell::number(y.into()),
+        Cell::number(z.into()),
+    ]);
 }
 
 /// The entity that a memory is of. Reviews, events and forgotten memories are of none.
@@ -78,7 +80,7 @@ pub struct Exchange<'a> {
 
 impl Exchange<'_> {
     pub fn count(&self) -> usize {
-        (self.cells[MEMORY_COUNT].float() as usize).min(limits::MEMORIES)
+        (self.cells[MEMORY_COUNT].float() as u32 as usize).min(limits::MEMORIES)
     }
 
     pub fn memories(&self) -> std::slice::ChunksExact<'_, Cell> {
@@ -93,8 +95,11 @@ impl Exchange<'_> {
         self.memories().nth(index).and_then(entity_of)
     }
 
+    #[inline]
     pub fn find(&self, id: u64) -> Option<usize> {
-        self.memories().position(|memory| memory[column::ID].id() == id && entity_of(memory).is_some())
+        let memory = |index: usize| &self.cells[MEMORIES + index * self.width..];
+        (0..self.count())
+            .find(|&index| memory(index)[column::ID].id() == id && entity_of(memory(index)).is_some())
     }
 
     /// Adds a memory with these starting cells, unless there is no room.

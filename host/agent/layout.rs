@@ -128,6 +128,9 @@ impl Layout {
     /// Closes the gaps that forgotten memories leave, and keeps the state's references pointing at the rest.
     pub fn compact(&self, cells: &mut Vec<Cell>) {
         let (start, width) = (self.state.len(), self.columns.len());
+        if self.memories(cells).all(|memory| memory[column::KIND] != Cell::NIL) {
+            return;
+        }
         let mut kept = 0;
         for index in 0..self.memories(cells).len() {
             let at = start + index * width;

@@ -1,11 +1,11 @@
 //! The bulk work of sensing: finding what is there, and copying it into memories.
 //! What to make of it is up to `scripts/observer.lua`.
 
-use super::exchange::{self as at, Exchange, entity_of, percept, read_pos, write_pos};
+use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
 use crate::methods::shape::Noticed;
 use crate::spatial::Shape;
-use crate::world::{Body, Cell, Symbol};
+use crate::world::{Body, Cell, Reach, Symbol};
 
 /// One use of a sense.
 pub struct Look {
@@ -25,9 +25,18 @@ pub(super) struct Sighting {
     body: u32,
 }
 
+#[inline(always)]
 pub fn believed_distance(own: &Body, memory: &[Cell]) -> Cell {
-    let walked = own.reach.as_ref().and_then(|reach| reach.path_m.get(&entity_of(memory)?).copied());
-    Cell::number(walked.unwrap_or_else(|| own.distance_m(read_pos(memory, column::POS))).into())
+    let distance_m = match &own.reach {
+        None => own.distance_m(read_pos(memory, column::POS)),
+        Some(reach) => walking_distance_m(own, reach, memory),
+    };
+    Cell::number(distance_m.into())
+}
+
+fn walking_distance_m(own: &Body, reach: &Reach, memory: &[Cell]) -> f32 {
+    let walked = entity_of(memory).and_then(|id| reach.path_m.get(&id).copied());
+    walked.unwrap_or_else(|| own.distance_m(read_pos(memory, column::POS)))
 }
 
 /// The cells of a memory in which nothing is known yet.
@@ -36,6 +45,7 @@ pub fn blank_memory(layout: &Layout) -> impl Iterator<Item = Cell> {
 }
 
 /// Refreshes a memory from the thing itself.
+#[inline]
 pub fn sight(memory: &mut [Cell], own: &Body, seen: &Body, noticed: &Noticed, life: Option<Symbol>) {
     memory[column::ID] = Cell::from_id(seen.id);
     memory[column::KIND] = Cell::symbol(noticed.kind);
@@ -50,10 +60,13 @@ pub fn sight(memory: &mut [Cell], own: &Body, seen: &Body, noticed: &Noticed, li
 
 impl Turn<'_> {
     /// Refreshes or adds a memory for each of the nearest things in view, and lists what it found in the
-    /// exchange. Gives the length of that list.
+    /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
         let (shape, own, world) = (&*self.resolved.shape, self.body, self.world);
-        let Some(kinds) = shape.senses.get(look.sense) else { return 0 };
+        let Some(kinds) = shape.senses.get(look.sense) else {
+            exchange.cells[at::RESULT] = Cell::number(0.0);
+            return 0;
+        };
         let view = if look.angle_deg >= 360.0 {
             Shape::sphere(own.pos, look.range_m)
         } else {
@@ -89,10 +102,10 @@ impl Turn<'_> {
         }
         sightings.sort_unstable_by_key(order);
 
-        let (known, mut found) = (exchange.count(), 0);
-        let mut report = |exchange: &mut Exchange<'_>, index: usize, what: usize| {
-            exchange.cells[at::PERCEPTS + found] = Cell::number((index * 4 + what) as f64);
-            found += 1;
+        let (known, mut seen, mut gone) = (exchange.count(), at::SEEN, at::GONE);
+        let list = |exchange: &mut Exchange<'_>, end: &mut usize, index: usize| {
+            exchange.cells[*end] = Cell::from_id(index as u64 + 1);
+            *end += 1;
         };
         for sighting in sightings.iter() {
             let noticed = &shape.noticed[sighting.noticed as usize];
@@ -105,9 +118,9 @@ impl Turn<'_> {
             let memory = exchange.memory_mut(index);
             sight(memory, own, &herd.bodies[sighting.body as usize], noticed, shape.life);
             let dead = memory[column::ALIVE] == Cell::FALSE;
-            report(exchange, index, if index < known { percept::SEEN } else { percept::NEW });
+            list(exchange, &mut seen, index);
             if dead {
-                report(exchange, index, percept::GONE);
+                list(exchange, &mut gone, index);
             }
         }
         for index in 0..known {
@@ -119,10 +132,11 @@ impl Turn<'_> {
                 && kinds.iter().any(|&kind| Cell::symbol(shape.noticed[kind].kind) == memory[column::KIND])
                 && (!look.line_of_sight || world.can_see_place(own, pos))
             {
-                report(exchange, index, percept::GONE);
+                list(exchange, &mut gone, index);
             }
         }
-        found
+        exchange.cells[at::RESULT] = Cell::number((gone - at::GONE) as f64);
+        seen - at::SEEN
     }
 
     /// Remembers the source of an event in the inbox, as if it had been seen.

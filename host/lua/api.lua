@@ -5,7 +5,7 @@
 local native, bridge = ...
 
 local agent, cells, views = bridge.agent, bridge.cells, bridge.views
-local read_cell, refresh, show_doing, percepts = bridge.read_cell, bridge.refresh, bridge.show_doing, bridge.percepts
+local read_cell, admit, show_doing, percepts = bridge.read_cell, bridge.admit, bridge.show_doing, bridge.percepts
 
 local host, world = {}, {}
 
@@ -105,7 +105,7 @@ end
 function host.remember(kind, name, score, importance)
   local index = native.remember(code(kind), code(name))
   if index >= 0 then
-    local memory = refresh(index)
+    local memory = admit(index)
     memory.score, memory.importance = score, importance
   end
 end
@@ -139,7 +139,7 @@ function world.reveal(event)
   if index < 0 then
     return nil, false
   end
-  return refresh(index)
+  return admit(index)
 end
 
 function world.truth(memory, property)

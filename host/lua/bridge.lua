@@ -1,7 +1,7 @@
 -- Shows the exchange to the scripts as ordinary tables, and writes them back. All offsets end here.
 --
--- The tables are made once and refilled for each agent. The fields that every think reads are copied in; the rest
--- are read from the exchange, or asked of the host, when a script wants them.
+-- The tables are made once and serve every agent. The fields that every think reads are copied in; the rest are
+-- read from the exchange, or asked of the host, when a script wants them.
 -- The names in capitals are constants that vm.rs puts in front of this file.
 
 ---@type table<string, function>, buffer, function
@@ -18,9 +18,13 @@ things[1], things[2] = false, true
 ---@type table, integer
 local program, width = {}, 0
 
---- A table for each place in Memory, from 1; those of them in use; and how many places have been filled.
----@type table[], table[], integer
-local views, memories, filled = {}, {}, 0
+--- A table for each place in Memory, from 1, and those of them that are in use.
+---@type table[], table[]
+local views, memories = {}, {}
+
+--- How many views point at the right bytes for this width, and how many places the agent has filled.
+---@type integer, integer
+local aimed, filled = 0, 0
 
 ---@type table?
 local data = nil
@@ -102,8 +106,10 @@ local memory_fields = { __metatable = false }
 ---@param key string
 ---@return any
 function memory_fields.__index(view, key)
-  local at = MEMORIES + view._index * width
-  if key == "pos" then
+  local at, column = view._at, program.columns[key]
+  if column then
+    return read_cell(at + column)
+  elseif key == "pos" then
     return read_pos(at + AT)
   elseif key == "id" then
     native.id(view._index)
@@ -111,23 +117,21 @@ function memory_fields.__index(view, key)
   elseif key == "name" then
     return (view.kind == "review" or view.kind == "event") and read_name(at + ID) or nil
   end
-  return read_cell(at + (program.columns[key] or no_field("a memory", key)))
+  return no_field("a memory", key)
 end
 
 ---@param view table
 ---@param key string
 ---@param value any
 function memory_fields.__newindex(view, key, value)
-  local at = MEMORIES + view._index * width
-  if key == "kind" or key == "age_s" or key == "distance_m" or key == "importance" then
-    set_raw(view, key, value)
-  elseif key == "pos" then
+  local at = view._at
+  if key == "pos" then
     buffer.writef64(cells, at + AT, value.x)
     buffer.writef64(cells, at + AT + 8, value.y)
     buffer.writef64(cells, at + AT + 16, value.z)
-    view.distance_m = vector.magnitude(value - read_pos(POS))
-  elseif key == "id" or type(value) == "table" then
-    error("a memory's id cannot be changed, and its fields hold only numbers, text and booleans", 0)
+    buffer.writef64(cells, at + DISTANCE, vector.magnitude(value - read_pos(POS)))
+  elseif key == "id" or key == "kind" or type(value) == "table" then
+    error("a memory's id and kind cannot be changed, and its fields hold only numbers, text and booleans", 0)
   elseif type(value) == "number" or value == nil then
     buffer.writef64(cells, at + (program.columns[key] or no_field("a memory", key)), value or 0 / 0)
   else
@@ -135,28 +139,30 @@ function memory_fields.__newindex(view, key, value)
   end
 end
 
----@param index integer
----@return table
-local function new_view(index)
-  local view = setmetatable({ _index = index, kind = "", age_s = 0, distance_m = 0, importance = 0 }, memory_fields)
-  views[index + 1], things[FIRST_MEMORY + index], codes[view] = view, view, FIRST_MEMORY + index
-  return view
+---@param count integer
+local function aim_views(count)
+  for index = aimed, count - 1 do
+    local view = views[index + 1] or setmetatable({ _index = index, _at = 0 }, memory_fields)
+    view._at = MEMORIES + index * width
+    views[index + 1], things[FIRST_MEMORY + index], codes[view] = view, view, FIRST_MEMORY + index
+  end
+  aimed = count
 end
 
---- The table for a memory that the host has just written, brought up to date.
+--- The table for a memory that the host has just written. Any up to it that are new join the agent's list.
 ---@param index integer
 ---@return table view
 ---@return boolean is_new
-local function refresh(index)
-  local view, at = views[index + 1] or new_view(index), MEMORIES + index * width
-  view.age_s, view.distance_m = buffer.readf64(cells, at + AGE), buffer.readf64(cells, at + DISTANCE)
-  view.kind = read_name(at + KIND)
-  if index < filled then
-    return view, false
+local function admit(index)
+  local is_new = index >= filled
+  if index >= aimed then
+    aim_views(index + 1)
   end
-  view.importance, filled = 0, index + 1
-  table.insert(memories, view)
-  return view, true
+  while filled <= index do
+    filled = filled + 1
+    table.insert(memories, views[filled])
+  end
+  return views[index + 1], is_new
 end
 
 ---@param fetch function
@@ -221,6 +227,7 @@ function bridge.program(state, columns)
   for index, name in ipairs(columns) do
     made.columns[name] = (index - 1) * 8
   end
+  made.columns.id = nil
   for _, name in ipairs(state) do
     local group, key = name:match("^(.-)%.(.*)$")
     made[group][key] = false
@@ -247,75 +254,73 @@ end
 
 ---@param entering table
 function bridge.enter(entering)
-  program, width, data = entering, entering.width, nil
-  agent.plan, agent.act, agent.vars, agent.memory = entering.plan, entering.act, entering.vars, memories
-  show_doing()
-
-  local flags = buffer.readf64(cells, FLAGS)
-  agent.now_s, agent.dt_s = buffer.readf64(cells, NOW), buffer.readf64(cells, DT)
-  agent.think_due, agent.alive = bit32.btest(flags, THINK_DUE), bit32.btest(flags, ALIVE)
-  agent.watched, agent.has_learned = bit32.btest(flags, WATCHED), bit32.btest(flags, HAS_LEARNED)
-
-  local count, at, step = buffer.readf64(cells, MEMORY_COUNT), MEMORIES, entering.width
-  for place = 1, count do
-    local view = views[place] or new_view(place - 1)
-    view.age_s, view.distance_m = buffer.readf64(cells, at + AGE), buffer.readf64(cells, at + DISTANCE)
-    view.importance, view.kind = buffer.readf64(cells, at + IMPORTANCE), read_name(at + KIND)
-    memories[place], at = view, at + step
+  local exchange, shown, listed, all = cells, agent, memories, views
+  if entering.width ~= width then
+    width, aimed = entering.width, 0
   end
-  for place = #memories, count + 1, -1 do
-    memories[place] = nil
+  program, data = entering, nil
+  shown.plan, shown.act, shown.vars, shown.memory = entering.plan, entering.act, entering.vars, listed
+
+  local flags, count = buffer.readf64(exchange, FLAGS), buffer.readf64(exchange, MEMORY_COUNT)
+  shown.now_s, shown.dt_s = buffer.readf64(exchange, NOW), buffer.readf64(exchange, DT)
+  shown.think_due, shown.alive = bit32.btest(flags, THINK_DUE), bit32.btest(flags, ALIVE)
+  shown.watched, shown.has_learned = bit32.btest(flags, WATCHED), bit32.btest(flags, HAS_LEARNED)
+
+  if count > aimed then
+    aim_views(count)
+  end
+  for place = 1, count do
+    listed[place] = all[place]
+  end
+  for place = #listed, count + 1, -1 do
+    listed[place] = nil
   end
   filled = count
 
-  agent.messages = NO_MESSAGES
+  shown.messages = NO_MESSAGES
   if bit32.btest(flags, HAS_MESSAGES) then
-    agent.messages = native.messages()
-    for _, message in ipairs(agent.messages) do
-      message.target = message.target and views[message.target + 1]
+    shown.messages = native.messages()
+    for _, message in ipairs(shown.messages) do
+      message.target = message.target and all[message.target + 1]
     end
   end
 end
 
 function bridge.leave()
-  local step = width
-  for _, view in ipairs(memories) do
-    local at = MEMORIES + view._index * step
-    buffer.writef64(cells, at + AGE, view.age_s)
-    buffer.writef64(cells, at + IMPORTANCE, view.importance)
-  end
   if data then
     native.keep_data(data)
   end
 end
 
---- Sorts what the last look found into three lists.
+--- Fills a list with memories whose places the host has written from `at` on.
+---@param list table[]
+---@param at integer
 ---@param count integer
+local function list_views(list, at, count)
+  local exchange, all = cells, views
+  for place = 1, count do
+    list[place] = all[buffer.readu32(exchange, at + (place - 1) * 8)]
+  end
+  for place = #list, count + 1, -1 do
+    list[place] = nil
+  end
+end
+
+--- Sorts what the last look found into three lists.
+---@param seen_count integer
 ---@param seen table[]
 ---@param new table[]
 ---@param gone table[]
-function bridge.percepts(count, seen, new, gone)
-  local seen_count = 0
-  if new[1] or gone[1] then
+function bridge.percepts(seen_count, seen, new, gone)
+  local known, count, gone_count = filled, buffer.readf64(cells, MEMORY_COUNT), buffer.readf64(cells, RESULT)
+  if count > known or #new > 0 then
     table.clear(new)
-    table.clear(gone)
-  end
-  for at = PERCEPTS, PERCEPTS + (count - 1) * 8, 8 do
-    local percept = buffer.readf64(cells, at)
-    local index, what = bit32.rshift(percept, 2), bit32.band(percept, 3)
-    if what == GONE then
-      table.insert(gone, views[index + 1])
-    else
-      seen_count = seen_count + 1
-      seen[seen_count] = refresh(index)
-      if what == NEW then
-        table.insert(new, views[index + 1])
-      end
+    for index = known, count - 1 do
+      new[index - known + 1] = admit(index)
     end
   end
-  for place = #seen, seen_count + 1, -1 do
-    seen[place] = nil
-  end
+  list_views(seen, SEEN, seen_count)
+  list_views(gone, GONE, gone_count)
 end
 
 ---@param view table
@@ -324,12 +329,12 @@ function bridge.forget(view)
   if place then
     table.remove(memories, place)
     program.release(view)
-    buffer.writeu32(cells, MEMORIES + view._index * width + KIND, 0)
+    buffer.writeu32(cells, view._at + KIND, 0)
   end
 end
 
-bridge.agent, bridge.views, bridge.refresh, bridge.show_doing = agent, views, refresh, show_doing
+bridge.agent, bridge.views, bridge.admit, bridge.show_doing = agent, views, admit, show_doing
 bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
-bridge.code_of, bridge.misfit = code_of, misfit
+bridge.things, bridge.code_of, bridge.misfit = things, code_of, misfit
 
 return bridge

@@ -14,8 +14,8 @@ use crate::methods::node::{Data, Node, join};
 use crate::methods::shape::{Fact, Shape};
 use crate::world::Symbol;
 
-/// The fields of a memory that are kept in its table during a turn, where a script may have changed them.
-const IN_TABLE: [&str; 4] = ["kind", "age_s", "distance_m", "importance"];
+/// Luau reads a local far more quickly than an upvalue, and knows a typed one's checks to hold.
+const LOCALS: &str = "local cells: buffer, numbers: buffer = cells, numbers";
 
 macro_rules! emit {
     ($out:expr, $($format:tt)*) => {{
@@ -52,15 +52,26 @@ impl Compiler<'_> {
         });
         match compiled {
             Compiled::Conditions => {
-                emit!(out, "function(agent, target)");
+                emit!(out, "function(agent, target)\n{LOCALS}");
                 entries.for_each(|entry| self.condition(&entry, &mut out));
                 emit!(out, "return true");
             }
             Compiled::Considerations => {
-                emit!(out, "function(agent, target, hope, shares)\nlocal sum, weights, gates = 0, 0, 1");
-                emit!(out, "local at = if target then {} else 0", self.memory_offset());
-                entries.for_each(|entry| self.consideration(&entry, &mut out));
-                emit!(out, "return if weights > 0 then gates * sum / weights else gates");
+                // Branches are what is slow, so each case gets straight code of its own.
+                let entries: Vec<_> = entries.collect();
+                let variant = |has_target, explained| self.considerations(&entries, has_target, explained);
+                emit!(out, "(function()\nlocal function unusual(agent, target, hope, shares)");
+                emit!(
+                    out,
+                    "if not shares then {} elseif target then {} else {} end end",
+                    variant(false, false),
+                    variant(true, true),
+                    variant(false, true)
+                );
+                emit!(out, "local rare = {{ unusual }}\nreturn function(agent, target, hope, shares)");
+                emit!(out, "if shares or not target then return rare[1](agent, target, hope, shares) end");
+                emit!(out, "{} end end)()", variant(true, false));
+                return out;
             }
             Compiled::Arguments => {
                 emit!(out, "function(agent, target)\nlocal args = {{}}");
@@ -76,10 +87,6 @@ impl Compiler<'_> {
         format!("function(agent, target) return {} end", self.value(input))
     }
 
-    fn memory_offset(&self) -> String {
-        format!("{} + target._index * {}", exchange::MEMORIES * 8, self.shape.layout.columns.len() * 8)
-    }
-
     fn number(&self, entry: &Entry<'_>, key: &str) -> String {
         match entry.path.as_ref().and_then(|path| self.shape.numbers.get_index_of(&join(path, key))) {
             Some(index) => format!("buffer.readf64(numbers, {})", index * 8),
@@ -92,7 +99,7 @@ impl Compiler<'_> {
         let fact = match &self.shape.inputs.get(input)?.source {
             Source::Own(name) => Fact::Own(Symbol::find(name)?),
             Source::Global(name) => Fact::Global(Symbol::find(name)?),
-            Source::Believed(name) if !IN_TABLE.contains(&name.as_str()) => {
+            Source::Believed(name) => {
                 return Some(format!("{memory} + {}", self.shape.layout.column(Symbol::find(name)?)? * 8));
             }
             _ => return None,
@@ -102,12 +109,9 @@ impl Compiler<'_> {
 
     /// An expression for an input of any sort. It is nil when the input is not known.
     fn value(&self, input: &str) -> String {
-        let read = match (
-            self.cell(input, &self.memory_offset()),
-            self.shape.inputs.get(input).map(|it| &it.source),
-        ) {
+        let read = match (self.cell(input, "target._at"), self.shape.inputs.get(input).map(|it| &it.source)) {
             (Some(cell), _) => format!("read_cell({cell})"),
-            (_, Some(Source::Believed(name))) if name == "pos" || IN_TABLE.contains(&name.as_str()) => {
+            (_, Some(Source::Believed(name))) if name == "pos" => {
                 format!("target.{name}")
             }
             (_, Some(Source::Truth(name))) => format!("truth(target, {})", quoted(name)),
@@ -125,12 +129,9 @@ impl Compiler<'_> {
     /// known: that fails every comparison, and a clamp makes it 0.
     fn float(&self, input: &str, memory: &str) -> String {
         let known = self.shape.inputs.get(input);
-        match (known.map(|it| (it.sort, &it.source)), self.cell(input, memory)) {
-            (Some((Sort::Boolean, _)), _) => format!("(if {} then 1 else 0)", self.value(input)),
+        match (known.map(|it| it.sort), self.cell(input, memory)) {
+            (Some(Sort::Boolean), _) => format!("(if {} then 1 else 0)", self.value(input)),
             (_, Some(cell)) => format!("buffer.readf64(cells, {cell})"),
-            (Some((_, Source::Believed(name))), _) if IN_TABLE.contains(&name.as_str()) => {
-                format!("target.{name}")
-            }
             _ => format!("({} or 0 / 0)", self.value(input)),
         }
     }
@@ -139,7 +140,7 @@ impl Compiler<'_> {
         let input = entry.node.text_at("input").unwrap_or("");
         let is_number = self.shape.inputs.get(input).is_some_and(|input| input.sort == Sort::Number);
         let read = match (is_number, is_about_target(input)) {
-            (true, true) => format!("if target then {} else 0 / 0", self.float(input, &self.memory_offset())),
+            (true, true) => format!("if target then {} else 0 / 0", self.float(input, "target._at")),
             (true, false) => self.float(input, ""),
             (false, _) => self.value(input),
         };
@@ -165,34 +166,47 @@ impl Compiler<'_> {
         emit!(out, "do local x = {read}\nif not ({tests}) then return false, {} end end", entry.name);
     }
 
-    fn consideration(&self, entry: &Entry<'_>, out: &mut String) {
-        let input = entry.node.text_at("input").unwrap_or("");
-        let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
-        let mut score = format!("x = {}\nlocal from = {from}\n", self.float(input, "at"));
-        emit!(score, "y = math.min(1, math.max(0, (x - from) / ({to} - from)))");
-        if let Some(curve) =
-            entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve))
-        {
-            emit!(score, "y = math.min(1, math.max(0, curves[{}].bend(y, {})))", quoted(curve), entry.data);
+    /// Statements that return the weighted average. Everything is read first, so that the arithmetic has no checks
+    /// in the middle of it.
+    fn considerations(&self, entries: &[Entry<'_>], has_target: bool, explained: bool) -> String {
+        let mut out = format!("{LOCALS}\nlocal sum, weights, gates = 0, 0, 1\n");
+        emit!(out, "local at: number = {}", if has_target { "target._at" } else { "0" });
+        for entry in entries {
+            let input = entry.node.text_at("input").unwrap_or("");
+            let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
+            if has_target || !is_about_target(input) {
+                emit!(
+                    out,
+                    "do local x: number, from, to, weight = {}, {from}, {to}, {weight}",
+                    self.float(input, "at")
+                );
+                emit!(out, "local y = math.min(1, math.max(0, (x - from) / (to - from)))");
+                let curve =
+                    entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve));
+                if let Some(curve) = curve {
+                    emit!(
+                        out,
+                        "y = math.min(1, math.max(0, curves[{}].bend(y, {})))",
+                        quoted(curve),
+                        entry.data
+                    );
+                }
+            } else {
+                emit!(out, "do local x, y, weight = nil, hope or 0, {weight}");
+            }
+            let gate = entry.node.at("gate").and_then(|gate| gate.leaf().as_bool()) == Some(true);
+            if gate {
+                emit!(out, "gates *= 1 - math.min(weight, 1) * (1 - y)");
+            } else {
+                emit!(out, "sum += weight * y\nweights += weight");
+            }
+            if explained {
+                let gate = if gate { ", gate = true" } else { "" };
+                emit!(out, "shares[{}] = {{ input = x, value = y, weight = weight{gate} }}", entry.name);
+            }
+            emit!(out, "end");
         }
-        emit!(out, "do local x, y, weight = 0 / 0, 0, {weight}");
-        if is_about_target(input) {
-            emit!(out, "if target then {score} else y = hope or 0 end");
-        } else {
-            emit!(out, "{score}");
-        }
-        let gate = entry.node.at("gate").and_then(|gate| gate.leaf().as_bool()) == Some(true);
-        if gate {
-            emit!(out, "gates *= 1 - math.min(weight, 1) * (1 - y)");
-        } else {
-            emit!(out, "sum += weight * y\nweights += weight");
-        }
-        let gate = if gate { ", gate = true" } else { "" };
-        emit!(
-            out,
-            "if shares then shares[{}] = {{ input = x, value = y, weight = weight{gate} }} end end",
-            entry.name
-        );
+        out + "return if weights > 0 then gates * sum / weights else gates\n"
     }
 
     fn argument(&self, entry: &Entry<'_>, out: &mut String) {
@@ -214,6 +228,9 @@ impl Compiler<'_> {
     /// The third part clears the references to a forgotten `memory`.
     pub fn state(&self, declared_in: impl Fn(&str) -> String) -> [String; 3] {
         let [mut unpack, mut pack, mut release] = <[String; 3]>::default();
+        for (group, at) in [("plan", exchange::PLAN * 8), ("act", exchange::ACT * 8)] {
+            emit!(unpack, "{group}.name = things[buffer.readu32(cells, {at})] or read_name({at})");
+        }
         for (index, (name, start)) in self.shape.layout.state.iter().enumerate() {
             let (group, key) = name.as_str().split_once('.').unwrap_or_default();
             let (place, at) = (format!("{group}[{}]", quoted(key)), (exchange::STATE + index) * 8);
@@ -225,8 +242,15 @@ impl Compiler<'_> {
                     "x = {place}\nif type(x) == \"number\" then buffer.writef64(cells, {at}, x) else misfit({blame}, x) end"
                 );
             } else {
-                emit!(unpack, "local was{index} = read_name({at})\n{place} = was{index}");
-                emit!(pack, "x = {place}\nif x ~= was{index} then write_name({at}, x, {blame}) end");
+                emit!(unpack, "local was{index} = things[buffer.readu32(cells, {at})]");
+                emit!(
+                    unpack,
+                    "if was{index} == nil then was{index} = read_name({at}) end\n{place} = was{index}"
+                );
+                emit!(
+                    pack,
+                    "x = {place}\nif not rawequal(x, was{index}) then write_name({at}, x, {blame}) end"
+                );
                 emit!(release, "if {place} == memory then {place} = false end");
             }
         }

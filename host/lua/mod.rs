@@ -3,6 +3,7 @@
 mod block;
 mod compile;
 mod convert;
+mod inline;
 mod native;
 mod program;
 #[allow(unsafe_code)]

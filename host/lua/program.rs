@@ -66,12 +66,13 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local agent, inputs, curves, run = bridge.agent, bridge.inputs, bridge.curves, bridge.run
         local read_cell, read_name, write_name = bridge.read_cell, bridge.read_name, bridge.write_name
         local truth, scatter, misfit = bridge.truth, bridge.scatter, bridge.misfit
-        local enter, leave = bridge.enter, bridge.leave
+        local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
         local plan, act, vars = program.plan, program.act, program.vars
         function program.release(memory)\n{release} end
         local functions = {{}}\n{functions}
         return function()
+            local cells: buffer, things, plan, act, vars = cells, things, plan, act, vars
             enter(program)\n{unpack}
             local thought = run(agent, methods)
             local x\n{pack}

@@ -1,8 +1,8 @@
 -- `require` for scripts. It reaches only the project's scripts, which the host has compiled already, and the
 -- host's own modules.
 
----@type table<string, function>, table<string, table>
-local chunks, offered = ...
+---@type table<string, function>, table<string, table>, table
+local chunks, offered, bridge = ...
 
 -- Planning reads Memory, never the world, so only these scripts get the world.
 local MAY_READ_THE_WORLD = { observer = true, reviewer = true }
@@ -26,7 +26,7 @@ local function require(name)
   local module = {}
   if chunks[name] then
     table.insert(loading, name)
-    module = chunks[name]()
+    module = chunks[name](bridge.cells, bridge.things)
     table.remove(loading)
     if type(module) ~= "table" then
       error("scripts/" .. name:gsub("%.", "/") .. ".lua:1: a script must return a table", 0)

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::block::Block;
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Engine, Pinned};
-use super::sandbox::{Sandbox, compile, fault};
+use super::sandbox::{Sandbox, compile, compile_script, fault};
 use super::{Fault, internal, native, program};
-use crate::agent::exchange::{self, flag, percept};
+use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
 use crate::methods::Library;
 use crate::methods::shape::Shape;
@@ -46,12 +46,8 @@ fn constants() -> String {
     ];
     let flags =
         flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
-    let others = [
-        ("NEW", percept::NEW),
-        ("GONE", percept::GONE),
-        ("FIRST_MEMORY", Cell::memory(0).id() as u32 as usize),
-        ("BOXED", (Cell::NIL.id() >> 32) as usize),
-    ];
+    let others =
+        [("FIRST_MEMORY", Cell::memory(0).id() as u32 as usize), ("BOXED", (Cell::NIL.id() >> 32) as usize)];
     let all = cells.chain(columns.map(|(name, index)| (name, index * 8)));
     let all = all.chain(flags.map(|(name, bit)| (name, bit as usize))).chain(others);
     all.map(|(name, value)| format!("local {name} = {value}; ")).collect()
@@ -63,7 +59,7 @@ impl Vm {
         let sandbox = Sandbox::new(true).map_err(|problem| vec![problem])?;
         let (mut chunks, mut problems) = (Vec::new(), Vec::new());
         for (file, stem, source) in sources.under("scripts/", ".lua") {
-            match compile(&sandbox.lua, &format!("@{file}"), source) {
+            match compile_script(&sandbox.lua, file, source) {
                 Ok(chunk) => chunks.push((stem.replace('/', "."), chunk)),
                 Err(problem) => problems.push(problem),
             }
@@ -84,7 +80,7 @@ impl Vm {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
-            let require: Function = require.call((lua.create_table_from(chunks)?, offered))?;
+            let require: Function = require.call((lua.create_table_from(chunks)?, offered, &bridge))?;
             sandbox.wiring.set("require", &require)?;
             sandbox.wiring.set("random", native.get::<Function>("random")?)?;
             Ok((engine, bridge, require, link))

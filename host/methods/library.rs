@@ -183,8 +183,10 @@ impl Library {
 
 /// A mind's Methods, without those that could not be read.
 fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> Node {
-    let methods = METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
-    let origin = Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
+    let methods =
+        METHODS.map(|method| Some((method.to_owned(), inherit(mind, method, written, &[], problems)?)));
+    let origin =
+        Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
     Node { origin, data: Data::Table(methods.into_iter().flatten().collect()) }
 }
 

@@ -69,22 +69,28 @@ utility.starter = {
   rest = { lasts_s = 1 },]],
 }
 
+--- A plan's score, with its working shown.
+---@param agent Agent
+---@param plan live.Plan
+---@param target Memory|false
+---@return number
+local function explain(agent, plan, target)
+  local shares = {}
+  local total = plan.weight * (plan.consider and plan.consider(agent, target, plan.hope, shares) or 1)
+  local name, weight = plan.name, plan.weight
+  host.explain("plan", { name = name, target = target or nil, score = total, weight = weight, consider = shares })
+  return total
+end
+
 ---@param agent Agent
 ---@param plan live.Plan
 ---@param target Memory|false
 ---@return number
 local function score(agent, plan, target)
-  local consider = plan.consider
-  if not agent.watched then
-    return consider and plan.weight * consider(agent, target, plan.hope) or plan.weight
+  if agent.watched then
+    return explain(agent, plan, target)
   end
-  local shares = {}
-  local total = consider and plan.weight * consider(agent, target, plan.hope, shares) or plan.weight
-  host.explain(
-    "plan",
-    { name = plan.name, target = target or nil, score = total, weight = plan.weight, consider = shares }
-  )
-  return total
+  return plan.weight * (plan.consider and plan.consider(agent, target, plan.hope) or 1)
 end
 
 --- The best that a plan can do with these memories.
@@ -108,7 +114,8 @@ local function best_use(agent, plan, retrieved)
   ---@type number, Memory|false
   local best, best_target = 0, false
   if kind then
-    for _, memory in ipairs(retrieved) do
+    for i = 1, #retrieved do
+      local memory = retrieved[i]
       if memory.kind == kind and (not suits or suits(agent, memory)) then
         local total = score(agent, plan, memory)
         if total > best or not best_target then
@@ -158,7 +165,8 @@ function utility.choose(agent, retrieved, method)
   ---@type live.Plan?, Memory|false
   local best, best_target = nil, false
   local best_score, best_luck = 0, 0
-  for _, plan in ipairs(method.plans) do
+  for i = 1, #method.plans do
+    local plan = method.plans[i]
     local total, target = best_use(agent, plan, retrieved)
     local luck = (not held and total > 0 and method.noise > 0) and method.noise * host.random() or 0
     if total + luck > best_score + best_luck then

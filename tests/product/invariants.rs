@@ -37,7 +37,10 @@ fn the_core_knows_no_game_and_the_games_know_only_the_public_api() {
 
 #[test]
 fn a_plan_follows_what_is_believed_and_not_what_is_true() {
-    let mut scene = Scene::with(&cat_project(), [cat().values([("observe.senses.eyes.range_m".into(), 5.into())].into()), mouse(2, 25.0)]);
+    let mut scene = Scene::with(
+        &cat_project(),
+        [cat().values([("observe.senses.eyes.range_m".into(), 5.into())].into()), mouse(2, 25.0)],
+    );
     let fields = hotwit::Fields::default().with("pos", [0.0, 0.0, 12.0]);
     scene.host.edit(&Edit::Believe { agent: CAT, about: 2, fields }).unwrap();
     assert_eq!(scene.tick(&Frame::new(DT)).start[0].args["pos"].as_pos(), Some([0.0, 0.0, 12.0]));

@@ -145,7 +145,10 @@ fn it_reacts_after_its_delay() {
 
 #[test]
 fn a_squeak_reveals_a_mouse_until_it_is_forgotten() {
-    let mut scene = Scene::with(&cat_project(), [cat_with([("observe.senses.eyes.range_m", 5.0)]), mouse(2, 12.0), mouse(3, 60.0)]);
+    let mut scene = Scene::with(
+        &cat_project(),
+        [cat_with([("observe.senses.eyes.range_m", 5.0)]), mouse(2, 12.0), mouse(3, 60.0)],
+    );
     let mut frame = Frame::new(DT);
     frame.events.extend([Event::new("squeak").source(2), Event::new("squeak").source(3)]);
     scene.tick(&frame);
