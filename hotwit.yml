@@ -39,12 +39,11 @@ globals:
   KIND: { property: read-only }
   MEMORIES: { property: read-only }
   MEMORY_COUNT: { property: read-only }
-  NEW: { property: read-only }
   NOTED: { property: read-only }
   NOW: { property: read-only }
-  PERCEPTS: { property: read-only }
   PLAN: { property: read-only }
   POS: { property: read-only }
   RESULT: { property: read-only }
+  SEEN: { property: read-only }
   THINK_DUE: { property: read-only }
   WATCHED: { property: read-only }

@@ -13,8 +13,6 @@ observer.state = {
     -- How far this agent's guesses about this thing lean, in standard deviations. It is drawn once, because
     -- a fresh error on every look would make the agent change its mind for no reason.
     bias = 0,
-    -- When the agent has had time to react to it.
-    ready_at_s = 0,
   },
 }
 
@@ -40,11 +38,13 @@ local function misjudge(memory, sense, noticed)
 end
 
 ---@param agent Agent
----@param memory Memory
----@param noticed live.NoticedKind
-local function weigh(agent, memory, noticed)
-  local consider = noticed.consider
-  memory.importance = consider and noticed.importance * consider(agent, memory) or noticed.importance
+---@param memories Memory[]
+---@param method live.ObserveMethod
+local function weigh(agent, memories, method)
+  for i = 1, #method.kinds do
+    local noticed = method.kinds[i]
+    noticed.weigh(agent, memories, noticed.importance)
+  end
 end
 
 ---@param agent Agent
@@ -75,18 +75,12 @@ end
 ---@param method live.ObserveMethod
 local function use_sense(agent, sense, method)
   local seen, new, gone = world.look(sense)
-  local exact = sense.error == 0 and sense.position_error_m == 0
-  local kind, noticed = nil, nil
-  for i = 1, #seen do
-    local memory = seen[i]
-    if memory.kind ~= kind then
-      kind, noticed = memory.kind, method.kinds[memory.kind]
+  if sense.error > 0 or sense.position_error_m > 0 then
+    for _, memory in ipairs(seen) do
+      misjudge(memory, sense, method.kinds[memory.kind])
     end
-    if not exact then
-      misjudge(memory, sense, noticed)
-    end
-    weigh(agent, memory, noticed)
   end
+  weigh(agent, seen, method)
   for i = 1, #new do
     meet(agent, new[i], sense.name, method)
   end
@@ -120,14 +114,11 @@ end
 ---@param agent Agent
 ---@param method live.ObserveMethod
 function observer.forget(agent, method)
-  local memories, forget_s = agent.memory, method.forget_s
-  for i = #memories, 1, -1 do
-    local memory = memories[i]
-    if memory.age_s > forget_s then
-      forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
-    end
+  local old = host.older_than(method.forget_s)
+  for i = 1, #old do
+    forget(agent, old[i], old[i].age_s == GONE and "gone" or "faded")
   end
-  for _ = method.capacity + 1, #memories do
+  for _ = method.capacity + 1, #agent.memory do
     local weakest = least_missed(agent)
     if weakest then
       forget(agent, weakest, "crowded_out")
@@ -151,7 +142,7 @@ function observer.hear(agent, event, method)
   if heard.reveals_source then
     local source, is_new = world.reveal(event)
     if source then
-      weigh(agent, source, method.kinds[source.kind])
+      weigh(agent, { source }, method)
       if is_new then
         meet(agent, source, event.name, method)
       end

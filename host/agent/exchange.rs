@@ -102,6 +102,40 @@ impl Exchange<'_> {
             .find(|&index| memory(index)[column::ID].id() == id && entity_of(memory(index)).is_some())
     }
 
+    /// Lists the things with the highest salience from [`SEEN`] on, and gives how many there are.
+    pub fn most_salient(&mut self, wanted: usize) -> usize {
+        let (count, mut held) = (self.count(), 0);
+        let (lists, memories) = self.cells.split_at_mut(MEMORIES);
+        let (places, scores) = lists[SEEN..].split_at_mut(limits::MEMORIES);
+        for (place, memory) in (1..).zip(memories.chunks_exact(self.width).take(count)) {
+            let score = memory[column::SALIENCE].float();
+            let to_beat = if held == wanted { scores[held.max(1) - 1].float() } else { f64::NEG_INFINITY };
+            if score > to_beat && wanted > 0 && entity_of(memory).is_some() {
+                held = wanted.min(held + 1);
+                let mut rank = held - 1;
+                while rank > 0 && scores[rank - 1].float() < score {
+                    (places[rank], scores[rank]) = (places[rank - 1], scores[rank - 1]);
+                    rank -= 1;
+                }
+                (places[rank], scores[rank]) = (Cell::from_id(place), Cell::number(score));
+            }
+        }
+        held
+    }
+
+    /// Lists the memories that are older than this from [`SEEN`] on, and gives how many there are.
+    pub fn older_than(&mut self, age_s: f64) -> usize {
+        let mut found = 0;
+        for index in 0..self.count() {
+            let memory = &self.cells[MEMORIES + index * self.width..];
+            if memory[column::AGE].float() > age_s && memory[column::KIND] != Cell::NIL {
+                self.cells[SEEN + found] = Cell::from_id(index as u64 + 1);
+                found += 1;
+            }
+        }
+        found
+    }
+
     /// Adds a memory with these starting cells, unless there is no room.
     pub fn push(&mut self, start: impl Iterator<Item = Cell>) -> Option<usize> {
         let index = Some(self.count()).filter(|&count| count < limits::MEMORIES)?;

@@ -18,9 +18,22 @@ pub mod column {
     /// x, y and z.
     pub const POS: usize = 5;
     pub const ALIVE: usize = 8;
+    pub const SALIENCE: usize = 9;
+    pub const READY_AT: usize = 10;
 
-    pub const NAMES: [&str; 9] =
-        ["id", "kind", "age_s", "distance_m", "importance", "pos.x", "pos.y", "pos.z", "alive"];
+    pub const NAMES: [&str; 11] = [
+        "id",
+        "kind",
+        "age_s",
+        "distance_m",
+        "importance",
+        "pos.x",
+        "pos.y",
+        "pos.z",
+        "alive",
+        "salience",
+        "ready_at_s",
+    ];
 }
 
 /// Fields in the order of their cells, each with the value that it starts from.

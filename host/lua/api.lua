@@ -126,6 +126,19 @@ end
 host.forget, host.scale_lessons, host.random, host.normal =
   bridge.forget, native.scale_lessons, native.random, native.normal
 
+local list_views, most_salient, older_than = bridge.list_views, native.most_salient, native.older_than
+local salient, old = {}, {}
+
+function host.most_salient(count)
+  list_views(salient, SEEN, most_salient(count))
+  return salient
+end
+
+function host.older_than(age_s)
+  list_views(old, SEEN, older_than(age_s))
+  return old
+end
+
 local look, seen, new, gone = native.look, {}, {}, {}
 
 function world.look(sense)

@@ -15,7 +15,7 @@ use crate::methods::shape::{Fact, Shape};
 use crate::world::Symbol;
 
 /// Luau reads a local far more quickly than an upvalue, and knows a typed one's checks to hold.
-const LOCALS: &str = "local cells: buffer, numbers: buffer = cells, numbers";
+pub(super) const LOCALS: &str = "local cells: buffer, numbers: buffer = cells, numbers";
 
 macro_rules! emit {
     ($out:expr, $($format:tt)*) => {{
@@ -23,6 +23,7 @@ macro_rules! emit {
         let _ = writeln!($out, $($format)*);
     }};
 }
+pub(super) use emit;
 
 /// Text as a Luau string, with nothing in it that could end the string.
 pub fn quoted(text: &str) -> String {
@@ -44,35 +45,14 @@ impl Compiler<'_> {
     /// `path` is absent within a list, where numbers are constants.
     pub fn function(&self, compiled: Compiled, map: &Node, path: Option<&str>) -> String {
         let mut out = String::new();
-        let entries = (1..).zip(map.entries()).map(|(position, (name, node))| Entry {
-            name: quoted(name),
-            data: format!("data[{position}]"),
-            node,
-            path: path.map(|path| join(path, name)),
-        });
+        let entries = entries(map, path);
         match compiled {
             Compiled::Conditions => {
                 emit!(out, "function(agent, target)\n{LOCALS}");
                 entries.for_each(|entry| self.condition(&entry, &mut out));
                 emit!(out, "return true");
             }
-            Compiled::Considerations => {
-                // Branches are what is slow, so each case gets straight code of its own.
-                let entries: Vec<_> = entries.collect();
-                let variant = |has_target, explained| self.considerations(&entries, has_target, explained);
-                emit!(out, "(function()\nlocal function unusual(agent, target, hope, shares)");
-                emit!(
-                    out,
-                    "if not shares then {} elseif target then {} else {} end end",
-                    variant(false, false),
-                    variant(true, true),
-                    variant(false, true)
-                );
-                emit!(out, "local rare = {{ unusual }}\nreturn function(agent, target, hope, shares)");
-                emit!(out, "if shares or not target then return rare[1](agent, target, hope, shares) end");
-                emit!(out, "{} end end)()", variant(true, false));
-                return out;
-            }
+            Compiled::Considerations => return self.for_one(&entries.collect::<Vec<_>>()),
             Compiled::Arguments => {
                 emit!(out, "function(agent, target)\nlocal args = {{}}");
                 entries.for_each(|entry| self.argument(&entry, &mut out));
@@ -87,7 +67,7 @@ impl Compiler<'_> {
         format!("function(agent, target) return {} end", self.value(input))
     }
 
-    fn number(&self, entry: &Entry<'_>, key: &str) -> String {
+    pub(super) fn number(&self, entry: &Entry<'_>, key: &str) -> String {
         match entry.path.as_ref().and_then(|path| self.shape.numbers.get_index_of(&join(path, key))) {
             Some(index) => format!("buffer.readf64(numbers, {})", index * 8),
             None => format!("({:?})", entry.node.number_at(key).unwrap_or(0.0)),
@@ -127,7 +107,7 @@ impl Compiler<'_> {
 
     /// An expression for an input as a number, given that there is a target. It is NaN when the input is not
     /// known: that fails every comparison, and a clamp makes it 0.
-    fn float(&self, input: &str, memory: &str) -> String {
+    pub(super) fn float(&self, input: &str, memory: &str) -> String {
         let known = self.shape.inputs.get(input);
         match (known.map(|it| it.sort), self.cell(input, memory)) {
             (Some(Sort::Boolean), _) => format!("(if {} then 1 else 0)", self.value(input)),
@@ -164,49 +144,6 @@ impl Compiler<'_> {
         });
         let tests = tests.collect::<Vec<_>>().join(" and ");
         emit!(out, "do local x = {read}\nif not ({tests}) then return false, {} end end", entry.name);
-    }
-
-    /// Statements that return the weighted average. Everything is read first, so that the arithmetic has no checks
-    /// in the middle of it.
-    fn considerations(&self, entries: &[Entry<'_>], has_target: bool, explained: bool) -> String {
-        let mut out = format!("{LOCALS}\nlocal sum, weights, gates = 0, 0, 1\n");
-        emit!(out, "local at: number = {}", if has_target { "target._at" } else { "0" });
-        for entry in entries {
-            let input = entry.node.text_at("input").unwrap_or("");
-            let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
-            if has_target || !is_about_target(input) {
-                emit!(
-                    out,
-                    "do local x: number, from, to, weight = {}, {from}, {to}, {weight}",
-                    self.float(input, "at")
-                );
-                emit!(out, "local y = math.min(1, math.max(0, (x - from) / (to - from)))");
-                let curve =
-                    entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve));
-                if let Some(curve) = curve {
-                    emit!(
-                        out,
-                        "y = math.min(1, math.max(0, curves[{}].bend(y, {})))",
-                        quoted(curve),
-                        entry.data
-                    );
-                }
-            } else {
-                emit!(out, "do local x, y, weight = nil, hope or 0, {weight}");
-            }
-            let gate = entry.node.at("gate").and_then(|gate| gate.leaf().as_bool()) == Some(true);
-            if gate {
-                emit!(out, "gates *= 1 - math.min(weight, 1) * (1 - y)");
-            } else {
-                emit!(out, "sum += weight * y\nweights += weight");
-            }
-            if explained {
-                let gate = if gate { ", gate = true" } else { "" };
-                emit!(out, "shares[{}] = {{ input = x, value = y, weight = weight{gate} }}", entry.name);
-            }
-            emit!(out, "end");
-        }
-        out + "return if weights > 0 then gates * sum / weights else gates\n"
     }
 
     fn argument(&self, entry: &Entry<'_>, out: &mut String) {
@@ -259,11 +196,20 @@ impl Compiler<'_> {
 }
 
 /// One entry of a map that is being compiled.
-struct Entry<'a> {
+pub(super) struct Entry<'a> {
     /// Quoted.
-    name: String,
+    pub name: String,
     /// An expression for its table.
-    data: String,
-    node: &'a Node,
+    pub data: String,
+    pub node: &'a Node,
     path: Option<String>,
+}
+
+pub(super) fn entries<'a>(map: &'a Node, path: Option<&'a str>) -> impl Iterator<Item = Entry<'a>> {
+    (1..).zip(map.entries()).map(move |(position, (name, node))| Entry {
+        name: quoted(name),
+        data: format!("data[{position}]"),
+        node,
+        path: path.map(|path| join(path, name)),
+    })
 }

@@ -13,7 +13,9 @@ use full_moon::visitors::Visitor;
 use crate::agent::column;
 
 /// Each with its column, and whether a script may set it.
-const FIELDS: [(&str, usize, bool); 4] = [
+const FIELDS: [(&str, usize, bool); 6] = [
+    ("salience", column::SALIENCE, true),
+    ("ready_at_s", column::READY_AT, true),
     ("age_s", column::AGE, true),
     ("importance", column::IMPORTANCE, true),
     ("distance_m", column::DISTANCE, true),

@@ -2,6 +2,7 @@
 
 mod block;
 mod compile;
+mod consider;
 mod convert;
 mod inline;
 mod native;

@@ -45,6 +45,10 @@ const SENSES: &[(&str, Quick)] = &[
             Look { sense: sense as usize, range_m, angle_deg, attention, line_of_sight: line_of_sight > 0.0 };
         Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
     }),
+    ("most_salient", |Context { turn, .. }, cells, args| {
+        Ok(turn.exchange(cells).most_salient(args[0] as usize) as f64)
+    }),
+    ("older_than", |Context { turn, .. }, cells, args| Ok(turn.exchange(cells).older_than(args[0]) as f64)),
     ("reveal", |Context { turn, .. }, cells, args| {
         Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))
     }),

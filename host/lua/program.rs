@@ -3,11 +3,11 @@
 use mlua::{Function, IntoLua, Lua, Table};
 
 use super::block::Block;
-use super::compile::{Compiler, quoted};
+use super::compile::{Compiler, entries, quoted};
 use super::internal;
 use super::sandbox::compile;
 use crate::methods::Library;
-use crate::methods::field::{Compiled, Field, Type};
+use crate::methods::field::{Bulk, Compiled, Field, Type};
 use crate::methods::node::{Data, Node, join};
 use crate::methods::shape::Shape;
 use crate::{Problem, Value};
@@ -123,6 +123,7 @@ impl Builder<'_> {
         for item in node.items() {
             table.raw_push(self.value(item, field.of.as_deref().unwrap_or(field), None)?)?;
         }
+        let own_key = path.and_then(|path| path.rsplit('.').next());
         for (key, item) in node.entries() {
             let declared = field.child(key).unwrap_or(field);
             let path = path.map(|path| join(path, key));
@@ -137,6 +138,15 @@ impl Builder<'_> {
                     entry.raw_set("name", key)?;
                     entry.raw_set("index", table.raw_len())?;
                 }
+            }
+            if let Some(bulk) = declared.bulk {
+                let (key, kind) = match bulk {
+                    Bulk::BestTarget => ("best_target", node.text_at("target")),
+                    Bulk::Weigh => ("weigh", own_key),
+                };
+                let source =
+                    self.compiler.for_many(&entries(item, path.as_deref()).collect::<Vec<_>>(), bulk, kind);
+                self.holes.push(Hole { table: table.clone(), key: key.into(), source, data: value.clone() });
             }
             let source = match (declared.compile, item.leaf()) {
                 (Some(Compiled::Conditions | Compiled::Considerations), _)

@@ -33,6 +33,16 @@ pub enum Compiled {
     Arguments,
 }
 
+/// A second function that scripts get beside a map of considerations, to go through a list of memories in one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bulk {
+    /// Finds the best of the kind that the record's `target` names.
+    BestTarget,
+    /// Sets the importance of those of the kind that the record is for.
+    Weigh,
+}
+
 /// A set of names defined somewhere else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -107,6 +117,7 @@ pub struct Field {
     pub of: Option<Box<Field>>,
     pub fields: BTreeMap<String, Field>,
     pub compile: Option<Compiled>,
+    pub bulk: Option<Bulk>,
     /// A list of one may be written as its item.
     pub or_one: bool,
     /// A plain value may stand in place of the record.

@@ -9,8 +9,19 @@ use super::node::Node;
 use crate::{Problem, Value};
 
 /// The fields that every memory or agent has, which no property may shadow.
-const RESERVED: [&str; 10] =
-    ["id", "name", "kind", "pos", "alive", "age_s", "distance_m", "importance", "bias", "ready_at_s"];
+const RESERVED: [&str; 11] = [
+    "id",
+    "name",
+    "kind",
+    "pos",
+    "alive",
+    "age_s",
+    "distance_m",
+    "importance",
+    "salience",
+    "bias",
+    "ready_at_s",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -40,7 +40,7 @@ local noticed = field.record("NoticedKind", {
     help = "The properties that a sense's `error` spoils.",
   }),
   importance = field.number({ default = 0.5, min = 0, max = 10, help = "How much a memory of this kind matters." }),
-  consider = shared.considerations("Scales the importance of each one."),
+  consider = shared.considerations("Scales the importance of each one.", "weigh"),
 })
 
 local heard = field.record("HeardEvent", {

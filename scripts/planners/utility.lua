@@ -28,7 +28,7 @@ utility.fields = {
       target = field.name({ from = "noticed", optional = true, help = "The kind of thing that the plan is about." }),
       when = shared.conditions("The plan is open only while all of these hold.", { targetless = true }),
       suits = shared.conditions("A memory can be the target only while all of these hold for it."),
-      consider = shared.considerations("What makes the plan attractive. With none, it scores its weight."),
+      consider = shared.considerations("What makes the plan attractive. With none, it scores its weight.", "best_target"),
       hope = field.number({
         default = 0.5,
         min = 0,
@@ -69,17 +69,14 @@ utility.starter = {
   rest = { lasts_s = 1 },]],
 }
 
---- A plan's score, with its working shown.
----@param agent Agent
+--- Gives a function that shows a plan's working for one target.
 ---@param plan live.Plan
----@param target Memory|false
----@return number
-local function explain(agent, plan, target)
-  local shares = {}
-  local total = plan.weight * (plan.consider and plan.consider(agent, target, plan.hope, shares) or 1)
-  local name, weight = plan.name, plan.weight
-  host.explain("plan", { name = name, target = target or nil, score = total, weight = weight, consider = shares })
-  return total
+---@return fun(target: Memory|false, average: number, shares: table)
+local function explainer(plan)
+  return function(target, average, shares)
+    local name, weight = plan.name, plan.weight
+    host.explain("plan", { name = name, target = target or nil, score = weight * average, weight = weight, consider = shares })
+  end
 end
 
 ---@param agent Agent
@@ -87,10 +84,12 @@ end
 ---@param target Memory|false
 ---@return number
 local function score(agent, plan, target)
-  if agent.watched then
-    return explain(agent, plan, target)
+  local shares = agent.watched and {} or nil
+  local average = plan.consider and plan.consider(agent, target, plan.hope, shares) or 1
+  if shares then
+    explainer(plan)(target, average, shares)
   end
-  return plan.weight * (plan.consider and plan.consider(agent, target, plan.hope) or 1)
+  return plan.weight * average
 end
 
 --- The best that a plan can do with these memories.
@@ -110,23 +109,10 @@ local function best_use(agent, plan, retrieved)
     end
   end
 
-  local kind, suits = plan.target, plan.suits
-  ---@type number, Memory|false
-  local best, best_target = 0, false
-  if kind then
-    for i = 1, #retrieved do
-      local memory = retrieved[i]
-      if memory.kind == kind and (not suits or suits(agent, memory)) then
-        local total = score(agent, plan, memory)
-        if total > best or not best_target then
-          best, best_target = total, memory
-        end
-      end
-    end
-  end
-  if best_target then
-    return best, best_target
-  elseif not kind or plan.expect[1].finds_target then
+  local average, target = plan.best_target(agent, retrieved, plan.suits, agent.watched and explainer(plan) or nil)
+  if target then
+    return plan.weight * average, target
+  elseif not plan.target or plan.expect[1].finds_target then
     return score(agent, plan, false), false
   elseif agent.watched then
     host.explain("plan", { name = plan.name, score = 0, unmet = "no_target" })

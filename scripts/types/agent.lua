@@ -32,6 +32,7 @@
 
 --- A belief about a thing, a Review or an event. It may be stale or wrong.
 --- It also has the properties that its kind is remembered with, and the fields that scripts declare in `state.memory`.
+--- Name a variable `memory` only if it holds one: `memory.age_s` and the like are then compiled to run much faster.
 ---@class Memory: state.memory
 ---@field kind KindName|"review"|"event"
 ---@field id integer? # A thing's id. It cannot be changed.
@@ -41,6 +42,8 @@
 ---@field distance_m number # From the agent to `pos`.
 ---@field age_s number # The time since it was last refreshed.
 ---@field importance number
+---@field salience number # How much it came to mind in the last think.
+---@field ready_at_s number # When the agent has had time to react to it.
 ---@field alive boolean
 
 --- News for an agent. Its `type` says which other fields it has.
@@ -84,3 +87,12 @@
 
 --- An input's value, or nil if it is not known.
 ---@alias live.Reader fun(agent: Agent, target: Memory|false|nil): any
+
+---@class live.Plan
+--- The best that its considerations give to any of these memories that is of its `target` kind and suits, and that
+--- memory; false if there is none. The first wins a tie. `report`, if given, is told of each with its working.
+---@field best_target fun(agent: Agent, memories: Memory[], suits: live.Conditions|false, report: fun(target: Memory, average: number, shares: table)?): number, Memory|false
+
+---@class live.NoticedKind
+--- Sets the importance of each of these memories that is of its kind, to `scale` times its considerations.
+---@field weigh fun(agent: Agent, memories: Memory[], scale: number)

@@ -100,6 +100,7 @@
 ---@field or_one? boolean # A list of one may be written as its item.
 ---@field keys? Names # Where a map's keys come from.
 ---@field dotted? boolean # A map's keys may have dots in them.
+---@field bulk? "best_target"|"weigh" # A second function for considerations, over a list of memories.
 ---@field compile? "conditions"|"considerations"|"arguments" # Scripts get this map as a function.
 ---@field targetless? boolean # There is no target for the inputs in here to read.
 ---@field shorthand? string # A plain value stands for the record with only this field.

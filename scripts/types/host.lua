@@ -56,6 +56,19 @@ function host.remember(kind, name, score, importance) end
 ---@nodiscard
 function host.recall(kind, name) end
 
+--- The memories of things with the highest `salience`, best first. The one remembered first wins a tie, and one at
+--- `-math.huge` is left out. The list is refilled by the next call.
+---@param count integer
+---@return Memory[]
+---@nodiscard
+function host.most_salient(count) end
+
+--- The memories older than this. The list is refilled by the next call.
+---@param age_s number
+---@return Memory[]
+---@nodiscard
+function host.older_than(age_s) end
+
 --- Takes a memory out of `agent.memory`, so a loop that forgets must run from the end.
 --- Every state field that held it, such as `agent.plan.target`, becomes false.
 ---@param memory Memory

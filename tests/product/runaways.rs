@@ -6,7 +6,7 @@ use hotwit::record::{Frames, Replay};
 use crate::fixture::*;
 
 const RETRIEVER: &str = "scripts/retriever.lua";
-const MARK: &str = "  local held, to_beat";
+const MARK: &str = "  local watched, now_s";
 
 fn sabotaged(code: &str) -> Project {
     edited(&cat_project(), RETRIEVER, MARK, &format!("{code}\n{MARK}")).unwrap()
