@@ -70,6 +70,8 @@ pub struct Roster {
     /// When each seat next needs attention. It is a column of its own, so that passing over a sleeping crowd
     /// touches eight bytes of each.
     pub wake: Vec<Nanos>,
+    /// Working space: the seats that take a turn on this tick.
+    pub due: Vec<usize>,
 }
 
 impl Roster {

@@ -3,19 +3,36 @@
 use super::Host;
 use crate::Value;
 use crate::agent::{Ledger, Turn};
+use crate::lua::prefetch;
 use crate::world::Symbol;
 
 impl Host {
     pub(super) fn take_turns(&mut self) {
         let _span = tracing::debug_span!("turns", agents = self.roster.wake.len()).entered();
-        let (now, mut next) = (self.clock.now, 0);
-        while let Some(skipped) = self.roster.wake[next..].iter().position(|&wake| wake <= now) {
-            if next == 0 {
-                self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
-            }
-            self.time_out(next + skipped);
-            self.take_turn(next + skipped);
-            next += skipped + 1;
+        let (now, mut due) = (self.clock.now, std::mem::take(&mut self.roster.due));
+        due.clear();
+        due.extend((0..).zip(&self.roster.wake).filter(|&(_, &wake)| wake <= now).map(|(index, _)| index));
+        if !due.is_empty() {
+            self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
+        }
+        for (nth, &index) in due.iter().enumerate() {
+            self.fetch_ahead(&due[nth + 1..]);
+            self.time_out(index);
+            self.take_turn(index);
+        }
+        self.roster.due = due;
+    }
+
+    /// A crowd does not fit in the processor's cache, so the next agents are fetched while this one thinks.
+    fn fetch_ahead(&self, coming: &[usize]) {
+        if let Some(&next) = coming.first() {
+            let seat = &self.roster.seats[next];
+            prefetch(&seat.agent.cells);
+            prefetch(&seat.agent.doing.operates);
+            prefetch(self.world.hinted(seat.place).map_or(&[], std::slice::from_ref));
+        }
+        if let Some(&after) = coming.get(1) {
+            prefetch(std::slice::from_ref(&self.roster.seats[after]));
         }
     }
 

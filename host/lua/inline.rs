@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use full_moon::ast::{Assignment, Expression, Index, Prefix, Suffix, Var};
+use full_moon::ast::{Assignment, Block, Expression, GenericFor, Index, Prefix, Suffix, Var};
 use full_moon::node::Node;
-use full_moon::visitors::Visitor;
+use full_moon::tokenizer::{Token, TokenReference};
+use full_moon::visitors::{Visit, Visitor};
 
 use crate::agent::column;
 
@@ -31,7 +32,7 @@ pub fn with_memory_inlined(source: &str) -> Option<String> {
     let ast = full_moon::parse_fallible(source, full_moon::LuaVersion::luau()).into_result().ok()?;
     // The script must not be able to name the exchange, which still holds parts of other agents.
     let hidden = (0..).map(|nth| format!("_hidden{nth}_")).find(|name| !source.contains(name))?;
-    let mut inliner = Inliner { hidden: &hidden, patches: Vec::new() };
+    let mut inliner = Inliner { hidden: &hidden, loops: Vec::new(), patches: Vec::new() };
     inliner.visit_ast(&ast);
     inliner.patches.sort_by_key(|(range, _)| (range.start, range.end));
 
@@ -47,6 +48,8 @@ pub fn with_memory_inlined(source: &str) -> Option<String> {
 
 struct Inliner<'a> {
     hidden: &'a str,
+    /// For each `for` around this place, whether its `memory` has had its offset put in a local.
+    loops: Vec<bool>,
     patches: Vec<(Range<usize>, String)>,
 }
 
@@ -61,8 +64,11 @@ impl Inliner<'_> {
         };
         let name = name.token().to_string();
         let &(_, column, settable) = FIELDS.iter().find(|(field, ..)| *field == name)?;
-        let place = format!("{}cells, memory._at + {}", self.hidden, column * 8);
-        (base.token().to_string() == "memory").then_some((column, settable, place))
+        let place = match (self.loops.contains(&true), self.hidden, column * 8) {
+            (true, hidden, offset) => format!("{hidden}near, {hidden}at + {offset}"),
+            (false, hidden, offset) => format!("{hidden}cells, memory._at + {offset}"),
+        };
+        is_memory(base).then_some((column, settable, place))
     }
 }
 
@@ -73,7 +79,51 @@ fn bytes(node: &impl Node) -> Option<Range<usize>> {
     places.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).map(|(start, end)| start..end)
 }
 
+/// Whether `memory` could come to mean something else within a block: it is set, or declared again.
+fn rebinds_memory(block: &Block) -> bool {
+    #[derive(Default)]
+    struct Uses {
+        all: usize,
+        reads: usize,
+    }
+    impl Visitor for Uses {
+        fn visit_identifier(&mut self, token: &Token) {
+            self.all += usize::from(token.to_string() == "memory");
+        }
+        fn visit_prefix(&mut self, prefix: &Prefix) {
+            self.reads += usize::from(matches!(prefix, Prefix::Name(name) if is_memory(name)));
+        }
+        fn visit_expression(&mut self, expression: &Expression) {
+            self.reads +=
+                usize::from(matches!(expression, Expression::Var(Var::Name(name)) if is_memory(name)));
+        }
+    }
+    let mut uses = Uses::default();
+    block.visit(&mut uses);
+    uses.all != uses.reads
+}
+
+fn is_memory(name: &TokenReference) -> bool {
+    name.token().to_string() == "memory"
+}
+
 impl Visitor for Inliner<'_> {
+    fn visit_generic_for(&mut self, each: &GenericFor) {
+        let is_bound = each.names().iter().any(is_memory) && !rebinds_memory(each.block());
+        let is_bound = is_bound && !each.expressions().to_string().contains("memory.");
+        if is_bound {
+            let (hidden, start) = (self.hidden, each.do_token().token().end_position().bytes());
+            let locals =
+                format!(" local {hidden}near: buffer, {hidden}at: number = {hidden}cells, memory._at;");
+            self.patches.push((start..start, locals));
+        }
+        self.loops.push(is_bound);
+    }
+
+    fn visit_generic_for_end(&mut self, _: &GenericFor) {
+        self.loops.pop();
+    }
+
     fn visit_expression(&mut self, expression: &Expression) {
         let Expression::Var(var) = expression else { return };
         let read = match self.cell(var) {

@@ -13,6 +13,7 @@ mod sandbox;
 mod vm;
 mod watchdog;
 
+pub use raw::prefetch;
 pub use sandbox::DataReader;
 pub use vm::Vm;
 

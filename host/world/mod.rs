@@ -126,10 +126,14 @@ impl World {
         self.place(id).map(|place| self.at(place))
     }
 
+    /// Whatever body is now at a place that may be out of date.
+    pub fn hinted(&self, hint: Place) -> Option<&Body> {
+        self.herds.get(hint.herd as usize)?.bodies.get(hint.index as usize)
+    }
+
     /// Finds a body, usually without hashing: `hint` is where it was last time, and is kept up to date.
     pub fn body_near(&self, id: u64, hint: &mut Place) -> Option<&Body> {
-        let hinted = self.herds.get(hint.herd as usize).and_then(|herd| herd.bodies.get(hint.index as usize));
-        if hinted.is_none_or(|body| body.id != id) {
+        if self.hinted(*hint).is_none_or(|body| body.id != id) {
             *hint = self.place(id)?;
         }
         Some(self.at(*hint))
