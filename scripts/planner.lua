@@ -52,7 +52,7 @@ function planner.plan(agent, retrieved, methods)
   end
   drop(agent, choice.ends or "interrupted")
   if choice.name then
-    if agent.watched then
+    if agent.watched and retrieved[1] then
       host.trace("retrieve", "done", { memories = retrieved })
     end
     adopt(agent, choice, methods.plan)

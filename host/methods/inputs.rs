@@ -28,7 +28,6 @@ pub struct Input {
     pub source: Source,
     pub sort: Sort,
     pub options: Vec<String>,
-    pub help: String,
 }
 
 /// Whether an input has nothing to read without a target.
@@ -86,10 +85,7 @@ impl<'a> Scope<'a> {
     pub fn inputs(&self) -> BTreeMap<String, Input> {
         let mut inputs = BTreeMap::new();
         let mut offer = |name: String, source: Source, slot: &Slot| {
-            inputs.insert(
-                name,
-                Input { source, sort: slot.sort, options: slot.options.clone(), help: slot.help.clone() },
-            );
+            inputs.insert(name, Input { source, sort: slot.sort, options: slot.options.clone() });
         };
         let plain = |sort, help: &str| Slot { sort, options: Vec::new(), optional: false, help: help.into() };
 

@@ -28,7 +28,10 @@ utility.fields = {
       target = field.name({ from = "noticed", optional = true, help = "The kind of thing that the plan is about." }),
       when = shared.conditions("The plan is open only while all of these hold.", { targetless = true }),
       suits = shared.conditions("A memory can be the target only while all of these hold for it."),
-      consider = shared.considerations("What makes the plan attractive. With none, it scores its weight.", "best_target"),
+      consider = shared.considerations(
+        "What makes the plan attractive. With none, it scores its weight.",
+        "best_target"
+      ),
       hope = field.number({
         default = 0.5,
         min = 0,
@@ -75,7 +78,10 @@ utility.starter = {
 local function explainer(plan)
   return function(target, average, shares)
     local name, weight = plan.name, plan.weight
-    host.explain("plan", { name = name, target = target or nil, score = weight * average, weight = weight, consider = shares })
+    host.explain(
+      "plan",
+      { name = name, target = target or nil, score = weight * average, weight = weight, consider = shares }
+    )
   end
 end
 

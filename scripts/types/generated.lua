@@ -232,7 +232,7 @@
 ---@alias GameOperateName
 ---| string
 ---| "cast" # Throws the bait up to 34 m. The longer the cast, the wider it strays.
----| "change_bait" # Takes 2.5 s, unless that bait is on already.
+---| "change_bait" # Takes 2 s, unless that bait is on already.
 ---| "fly_drone" # Spends a charge to fly out and back. Sights the three heaviest fish within 18 m of where it turns.
 ---| "reel" # Brings a hooked fish in. Fails if it throws the hook or breaks the line.
 ---| "strike" # Sets the hook in a biting fish, or scares it off.
@@ -521,6 +521,5 @@
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
 ---@field line any # How the line stands.
 ---@field misses number # Declared in scripts/planners/utility.lua.
----@field ready_at_s number # Declared in scripts/observer.lua.
 ---@field size_kg any # From 0.3 to 12.5.
 ---@field total_kg any # What they all weigh.

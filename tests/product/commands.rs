@@ -43,7 +43,7 @@ fn a_game_over_the_pipe_is_saved_in_mid_act_and_goes_on_in_another_process() {
 
 #[test]
 fn the_pipe_refuses_a_bad_line_and_goes_on() {
-    let deep = format!(r#"{{"dt": 0, "globals": {{"x": {}}}}}"#, "[".repeat(100_000));
+    let deep = format!(r#"{{"dt": 0, "globals": {{"x": {}}}}}"#, "[".repeat(100_000) + &"]".repeat(100_000));
     let bad = [
         ("", "a JSON object"),
         ("[1]", "expected"),

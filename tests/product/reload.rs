@@ -8,6 +8,7 @@ use crate::layers::with_presets;
 #[test]
 fn agents_keep_their_memory_plan_and_act_under_new_scripts() {
     let mut scene = Scene::with(&cat_project(), [cat(), mouse(2, 3.0), mouse(3, 9.0)]);
+    scene.wait(1);
     let before = scene.cat();
     let project =
         edited(&cat_project(), "scripts/actor.lua", "started_s = 0,", "started_s = 0, effort = 3,").unwrap();

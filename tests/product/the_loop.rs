@@ -156,7 +156,7 @@ fn a_squeak_reveals_a_mouse_until_it_is_forgotten() {
     assert_eq!(remembered(&scene), [2]);
     scene.wait(2);
     assert!(remembered(&scene).is_empty());
-    assert_eq!(scene.endings(Stage::Plan), ["hunt target_lost"]);
+    assert_eq!(scene.endings(Stage::Plan), ["rest interrupted", "hunt target_lost"]);
 }
 
 #[test]
