@@ -7,6 +7,7 @@
 #![warn(missing_docs)]
 
 mod agent;
+pub mod aggro;
 mod error;
 mod files;
 mod frame;

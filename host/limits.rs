@@ -32,5 +32,7 @@ pub const INBOX: usize = 1024;
 pub const EFFECTS_IN_TURN: usize = 10_000;
 /// Operates that one agent has under way.
 pub const RUNNING_OPERATES: usize = 64;
+/// Entities on one threat list.
+pub const THREATS: usize = 256;
 /// Bytes that the scripts may allocate.
 pub const LUA_HEAP_BYTES: usize = 64 << 20;

@@ -121,7 +121,7 @@ inputs["random"] = {
   end,
 }
 
--- In these, `*` stands for each of the mind's reviews, events or noticed kinds, and `read` is told which.
+-- In these, `*` stands for each of the mind's reviews, events, senses or noticed kinds, and `read` is told which.
 
 inputs["review.*.score"] = {
   type = "number",
@@ -140,6 +140,16 @@ inputs["event.*.age_s"] = {
   read = function(_, _, name)
     local memory = host.recall("event", name)
     return memory and memory.age_s or math.huge
+  end,
+}
+
+inputs["sense.*.count"] = {
+  type = "number",
+  each = "senses",
+  help = "How many living things this sense found in the last think.",
+  read = function(_, _, name)
+    local memory = host.recall("count", name)
+    return memory and memory.score or 0
   end,
 }
 

@@ -52,6 +52,20 @@ local function close_act(agent, methods)
     if asked then
       planner.act_ended(agent, outcome, methods.plan)
     end
+  elseif outcome then
+    planner.drop(agent, outcome)
+  end
+end
+
+---@param agent Agent
+---@param name string
+---@param target Memory?
+---@param reason string
+---@param methods Methods
+local function force_act(agent, name, target, reason, methods)
+  if actor.force(agent, name, target, reason) then
+    reviewer.look_before(agent, "act", name, methods.review)
+    operator.advance(agent, methods)
   end
 end
 
@@ -72,12 +86,11 @@ local function receive(agent, message, methods)
     take_in(agent, { reviewer.conclude(message.name, message.score, { imposed = true }) }, methods)
   elseif message.type == "force_plan" then
     planner.force(agent, message.name, message.target, methods)
-  elseif message.type == "force_act" or message.type == "died" then
-    local name = message.name or methods.plan.death_act
-    if name and actor.force(agent, name, message.target, message.type) then
-      reviewer.look_before(agent, "act", name, methods.review)
-      operator.advance(agent, methods)
-    end
+  elseif message.type == "force_act" then
+    force_act(agent, message.name, message.target, "forced", methods)
+  elseif message.type == "died" and methods.plan.death_act then
+    planner.die(methods.plan.death_act)
+    force_act(agent, methods.plan.death_act, nil, "died", methods)
   end
 end
 

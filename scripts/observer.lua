@@ -7,6 +7,8 @@ local observer = {}
 
 -- The age given to a memory that a look has shown to be false. Another sense may yet refresh it.
 local GONE = math.huge
+-- A count is never crowded out by the things that it counts.
+local COUNT_IMPORTANCE = 100
 
 observer.state = {
   memory = {
@@ -107,7 +109,12 @@ end
 ---@param method live.ObserveMethod
 function observer.observe(agent, method)
   for i = 1, #method.senses do
-    use_sense(agent, method.senses[i], method)
+    local sense = method.senses[i]
+    if sense.counts then
+      host.remember("count", sense.name, world.count(sense), COUNT_IMPORTANCE)
+    else
+      use_sense(agent, sense, method)
+    end
   end
 end
 

@@ -34,7 +34,7 @@ end
 
 ---@param agent Agent
 ---@param outcome string
-local function drop(agent, outcome)
+function planner.drop(agent, outcome)
   host.end_plan(outcome)
   agent.plan.target, agent.plan.forced = false, false
 end
@@ -50,7 +50,7 @@ function planner.plan(agent, retrieved, methods)
   if not actor.make_way(agent, choice.name, methods.acts) then
     return
   end
-  drop(agent, choice.ends or "interrupted")
+  planner.drop(agent, choice.ends or "interrupted")
   if choice.name then
     if agent.watched and retrieved[1] then
       host.trace("retrieve", "done", { memories = retrieved })
@@ -64,9 +64,15 @@ end
 ---@param target Memory?
 ---@param methods Methods
 function planner.force(agent, name, target, methods)
-  drop(agent, "interrupted")
+  planner.drop(agent, "interrupted")
   adopt(agent, { name = name, target = target, reason = "forced" }, methods.plan)
   agent.plan.forced = true
+end
+
+--- The last Plan, which no kind chooses, goes by the name of its Act.
+---@param act string
+function planner.die(act)
+  host.start_plan(act, nil, "died")
 end
 
 ---@param agent Agent
@@ -86,7 +92,7 @@ end
 function planner.act_ended(agent, outcome, method)
   local plan_outcome = agent.plan.name and kinds[method.kind].act_ended(agent, outcome, method)
   if plan_outcome then
-    drop(agent, plan_outcome)
+    planner.drop(agent, plan_outcome)
   end
 end
 

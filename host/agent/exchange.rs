@@ -64,12 +64,9 @@ pub fn write_pos(cells: &mut [Cell], at: usize, [x, y, z]: [f32; 3]) {
     ]);
 }
 
-/// The entity that a memory is of. Reviews, events and forgotten memories are of none.
+/// The entity that a memory is of. Reviews, events, counts and forgotten memories are of none.
 pub fn entity_of(memory: &[Cell]) -> Option<u64> {
-    let kind = memory[column::KIND];
-    let is_thing =
-        kind != Cell::NIL && kind != Cell::symbol(Symbol::REVIEW) && kind != Cell::symbol(Symbol::EVENT);
-    is_thing.then(|| memory[column::ID].id())
+    memory[column::KIND].as_symbol().is_some_and(Symbol::is_thing).then(|| memory[column::ID].id())
 }
 
 /// The exchange, and the width of the memories that are in it now.

@@ -19,6 +19,7 @@ pub use ledger::{Doing, Ledger, Output};
 pub use senses::{Look, believed_distance, blank_memory, sight};
 pub use turn::{Draft, Turn};
 
+use crate::aggro::Threats;
 use crate::methods::Resolved;
 use crate::world::{Cell, Symbol};
 use crate::{Event, Value, limits};
@@ -39,7 +40,7 @@ pub fn seconds(nanos: Nanos) -> f64 {
 #[serde(rename_all = "snake_case")]
 pub enum Message {
     OperateEnded { ticket: u64, name: Symbol, outcome: Symbol, result: Value },
-    Event(Arc<Event>),
+    Event { event: Arc<Event>, at: Nanos },
     Died,
     ForcePlan { name: Symbol, target: Option<u64> },
     ForceAct { name: Symbol, target: Option<u64> },
@@ -55,6 +56,8 @@ pub struct Agent {
     pub cells: Vec<Cell>,
     pub doing: Doing,
     pub lessons: Lessons,
+    #[serde(default, skip_serializing_if = "Threats::is_empty")]
+    pub threats: Threats,
     /// Whatever the scripts keep in `agent.data`.
     pub data: Option<Box<Value>>,
     pub random: Pcg32,
@@ -74,6 +77,7 @@ impl Agent {
             cells: layout.fresh_state(),
             doing: Doing::default(),
             lessons: Lessons::new(),
+            threats: Threats::default(),
             data: None,
             random: Pcg32::new(state, id),
             inbox: Vec::new(),
@@ -95,17 +99,18 @@ impl Agent {
         self.doing.next_deadline().min(if self.alive { self.next_think } else { Nanos::MAX })
     }
 
-    /// Drops its state, data and messages. Its Memory stays.
+    /// Drops its state, data, threats and messages. Its Memory stays.
     pub fn start_afresh(&mut self, layout: &Layout) {
         self.cells.iter_mut().zip(&layout.state).for_each(|(cell, &(_, start))| *cell = start);
         self.data = None;
+        self.threats.clear();
         self.inbox.clear();
     }
 
     /// Events are dropped once a great many wait, which takes a broken script or a flood.
-    pub fn hear(&mut self, event: &Arc<Event>) {
+    pub fn hear(&mut self, event: &Arc<Event>, at: Nanos) {
         if self.alive && self.inbox.len() < limits::INBOX {
-            self.inbox.push(Message::Event(event.clone()));
+            self.inbox.push(Message::Event { event: event.clone(), at });
         }
     }
 

@@ -3,18 +3,63 @@
 
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
-use crate::methods::shape::Noticed;
+use crate::methods::shape::{Noticed, Shape as MindShape};
 use crate::spatial::Shape;
-use crate::world::{Body, Cell, Reach, Symbol};
+use crate::world::{Body, Cell, Reach, Symbol, World};
 
 /// One use of a sense.
 pub struct Look {
-    /// Which of the mind's senses, in the order of their names.
-    pub sense: usize,
+    /// Which of the mind's senses, in the order of their names. With none, it picks up every noticed kind.
+    pub sense: Option<usize>,
     pub range_m: f32,
     pub angle_deg: f32,
     pub attention: usize,
     pub line_of_sight: bool,
+    pub narrowing: Narrowing,
+}
+
+/// The parts of a look that most do without.
+#[derive(Default)]
+pub struct Narrowing {
+    /// In place of the range and the angle: its bounds along the facing, and across it.
+    pub turned_box: Option<[[f32; 2]; 2]>,
+    /// A faction's name, or [`Symbol::OWN`] or [`Symbol::OTHER`].
+    pub faction: Option<Symbol>,
+    /// In place of the sense's kinds.
+    pub kinds: Option<Vec<usize>>,
+}
+
+impl Look {
+    fn view(&self, own: &Body) -> Shape {
+        match self.narrowing.turned_box {
+            Some([along, across]) => Shape::turned_box(own.pos, own.facing, along, across),
+            None => Shape::cone(own.pos, own.facing, self.range_m, self.angle_deg),
+        }
+    }
+
+    /// As indices into the mind's noticed kinds.
+    fn kinds<'a>(&'a self, mind: &'a MindShape) -> &'a [usize] {
+        let of_sense = || self.sense.and_then(|sense| mind.senses.get(sense)).unwrap_or(&mind.every_kind);
+        self.narrowing.kinds.as_ref().unwrap_or_else(of_sense)
+    }
+
+    fn is_of_faction(&self, own: &Body, other: &Body) -> bool {
+        let Some(wanted) = self.narrowing.faction else { return true };
+        let theirs = other.props.get(Symbol::FACTION);
+        let is_own = theirs != Cell::NIL && theirs == own.props.get(Symbol::FACTION);
+        match wanted {
+            Symbol::OWN => is_own,
+            Symbol::OTHER => !is_own,
+            named => theirs == Cell::symbol(named),
+        }
+    }
+
+    /// Whether it picks up a body that is in its view.
+    fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
+        other.id != own.id
+            && self.is_of_faction(own, other)
+            && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -63,16 +108,7 @@ impl Turn<'_> {
     /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
         let (shape, own, world) = (&*self.resolved.shape, self.body, self.world);
-        let Some(kinds) = shape.senses.get(look.sense) else {
-            exchange.cells[at::RESULT] = Cell::number(0.0);
-            return 0;
-        };
-        let view = if look.angle_deg >= 360.0 {
-            Shape::sphere(own.pos, look.range_m)
-        } else {
-            Shape::cone(own.pos, own.facing, look.range_m, look.angle_deg)
-        };
-
+        let (view, kinds) = (look.view(own), look.kinds(shape));
         let sightings = &mut self.draft.sightings;
         sightings.clear();
         for &noticed in kinds {
@@ -80,9 +116,8 @@ impl Turn<'_> {
             herd.grid.visit(&view, |hit| {
                 let body = &herd.bodies[hit.key as usize];
                 // The dead are noticed only by those who knew them, or corpses would crowd out the living.
-                if body.id != own.id
-                    && (body.is_alive(shape.life) || exchange.find(body.id).is_some())
-                    && (!look.line_of_sight || world.can_see(own, body.id, body.pos))
+                if (body.is_alive(shape.life) || exchange.find(body.id).is_some())
+                    && look.takes(world, own, body)
                 {
                     sightings.push(Sighting {
                         distance_m: hit.distance_m,
@@ -131,6 +166,9 @@ impl Turn<'_> {
                 && own.distance_m(pos) < horizon_m
                 && kinds.iter().any(|&kind| Cell::symbol(shape.noticed[kind].kind) == memory[column::KIND])
                 && (!look.line_of_sight || world.can_see_place(own, pos))
+                && entity_of(memory)
+                    .and_then(|id| world.body(id))
+                    .is_none_or(|it| look.is_of_faction(own, it))
             {
                 list(exchange, &mut gone, index);
             }
@@ -139,9 +177,21 @@ impl Turn<'_> {
         seen - at::SEEN
     }
 
+    /// How many living things are in view. None of them is remembered, so Memory's capacity is no limit.
+    pub fn count(&self, look: &Look) -> usize {
+        let (shape, view, mut count) = (&*self.resolved.shape, look.view(self.body), 0);
+        for herd in look.kinds(shape).iter().filter_map(|&kind| self.world.herd(shape.noticed[kind].kind)) {
+            herd.grid.visit(&view, |hit| {
+                let body = &herd.bodies[hit.key as usize];
+                count += usize::from(body.is_alive(shape.life) && look.takes(self.world, self.body, body));
+            });
+        }
+        count
+    }
+
     /// Remembers the source of an event in the inbox, as if it had been seen.
     pub fn reveal(&mut self, exchange: &mut Exchange<'_>, message: usize) -> Option<usize> {
-        let Message::Event(event) = self.agent.inbox.get(message)? else { return None };
+        let Message::Event { event, .. } = self.agent.inbox.get(message)? else { return None };
         let shape = &self.resolved.shape;
         let place = self.world.place(event.source.filter(|&source| source != self.body.id)?)?;
         let noticed = shape.noticed.iter().find(|noticed| noticed.kind == self.world.kind_at(place))?;

@@ -3,8 +3,9 @@
 use rand_pcg::Pcg32;
 
 use super::exchange::{self as at, Exchange, flag};
-use super::senses::{Sighting, believed_distance};
+use super::senses::{Narrowing, Sighting, believed_distance};
 use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, column, seconds};
+use crate::aggro::Threats;
 use crate::hooks::Hooks;
 use crate::methods::Resolved;
 use crate::methods::shape::Fact;
@@ -16,6 +17,8 @@ pub struct Draft {
     pub random: Pcg32,
     pub doing: Doing,
     pub lessons: Lessons,
+    pub threats: Threats,
+    pub narrowing: Narrowing,
     /// Set only if the scripts touched `agent.data`.
     pub data: Option<Value>,
     pub output: Output,
@@ -33,6 +36,8 @@ impl Default for Draft {
             random: Pcg32::new(0, 0),
             doing: Doing::default(),
             lessons: Lessons::new(),
+            threats: Threats::default(),
+            narrowing: Narrowing::default(),
             data: None,
             output: Output::default(),
             next_op: 0,
@@ -71,6 +76,8 @@ impl Turn<'_> {
         draft.random = agent.random.clone();
         draft.doing.copy_from(&agent.doing);
         draft.lessons.clone_from(&agent.lessons);
+        draft.threats.clone_from(&agent.threats);
+        draft.narrowing = Narrowing::default();
         draft.data = None;
         draft.attached = Value::Nil;
         draft.explained.clear();
@@ -128,6 +135,7 @@ impl Turn<'_> {
         agent.random = draft.random.clone();
         agent.doing.copy_from(&draft.doing);
         agent.lessons.clone_from(&draft.lessons);
+        std::mem::swap(&mut agent.threats, &mut draft.threats);
         if let Some(data) = draft.data.take() {
             agent.data = Some(Box::new(data));
         }

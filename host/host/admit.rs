@@ -57,7 +57,11 @@ impl Host {
         if let Some(walls) = &frame.walls {
             self.world.walls = Walls::new(walls.clone());
         }
-        frame.events.iter().zip(&checked.events).for_each(|(event, &name)| self.announce(event, name));
+        frame
+            .events
+            .iter()
+            .zip(&checked.events)
+            .for_each(|(event, &name)| self.announce(event, name, before));
         frame.done.iter().for_each(|done| self.finish(done));
         self.checked = checked;
     }
@@ -145,7 +149,7 @@ impl Host {
     }
 
     /// Tells an event to its target, and to every agent near enough to hear it.
-    fn announce(&mut self, event: &Event, name: Symbol) {
+    fn announce(&mut self, event: &Event, name: Symbol, when: Nanos) {
         let mut hearers: Vec<usize> =
             event.target.and_then(|id| self.roster.seats.get_index_of(&id)).into_iter().collect();
         let body_at = |id: Option<u64>| Some(self.world.body(id?)?.pos);
@@ -174,7 +178,7 @@ impl Host {
         for index in hearers {
             let seat = &mut self.roster.seats[index];
             if self.profiles[seat.profile].resolved.shape.heard.iter().any(|(heard, _)| *heard == name) {
-                seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())));
+                seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())), when);
                 self.roster.rouse(index);
             }
         }

@@ -106,15 +106,22 @@ impl Host {
                 let data = is_table
                     .then(|| Box::new(data.clone()))
                     .ok_or_else(|| Error::refused("data must be a table"))?;
-                self.change(*agent, |seat| Ok(seat.agent.data = Some(data)))
+                self.change(*agent, |seat| {
+                    seat.agent.data = Some(data);
+                    Ok(())
+                })
             }
             Edit::Believe { agent, about, fields } => self.believe(*agent, *about, fields),
             Edit::Forget { agent, about } => self.change(*agent, |seat| {
                 let start = memory_start(seat, memory_of(seat, *about)?);
                 seat.agent.cells[start + column::KIND] = Cell::NIL;
-                Ok(seat.layout.compact(&mut seat.agent.cells))
+                seat.layout.compact(&mut seat.agent.cells);
+                Ok(())
             }),
-            Edit::Unlearn { agent } => self.change(*agent, |seat| Ok(seat.agent.lessons.clear())),
+            Edit::Unlearn { agent } => self.change(*agent, |seat| {
+                seat.agent.lessons.clear();
+                Ok(())
+            }),
             Edit::ForcePlan { agent, name, target } => {
                 self.send(*agent, ("plan", "plan.plans"), name, *target, |name| Message::ForcePlan {
                     name,
@@ -207,7 +214,10 @@ impl Host {
         }
         target.map(|target| memory_of(seat, target)).transpose()?;
         let message = message(Symbol::new(name).map_err(Error::refused)?);
-        self.change(id, |seat| Ok(seat.agent.inbox.push(message)))
+        self.change(id, |seat| {
+            seat.agent.inbox.push(message);
+            Ok(())
+        })
     }
 
     fn believe(&mut self, id: u64, about: u64, fields: &Fields) -> Result<()> {

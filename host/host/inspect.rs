@@ -44,6 +44,8 @@ pub struct Inspection {
     pub memory: Vec<Fields>,
     /// What it has learned: an offset on each PATH.
     pub learned: Values,
+    /// Its threat list: each entity's id, and how much.
+    pub threats: Vec<(u64, f64)>,
     /// Whatever the scripts keep in `agent.data`.
     pub data: Value,
     /// How each memory scored in its last think, if it is traced.
@@ -115,6 +117,7 @@ impl Host {
                 .iter()
                 .map(|&(path, lesson)| (path.as_str().into(), lesson.into()))
                 .collect(),
+            threats: agent.threats.iter().collect(),
             data: agent.data.as_deref().cloned().unwrap_or_default(),
             retrieval: working(Stage::Retrieve),
             candidates: working(Stage::Plan),

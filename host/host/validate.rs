@@ -41,7 +41,12 @@ pub struct Checked {
 impl Host {
     pub(super) fn validate(&mut self, frame: &Frame) -> Result<()> {
         let Checked { props, rare, globals, events, latest, last_cast, .. } = &mut self.checked;
-        (props.clear(), rare.clear(), globals.clear(), events.clear(), latest.clear(), last_cast.take());
+        props.clear();
+        rare.clear();
+        globals.clear();
+        events.clear();
+        latest.clear();
+        *last_cast = None;
 
         let mut problems = Vec::new();
         let mut report = |place: &dyn Fn() -> String, outcome: Result<()>| {
@@ -89,10 +94,7 @@ impl Host {
                 "path_m must be finite and 0 or more",
             )?;
             let kind = rare.kind.as_deref().map(Symbol::new).transpose().map_err(Error::refused)?;
-            require(
-                kind != Some(Symbol::REVIEW) && kind != Some(Symbol::EVENT),
-                "`review` and `event` cannot be kinds",
-            )?;
+            require(kind.is_none_or(Symbol::is_thing), "`review`, `event` and `count` cannot be kinds")?;
             let casting = self.check_casting(entity.id, rare)?;
             if kind.is_some() || casting.is_some() {
                 let here = Some(self.checked.rare.len());

@@ -141,10 +141,41 @@ end
 
 local look, seen, new, gone = native.look, {}, {}, {}
 
+--- Hands the host the rarer parts of a sense, and gives the common ones.
+---@param sense table
+---@return number index
+---@return number range_m
+---@return number angle_deg
+---@return number attention
+---@return number line_of_sight
+local function aim(sense)
+  local box, index = sense.box, sense.index
+  if box then
+    native.in_box(box.behind_m or 0, box.ahead_m or 0, box.left_m or 0, box.right_m or 0)
+  end
+  if sense.faction then
+    native.of_faction(code(sense.faction))
+  end
+  if not index then
+    for _, kind in ipairs(type(sense.kinds) == "string" and { sense.kinds } or sense.kinds or {}) do
+      native.of_kind(code(kind))
+    end
+  end
+  local line_of_sight = sense.line_of_sight == false and 0 or 1
+  return (index or 0) - 1, sense.range_m or math.huge, sense.angle_deg or 360, sense.attention or 128, line_of_sight
+end
+
 function world.look(sense)
-  local count = look(sense.index - 1, sense.range_m, sense.angle_deg, sense.attention, sense.line_of_sight and 1 or 0)
-  percepts(count, seen, new, gone)
+  percepts(look(aim(sense)), seen, new, gone)
   return seen, new, gone
+end
+
+function world.count(sense)
+  return native.count(aim(sense))
+end
+
+function world.can_see(pos)
+  return native.can_see(pos.x, pos.y, pos.z) == 1
 end
 
 function world.reveal(event)
@@ -174,7 +205,12 @@ end
 --- Loads the scripts that the bridge and compiled Methods call.
 ---@param require fun(name: string): table
 local function link(require)
-  hooks, bridge.inputs, bridge.curves = require("hooks"), require("inputs"), require("curves")
+  hooks, bridge.inputs, bridge.curves = require("hooks"), table.clone(require("inputs")), require("curves")
+  for _, kind in pairs(require("planners")) do
+    for name, input in pairs(kind.inputs or {}) do
+      bridge.inputs[name] = input
+    end
+  end
   bridge.run = require("loop").turn or error("scripts/loop.lua:1: this script needs a `turn` function", 0)
 end
 

@@ -115,7 +115,7 @@ function memory_fields.__index(view, key)
     native.id(view._index)
     return read_cell(RESULT)
   elseif key == "name" then
-    return (view.kind == "review" or view.kind == "event") and read_name(at + ID) or nil
+    return (view.kind == "review" or view.kind == "event" or view.kind == "count") and read_name(at + ID) or nil
   end
   return no_field("a memory", key)
 end

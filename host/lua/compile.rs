@@ -98,7 +98,7 @@ impl Compiler<'_> {
             (_, Some(Source::Var(name))) => return format!("agent.vars[{}]", quoted(name)),
             (_, Some(Source::Derived(name, each))) => {
                 let each = each.as_deref().map_or("nil".into(), quoted);
-                return format!("(inputs[{}].read(agent, target, {each}))", quoted(name));
+                return format!("(inputs[{}].read(agent, target, {each}, methods))", quoted(name));
             }
             _ => return "nil".into(),
         };

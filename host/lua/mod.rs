@@ -1,5 +1,6 @@
 //! The Lua bridge. mlua's types, and all of the crate's `unsafe`, stay in here.
 
+mod aggro;
 mod block;
 mod compile;
 mod consider;

@@ -6,10 +6,11 @@ use mlua::{Lua, Table};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::aggro::AGGRO;
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Quick, quick_function, with_turn};
 use crate::agent::exchange::{self as at, Exchange};
-use crate::agent::{Look, Message};
+use crate::agent::{Look, Message, Turn};
 use crate::world::{Cell, Symbol};
 use crate::{Record, Stage, Value};
 
@@ -17,11 +18,11 @@ fn name(code: f64) -> Result<Symbol, String> {
     Cell::coded(code as u32).as_symbol().ok_or_else(|| "expected a name".into())
 }
 
-fn entity(exchange: &Exchange<'_>, index: f64) -> Option<u64> {
+pub fn entity(exchange: &Exchange<'_>, index: f64) -> Option<u64> {
     (index >= 0.0).then(|| exchange.entity(index as usize)).flatten()
 }
 
-fn index_or_none(index: Option<usize>) -> f64 {
+pub fn index_or_none(index: Option<usize>) -> f64 {
     index.map_or(-1.0, |index| index as f64)
 }
 
@@ -37,13 +38,48 @@ fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, Stri
     context.turn.check_effects().map(|()| 0.0)
 }
 
+fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
+    Look {
+        sense: (sense >= 0.0).then_some(sense as usize),
+        range_m: range_m as f32,
+        angle_deg: angle_deg as f32,
+        attention: (attention as usize).min(128),
+        line_of_sight: line_of_sight > 0.0,
+        narrowing: std::mem::take(&mut turn.draft.narrowing),
+    }
+}
+
 const SENSES: &[(&str, Quick)] = &[
-    ("look", |Context { turn, .. }, cells, &[sense, range_m, angle_deg, attention, line_of_sight, _]| {
-        let (range_m, angle_deg, attention) =
-            (range_m as f32, angle_deg as f32, (attention as usize).min(128));
-        let look =
-            Look { sense: sense as usize, range_m, angle_deg, attention, line_of_sight: line_of_sight > 0.0 };
+    ("look", |Context { turn, .. }, cells, args| {
+        let look = look(turn, args);
         Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
+    }),
+    ("count", |Context { turn, .. }, _, args| {
+        let look = look(turn, args);
+        Ok(turn.count(&look) as f64)
+    }),
+    // These three narrow the next look or count.
+    ("in_box", |Context { turn, .. }, _, &[behind_m, ahead_m, left_m, right_m, ..]| {
+        turn.draft.narrowing.turned_box =
+            Some([[-behind_m as f32, ahead_m as f32], [-left_m as f32, right_m as f32]]);
+        Ok(0.0)
+    }),
+    ("of_faction", |Context { turn, .. }, _, args| {
+        turn.draft.narrowing.faction = Some(name(args[0])?);
+        Ok(0.0)
+    }),
+    ("of_kind", |Context { turn, .. }, _, args| {
+        let (kind, noticed) = (name(args[0])?, &turn.resolved.shape.noticed);
+        let index = noticed.iter().position(|noticed| noticed.kind == kind);
+        let index = index.ok_or_else(|| {
+            format!("this mind does not notice `{}`; add it to `kinds` in observe.lua", kind.as_str())
+        })?;
+        let kinds = turn.draft.narrowing.kinds.get_or_insert_default();
+        kinds.extend((!kinds.contains(&index)).then_some(index));
+        Ok(0.0)
+    }),
+    ("can_see", |Context { turn, .. }, _, &[x, y, z, ..]| {
+        Ok(turn.world.can_see_place(turn.body, [x as f32, y as f32, z as f32]).into())
     }),
     ("most_salient", |Context { turn, .. }, cells, args| {
         Ok(turn.exchange(cells).most_salient(args[0] as usize) as f64)
@@ -53,8 +89,8 @@ const SENSES: &[(&str, Quick)] = &[
         Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))
     }),
     ("remember", |Context { turn, .. }, cells, args| {
-        let kind = Some(name(args[0])?).filter(|kind| [Symbol::REVIEW, Symbol::EVENT].contains(kind));
-        let kind = kind.ok_or("only a \"review\" or an \"event\" can be remembered by name")?;
+        let kind = Some(name(args[0])?).filter(|kind| !kind.is_thing());
+        let kind = kind.ok_or("only a \"review\", an \"event\" or a \"count\" can be remembered by name")?;
         Ok(index_or_none(turn.remember(&mut turn.exchange(cells), kind, name(args[1])?)))
     }),
     ("truth", |Context { turn, .. }, cells, args| {
@@ -154,7 +190,8 @@ fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) 
             table.raw_set("outcome", outcome.as_str())?;
             table.raw_set("result", result)?;
         }
-        Message::Event(event) => {
+        Message::Event { event, at } => {
+            table.raw_set("at_s", crate::agent::seconds(*at))?;
             head("event", Some(&event.name))?;
             table.raw_set("index", index)?;
             table.raw_set("source_id", event.source.map(|id| id as f64))?;
@@ -177,7 +214,7 @@ fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) 
 
 pub fn functions(lua: &Lua) -> mlua::Result<Table> {
     let native = lua.create_table()?;
-    for &(name, function) in [SENSES, GATE, NUMBERS].into_iter().flatten() {
+    for &(name, function) in [SENSES, GATE, NUMBERS, AGGRO].into_iter().flatten() {
         native.set(name, quick_function(lua, function)?)?;
     }
     macro_rules! add {

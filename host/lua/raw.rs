@@ -55,7 +55,7 @@ pub fn with_turn<R>(work: impl FnOnce(&mut Context<'_, '_>, &mut [Cell]) -> R) -
 }
 
 /// A host function of numbers only, which a script can call for a few nanoseconds.
-pub type Quick = fn(&mut Context<'_, '_>, &mut [Cell], &[f64; 6]) -> Result<f64, String>;
+pub type Quick = fn(&mut Context<'_, '_>, &mut [Cell], &[f64; 9]) -> Result<f64, String>;
 
 pub fn quick_function(lua: &Lua, function: Quick) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
@@ -65,7 +65,7 @@ pub fn quick_function(lua: &Lua, function: Quick) -> mlua::Result<Function> {
                 state,
                 ffi::lua_upvalueindex(1),
             ));
-            let mut args = [f64::NAN; 6];
+            let mut args = [f64::NAN; 9];
             for (index, arg) in (1..=ffi::lua_gettop(state)).zip(&mut args) {
                 *arg = ffi::lua_tonumberx(state, index, std::ptr::null_mut());
             }

@@ -74,12 +74,14 @@ impl Vm {
         let lua = &sandbox.lua;
         let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge.lua")))?;
         let api = compile(lua, "=api", &(constants() + include_str!("api.lua")))?;
+        let aggro = compile(lua, "=aggro", include_str!("aggro.lua"))?;
         let require = compile(lua, "=require", include_str!("require.lua"))?;
         let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
         let wire = || {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
+            offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
             let require: Function = require.call((lua.create_table_from(chunks)?, offered, &bridge))?;
             sandbox.wiring.set("require", &require)?;
             sandbox.wiring.set("random", native.get::<Function>("random")?)?;

@@ -30,7 +30,7 @@ the scripts' `state`:
 | `GLOBAL` | One of the game's globals, under its own name. |
 | `vars.NAME` | A variable that a script declares in `state.vars`. |
 
-These are defined in `scripts/inputs.lua`:";
+These are defined in `scripts/inputs.lua`, or by a planner kind:";
 
 const CURVES: &str = "## Curves
 
@@ -145,7 +145,8 @@ fn range(field: &Field) -> String {
 fn inputs(declarations: &Declarations) -> String {
     let rows = declarations.inputs.iter().map(|(name, input)| {
         let each = input.each.map_or(String::new(), |each| format!("`*` is any {}.", each.noun()));
-        [format!("`{name}`"), input.sort.to_string(), format!("{} {each}", input.help)]
+        let only = input.planner.as_ref().map_or(String::new(), |kind| format!("For `{kind}` minds: "));
+        [format!("`{name}`"), input.sort.to_string(), format!("{only}{} {each}", input.help)]
     });
     table(["Input", "Gives", "Meaning"], rows)
 }

@@ -126,10 +126,13 @@ fn record(
     Data::Table(table)
 }
 
+/// Whether a number and its sibling go together.
+type Rule = fn(f64, f64) -> bool;
+
 /// Reports siblings that cannot both be right, at whichever was set later.
 fn contradictions(table: &BTreeMap<String, Node>, field: &Field, path: &str, problems: &mut Vec<Problem>) {
     for (key, declared) in &field.fields {
-        let rules: [(_, fn(f64, f64) -> bool, _); 2] = [
+        let rules: [(_, Rule, _); 2] = [
             (&declared.at_least, |own, other| own >= other, "must be at least"),
             (&declared.differs_from, |own, other| own != other, "must differ from"),
         ];

@@ -27,6 +27,9 @@ pub struct DerivedInput {
     /// Whether it has a function. Without one it is a field of the target's memory.
     #[serde(default)]
     pub read: bool,
+    /// The planner kind that declares it, if it is not for every mind.
+    #[serde(skip)]
+    pub planner: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -82,12 +85,27 @@ impl Declarations {
         for module in MODULES {
             declare_state(vm, module, &mut shared_state)?;
         }
+        let mut inputs: BTreeMap<String, DerivedInput> = parse(vm, "inputs", None)?;
         let mut planners = BTreeMap::new();
         for kind in vm.planner_kinds() {
+            let module = format!("planners.{kind}");
+            let own: Option<BTreeMap<String, DerivedInput>> = parse(vm, &module, Some("inputs"))?;
+            for (name, input) in own.into_iter().flatten() {
+                if inputs
+                    .insert(name.clone(), DerivedInput { planner: Some(kind.clone()), ..input })
+                    .is_some()
+                {
+                    return Err(Problem::at(
+                        &file_of(&module),
+                        1,
+                        format!("the input `{name}` is declared already"),
+                    ));
+                }
+            }
             let planner = planner(vm, &kind, mind.clone(), shared_state.clone())?;
             planners.insert(kind, planner);
         }
-        let (inputs, curves) = (parse(vm, "inputs", None)?, parse(vm, "curves", None)?);
+        let curves = parse(vm, "curves", None)?;
         Ok(Self { mind, game: parse(vm, "fields.game", None)?, planners, inputs, curves })
     }
 }

@@ -55,6 +55,7 @@ pub enum Names {
     Noticed,
     /// The events that the mind notices.
     Heard,
+    Senses,
     Curves,
     Planners,
     Games,
@@ -76,6 +77,7 @@ impl Names {
             Self::Plans => "plan",
             Self::Noticed => "noticed kind",
             Self::Heard => "noticed event",
+            Self::Senses => "sense that counts",
             Self::Curves => "curve",
             Self::Planners => "planner kind",
             Self::Games => "game",

@@ -96,7 +96,7 @@ impl Game {
     /// From a tree that has passed its declared checks.
     pub fn new(tree: &Node, problems: &mut Vec<Problem>) -> Option<Self> {
         for (kind, node) in tree.entries_at("kinds") {
-            if ["review", "event"].contains(&kind) {
+            if ["review", "event", "count"].contains(&kind) {
                 problems
                     .push(node.origin.problem(format!("`{kind}` is a kind of memory; pick another name")));
             }

@@ -58,6 +58,15 @@ impl<'a> Scope<'a> {
             Names::Plans => under("plan.plans"),
             Names::Noticed => under("observe.kinds"),
             Names::Heard => under("observe.events"),
+            Names::Senses => {
+                let counts =
+                    |sense: &Node| sense.at("counts").is_some_and(|it| it.leaf().as_bool() == Some(true));
+                self.mind
+                    .entries_at("observe.senses")
+                    .filter(|(_, it)| counts(it))
+                    .map(|(name, _)| name)
+                    .collect()
+            }
             Names::Curves => keys(&self.declarations.curves),
             Names::Planners => keys(&self.declarations.planners),
             Names::Games => self.mind.text_at("observe.game").into_iter().collect(),
@@ -89,7 +98,10 @@ impl<'a> Scope<'a> {
         };
         let plain = |sort, help: &str| Slot { sort, options: Vec::new(), optional: false, help: help.into() };
 
-        for (name, derived) in &self.declarations.inputs {
+        let kind = self.mind.text_at("plan.kind");
+        let derived = self.declarations.inputs.iter();
+        for (name, derived) in derived.filter(|(_, it)| it.planner.is_none() || it.planner.as_deref() == kind)
+        {
             let mut slot = plain(derived.sort, &derived.help);
             if name == "target.kind" {
                 slot.options = self.names(Names::Noticed, None).into_iter().map(String::from).collect();

@@ -109,6 +109,7 @@ pub struct Shape {
     pub noticed: Vec<Noticed>,
     /// For each sense, in the order of their names, the indices into `noticed` that it picks up.
     pub senses: Vec<Vec<usize>>,
+    pub every_kind: Vec<usize>,
     /// The events that the mind notices, each with the index of its `hearing_m`.
     pub heard: Vec<(Symbol, Option<usize>)>,
     pub life: Option<Symbol>,
@@ -154,6 +155,7 @@ impl Shape {
             facts: facts(tree, &inputs)?,
             noticed: noticed.collect::<Result<_, String>>()?,
             senses: senses.collect(),
+            every_kind: (0..kinds.len()).collect(),
             heard: heard.collect::<Result<_, String>>()?,
             life: tree.text_at("observe.life").map(Symbol::new).transpose()?,
             think_interval: numbers.get_index_of("plan.think_interval_s"),

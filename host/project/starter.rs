@@ -48,7 +48,11 @@ fn text(file: &str, field: &Field, first: Option<String>, planner: &Planner) -> 
     lines.extend(first);
     lines.extend(planner.starter.get(file).map(|starter| starter.trim_end().to_owned()));
 
-    let examples = EXAMPLES.iter().filter(|(of, _)| *of == file).flat_map(|(_, example)| example.lines());
+    // A kind that brings its own game has no food in it.
+    let examples = EXAMPLES
+        .iter()
+        .filter(|(of, _)| *of == file && !planner.starter.contains_key("game"))
+        .flat_map(|(_, example)| example.lines());
     let examples: Vec<_> = examples.map(|line| format!("  -- {line}")).collect();
     let defaults = field.in_order().into_iter().filter(|(_, field)| !field.default.is_nil());
     let defaults = defaults.map(|(key, field)| {

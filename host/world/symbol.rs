@@ -12,7 +12,21 @@ use crate::limits;
 /// will adopt it. Numbers depend on who asked first: nothing may be ordered by them, and files hold the text.
 static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock::new(|| {
     RwLock::new(
-        ["review", "event", "thing", "success", "failure", "timeout", "cancelled"].into_iter().collect(),
+        [
+            "review",
+            "event",
+            "count",
+            "thing",
+            "success",
+            "failure",
+            "timeout",
+            "cancelled",
+            "faction",
+            "own",
+            "other",
+        ]
+        .into_iter()
+        .collect(),
     )
 });
 
@@ -20,18 +34,26 @@ static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock
 pub struct Symbol(u32);
 
 impl Symbol {
-    /// The kind of a Review's memory.
-    pub const REVIEW: Self = Self(0);
-    /// The kind of an event's memory.
-    pub const EVENT: Self = Self(1);
+    /// The last of the kinds of memory that are of no entity: `review`, `event` and `count`.
+    pub const COUNT: Self = Self(2);
     /// The kind of an entity that was never given one.
-    pub const THING: Self = Self(2);
+    pub const THING: Self = Self(3);
 
     /// How an Operate can end.
-    pub const SUCCESS: Self = Self(3);
-    pub const FAILURE: Self = Self(4);
-    pub const TIMEOUT: Self = Self(5);
-    pub const CANCELLED: Self = Self(6);
+    pub const SUCCESS: Self = Self(4);
+    pub const FAILURE: Self = Self(5);
+    pub const TIMEOUT: Self = Self(6);
+    pub const CANCELLED: Self = Self(7);
+
+    /// The property that says which side an entity is on, and the two sides that go by the viewer's.
+    pub const FACTION: Self = Self(8);
+    pub const OWN: Self = Self(9);
+    pub const OTHER: Self = Self(10);
+
+    /// Whether a memory of this kind would be of an entity.
+    pub fn is_thing(self) -> bool {
+        self.0 > Self::COUNT.0
+    }
 
     pub fn new(text: &str) -> Result<Self, String> {
         if let Some(known) = Self::find(text) {

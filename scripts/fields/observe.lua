@@ -1,9 +1,31 @@
 local field = require("fields.declare")
 local shared = require("fields.shared")
 
+---@param help string
+---@return Field
+local function side(help)
+  return field.number({ default = 0, min = -10000, max = 10000, unit = "m", help = help })
+end
+
+local box = field.record("Box", {
+  ahead_m = side("How far it reaches in front of the agent."),
+  behind_m = side("How far behind. Below 0, it starts that far in front."),
+  left_m = side("How far towards -z, for an agent that faces +x."),
+  right_m = side("How far the other way."),
+}, { optional = true, help = "A box that turns with the agent, at any height, in place of the range and the angle." })
+
 local sense = field.record("Sense", {
   range_m = field.number({ default = 20, min = 0, max = 10000, unit = "m", help = "How far it reaches." }),
   angle_deg = field.number({ default = 360, min = 0, max = 360, unit = "°", help = "The view cone's full width." }),
+  box = box,
+  faction = field.text({
+    optional = true,
+    help = "It picks up only those whose `faction` property is this. `own` and `other` go by the agent's.",
+  }),
+  counts = field.boolean({
+    default = false,
+    help = "It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that.",
+  }),
   line_of_sight = field.boolean({ default = true, help = "Whether walls block it." }),
   attention = field.integer({ default = 8, min = 1, max = 128, help = "How many things it takes in, nearest first." }),
   error = field.number({

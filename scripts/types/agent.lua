@@ -30,14 +30,14 @@
 ---@field name string|false # Set by `host.start_act` and `host.end_act`.
 ---@field target Memory|false
 
---- A belief about a thing, a Review or an event. It may be stale or wrong.
+--- A belief about a thing, a Review, an event or a count. It may be stale or wrong.
 --- It also has the properties that its kind is remembered with, and the fields that scripts declare in `state.memory`.
 --- Name a variable `memory` only if it holds one: `memory.age_s` and the like are then compiled to run much faster.
 ---@class Memory: state.memory
----@field kind KindName|"review"|"event"
+---@field kind KindName|"review"|"event"|"count"
 ---@field id integer? # A thing's id. It cannot be changed.
----@field name string? # A Review's or an event's name.
----@field score number? # A Review's score, or an event's amount.
+---@field name string? # A Review's, an event's or a counting sense's name.
+---@field score number? # A Review's score, an event's amount, or a count.
 ---@field pos vector
 ---@field distance_m number # From the agent to `pos`.
 ---@field age_s number # The time since it was last refreshed.
@@ -53,6 +53,7 @@
 ---@field ticket integer # "operate_ended": what `host.start_operate` gave.
 ---@field outcome string # "operate_ended": such as "success", "failure" or "timeout".
 ---@field result any # "operate_ended": what the game sent with it.
+---@field at_s number # "event": when it happened, which is the start of the frame that told of it.
 ---@field source_id integer? # "event": who caused it.
 ---@field target_id integer? # "event": whom it happened to.
 ---@field data table<string, any> # "event": its other keys, such as `amount`.

@@ -7,6 +7,7 @@
 ---@field help? string # A line for designers.
 ---@field fields? table<string, Field> # What it adds to plan.lua.
 ---@field state? State
+---@field inputs? table<string, Input> # Inputs that only its minds can name.
 ---@field starter? Starter
 --- Called on every think. Gives nothing to carry on.
 ---@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod): Choice?
@@ -65,7 +66,7 @@
 ---@field help? string
 ---@field each? Names # What a `*` in its name stands for. `read` is told which.
 --- Gives nil when there is nothing to know. An input without it is a field of the target's memory.
----@field read? fun(agent: Agent, target: Memory|false|nil, each: string): any
+---@field read? fun(agent: Agent, target: Memory|false|nil, each: string, methods: Methods): any
 
 --- A set of names that is defined somewhere else.
 ---@alias Names
@@ -75,6 +76,7 @@
 ---| "plans" # Its plans.
 ---| "noticed" # The kinds that it notices.
 ---| "heard" # The events that it notices.
+---| "senses" # Its senses that count.
 ---| "curves" # The entries of scripts/curves.lua.
 ---| "planners" # The files in scripts/planners/.
 ---| "games" # The files in games/.

@@ -17,13 +17,22 @@
 ---@field review_importance? number # How much a Review's memory matters. Range: 0 to 10. Default: 1.
 
 ---@class Sense
+---@field box? Box # A box that turns with the agent, at any height, in place of the range and the angle.
 ---@field range_m? number # How far it reaches. Range: 0 to 10000 m. Default: 20.
 ---@field angle_deg? number # The view cone's full width. Range: 0 to 360 °. Default: 360.
+---@field faction? string # It picks up only those whose `faction` property is this. `own` and `other` go by the agent's.
+---@field counts? boolean # It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that. Default: false.
 ---@field line_of_sight? boolean # Whether walls block it. Default: true.
 ---@field attention? integer # How many things it takes in, nearest first. Range: 1 to 128. Default: 8.
 ---@field error? number # How far `estimated` properties are misjudged at full range: 0.2 is about 20%. Range: 0 to 2. Default: 0.
 ---@field position_error_m? number # How far positions are misjudged at full range. Range: 0 to 100 m. Default: 0.
 ---@field kinds? KindName|KindName[] # The kinds that it picks up. Left out: every noticed kind.
+
+---@class Box
+---@field ahead_m? number # How far it reaches in front of the agent. Range: -10000 to 10000 m. Default: 0.
+---@field behind_m? number # How far behind. Below 0, it starts that far in front. Range: -10000 to 10000 m. Default: 0.
+---@field left_m? number # How far towards -z, for an agent that faces +x. Range: -10000 to 10000 m. Default: 0.
+---@field right_m? number # How far the other way. Range: -10000 to 10000 m. Default: 0.
 
 ---@class NoticedKind
 ---@field properties? PropertyName|PropertyName[] # The properties that are remembered. Left out: all that the game declares.
@@ -66,6 +75,56 @@
 ---@field death_act? string # The Act to run on dying.
 
 --- How the agent chooses what to pursue.
+---@class AggroPlanMethod: PlanMethod
+---@field kind? "aggro"
+---@field leash_full_m? number # Up to this far from home, the leash takes nothing off its aggro. Range: 0 to 10000 m. Default: 2.5.
+---@field leash_zero_m? number # From this far from home, only hits keep it angry. Range: 0 to 10000 m. Default: 15.
+---@field chase_full_m? number # A target this near rouses it in full. Range: 0 to 10000 m. Default: 4.
+---@field chase_zero_m? number # A target this far away does not rouse it. Range: 0 to 10000 m. Default: 11.
+---@field give_up_below? number # With less aggro than this it drops its target. Range: 0 to 1. Default: 0.15.
+---@field hit_boost? number # The aggro that each hit adds. Range: 0 to 1. Default: 0.25.
+---@field boost_decay_per_s? number # How fast that wears off. Range: 0 to 100 /s. Default: 0.15.
+---@field consider_m? number # The distance at which nearness stops adding to a target's score. It is no cut-off. Range: 0 to 10000 m. Default: 10.
+---@field player_priority? number # What a player scores for being one. Range: 0 to 1. Default: 0.05.
+---@field player_bias_max? number # What a player scores besides, at full aggro, when a companion is about as near. Range: 0 to 1. Default: 0.35.
+---@field gap_full_m? number # That bias is full while their distances differ by this or less. Range: 0 to 10000 m. Default: 0.2.
+---@field gap_zero_m? number # It is gone when they differ by this. Range: 0 to 10000 m. Default: 1.
+---@field switch_margin? number # How much better another target must score to replace the held one. Range: 0 to 1. Default: 0.1.
+---@field recall_s? number # How long something that is no longer sensed can still be a target. Range: 0 to 3600 s. Default: 0.
+---@field attack_range_m? number # It attacks within this distance. Range: 0 to 10000 m. Default: 1.5.
+---@field attack_release_m? number # Once attacking, it keeps on until the target is this much beyond that. Range: 0 to 10000 m. Default: 0.5.
+---@field hard_leash_m? number # Farther from home than this, it turns back whatever happens. Range: 0 to 10000 m. Default: 16.
+---@field lose_target_m? number # A target that stays beyond this for `lose_target_s` is lost. Range: 0 to 10000 m. Default: 14.
+---@field lose_target_s? number # See `lose_target_m`. Range: 0 to 3600 s. Default: 1.5.
+---@field return_lock_s? number # After dropping a target it takes none for this long, even when hit. Range: 0 to 3600 s. Default: 1.2.
+---@field soft_return_m? number # With nothing to fight, it goes home if it is farther away than this. Range: 0 to 10000 m. Default: 6.
+---@field resume_above? number # On its way home it fights again only with this much aggro, and within `soft_return_m`. 0 turns that off. Range: 0 to 1. Default: 0.5.
+---@field home_scatter_m? number # It returns to a random point this near to home, so that a pack does not stack. Range: 0 to 10000 m. Default: 2.
+---@field arrive_m? number # It has arrived when it is this near to that point. Range: 0 to 10000 m. Default: 1.
+---@field player? KindName # The kind that gets the priority and the bias.
+---@field companion? KindName # The other kind that it fights.
+---@field hit? EventName # The event that adds `hit_boost`.
+---@field acts? AggroActs # The Act that carries out each state.
+---@field expect? Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+
+---@class AggroActs
+---@field idle? string # With nothing to fight. Default: "idle".
+---@field walk? string # To reach its target. Default: "walk".
+---@field attack? string # Within range. Default: "attack".
+---@field return? string # To go home. Default: "return".
+
+---@class Step
+---@field act? string # What to do. Required.
+---@field review? string # The Review that meets the step by scoring above 0. Without one, the Act's success meets it.
+---@field finds_target? boolean # On a first step: the plan may start without a target, and skips this step when it has one. Default: false.
+---@field on_miss? Lesson # What the agent learns when the Review misses.
+---@field on_met? Lesson # What the agent learns when the Review is met.
+
+---@class Lesson
+---@field raise? string|string[] # The tunable values that go up.
+---@field lower? string|string[] # The tunable values that go down.
+
+--- How the agent chooses what to pursue.
 ---@class UtilityPlanMethod: PlanMethod
 ---@field kind? "utility"
 ---@field switch_margin? number # How much better another plan must score to replace the current one. Range: 0 to 1. Default: 0.1.
@@ -90,17 +149,6 @@
 ---@field is? number|string|boolean # Holds when the input equals this.
 ---@field is_not? number|string|boolean # Holds when the input is anything else.
 ---@field has? number|string|boolean # Holds when the input is a list with this in it.
-
----@class Step
----@field act? string # What to do. Required.
----@field review? string # The Review that meets the step by scoring above 0. Without one, the Act's success meets it.
----@field finds_target? boolean # On a first step: the plan may start without a target, and skips this step when it has one. Default: false.
----@field on_miss? Lesson # What the agent learns when the Review misses.
----@field on_met? Lesson # What the agent learns when the Review is met.
-
----@class Lesson
----@field raise? string|string[] # The tunable values that go up.
----@field lower? string|string[] # The tunable values that go down.
 
 --- Steps in a designer's terms, by name.
 ---@class Acts
@@ -200,16 +248,21 @@
 ---| "step" # 0 below `midpoint`, and 1 from there on.
 
 ---@alias PlannerName
+---| "aggro" # An action-RPG enemy: it picks a target, chases it as far as its leash allows, and goes home.
 ---| "utility" # Weighs its options, and learns within a match.
 
 ---@alias GameName
 ---| string
+---| "dungeon"
 ---| "fishing"
 
 ---@alias KindName
 ---| string
 ---| "angler" # Stands on the shore, and does one thing at a time.
+---| "companion" # The hero who follows the player.
+---| "enemy" # A monster.
 ---| "fish" # The bigger it is, the rarer, deeper and warier.
+---| "player" # The hero whom a person would play.
 
 ---@alias PropertyName
 ---| string
@@ -217,23 +270,31 @@
 ---| "big_fish" # How many of those weighed 5 kg or more.
 ---| "catches" # Fish landed so far.
 ---| "drone_charges" # Flights left, of 3.
+---| "faction" # Its side, such as monsters or heroes.
 ---| "has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "hp" # It is dead at 0 or less.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "line" # How the line stands.
+---| "max_hp"
 ---| "size_kg" # From 0.3 to 12.5.
 ---| "total_kg" # What they all weigh.
 
 ---@alias EventName
 ---| string
 ---| "bite" # The source has taken the target's bait, and will hold it for 2.5 s.
+---| "hit" # `source` has hit `target` for `amount`.
 ---| "sighting" # The target's drone has seen the source.
 ---| "splash" # The source, a big fish, has broken the surface.
 
 ---@alias GameOperateName
 ---| string
+---| "animate" # Loops an animation until it is cancelled.
+---| "attack" # One swing. It succeeds if it lands.
 ---| "cast" # Throws the bait up to 34 m. The longer the cast, the wider it strays.
 ---| "change_bait" # Takes 2 s, unless that bait is on already.
+---| "effect" # Plays a sound or a flash.
 ---| "fly_drone" # Spends a charge to fly out and back. Sights the three heaviest fish within 18 m of where it turns.
+---| "move_to" # Walks to a point, or follows an entity until it is cancelled.
 ---| "reel" # Brings a hooked fish in. Fails if it throws the hook or breaks the line.
 ---| "strike" # Sets the hook in a biting fish, or scares it off.
 ---| "turn" # Turns at 90° a second.
@@ -246,41 +307,61 @@
 ---| "big_fish_share" # The share of the catches that were big.
 ---| "casts" # Casts made.
 ---| "catches" # Fish landed.
+---| "chase_s" # The time that enemies spent walking after a hero.
+---| "damage_dealt" # The damage that enemies did.
 ---| "drone_uses" # Drone flights.
+---| "enemies_killed" # How many enemies died.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "lost_fish" # Fish that bit and got away.
+---| "max_home_distance_m" # The farthest that any enemy went from its home.
 ---| "plan_switches" # How often one plan gave way to a different one.
+---| "player_target_share" # The share of their fighting time that enemies spent on the player.
 ---| "search_share" # The share of the match spent on Acts begun with no target.
+---| "state_switches" # How often an enemy changed what it was doing.
+---| "target_switches" # How often an enemy went straight from one target to another.
 ---| "total_kg" # What they weigh.
 
 ---@alias InputName
 ---| string
 ---| "act.elapsed_s" # How long the current Act has been running.
 ---| "event.bite.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "event.hit.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.sighting.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.splash.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "match.time_left_s" # Until the weigh-in.
 ---| "memory.angler.count" # How many of this kind are remembered.
 ---| "memory.angler.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.companion.count" # How many of this kind are remembered.
+---| "memory.companion.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.enemy.count" # How many of this kind are remembered.
+---| "memory.enemy.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.fish.count" # How many of this kind are remembered.
 ---| "memory.fish.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.player.count" # How many of this kind are remembered.
+---| "memory.player.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
+---| "return.arrived" # Whether it is within `arrive_m` of that point.
+---| "return.pos" # The point near home that it is returning to.
 ---| "review.*.score" # The latest score of this Review, or 0 if it is not remembered.
 ---| "self.bait" # What is on the hook.
 ---| "self.big_fish" # How many of those weighed 5 kg or more.
 ---| "self.catches" # Fish landed so far.
 ---| "self.drone_charges" # Flights left, of 3.
+---| "self.faction" # Its side, such as monsters or heroes.
 ---| "self.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "self.heading_deg" # Which way the agent faces: 0 along +x, 90 along +z.
 ---| "self.home" # The agent's home: where it first appeared, unless the game names another.
 ---| "self.home_distance_m" # How far the agent is from home.
+---| "self.hp" # It is dead at 0 or less.
 ---| "self.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "self.line" # How the line stands.
+---| "self.max_hp"
 ---| "self.pos" # Where the agent is.
 ---| "self.size_kg" # From 0.3 to 12.5.
 ---| "self.total_kg" # What they all weigh.
+---| "sense.*.count" # How many living things this sense found in the last think.
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
@@ -290,17 +371,27 @@
 ---| "target.catches" # Fish landed so far.
 ---| "target.distance_m" # How far away the target is believed to be.
 ---| "target.drone_charges" # Flights left, of 3.
+---| "target.faction" # Its side, such as monsters or heroes.
 ---| "target.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "target.heading_deg" # Which way the target lies: 0 along +x, 90 along +z.
+---| "target.hp" # It is dead at 0 or less.
 ---| "target.importance" # How important the Observer found the target.
 ---| "target.kind" # What kind of thing the target is.
 ---| "target.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "target.line" # How the line stands.
+---| "target.max_hp"
 ---| "target.misses" # How many plans about the target have failed.
 ---| "target.pos" # Where the target is believed to be.
 ---| "target.size_kg" # From 0.3 to 12.5.
 ---| "target.total_kg" # What they all weigh.
 ---| "time_s" # Game time since the host started.
+---| "vars.aggro" # Declared in scripts/planners/aggro.lua.
+---| "vars.boost" # Declared in scripts/planners/aggro.lua.
+---| "vars.boost_at_s" # Declared in scripts/planners/aggro.lua.
+---| "vars.dropped_at_s" # Declared in scripts/planners/aggro.lua.
+---| "vars.far_since_s" # Declared in scripts/planners/aggro.lua.
+---| "vars.return_x_m" # Declared in scripts/planners/aggro.lua.
+---| "vars.return_z_m" # Declared in scripts/planners/aggro.lua.
 
 ---@alias MeasureName
 ---| InputName
@@ -308,9 +399,12 @@
 ---| "truth.big_fish" # How many of those weighed 5 kg or more.
 ---| "truth.catches" # Fish landed so far.
 ---| "truth.drone_charges" # Flights left, of 3.
+---| "truth.faction" # Its side, such as monsters or heroes.
 ---| "truth.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "truth.hp" # It is dead at 0 or less.
 ---| "truth.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "truth.line" # How the line stands.
+---| "truth.max_hp"
 ---| "truth.size_kg" # From 0.3 to 12.5.
 ---| "truth.total_kg" # What they all weigh.
 
@@ -331,13 +425,22 @@
 ---@class live.Sense
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
+---@field box? live.Box # A box that turns with the agent, at any height, in place of the range and the angle.
 ---@field range_m number # How far it reaches.
 ---@field angle_deg number # The view cone's full width.
+---@field faction? string # It picks up only those whose `faction` property is this. `own` and `other` go by the agent's.
+---@field counts boolean # It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that.
 ---@field line_of_sight boolean # Whether walls block it.
 ---@field attention integer # How many things it takes in, nearest first.
 ---@field error number # How far `estimated` properties are misjudged at full range: 0.2 is about 20%.
 ---@field position_error_m number # How far positions are misjudged at full range.
 ---@field kinds? string[] # The kinds that it picks up. Left out: every noticed kind.
+
+---@class live.Box
+---@field ahead_m number # How far it reaches in front of the agent.
+---@field behind_m number # How far behind. Below 0, it starts that far in front.
+---@field left_m number # How far towards -z, for an agent that faces +x.
+---@field right_m number # How far the other way.
 
 ---@class live.NoticedKind
 ---@field name string # Its key.
@@ -384,6 +487,55 @@
 ---@field death_act? string # The Act to run on dying.
 
 --- How the agent chooses what to pursue.
+---@class live.AggroPlanMethod: live.PlanMethod
+---@field leash_full_m number # Up to this far from home, the leash takes nothing off its aggro.
+---@field leash_zero_m number # From this far from home, only hits keep it angry.
+---@field chase_full_m number # A target this near rouses it in full.
+---@field chase_zero_m number # A target this far away does not rouse it.
+---@field give_up_below number # With less aggro than this it drops its target.
+---@field hit_boost number # The aggro that each hit adds.
+---@field boost_decay_per_s number # How fast that wears off.
+---@field consider_m number # The distance at which nearness stops adding to a target's score. It is no cut-off.
+---@field player_priority number # What a player scores for being one.
+---@field player_bias_max number # What a player scores besides, at full aggro, when a companion is about as near.
+---@field gap_full_m number # That bias is full while their distances differ by this or less.
+---@field gap_zero_m number # It is gone when they differ by this.
+---@field switch_margin number # How much better another target must score to replace the held one.
+---@field recall_s number # How long something that is no longer sensed can still be a target.
+---@field attack_range_m number # It attacks within this distance.
+---@field attack_release_m number # Once attacking, it keeps on until the target is this much beyond that.
+---@field hard_leash_m number # Farther from home than this, it turns back whatever happens.
+---@field lose_target_m number # A target that stays beyond this for `lose_target_s` is lost.
+---@field lose_target_s number # See `lose_target_m`.
+---@field return_lock_s number # After dropping a target it takes none for this long, even when hit.
+---@field soft_return_m number # With nothing to fight, it goes home if it is farther away than this.
+---@field resume_above number # On its way home it fights again only with this much aggro, and within `soft_return_m`. 0 turns that off.
+---@field home_scatter_m number # It returns to a random point this near to home, so that a pack does not stack.
+---@field arrive_m number # It has arrived when it is this near to that point.
+---@field player? string # The kind that gets the priority and the bias.
+---@field companion? string # The other kind that it fights.
+---@field hit? string # The event that adds `hit_boost`.
+---@field acts live.AggroActs # The Act that carries out each state.
+---@field expect live.Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+
+---@class live.AggroActs
+---@field idle string # With nothing to fight.
+---@field walk string # To reach its target.
+---@field attack string # Within range.
+---@field return string # To go home.
+
+---@class live.Step
+---@field act string # What to do.
+---@field review? string # The Review that meets the step by scoring above 0. Without one, the Act's success meets it.
+---@field finds_target boolean # On a first step: the plan may start without a target, and skips this step when it has one.
+---@field on_miss live.Lesson # What the agent learns when the Review misses.
+---@field on_met live.Lesson # What the agent learns when the Review is met.
+
+---@class live.Lesson
+---@field raise string[] # The tunable values that go up.
+---@field lower string[] # The tunable values that go down.
+
+--- How the agent chooses what to pursue.
 ---@class live.UtilityPlanMethod: live.PlanMethod
 ---@field switch_margin number # How much better another plan must score to replace the current one.
 ---@field noise number # The most luck that is added to a score when choosing afresh. At 0 the best plan always wins.
@@ -411,17 +563,6 @@
 ---@field is? number|string|boolean # Holds when the input equals this.
 ---@field is_not? number|string|boolean # Holds when the input is anything else.
 ---@field has? number|string|boolean # Holds when the input is a list with this in it.
-
----@class live.Step
----@field act string # What to do.
----@field review? string # The Review that meets the step by scoring above 0. Without one, the Act's success meets it.
----@field finds_target boolean # On a first step: the plan may start without a target, and skips this step when it has one.
----@field on_miss live.Lesson # What the agent learns when the Review misses.
----@field on_met live.Lesson # What the agent learns when the Review is met.
-
----@class live.Lesson
----@field raise string[] # The tunable values that go up.
----@field lower string[] # The tunable values that go down.
 
 --- Steps in a designer's terms, by name.
 ---@class live.Acts
@@ -510,6 +651,13 @@
 ---@field waiting_for number # Declared in scripts/operator.lua.
 
 ---@class state.vars
+---@field aggro number # Declared in scripts/planners/aggro.lua.
+---@field boost number # Declared in scripts/planners/aggro.lua.
+---@field boost_at_s number # Declared in scripts/planners/aggro.lua.
+---@field dropped_at_s number # Declared in scripts/planners/aggro.lua.
+---@field far_since_s number # Declared in scripts/planners/aggro.lua.
+---@field return_x_m number # Declared in scripts/planners/aggro.lua.
+---@field return_z_m number # Declared in scripts/planners/aggro.lua.
 
 ---@class state.memory
 ---@field bait any # What is on the hook.
@@ -517,9 +665,12 @@
 ---@field big_fish any # How many of those weighed 5 kg or more.
 ---@field catches any # Fish landed so far.
 ---@field drone_charges any # Flights left, of 3.
+---@field faction any # Its side, such as monsters or heroes.
 ---@field has_bite any # Whether a fish has the bait in its mouth, and waits to be struck.
+---@field hp any # It is dead at 0 or less.
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
 ---@field line any # How the line stands.
+---@field max_hp any
 ---@field misses number # Declared in scripts/planners/utility.lua.
 ---@field size_kg any # From 0.3 to 12.5.
 ---@field total_kg any # What they all weigh.

@@ -43,14 +43,14 @@ function host.start_operate(name, args, timeout_s) end
 
 --- Remembers a Review or an event as having just happened, where the agent stands. There is one memory for each name,
 --- so this refreshes any that is held.
----@param kind "review"|"event"
+---@param kind "review"|"event"|"count"
 ---@param name string
 ---@param score number A Review's score, or an event's amount.
 ---@param importance number
 function host.remember(kind, name, score, importance) end
 
 --- The memory of a Review or an event, if it is still held.
----@param kind "review"|"event"
+---@param kind "review"|"event"|"count"
 ---@param name string
 ---@return Memory?
 ---@nodiscard

@@ -5,14 +5,37 @@
 ---@class worldlib
 local world = {}
 
+--- A spatial query that a script makes up. Left out, each field is as wide as it can be, but walls still block.
+--- For the nearest few, give only `attention`.
+---@class Query
+---@field range_m? number
+---@field angle_deg? number
+---@field box? { ahead_m: number?, behind_m: number?, left_m: number?, right_m: number? }
+---@field attention? integer # At most 128.
+---@field kinds? string|string[] # Of those that the mind notices.
+---@field faction? string # A faction's name, or "own" or "other".
+---@field line_of_sight? boolean
+
 --- Uses a sense. Each of the nearest things in view, up to its `attention`, gets a memory, or has its memory refreshed,
 --- with its true position and properties. Spoiling those, weighing and forgetting are left to the caller.
 --- The next look refills the three lists.
----@param sense live.Sense
+---@param sense live.Sense|Query
 ---@return Memory[] seen Nearest first. The dead are seen only by those who remember them.
 ---@return Memory[] new Those of `seen` that were not remembered before. Their importance is 0.
 ---@return Memory[] gone Those seen dead, and those that are not where they were believed to be.
 function world.look(sense) end
+
+--- How many living things a sense finds. Nothing is remembered, and neither attention nor capacity limits it.
+---@param sense live.Sense|Query
+---@return integer
+---@nodiscard
+function world.count(sense) end
+
+--- Whether no wall stands between the agent and a place. It is false while the game says what the agent `sees`.
+---@param pos vector
+---@return boolean
+---@nodiscard
+function world.can_see(pos) end
 
 --- Remembers the source of an event, as if it had been seen.
 ---@param event Message One of this turn's messages, of type "event".

@@ -1,5 +1,6 @@
 //! Whole-product tests. They are one program, so that they are linked once.
 
+mod aggro;
 mod bad_input;
 mod commands;
 mod edits;
@@ -13,6 +14,7 @@ mod reload;
 mod runaways;
 mod saves;
 mod scaffold;
+mod senses;
 mod snapshots;
 mod the_loop;
 mod tuning;

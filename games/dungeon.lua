@@ -1,0 +1,35 @@
+-- Rooms of enemies, and two heroes who tour them.
+
+local fighter = {
+  hp = { type = "number", help = "It is dead at 0 or less." },
+  max_hp = "number",
+  faction = { type = "text", help = "Its side, such as monsters or heroes." },
+}
+
+---@type Game
+return {
+  kinds = {
+    enemy = { help = "A monster.", properties = fighter },
+    player = { help = "The hero whom a person would play.", properties = fighter },
+    companion = { help = "The hero who follows the player.", properties = fighter },
+  },
+  events = { hit = "`source` has hit `target` for `amount`." },
+  operates = {
+    move_to = {
+      help = "Walks to a point, or follows an entity until it is cancelled.",
+      args = { pos = { type = "position", optional = true }, target = { type = "entity", optional = true } },
+    },
+    attack = { help = "One swing. It succeeds if it lands.", args = { target = "entity" } },
+    animate = { help = "Loops an animation until it is cancelled.", args = { name = "text" } },
+    effect = { help = "Plays a sound or a flash.", args = { name = "text" } },
+  },
+  metrics = {
+    target_switches = "How often an enemy went straight from one target to another.",
+    state_switches = "How often an enemy changed what it was doing.",
+    player_target_share = "The share of their fighting time that enemies spent on the player.",
+    max_home_distance_m = "The farthest that any enemy went from its home.",
+    chase_s = "The time that enemies spent walking after a hero.",
+    damage_dealt = "The damage that enemies did.",
+    enemies_killed = "How many enemies died.",
+  },
+}

@@ -1,0 +1,57 @@
+//! The raw form of `require("aggro")`. A script works on one agent, which is a column of one.
+
+use super::native::{entity, index_or_none};
+use super::raw::{Context, Quick};
+use crate::aggro::{self, Scoring, Span};
+
+pub const AGGRO: &[(&str, Quick)] = &[
+    ("fall", |_, _, &[full_m, zero_m, distance_m, ..]| Ok(Span::new(full_m, zero_m).fall(distance_m))),
+    (
+        "level",
+        |_, _, &[home_m, target_m, boost, leash_full_m, leash_zero_m, chase_full_m, chase_zero_m, ..]| {
+            let (leash, chase) =
+                (Span::new(leash_full_m, leash_zero_m), Span::new(chase_full_m, chase_zero_m));
+            Ok(aggro::levels(leash, chase, &[home_m], &[target_m], &[boost]).sum())
+        },
+    ),
+    ("boost", |_, _, &[boost, decay_per_s, elapsed_s, added, ..]| {
+        let mut boosts = [boost];
+        aggro::decay_boosts(&mut boosts, decay_per_s, elapsed_s);
+        aggro::add_hits(&mut boosts, added);
+        Ok(boosts[0])
+    }),
+    (
+        "score",
+        |_,
+         _,
+         &[
+            distance_m,
+            is_player,
+            companion_m,
+            level,
+            consider_m,
+            priority,
+            bias_max,
+            gap_full_m,
+            gap_zero_m,
+        ]| {
+            let scoring = Scoring::new(consider_m, priority, bias_max, Span::new(gap_full_m, gap_zero_m));
+            Ok(scoring.scores(level, companion_m, &[distance_m], &[is_player > 0.0]).sum())
+        },
+    ),
+    // Gives the threat that the memory's entity then has.
+    ("add_threat", |Context { turn, .. }, cells, &[memory, amount, ..]| {
+        let id = entity(&turn.exchange(cells), memory).ok_or("only a memory of a thing can be a threat")?;
+        turn.draft.threats.add(id, amount);
+        Ok(turn.draft.threats.of(id))
+    }),
+    ("decay_threats", |Context { turn, .. }, _, &[share_kept, ..]| {
+        turn.draft.threats.decay(share_kept);
+        Ok(0.0)
+    }),
+    ("top_threat", |Context { turn, .. }, cells, _| {
+        let exchange = turn.exchange(cells);
+        let top = turn.draft.threats.top(|id| exchange.find(id).is_some());
+        Ok(index_or_none(top.and_then(|(id, _)| exchange.find(id))))
+    }),
+];

@@ -1,0 +1,260 @@
+-- The aggro planner is an action-RPG enemy's brain. It wants one of four states, each a Plan of one Act: idle, walk,
+-- attack and return. The arithmetic is the host's; every choice is here.
+
+local arithmetic = require("aggro")
+local host = require("host")
+
+local aggro = {}
+
+aggro.help = "An action-RPG enemy: it picks a target, chases it as far as its leash allows, and goes home."
+aggro.fields = require("fields.aggro")
+
+local NEVER = -1
+-- Keeps rounding from making eight thinks of 0.15 s fall short of 1.2 s.
+local INSTANT_S = 1e-9
+
+aggro.state = {
+  vars = {
+    aggro = 0,
+    -- What hits had added at `boost_at_s`.
+    boost = 0,
+    boost_at_s = 0,
+    -- Since when its target has been beyond `lose_target_m`.
+    far_since_s = NEVER,
+    -- When it last dropped a target.
+    dropped_at_s = NEVER,
+    -- Where it is returning to, from home. That way the point follows a home that the game moves.
+    return_x_m = 0,
+    return_z_m = 0,
+  },
+}
+
+---@param agent Agent
+---@return vector
+local function return_point(agent)
+  return agent.home + vector.create(agent.vars.return_x_m, 0, agent.vars.return_z_m)
+end
+
+---@param agent Agent
+---@param method live.AggroPlanMethod
+---@return boolean
+local function has_arrived(agent, method)
+  return vector.magnitude(agent.pos - return_point(agent)) <= method.arrive_m
+end
+
+---@type table<string, Input>
+aggro.inputs = {
+  ["return.pos"] = { type = "position", help = "The point near home that it is returning to.", read = return_point },
+  ["return.arrived"] = {
+    type = "boolean",
+    help = "Whether it is within `arrive_m` of that point.",
+    read = function(agent, _, _, methods)
+      return has_arrived(agent, methods.plan --[[@as live.AggroPlanMethod]])
+    end,
+  },
+}
+
+--- The smallest mind of this kind, for `hotwit new-mind`.
+aggro.starter = require("starters.aggro")
+
+---@param agent Agent
+---@param at_s number
+---@param hits integer
+---@param method live.AggroPlanMethod
+local function update_boost(agent, at_s, hits, method)
+  local vars = agent.vars
+  if hits > 0 or vars.boost > 0 then
+    vars.boost = arithmetic.boost(vars.boost, math.max(0, at_s - vars.boost_at_s), hits, method)
+    vars.boost_at_s = math.max(at_s, vars.boost_at_s)
+  end
+end
+
+---@param agent Agent
+---@param event Message
+---@param _ Memory?
+---@param method live.AggroPlanMethod
+function aggro.hear(agent, event, _, method)
+  if event.name == method.hit and event.target_id == agent.id then
+    update_boost(agent, event.at_s, 1, method)
+  end
+end
+
+---@param memory Memory
+---@param method live.AggroPlanMethod
+---@return boolean
+local function is_candidate(memory, method)
+  local is_prey = memory.kind == method.player or memory.kind == method.companion
+  return is_prey and memory.age_s <= method.recall_s and memory.alive
+end
+
+--- Goes through the candidates.
+---@param agent Agent
+---@param retrieved Memory[]
+---@param method live.AggroPlanMethod
+---@return Memory? held Its target, if that is still one of them.
+---@return number nearest_m
+---@return number companion_m The nearest companion's distance.
+local function survey(agent, retrieved, method)
+  local held, nearest_m, companion_m = nil, math.huge, math.huge
+  for i = 1, #retrieved do
+    local memory = retrieved[i]
+    if is_candidate(memory, method) then
+      held = memory == agent.plan.target and memory or held
+      nearest_m = math.min(nearest_m, memory.distance_m)
+      companion_m = memory.kind == method.companion and math.min(companion_m, memory.distance_m) or companion_m
+    end
+  end
+  return held, nearest_m, companion_m
+end
+
+--- The best candidate, unless the held one is nearly as good.
+---@param agent Agent
+---@param retrieved Memory[]
+---@param held Memory?
+---@param companion_m number
+---@param method live.AggroPlanMethod
+---@return Memory
+local function pick_target(agent, retrieved, held, companion_m, method)
+  local best, best_score, held_score = retrieved[1], -math.huge, -math.huge
+  for i = 1, #retrieved do
+    local memory = retrieved[i]
+    if is_candidate(memory, method) then
+      local is_player = memory.kind == method.player
+      local score = arithmetic.score(memory.distance_m, is_player, companion_m, agent.vars.aggro, method)
+      if score > best_score or (score == best_score and memory.distance_m < best.distance_m) then
+        best, best_score = memory, score
+      end
+      held_score = memory == held and score or held_score
+      if agent.watched then
+        host.explain("plan", { name = memory.kind, target = memory, score = score, distance_m = memory.distance_m })
+      end
+    end
+  end
+  -- Without a margin, two targets at about the same distance would trade places on every think.
+  return held and best_score <= held_score + method.switch_margin and held or best
+end
+
+---@param agent Agent
+---@param held Memory?
+---@param method live.AggroPlanMethod
+---@return boolean
+local function has_lost(agent, held, method)
+  local vars = agent.vars
+  if not held or held.distance_m <= method.lose_target_m then
+    vars.far_since_s = NEVER
+    return false
+  elseif vars.far_since_s == NEVER then
+    vars.far_since_s = agent.now_s
+  end
+  return agent.now_s - vars.far_since_s + INSTANT_S >= method.lose_target_s
+end
+
+--- Why it will take no target just now, if it will not.
+---@param agent Agent
+---@param home_m number
+---@param method live.AggroPlanMethod
+---@return string?
+local function reluctance(agent, home_m, method)
+  local vars = agent.vars
+  if vars.dropped_at_s ~= NEVER and agent.now_s - vars.dropped_at_s + INSTANT_S < method.return_lock_s then
+    return "just_gave_up"
+  end
+  -- Without this, a player who stands just beyond its leash would make it turn round for ever.
+  local may_resume = home_m <= method.soft_return_m and vars.aggro >= method.resume_above
+  if agent.plan.name == "return" and method.resume_above > 0 and not may_resume then
+    return "going_home"
+  end
+  return vars.aggro < method.give_up_below and "aggro_too_low" or nil
+end
+
+--- The first rule that matches.
+---@param agent Agent
+---@param retrieved Memory[]
+---@param home_m number
+---@param method live.AggroPlanMethod
+---@return string state
+---@return Memory? target
+---@return string reason
+local function want(agent, retrieved, home_m, method)
+  local vars, current = agent.vars, agent.plan.name
+  local held, nearest_m, companion_m = survey(agent, retrieved, method)
+  vars.aggro = arithmetic.level(home_m, held and held.distance_m or nearest_m, vars.boost, method)
+
+  local forced_home = has_lost(agent, held, method) and "target_lost" or home_m > method.hard_leash_m and "past_leash"
+  local reason = forced_home or (nearest_m == math.huge and "nobody_sensed") or reluctance(agent, home_m, method)
+  if reason then
+    vars.dropped_at_s = held and agent.now_s or vars.dropped_at_s
+    local goes_home = forced_home or current == "return" or home_m > method.soft_return_m
+    return goes_home and "return" or "idle", nil, reason
+  end
+
+  local target = pick_target(agent, retrieved, held, companion_m, method)
+  local reach_m = method.attack_range_m + (current == "attack" and target == held and method.attack_release_m or 0)
+  local state = target.distance_m <= reach_m and "attack" or "walk"
+  if target ~= held then
+    vars.far_since_s = target.distance_m > method.lose_target_m and agent.now_s or NEVER
+    return state, target, held and "better_target" or "new_target"
+  end
+  return state, target, state == "attack" and "in_range" or "out_of_range"
+end
+
+---@param agent Agent
+---@param retrieved Memory[]
+---@param method live.AggroPlanMethod
+---@return Choice? choice Nothing, to carry on.
+function aggro.choose(agent, retrieved, method)
+  update_boost(agent, agent.now_s, 0, method)
+  local home_m = vector.magnitude(agent.pos - agent.home)
+  local state, target, reason = want(agent, retrieved, home_m, method)
+  if state == agent.plan.name and (target or false) == agent.plan.target then
+    return nil
+  end
+  local why = agent.watched and { aggro = agent.vars.aggro, boost = agent.vars.boost, home_m = home_m } or nil
+  return { name = state, target = target, reason = reason, why = why }
+end
+
+---@param agent Agent
+---@param choice Choice
+---@param method live.AggroPlanMethod
+function aggro.begin(agent, choice, method)
+  if choice.name == "return" then
+    -- The square root makes every part of the disc as likely as any other.
+    local angle, distance_m = 2 * math.pi * host.random(), method.home_scatter_m * math.sqrt(host.random())
+    agent.vars.return_x_m, agent.vars.return_z_m = math.cos(angle) * distance_m, math.sin(angle) * distance_m
+  end
+end
+
+---@param agent Agent
+---@param method live.AggroPlanMethod
+---@return string act
+---@return string reason
+function aggro.wanted_act(agent, method)
+  return method.acts[agent.plan.name] or agent.plan.name, "wanted_state"
+end
+
+--- A state outlasts its Act, which starts again. Only arriving ends one from within.
+---@param agent Agent
+---@param outcome string
+---@param method live.AggroPlanMethod
+---@return string? plan_outcome
+function aggro.act_ended(agent, outcome, method)
+  if agent.plan.name == "return" and has_arrived(agent, method) then
+    return "success"
+  end
+  return agent.plan.forced and outcome or nil
+end
+
+---@param agent Agent
+---@param review Review
+---@param method live.AggroPlanMethod
+---@return live.Step?
+function aggro.compare_with_expect(agent, review, method)
+  for _, step in ipairs(method.expect) do
+    if step.review == review.name and step.act == method.acts[agent.plan.name] then
+      return step
+    end
+  end
+  return nil
+end
+
+return aggro
