@@ -34,6 +34,8 @@ static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// The kind of an event's memory.
+    pub const EVENT: Self = Self(1);
     /// The last of the kinds of memory that are of no entity: `review`, `event` and `count`.
     pub const COUNT: Self = Self(2);
     /// The kind of an entity that was never given one.
