@@ -35,8 +35,9 @@ pub(crate) fn decode(file: &str, bytes: &[u8]) -> Result<String, Problem> {
 /// Parses JSON, naming the key and line at fault.
 pub(crate) fn parse_json<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Problem> {
     let mut reader = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|error| Problem::at(file, error.inner().line() as u32, error.to_string()))?;
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        Problem::at(file, error.inner().line() as u32, error.to_string().replace(".?:", ":"))
+    })?;
     reader.end().map_err(|error| Problem::at(file, error.line() as u32, error.to_string()))?;
     Ok(value)
 }

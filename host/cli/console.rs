@@ -5,7 +5,8 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use hotwit::record::Run;
 use hotwit::{Problem, Project, Reply};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -35,8 +36,25 @@ impl Console {
     /// Opens the project, and passes its warnings on.
     pub fn project(&self) -> Result<Project> {
         let project = self.root().map_or_else(|| Project::stock_in("."), Project::open)?;
+        if self.root().is_none() {
+            let here = std::env::current_dir()?;
+            if let Some(outer) = here.ancestors().find(|folder| folder.join("methods").is_dir()) {
+                self.note(format_args!(
+                    "warning: this is the built-in project; for yours, add --root {}",
+                    outer.display()
+                ));
+            }
+        }
         project.warnings().iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
         Ok(project)
+    }
+
+    /// The id of a stored run. `last` is the newest.
+    pub fn run_id(project: &Project, given: &str) -> Result<String> {
+        match given {
+            "last" => Run::list(project)?.into_iter().next().context("there are no stored runs yet"),
+            id => Ok(id.into()),
+        }
     }
 
     /// A line for people. With `--json` it is left out.

@@ -22,10 +22,7 @@ pub struct Args {
 
 pub fn rate(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
-    let id = match args.run.as_str() {
-        "last" => Run::list(&project)?.into_iter().next().context("there are no stored runs yet")?,
-        id => id.into(),
-    };
+    let id = Console::run_id(&project, &args.run)?;
     let run = Run::load(&project, &id)?;
     let mind = run.mind.as_deref().with_context(|| format!("run {id} names no mind for a score to tune"))?;
     let name = args.goal.as_deref().or(run.goal.as_deref()).unwrap_or(Goal::DEFAULT);

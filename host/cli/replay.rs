@@ -13,7 +13,7 @@ use crate::values::Sets;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A stored run's id
+    /// A stored run's id, or `last` for the newest
     run: String,
     #[command(flatten)]
     sets: Sets,
@@ -21,7 +21,11 @@ pub struct Args {
 
 pub fn replay(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
-    let run = Run::load(&project, &args.run)?;
+    let run = Run::load(&project, &Console::run_id(&project, &args.run)?)?;
+    if run.recording.was_changed_live() {
+        console
+            .note("this run was edited while it played, and each of those edits is made again at its moment");
+    }
     let mut replay = Replay::new(&run.recording, &project)?;
     let difference = match Setup::of(&run) {
         Some(mut setup) => {

@@ -44,8 +44,10 @@ impl Setup {
     /// Its game, if that can play it.
     pub fn sample(&self) -> Result<&'static Sample> {
         let sample = SAMPLES.iter().find(|sample| sample.name == self.game);
-        let sample =
-            sample.ok_or_else(|| Error::unknown("game", &self.game, SAMPLES.iter().map(|it| it.name)))?;
+        let sample = sample.ok_or_else(|| {
+            let unknown = Error::unknown("sample game", &self.game, SAMPLES.iter().map(|it| it.name));
+            Error::refused(format!("{unknown} (a game of your own plays through `hotwit pipe`)"))
+        })?;
         if !sample.scenes.contains(&self.scene.as_str()) {
             return Err(Error::unknown("scene", &self.scene, sample.scenes));
         }

@@ -95,6 +95,7 @@ impl Host {
             )?;
             let kind = rare.kind.as_deref().map(Symbol::new).transpose().map_err(Error::refused)?;
             require(kind.is_none_or(Symbol::is_thing), "`review`, `event` and `count` cannot be kinds")?;
+            kind.into_iter().for_each(|kind| self.check_kind(kind));
             let casting = self.check_casting(entity.id, rare)?;
             if kind.is_some() || casting.is_some() {
                 let here = Some(self.checked.rare.len());
@@ -104,6 +105,18 @@ impl Host {
             self.checked.rare.push((kind, casting));
         }
         if entity.props.is_empty() { Ok(()) } else { self.check_props(entity) }
+    }
+
+    fn check_kind(&mut self, kind: Symbol) {
+        let known = self.project.library.games.values().flatten().flat_map(|game| game.kinds.keys());
+        let undeclared = &mut self.checked.undeclared;
+        let is_known = known.clone().any(|known| known == kind.as_str());
+        if !is_known && undeclared.len() < 100 && undeclared.insert((Some(Symbol::COUNT), kind)) {
+            let message = unknown("kind", kind.as_str(), known);
+            self.outbox
+                .warnings
+                .push(Problem::new(format!("no mind can notice this until games/ declares it: {message}")));
+        }
     }
 
     fn check_props(&mut self, entity: &Entity) -> Result<()> {

@@ -154,7 +154,12 @@ impl Walk<'_> {
             }
             0 => Some(Value::Table(named)),
             _ if named.is_empty() => Some(Value::List(numbered.into_values().collect())),
-            _ => self.flaw("mixes named entries with unnamed ones"),
+            _ => {
+                self.keys.push("1".into());
+                self.flaw("has no name, though the others in its table do (a decimal point is `.`, not `,`)");
+                self.keys.pop();
+                Some(Value::Table(named))
+            }
         }
     }
 

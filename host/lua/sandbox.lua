@@ -95,7 +95,9 @@ end)
 setmetatable(globals, {
   __metatable = false,
   __index = function(_, name)
-    error("unknown name `" .. tostring(name) .. "`; text needs quotes, and a variable needs `local`", 0)
+    local meant = ({ ["true"] = "true", ["false"] = "false", none = "nil", null = "nil" })[tostring(name):lower()]
+    local hint = meant and "did you mean `" .. meant .. "`?" or "text needs quotes, and a variable needs `local`"
+    error("unknown name `" .. tostring(name) .. "`; " .. hint, 0)
   end,
 })
 

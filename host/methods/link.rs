@@ -156,6 +156,12 @@ impl<'a> Linker<'a> {
                 format!("{path} tests nothing; add below, at_most, above, at_least, is, is_not or has"),
             );
         }
+        let bound = |tests: [&str; 2]| tests.into_iter().find_map(|test| node.number_at(test));
+        if let Some((low, high)) =
+            bound(["above", "at_least"]).zip(bound(["below", "at_most"])).filter(|(low, high)| low > high)
+        {
+            self.report(node, format!("{path} can never hold: nothing is both above {low} and below {high}"));
+        }
         for (test, operand) in node.entries().filter(|(key, _)| *key != "input") {
             match (test, input.sort) {
                 ("has", Sort::List) => {}
@@ -172,6 +178,17 @@ impl<'a> Linker<'a> {
             self.report(node, format!("{path} needs a number or a boolean, but `{name}` is {}", input.sort));
         }
         let curve = node.text_at("curve").and_then(|curve| self.scope.declarations.curves.get(curve));
+        let is_given = |key: &&String| node.child(key).is_some_and(|given| !given.items().is_empty());
+        let mut needs =
+            self.scope.declarations.curves.iter().filter_map(|(name, it)| Some((name, it.needs.as_ref()?)));
+        if let Some((name, unused)) =
+            needs.find(|(_, needed)| is_given(needed)).filter(|_| curve.is_some_and(|it| it.needs.is_none()))
+        {
+            self.report(
+                node,
+                format!("{path} has `{unused}`, which does nothing without `curve = \"{name}\"`"),
+            );
+        }
         if let Some(needed) = curve.and_then(|curve| curve.needs.as_ref())
             && node.child(needed).is_none_or(|given| given.value() == Value::List(Vec::new()))
         {
@@ -199,7 +216,16 @@ impl<'a> Linker<'a> {
                 self.report(given, unknown(&format!("argument of {name}:"), arg, request.args.keys()));
                 continue;
             };
-            if !matches!(given.data, Data::Table(_)) {
+            let input = given
+                .leaf()
+                .as_text()
+                .filter(|text| slot.sort != Sort::Text && self.inputs.contains_key(*text));
+            if let Some(input) = input {
+                self.report(
+                    given,
+                    format!("{what} is {}; to read an input, write `{{ input = \"{input}\" }}`", slot.sort),
+                );
+            } else if !matches!(given.data, Data::Table(_)) {
                 self.literal(given, &what, slot.sort, &slot.options);
             } else if let Some((input, Input { sort, .. })) = self.input_of(given) {
                 if sort != slot.sort {

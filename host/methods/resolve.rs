@@ -273,8 +273,11 @@ fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
 }
 
 fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Result<(), String> {
-    if path == "plan.kind" && node.text_at(path) != value.leaf().as_text() || path == "plan" {
+    if path == "plan.kind" && node.text_at(path) != value.leaf().as_text() {
         return Err("another kind of planner needs another PlanMethod; swap the Method or the mind".into());
+    }
+    if !path.contains('.') {
+        return Err("a PATH is a Method's name and then its keys, such as `plan.switch_margin`".into());
     }
     let mut keys = path.split('.').peekable();
     while let Some(key) = keys.next() {
@@ -288,7 +291,9 @@ fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Resul
         if !table.contains_key(key) && !creates {
             return Err(unknown("name", key, table.keys()));
         }
-        if is_last {
+        if is_last && matches!(value.data, Data::Leaf(Value::Nil)) && !field.optional {
+            return Err("null is not a value that it can have; leave it out to keep the Method's".into());
+        } else if is_last {
             table.insert(key.into(), value);
             break;
         }

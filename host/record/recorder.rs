@@ -55,6 +55,11 @@ impl Recording {
         Self { sources: sources.clone(), start, steps: step..step, inputs, frames, decisions }
     }
 
+    /// Whether files were reloaded, or edits made, while it was recorded.
+    pub fn was_changed_live(&self) -> bool {
+        self.inputs.iter().any(|(_, input)| matches!(input, Input::Edit(_) | Input::Reload(_)))
+    }
+
     /// Its frames, if it kept them.
     pub fn frames(&self) -> &[Frame] {
         &self.frames

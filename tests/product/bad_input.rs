@@ -15,6 +15,14 @@ fn a_mistake_in_a_method_is_reported_at_its_line() {
         ("weight = 1,", "weight = 0 / 0,", "finite"),
         ("weight = 1,", "weight = function() end,", "function"),
         ("weight = 1,", "weight = hihg,", "unknown name `hihg`"),
+        ("weight = 1,", "weight = 1,2,", "a decimal point"),
+        ("weight = 1,", "weight = True,", "did you mean `true`?"),
+        ("to = 0 }", "to = 0, points = { { 0, 1 } } }", "does nothing without"),
+        (
+            "consider = {",
+            "when = { a = { input = 'time_s', above = 2, below = 1 } }, consider = {",
+            "can never hold",
+        ),
         ("weight = 1,", "weight = 1 << 2,", "bit32"),
         ("weight = 1,", "weight = os.time(),", "unknown name `os`"),
         ("target.distance_m", "target.sise_kg", "did you mean `target.size_kg`?"),
@@ -104,6 +112,14 @@ fn a_bad_frame_is_refused_whole() {
         assert!(message.contains(says), "{message}");
     }
     assert!(scene.host.snapshot().to_bytes() == before);
+}
+
+#[test]
+fn a_name_that_the_game_does_not_declare_is_warned_of_once() {
+    let mut scene = Scene::with(&cat_project(), [Entity::new(2).kind("Mouse"), Entity::new(3).kind("Mouse")]);
+    scene.set([mouse(4, 1.0).prop("sise_kg", 1), mouse(5, 1.0).prop("sise_kg", 1)]);
+    let [kind, property] = &scene.warnings[..] else { panic!("{:?}", scene.warnings) };
+    assert!(kind.message.ends_with("`mouse`?") && property.message.ends_with("`size_kg`?"));
 }
 
 #[test]

@@ -79,6 +79,16 @@ fn a_preset_with_a_value_that_has_gone_loads_with_a_warning() {
 }
 
 #[test]
+fn a_null_or_a_nested_table_in_a_preset_keeps_the_methods_value_and_warns() {
+    for values in [r#"{"plan.plans.rest.weight": null}"#, r#"{"plan": {"plans": {"rest": {"weight": 1}}}}"#] {
+        let project =
+            cat_project().with_files([("presets/cat/p.json", format!("{{\"values\": {values}}}"))]).unwrap();
+        let settings = project.settings("cat", &["p".into()], &Values::new()).unwrap();
+        assert_eq!((project.warnings().len(), &settings["plan.plans.rest.weight"].value), (1, &0.2.into()));
+    }
+}
+
+#[test]
 fn a_saved_preset_is_checked_and_never_overwrites_unasked() {
     let folder = cat_folder();
     let project = Project::open(folder.path()).unwrap();
