@@ -1,0 +1,108 @@
+// What every panel shares: the project, and the moment that is being shown.
+
+/** @import { Problem } from "./link.js" */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} game
+ * @property {string} scene
+ * @property {number} seed
+ * @property {number | null} seconds
+ * @property {number | null} agents
+ * @property {string[]} presets
+ * @property {Record<string, unknown>} values
+ */
+
+/**
+ * The answer to `project`. It is asked for again whenever the revision changes.
+ * @typedef {object} Project
+ * @property {string | null} root
+ * @property {{ name: string, scenes: string[] }[]} samples Empty when a real game serves the editor.
+ * @property {Record<string, { game: string, kind: string, presets: string[], plans: string[], acts: string[] }>} minds
+ * @property {Record<string, any>} games Each as its file in games/ declares it, with defaults filled in.
+ */
+
+/**
+ * @typedef {object} Entity
+ * @property {number} id
+ * @property {string} kind
+ * @property {number} x
+ * @property {number} z
+ * @property {number} heading_deg 0 along +x, 90 along +z.
+ * @property {boolean} alive
+ * @property {boolean} [agent]
+ * @property {string} [plan]
+ * @property {Record<string, any>} [props] Left out in a crowd.
+ */
+
+/**
+ * A trace record of a watched agent or, with the stage "host", a "reload" (`files`), an "edit" or "news" (`text`).
+ * @typedef {{ t: number, stage: string, event: string, agent?: number } & Record<string, any>} Entry
+ */
+
+/**
+ * The answer to `view`.
+ * @typedef {object} View
+ * @property {number} epoch Goes up when a match starts or time jumps back. The log starts again with it.
+ * @property {number} revision Goes up with each reload, and each refused one.
+ * @property {number} time Of the moment shown.
+ * @property {number} earliest The first moment that can still be shown.
+ * @property {number} latest
+ * @property {number | null} duration Of a sample game's match.
+ * @property {boolean} paused
+ * @property {boolean} over
+ * @property {number} speed
+ * @property {Setup | null} setup
+ * @property {Record<string, number>} metrics
+ * @property {Entity[]} entities Those in `rect`, thinned to 10,000; and the watched agent and what it remembers.
+ * @property {number} total
+ * @property {[number, number, number, number] | null} bounds Least x and z, then greatest.
+ * @property {[number, number, number, number][]} walls From x, z to x, z.
+ * @property {Record<string, any> | null} watched Its inspection, as the pipe's `inspect` gives it.
+ * @property {Record<string, any>} values The watched agent's Method values by PATH, without its lessons.
+ * @property {Entry[]} log What has been added since `since`.
+ * @property {number} next The `since` to ask with next.
+ * @property {Problem[]} errors What has been wrong since the last good reload.
+ * @property {Problem[]} warnings
+ * @property {{ stage: "act" | "operate", name: string, agent: number | null }[]} breakpoints
+ * @property {{ number: number, stage: "act" | "operate", proposal: any } | null} held What a breakpoint has stopped.
+ */
+
+export const state = {
+  /** @type {Project | null} */
+  project: null,
+  /** @type {View | null} */
+  view: null,
+  /**
+   * Everything logged in this epoch.
+   * @type {Entry[]}
+   */
+  log: [],
+};
+
+/** @typedef {"project" | "view"} Topic */
+
+/** @type {Record<Topic, (() => void)[]>} */
+const listeners = { project: [], view: [] };
+
+/**
+ * "view" comes up to 30 times a second; "project" on connecting and after each reload or refused one.
+ * @param {Topic} topic
+ * @param {() => void} listener
+ */
+export function on(topic, listener) {
+  listeners[topic].push(listener);
+}
+
+/** @param {Topic} topic */
+export function announce(topic) {
+  for (const listener of listeners[topic]) listener();
+}
+
+/**
+ * The mind that is being worked on: the watched agent's, or else the sample game's, or else the first.
+ * @returns {string | undefined}
+ */
+export function currentMind() {
+  return state.view?.watched?.mind ?? state.view?.setup?.game ?? Object.keys(state.project?.minds ?? {})[0];
+}
