@@ -14,6 +14,7 @@ mod replay;
 mod run;
 mod show;
 mod story;
+mod ticks;
 mod tune;
 mod values;
 

@@ -14,8 +14,12 @@ use serde_json::json;
 
 use crate::console::{Console, Told, short};
 use crate::story::Story;
+use crate::ticks::TickMs;
 use crate::tune;
 use crate::values::Layers;
+
+/// From this many agents up, a run says how long the host's ticks took.
+const CROWD: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -131,6 +135,8 @@ pub struct Watched {
     pub run: Run,
     /// The failures of scripts that no later save mended.
     errors: Vec<Problem>,
+    /// Only for a crowd. It differs from run to run, so it is no metric and is not stored.
+    tick_ms: Option<TickMs>,
 }
 
 /// Plays a match and tells its story.
@@ -150,8 +156,18 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     }
 
     let (started, mut story, mut errors) = (Instant::now(), Story::new(console, setup)?, Vec::new());
+    let (sample, crowd) = (setup.sample()?, setup.agents.filter(|&agents| agents >= CROWD));
+    if let Some(agents) = crowd.filter(|_| setup.seconds.is_none() && game.seconds_left() < sample.seconds) {
+        let seconds = short(game.seconds_left());
+        console.say(format_args!(
+            "With {agents} agents this match lasts {seconds} s; --seconds changes that.\n"
+        ))?;
+    }
+    let mut ticks = Vec::new();
     while let Some(frame) = game.next_frame(&host) {
+        let tick_started = Instant::now();
         let reply = host.tick(frame)?;
+        ticks.extend(crowd.map(|_| tick_started.elapsed()));
         console.note_reply(reply);
         if !reply.reloaded.is_empty() {
             errors.clear();
@@ -167,18 +183,24 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
         }
     }
     trace.iter_mut().try_for_each(Write::flush)?;
-    Ok(Watched { run: game.to_run(&host)?, errors })
+    let tick_ms = crowd.map(|_| TickMs::of(&mut ticks, sample.dt_s));
+    Ok(Watched { run: game.to_run(&host)?, errors, tick_ms })
 }
 
 impl Watched {
     /// Stores the run, and ends the story with its metrics and its id.
     pub fn store(self, console: &Console, project: &Project) -> Result<()> {
-        let Self { run, errors } = self;
+        let Self { run, errors, tick_ms } = self;
         let id = run.save(project)?;
         console.say("")?;
         list_metrics(console, &run.metrics)?;
+        let mut answer = json!({ "run": id, "metrics": run.metrics, "errors": errors });
+        if let Some(tick_ms) = tick_ms {
+            console.say(format_args!("\nThe host's tick took {tick_ms}."))?;
+            answer["tick_ms"] = json!(tick_ms);
+        }
         console.say(format_args!("\nStored as {id}. To score it from 1 to 5: hotwit rate {id} SCORE"))?;
-        console.answer(json!({ "run": id, "metrics": run.metrics, "errors": errors }))?;
+        console.answer(answer)?;
         if errors.is_empty() { Ok(()) } else { Err(Told.into()) }
     }
 }

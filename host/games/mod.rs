@@ -11,6 +11,7 @@
 //! # Ok::<(), hotwit::Error>(())
 //! ```
 
+mod dungeon;
 mod fishing;
 mod setup;
 #[cfg(feature = "tuning")]
@@ -22,7 +23,7 @@ use crate::record::{Metrics, Run};
 use crate::{Error, Frame, Host, Result};
 
 /// Every sample game.
-pub const SAMPLES: &[Sample] = &[fishing::SAMPLE];
+pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE];
 
 /// The agent whose story is told, and whom a run's metrics are about when they are about one.
 pub const LEAD: u64 = 1;
@@ -37,7 +38,7 @@ pub struct Sample {
     pub scenes: &'static [&'static str],
     /// The time that one frame takes.
     pub dt_s: f64,
-    /// How long a match lasts unless the setup says otherwise.
+    /// How long a match lasts unless the setup says otherwise. A short scene or a crowd may end sooner.
     pub seconds: f64,
     /// How many agents it can have.
     pub agents: std::ops::RangeInclusive<usize>,
@@ -48,6 +49,11 @@ pub struct Sample {
 trait Game: Send {
     /// Carries out the host's last reply, moves the world on by `frame.dt`, and writes what changed into `frame`.
     fn step(&mut self, host: &Host, frame: &mut Frame);
+
+    /// How long this match lasts unless the setup says otherwise, if that is not [`Sample::seconds`].
+    fn usual_s(&self) -> Option<f64> {
+        None
+    }
 
     fn metrics(&self) -> Metrics;
 
@@ -70,13 +76,19 @@ impl Match {
     /// Stands before the first frame. Its host should be new, or reset, with the setup's seed.
     pub fn new(setup: &Setup) -> Result<Self> {
         let sample = setup.sample()?;
-        let seconds = setup.seconds.unwrap_or(sample.seconds);
+        let game = (sample.begin)(setup, setup.seconds.unwrap_or(sample.seconds));
+        let seconds = setup.seconds.or(game.usual_s()).unwrap_or(sample.seconds);
         Ok(Self {
             setup: setup.clone(),
-            game: (sample.begin)(setup, seconds),
+            game,
             frame: Frame::new(sample.dt_s),
             frames_left: ((seconds / sample.dt_s).round() as u64).max(1),
         })
+    }
+
+    /// The game time that is still to be played.
+    pub fn seconds_left(&self) -> f64 {
+        self.frames_left as f64 * self.frame.dt
     }
 
     /// Answers the host's last reply with the next frame, until the match is over.

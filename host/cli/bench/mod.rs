@@ -1,5 +1,6 @@
 //! `hotwit bench`
 
+mod crowd;
 mod reload;
 mod spatial;
 mod spatial_workload;
@@ -19,6 +20,8 @@ pub enum Workload {
     Spatial,
     /// From saving a Method to its taking effect, under 10,000 agents
     Reload,
+    /// The dungeon with 10,000 and with 100,000 agents
+    Crowd,
 }
 
 pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
@@ -28,16 +31,17 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
     match workload {
         Workload::Think => think::think(console),
         Workload::Spatial => spatial::spatial(console),
+        Workload::Crowd => crowd::crowd(console),
         Workload::Reload => reload::reload(console),
     }
 }
 
 /// The time that this share of the others do not exceed.
-fn percentile(times: &mut [Duration], share: f64) -> Duration {
+pub fn percentile(times: &mut [Duration], share: f64) -> Duration {
     times.sort_unstable();
     times[((times.len() - 1) as f64 * share).round() as usize]
 }
 
-fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }

@@ -1,0 +1,66 @@
+//! `hotwit bench crowd`: the dungeon at two sizes, to show how the host's time and memory grow.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use hotwit::games::{Match, Setup};
+use hotwit::{Host, Project};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::console::Console;
+use crate::ticks::TickMs;
+
+const SIZES: [usize; 2] = [10_000, 100_000];
+/// By then the heroes have met their first pack.
+const WARM_UP_S: f64 = 2.0;
+const TIMED_S: f64 = 3.0;
+
+#[derive(Serialize)]
+struct Figures {
+    agents: usize,
+    tick_ms: TickMs,
+    /// Resident memory, of the host and the game together.
+    bytes: Option<usize>,
+}
+
+pub fn crowd(console: &Console) -> Result<()> {
+    let project = console.project()?;
+    // The small crowd is kept, or the large one would reuse its memory and seem to need less.
+    let (small, _kept) = measure(console, &project, SIZES[0])?;
+    let (large, _) = measure(console, &project, SIZES[1])?;
+
+    let time_ratio = large.tick_ms.median / small.tick_ms.median;
+    let memory_ratio = large.bytes.zip(small.bytes).map(|(large, small)| large as f64 / small as f64);
+    let memory = memory_ratio.map(|ratio| format!(" and {ratio:.1} times the memory")).unwrap_or_default();
+    let times = large.agents / small.agents;
+    console.say(format_args!("{times} times the agents take {time_ratio:.1} times the time{memory}"))?;
+    console.answer(json!({
+        "ns_per_item": large.tick_ms.median * 1e6 / large.agents as f64,
+        "time_ratio": time_ratio, "memory_ratio": memory_ratio, "sizes": [small, large],
+    }))
+}
+
+fn measure(console: &Console, project: &Project, agents: usize) -> Result<(Figures, (Match, Host))> {
+    let mut setup = Setup::new("dungeon");
+    (setup.agents, setup.seconds) = (Some(agents), Some(WARM_UP_S + TIMED_S));
+    let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem);
+    let mut host = Host::new(project, setup.seed)?;
+    let before = resident();
+    let (mut game, mut ticks) = (Match::new(&setup)?, Vec::new());
+    while let Some(frame) = game.next_frame(&host) {
+        let started = Instant::now();
+        let reply = host.tick(frame)?;
+        if reply.time > WARM_UP_S {
+            ticks.push(started.elapsed());
+        }
+        ensure!(reply.errors.is_empty(), hotwit::Error::from(reply.errors.clone()));
+    }
+    ensure!(game.metrics()["chase_s"] > 0.0, "no enemy gave chase, so the figures would mean nothing");
+
+    let bytes = resident().zip(before).and_then(|(after, before)| after.checked_sub(before));
+    let tick_ms = TickMs::of(&mut ticks, setup.sample()?.dt_s);
+    let each = bytes.map(|bytes| format!("; {} bytes an agent", bytes / agents)).unwrap_or_default();
+    console.say(format_args!("{agents:6} agents: a tick takes {tick_ms}{each}"))?;
+    Ok((Figures { agents, tick_ms, bytes }, (game, host)))
+}
