@@ -3,6 +3,7 @@
 mod aggro;
 mod bad_input;
 mod commands;
+mod dungeon;
 mod edits;
 mod fishing;
 mod fixture;

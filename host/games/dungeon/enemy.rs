@@ -135,6 +135,7 @@ impl Enemy {
             }
             (Work::Follow(_), None) => Some(Err("the target is gone")),
             (Work::Attack(id), _) => {
+                heroes.iter_mut().filter(|it| it.body.id == id).for_each(|it| it.threaten(moment.frames));
                 (moment.frames - began >= SWING_FRAMES).then(|| self.strike(id, heroes, moment))
             }
         };

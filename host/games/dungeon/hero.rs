@@ -20,7 +20,7 @@ pub const SWORD_M: f32 = 1.8;
 const MAX_HP: f32 = 100.0;
 const DAMAGE: std::ops::RangeInclusive<u8> = 8..=14;
 const FRAMES_PER_BLOW: u64 = FRAMES_PER_S;
-/// How long it must go unhurt before it mends.
+/// How long it must be left alone before it mends.
 const REST_FRAMES: u64 = 2 * FRAMES_PER_S;
 const MEND_HP_PER_S: f32 = 20.0;
 const DOWN_FRAMES: u64 = 5 * FRAMES_PER_S;
@@ -28,13 +28,13 @@ const DOWN_FRAMES: u64 = 5 * FRAMES_PER_S;
 pub struct Hero {
     pub body: Body,
     pub kind: &'static str,
-    hurt_at: u64,
+    disturbed_at: u64,
     ready_at: u64,
 }
 
 impl Hero {
     pub fn new(id: u64, kind: &'static str, pos: Vec2) -> Self {
-        Self { body: Body::new(id, pos, MAX_HP), kind, hurt_at: 0, ready_at: 0 }
+        Self { body: Body::new(id, pos, MAX_HP), kind, disturbed_at: 0, ready_at: 0 }
     }
 
     pub fn walk(&mut self, to: Vec2, within_m: f32, moment: &Moment) -> bool {
@@ -55,17 +55,24 @@ impl Hero {
 
     pub fn suffer(&mut self, damage: f32, moment: &mut Moment) {
         moment.tally.damage_dealt += f64::from(self.body.wound(damage));
-        self.hurt_at = moment.frames;
+        self.disturbed_at = moment.frames;
         if !self.body.lives() {
             moment.tell(|| format!("the {} falls", self.kind));
         }
     }
 
+    /// A hero cannot rest under a swing. If it could, a blow that landed might still leave it with more health.
+    pub fn threaten(&mut self, frames: u64) {
+        if self.body.lives() {
+            self.disturbed_at = frames;
+        }
+    }
+
     pub fn recover(&mut self, moment: &mut Moment) {
-        let unhurt_frames = moment.frames - self.hurt_at;
-        if self.body.lives() && unhurt_frames >= REST_FRAMES {
+        let quiet_frames = moment.frames - self.disturbed_at;
+        if self.body.lives() && quiet_frames >= REST_FRAMES {
             self.body.mend(MEND_HP_PER_S, moment.frames);
-        } else if unhurt_frames >= DOWN_FRAMES {
+        } else if quiet_frames >= DOWN_FRAMES {
             self.body.hp = self.body.max_hp;
             moment.tell(|| format!("the {} gets up again", self.kind));
         }
