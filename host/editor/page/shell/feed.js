@@ -1,0 +1,73 @@
+// Keeps `state` filled. One `view` is asked for at a time, and only when the browser is ready to draw it.
+
+/** @import { View } from "../state.js" */
+
+import { Refusal, call, connect, link } from "../link.js";
+import { announce, state } from "../state.js";
+
+const FRAME_MS = 30;
+/** A hidden page draws no frames, but its panels should still hear that a match has ended. */
+const HIDDEN_MS = 500;
+const MOST_ENTRIES = 60_000;
+
+/** What the page is asking to see. */
+export const wish = {
+  /**
+   * A past moment, or nothing for the present.
+   * @type {number | undefined}
+   */
+  at: undefined,
+  /** @type {[number, number, number, number] | undefined} */
+  rect: undefined,
+};
+
+export function startFeed() {
+  link.addEventListener("open", follow);
+  connect();
+}
+
+let connections = 0;
+
+/** Runs until the next connection, which may be to another process, and so starts from nothing. */
+async function follow() {
+  const connection = (connections += 1);
+  /** @type {View | undefined} */
+  let last;
+  while (connection === connections) {
+    const asked_ms = performance.now();
+    try {
+      last = await refresh(last);
+    } catch (error) {
+      if (!(error instanceof Refusal)) reportError(error);
+      await delay(HIDDEN_MS);
+    }
+    await delay(asked_ms + FRAME_MS - performance.now());
+    await Promise.race([new Promise(requestAnimationFrame), delay(HIDDEN_MS)]);
+  }
+}
+
+/**
+ * @param {View | undefined} last
+ * @returns {Promise<View>}
+ */
+async function refresh(last) {
+  /** @type {View} */
+  const view = await call("view", { ...wish, epoch: last?.epoch ?? 0, since: last?.next ?? 0 });
+  const isRevised = view.revision !== last?.revision;
+  if (isRevised) state.project = await call("project");
+  if (view.epoch !== last?.epoch) {
+    state.log = [];
+    wish.at = undefined;
+  }
+  for (const entry of view.log) state.log.push(entry);
+  if (state.log.length > MOST_ENTRIES) state.log = state.log.slice(-MOST_ENTRIES / 2);
+  state.view = view;
+  if (isRevised) announce("project");
+  announce("view");
+  return view;
+}
+
+/** @param {number} ms */
+function delay(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
