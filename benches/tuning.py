@@ -24,7 +24,8 @@ FRESH_SEEDS = "run fishing --runs 100 --seed 1000"
 
 def hotwit(binary: Path, folder: str, line: str) -> dict[str, Any]:
     done = subprocess.run([binary, *line.split(), "--json"], cwd=folder, stdout=subprocess.PIPE, check=True)
-    return json.loads(done.stdout)
+    answer: dict[str, Any] = json.loads(done.stdout)
+    return answer
 
 
 def tune(binary: Path, metric: str, designer: int) -> None:
