@@ -13,8 +13,14 @@ pub struct Args {
     /// A stored run's id, or `last` for the newest
     run: String,
     /// From 1 (worst) to 5 (best); halves are fine
-    #[arg(allow_negative_numbers = true)]
-    score: f64,
+    #[arg(allow_negative_numbers = true, required_unless_present = "undo")]
+    score: Option<f64>,
+    /// Words to keep with the score
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Take the run's score back
+    #[arg(long, conflicts_with_all = ["score", "note"])]
+    undo: bool,
     /// What the score is for [default: the goal that the run was played for, or else `default`]
     #[arg(long, value_name = "NAME")]
     goal: Option<String>,
@@ -28,21 +34,33 @@ pub fn rate(console: &Console, args: &Args) -> Result<()> {
     let name = args.goal.as_deref().or(run.goal.as_deref()).unwrap_or(Goal::DEFAULT);
     let mut goal = open_goal(console, &project, mind, name)?;
 
-    let replaced = goal.stars(&id).map_or(String::new(), |stars| format!(", in place of {stars}"));
-    goal.rate(&id, &run, args.score)?;
-    let (stars, count) = (args.score, goal.scored_runs());
+    let old = goal.stars(&id);
+    let deed = if let Some(stars) = args.score {
+        args.note.as_deref().map_or(Ok(()), Goal::check_note)?;
+        goal.rate(&id, &run, stars)?;
+        goal.amend(&id, None, args.note.as_deref())?;
+        format!("gets {stars} of 5{}", old.map_or(String::new(), |old| format!(", in place of {old}")))
+    } else {
+        goal.withdraw(&id)?;
+        "no longer has a score".into()
+    };
+    let count = goal.scored_runs();
     let scores = if count == 1 { "score" } else { "scores" };
-    console.say(format_args!("{id} gets {stars} of 5{replaced}. The goal `{name}` has {count} {scores}."))?;
+    console.say(format_args!("{id} {deed}. The goal `{name}` has {count} {scores}."))?;
+    let mut answer = json!({ "changes": [], "run": id, "goal": name, "scores": count, "caveat": null });
+    if count == 0 {
+        return console.answer(answer);
+    }
 
-    let best =
-        recommend(console, &goal).inspect_err(|_| console.note("the score is kept, but tuning failed:"))?;
+    let failed = if args.undo { "tuning failed:" } else { "the score is kept, but tuning failed:" };
+    let best = recommend(console, &goal).inspect_err(|_| console.note(failed))?;
     list_changes(console, &best.changes)?;
     best.caveat.iter().try_for_each(|caveat| console.say(caveat))?;
     let flag = if name == Goal::DEFAULT { String::new() } else { format!(" --goal {name}") };
     console.say(format_args!("\nTo score another: hotwit tune next {mind}{flag}"))?;
     console.say(format_args!("To keep the best so far: hotwit preset save {mind} NAME{flag}"))?;
-    let (changes, caveat) = (best.changes, best.caveat);
-    console.answer(json!({ "changes": changes, "run": id, "goal": name, "scores": count, "caveat": caveat }))
+    (answer["changes"], answer["caveat"]) = (json!(best.changes), json!(best.caveat));
+    console.answer(answer)
 }
 
 fn list_changes(console: &Console, changes: &[Change]) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use hotwit::Project;
-use hotwit::games::Setup;
 use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
 
 use crate::console::Console;
@@ -30,14 +29,14 @@ pub struct Next {
 }
 
 pub fn tune(console: &Console, Command::Next(args): &Command) -> Result<()> {
-    let (project, mut setup) = (console.project()?, args.which.setup());
-    setup.sample()?;
-    let mut goal = open_goal(console, &project, &setup.game, &args.goal)?;
-    setup.presets = if args.presets.is_empty() { goal.presets() } else { &args.presets }.to_vec();
-    goal.start_from(&setup.presets, setup.setup())?;
+    let (project, which) = (console.project()?, args.which.setup());
+    which.sample()?;
+    let mut goal = open_goal(console, &project, &which.game, &args.goal)?;
+    let presets = if args.presets.is_empty() { goal.presets() } else { &args.presets }.to_vec();
+    goal.start_from(&presets, which.setup())?;
 
-    let trial = tuner(console, &goal).playing(&setup).next_trial()?;
-    (setup.values, setup.seed) = (trial.values, args.which.seed.unwrap_or(trial.seed));
+    let mut setup = tuner(console, &goal).next_match()?;
+    setup.seed = args.which.seed.unwrap_or(setup.seed);
     let mut watched = run::watch(console, &project, &setup, &args.viewing)?;
     watched.run.goal = Some(args.goal.clone());
     watched.store(console, &project)
@@ -52,10 +51,7 @@ pub fn open_goal(console: &Console, project: &Project, mind: &str, name: &str) -
 
 /// The best weights so far. If the goal is a sample game's, they are searched for by playing it.
 pub fn recommend(console: &Console, goal: &Goal) -> hotwit::Result<Recommendation> {
-    match Setup::of_goal(goal).filter(|setup| setup.sample().is_ok()) {
-        Some(setup) => tuner(console, goal).playing(&setup).recommend(),
-        None => tuner(console, goal).recommend(),
-    }
+    tuner(console, goal).recommend_by_matches()
 }
 
 fn tuner<'a>(console: &Console, goal: &'a Goal) -> Tuner<'a> {

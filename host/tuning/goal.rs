@@ -7,6 +7,8 @@ use super::space::Space;
 use crate::record::Run;
 use crate::{Error, Preset, Problem, Project, Result, Value, Values, files};
 
+const LONGEST_NOTE: usize = 2000;
+
 /// The scores given towards one aim, such as a cautious enemy. They are kept in `tuning/MIND/GOAL.jsonl`.
 #[derive(Clone, Debug)]
 pub struct Goal {
@@ -15,7 +17,9 @@ pub struct Goal {
     pub(super) name: String,
     start: Start,
     /// By run, oldest first.
-    pub(super) scores: IndexMap<String, Score>,
+    pub(crate) scores: IndexMap<String, Score>,
+    /// How many scores have been taken back.
+    pub(super) withdrawn: usize,
     warnings: Vec<Problem>,
 }
 
@@ -27,9 +31,9 @@ impl Goal {
     pub fn open(project: &Project, mind: &str, name: &str) -> Result<Self> {
         files::check_name("goal", name)?;
         project.library.mind(mind)?;
-        let (start, scores, warnings) = <_>::default();
-        let mut goal =
-            Self { project: project.clone(), mind: mind.into(), name: name.into(), start, scores, warnings };
+        let (start, scores, withdrawn, warnings) = <_>::default();
+        let (project, mind, name) = (project.clone(), mind.into(), name.into());
+        let mut goal = Self { project, mind, name, start, scores, withdrawn, warnings };
         goal.read().map(|()| goal)
     }
 
@@ -54,6 +58,11 @@ impl Goal {
         self.scores.get(run_id).map(|score| score.stars)
     }
 
+    /// The note that a run's score has.
+    pub fn note(&self, run_id: &str) -> Option<&str> {
+        self.scores.get(run_id).map(|score| &*score.note).filter(|note| !note.is_empty())
+    }
+
     /// The lines of its file that could not be read. They are left as they are.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
@@ -67,7 +76,7 @@ impl Goal {
         if start == self.start { Ok(()) } else { self.add(&Entry::Start(start)) }
     }
 
-    /// Scores a run from 1 to 5, in place of any score that it had.
+    /// Scores a run from 1 to 5, in place of any score that it had. Its note stays.
     pub fn rate(&mut self, run_id: &str, run: &Run, stars: f64) -> Result<()> {
         journal::check_stars(stars)?;
         if run.mind.as_ref() != Some(&self.mind) {
@@ -78,7 +87,36 @@ impl Goal {
         }
         self.space()?;
         let (metrics, weights, setup) = (run.metrics.clone(), run.weights.clone(), run.setup.clone());
-        self.add(&Entry::Score(Score { run: run_id.into(), stars, metrics, weights, setup }))
+        let note = self.note(run_id).unwrap_or_default().into();
+        self.add(&Entry::Score(Score { run: run_id.into(), stars, metrics, weights, setup, note }))
+    }
+
+    /// Changes a score's stars, its note, or both. The stored run is not needed. An empty note is no note.
+    pub fn amend(&mut self, run_id: &str, stars: Option<f64>, note: Option<&str>) -> Result<()> {
+        stars.map_or(Ok(()), journal::check_stars)?;
+        note.map_or(Ok(()), Self::check_note)?;
+        let old = self.score(run_id)?;
+        let (stars, note) = (stars.unwrap_or(old.stars), note.map_or(&*old.note, str::trim).into());
+        if (stars, &note) == (old.stars, &old.note) {
+            return Ok(());
+        }
+        self.add(&Entry::Score(Score { stars, note, ..old.clone() }))
+    }
+
+    /// Takes a run's score back. Its line stays in the file, but no longer counts.
+    pub fn withdraw(&mut self, run_id: &str) -> Result<()> {
+        self.score(run_id)?;
+        self.add(&Entry::Withdrawal { run: run_id.into() })
+    }
+
+    /// Refuses a note of more than 2,000 characters.
+    pub fn check_note(note: &str) -> Result<()> {
+        match note.chars().count() {
+            ..=LONGEST_NOTE => Ok(()),
+            length => Err(Error::refused(format!(
+                "the note has {length} characters; expected up to {LONGEST_NOTE}"
+            ))),
+        }
     }
 
     /// Writes values as a preset whose parent is the one that tuning starts from. Gives the file's path.
@@ -114,6 +152,11 @@ impl Goal {
         Space::new(&self.project, &self.mind, self.presets())
     }
 
+    fn score(&self, run_id: &str) -> Result<&Score> {
+        let none = || Error::refused(format!("run {run_id} has no score for the goal `{}`", self.name));
+        self.scores.get(run_id).ok_or_else(none)
+    }
+
     fn file(&self) -> String {
         format!("tuning/{}/{}.jsonl", self.mind, self.name)
     }
@@ -126,11 +169,15 @@ impl Goal {
 
     fn read(&mut self) -> Result<()> {
         let (entries, warnings) = journal::read(self.project.storage()?, &self.file())?;
-        (self.start, self.scores, self.warnings) = (Start::default(), IndexMap::new(), warnings);
+        (self.start, self.scores, self.withdrawn) = <_>::default();
+        self.warnings = warnings;
         for entry in entries {
             match entry {
                 Entry::Start(start) => self.start = start,
                 Entry::Score(score) => drop(self.scores.insert(score.run.clone(), score)),
+                Entry::Withdrawal { run } => {
+                    self.withdrawn += usize::from(self.scores.shift_remove(&run).is_some())
+                }
             }
         }
         Ok(())

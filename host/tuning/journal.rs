@@ -18,6 +18,10 @@ use crate::{Error, Problem, Result, Value};
 pub enum Entry {
     Start(Start),
     Score(Score),
+    /// Takes back the score that a run has so far.
+    Withdrawal {
+        run: String,
+    },
 }
 
 impl Stored for Entry {
@@ -41,6 +45,9 @@ pub struct Score {
     pub weights: BTreeMap<String, f64>,
     #[serde(default)]
     pub setup: Value,
+    /// For people. Tuning does not read it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
 
 pub fn check_stars(stars: f64) -> Result<()> {

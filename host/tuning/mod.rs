@@ -17,12 +17,15 @@
 //! ```
 
 mod breed;
+mod compare;
 mod features;
 mod goal;
 mod journal;
 mod play;
 mod policy;
 mod pool;
+#[cfg(feature = "games")]
+mod samples;
 mod search;
 mod space;
 mod study;
@@ -30,6 +33,7 @@ mod taste;
 mod trend;
 mod tuner;
 
+pub use compare::Contrast;
 pub use goal::Goal;
 pub use play::{Playable, Player, Progress};
 pub use tuner::{Change, Recommendation, Trial, Tuner};

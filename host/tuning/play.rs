@@ -1,12 +1,12 @@
 //! How tuning plays a game that it knows nothing of.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use crate::record::Metrics;
-use crate::{Project, Result, Value, Values};
+use crate::{Error, Project, Result, Value, Values};
 
 /// A game that can be played unattended.
 pub trait Playable: Sync {
@@ -43,25 +43,25 @@ pub struct Players<'a> {
     presets: &'a [String],
     idle: Mutex<Vec<Box<dyn Player + 'a>>>,
     on_progress: &'a OnProgress<'a>,
+    stop: Option<&'a AtomicBool>,
     played: AtomicUsize,
     planned: usize,
 }
 
 impl<'a> Players<'a> {
-    pub fn new(
-        game: &'a dyn Playable,
-        goal: &'a super::Goal,
-        on_progress: &'a OnProgress<'a>,
-        planned: usize,
-    ) -> Self {
+    pub fn new(game: &'a dyn Playable, tuner: &'a super::Tuner<'a>, planned: usize) -> Self {
+        let (goal, on_progress, stop) = (tuner.goal, &*tuner.on_progress, tuner.stop);
         let (project, presets, (idle, played)) = (&goal.project, goal.presets(), <_>::default());
-        Self { game, project, presets, idle, on_progress, played, planned }
+        Self { game, project, presets, idle, on_progress, stop, played, planned }
     }
 
     /// The metrics come in the order of the runs, whichever thread played them.
     pub fn play(&self, runs: &[(Values, u64)]) -> Result<Vec<Metrics>> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let play = |(values, seed): &(Values, u64)| {
+            if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                return Err(Error::refused("the search was stopped"));
+            }
             let spare = idle().pop();
             let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
             let metrics = player.play(values, *seed)?;

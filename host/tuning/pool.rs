@@ -74,7 +74,7 @@ impl Pool {
     pub fn open(goal: &Goal, space: &Space, setup: Value) -> Result<Self> {
         let (stored, basis) = (Self::read(&path(goal)?).unwrap_or_default(), Basis::new(goal, setup));
         // Fewer scores than it has seen means that the designer has started again.
-        let is_ours = stored.searched_for.0 <= goal.scores.len();
+        let is_ours = stored.searched_for.0 <= goal.scores.len() + goal.withdrawn;
         if is_ours && stored.basis.holds(&basis) && stored.fits(space) {
             return Ok(stored);
         }

@@ -1,5 +1,7 @@
 //! Answers a goal's two questions: what to show next, and what is best so far.
 
+use std::sync::atomic::AtomicBool;
+
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
@@ -22,9 +24,10 @@ const SHOWN_SEEDS: std::ops::Range<u64> = 100_000..1_000_000;
 /// The first question after a new score plays a few hundred runs on rayon's threads, and keeps them under
 /// `.hotwit/tuning/`; later ones are quick. Answers do not depend on the number of threads.
 pub struct Tuner<'a> {
-    goal: &'a Goal,
-    game: Option<&'a dyn Playable>,
-    on_progress: Box<OnProgress<'a>>,
+    pub(super) goal: &'a Goal,
+    pub(super) game: Option<&'a dyn Playable>,
+    pub(super) on_progress: Box<OnProgress<'a>>,
+    pub(super) stop: Option<&'a AtomicBool>,
 }
 
 /// The run most worth scoring next.
@@ -64,7 +67,7 @@ pub struct Change {
 impl<'a> Tuner<'a> {
     /// A tuner with no game to play. It can only choose among the weights of the scored runs.
     pub fn new(goal: &'a Goal) -> Self {
-        Self { goal, game: None, on_progress: Box::new(|_| {}) }
+        Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None }
     }
 
     /// Lets it search by playing this game unattended.
@@ -77,6 +80,12 @@ impl<'a> Tuner<'a> {
     #[must_use]
     pub fn on_progress(self, report: impl Fn(Progress) + Sync + 'a) -> Self {
         Self { on_progress: Box::new(report), ..self }
+    }
+
+    /// Gives up, with an error and with nothing changed, once this is true.
+    #[must_use]
+    pub fn until(self, stop: &'a AtomicBool) -> Self {
+        Self { stop: Some(stop), ..self }
     }
 
     /// The run most worth scoring next. Asked again before a score comes, it gives another.
@@ -138,11 +147,11 @@ impl<'a> Tuner<'a> {
             return Ok(pool);
         }
 
-        // A score that replaces another leaves the count as it was, and still earns a round.
-        let new_scores = (scores.0 - pool.searched_for.0).max(1).min(scores.0);
+        // A score that is replaced or withdrawn does not raise the count, and still earns a round.
+        let new_scores = scores.0.saturating_sub(pool.searched_for.0).max(1).min(scores.0);
         let rounds = new_scores.min(plan.most_rounds.into());
         let planned = rounds * plan.runs_per_round() + if is_empty { plan.first_runs() } else { 0 };
-        let players = Players::new(game, goal, &*self.on_progress, planned);
+        let players = Players::new(game, self, planned);
         let random = Pcg64Mcg::seed_from_u64(scores.1 ^ pool.sets.len() as u64);
         let mut search = Search { goal, space, policy, players, pool, random };
         if is_empty {
@@ -152,6 +161,9 @@ impl<'a> Tuner<'a> {
         (0..rounds).try_for_each(|_| search.round())?;
         let mut pool = search.pool;
         pool.sets.iter_mut().for_each(|set| set.shown = false);
+        if goal.scores.is_empty() {
+            pool.recommended.clear();
+        }
         (pool.searched_for, pool.trials) = (scores, 0);
         Ok(pool)
     }

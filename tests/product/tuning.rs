@@ -5,6 +5,7 @@ mod scores;
 mod stand_in;
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use hotwit::Values;
 use hotwit::tuning::{Goal, Tuner};
@@ -69,6 +70,27 @@ fn one_wild_score_does_no_harm() {
     yard.tune("hungry", 10, likes_meals);
     let slip = yard.tune("hungry", 1, |metrics| 6.0 - likes_meals(metrics));
     assert!(mean(&slip.values, "meals") > mean(&Values::new(), "meals") + 3.0, "{slip:?}");
+}
+
+#[test]
+fn a_comparison_tells_a_real_change_from_none() {
+    let (yard, values) = (Yard::new(), Values::from([(HUNT.into(), 1.5.into())]));
+    let contrasts = Tuner::new(&yard.goal("default")).playing(&yard).compare(&values, 0..100).unwrap();
+    let (meals, purrs) = (&contrasts["meals"], &contrasts["purrs"]);
+    assert!((meals.start - mean(&Values::new(), "meals")).abs() < 1e-9);
+    // Both sides play the same seeds, so the stand-in's luck cancels.
+    assert!((meals.tuned - meals.start - 2.0).abs() < 1e-9 && meals.luck < 1e-6, "{meals:?}");
+    assert_eq!(purrs.start, purrs.tuned);
+}
+
+#[test]
+fn a_search_that_is_stopped_changes_nothing() {
+    let (yard, stop) = (Yard::new(), AtomicBool::new(false));
+    let goal = yard.goal("default");
+    let tuner = Tuner::new(&goal).playing(&yard).until(&stop);
+    let stopped = tuner.on_progress(|_| stop.store(true, Ordering::Relaxed)).next_trial();
+    assert!(stopped.unwrap_err().to_string().contains("stopped"));
+    assert!(!yard.path(".hotwit").exists());
 }
 
 #[test]

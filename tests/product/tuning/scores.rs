@@ -2,9 +2,10 @@
 
 use std::process::Stdio;
 
+use hotwit::tuning::Tuner;
 use hotwit::{Preset, Values};
 
-use super::stand_in::{EVALUATE, HUNT, REST, Yard, run};
+use super::stand_in::{EVALUATE, HUNT, REST, Yard, likes_meals, run};
 use crate::fixture::{command, hotwit, hotwit_json};
 
 const FILE: &str = "tuning/cat/default.jsonl";
@@ -28,6 +29,56 @@ fn rating_a_run_again_replaces_its_score_and_scores_outlive_their_runs() {
     let goal = yard.goal("default");
     assert_eq!((goal.scored_runs(), goal.stars(&dull), goal.stars(&keen)), (2, Some(1.0), Some(4.5)));
     assert_eq!(hotwit_json(yard.folder.path(), &["preset", "save", "cat", "keen"]).1["values"][HUNT], 1.8);
+}
+
+#[test]
+fn a_note_stays_with_its_score_as_it_was_typed_and_costs_no_search() {
+    let (yard, note) = (Yard::new(), "太慢了\n<b>\"slow\"</b>");
+    let id = stored(&yard, 2);
+    assert_eq!(hotwit_json(yard.folder.path(), &["rate", &id, "2", "--note", note]).0, 0);
+    assert_eq!(hotwit_json(yard.folder.path(), &["rate", &id, "3"]).0, 0);
+    let mut goal = yard.goal("default");
+    assert_eq!((goal.stars(&id), goal.note(&id), goal.warnings()), (Some(3.0), Some(note), &[][..]));
+
+    let (best, played) = (yard.best("default").values, yard.played());
+    goal.amend(&id, None, Some("")).unwrap();
+    assert_eq!((goal.stars(&id), goal.note(&id)), (Some(3.0), None));
+    assert_eq!((yard.best("default").values, yard.played()), (best, played));
+}
+
+#[test]
+fn a_withdrawn_score_no_longer_counts_but_its_line_stays() {
+    let yard = Yard::new();
+    let (at, dull, keen) = (yard.folder.path(), stored(&yard, 2), stored(&yard, 18));
+    hotwit_json(at, &["rate", &dull, "1"]);
+    assert_eq!(hotwit_json(at, &["rate", &keen, "5"]).1["changes"][0]["to"], 1.8);
+    let before = std::fs::read_to_string(yard.path(FILE)).unwrap();
+
+    let undone = hotwit_json(at, &["rate", &keen, "--undo"]).1;
+    assert!(undone["scores"] == 1 && undone["changes"][0]["from"] == 1.8, "{undone}");
+    assert!(std::fs::read_to_string(yard.path(FILE)).unwrap().starts_with(&before));
+    let (status, again) = hotwit_json(at, &["rate", &keen, "--undo"]);
+    assert!(status == 1 && again.to_string().contains("has no score"), "{again}");
+    assert_eq!(hotwit_json(at, &["rate", &dull, "--undo"]).1["scores"], 0);
+    hotwit_json(at, &["rate", &keen, "4"]);
+    assert_eq!((yard.goal("default").stars(&dull), yard.goal("default").stars(&keen)), (None, Some(4.0)));
+}
+
+#[test]
+fn withdrawing_a_score_does_not_start_the_search_again() {
+    let yard = Yard::new();
+    yard.tune("hungry", 3, likes_meals);
+    let trial = Tuner::new(&yard.goal("hungry")).playing(&yard).next_trial().unwrap();
+    let (before, mut goal) = (yard.played(), yard.rate("hungry", &trial, |_| 1.0));
+    yard.best("hungry");
+    let (round, before) = (yard.played() - before, yard.played());
+    goal.withdraw(&format!("cat-{}", trial.seed)).unwrap();
+    yard.best("hungry");
+    assert!(
+        (1..round * 3 / 2).contains(&(yard.played() - before)),
+        "{} against {round}",
+        yard.played() - before
+    );
 }
 
 #[test]
@@ -96,6 +147,8 @@ fn bad_requests_are_refused_with_the_cause_and_leave_nothing_behind() {
     for stars in ["0", "-1", "5.1", "NaN", "inf"] {
         refuses(&["rate", &id, stars], "expected 1 to 5");
     }
+    refuses(&["rate", &id, "3", "--note", &"长".repeat(2001)], "expected up to 2000");
+    refuses(&["rate", &id, "--undo"], "has no score");
     refuses(&["rate", &id, "3", "--goal", "../up"], "cannot name a goal");
     refuses(&["preset", "save", "cat", "keen"], "no scores yet");
     refuses(&["preset", "save", "cat", "../keen"], "cannot name a preset");

@@ -1,0 +1,48 @@
+//! Measures what tuned values do to a game, against the starting point.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use nalgebra::DVector;
+use serde::Serialize;
+
+use super::Tuner;
+use super::play::Players;
+use crate::{Error, Result, Values};
+
+/// What became of one metric.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Contrast {
+    /// Its mean with the goal's presets alone.
+    pub start: f64,
+    /// Its mean with the values on top.
+    pub tuned: f64,
+    /// Two standard errors of the difference. A smaller difference may be chance.
+    pub luck: f64,
+}
+
+impl Tuner<'_> {
+    /// Plays each seed with and without these values. Gives each metric that two or more seeds report both ways.
+    pub fn compare(&self, values: &Values, seeds: Range<u64>) -> Result<BTreeMap<String, Contrast>> {
+        let none = || Error::refused("comparing needs a game that can be played unattended");
+        let runs: Vec<_> = seeds.flat_map(|seed| [(Values::new(), seed), (values.clone(), seed)]).collect();
+        let played = Players::new(self.game.ok_or_else(none)?, self, runs.len()).play(&runs)?;
+
+        let mut pairs = BTreeMap::<String, (Vec<f64>, Vec<f64>)>::new();
+        for [start, tuned] in played.as_chunks().0 {
+            for (name, &start) in start {
+                if let Some(&tuned) = tuned.get(name).filter(|tuned| (*tuned - start).is_finite()) {
+                    pairs.entry(name.clone()).or_default().extend([(start, tuned)]);
+                }
+            }
+        }
+        let pairs = pairs.into_iter().filter(|(_, (start, _))| start.len() > 1);
+        Ok(pairs.map(|(name, (start, tuned))| (name, contrast(&start.into(), &tuned.into()))).collect())
+    }
+}
+
+fn contrast(start: &DVector<f64>, tuned: &DVector<f64>) -> Contrast {
+    let error = ((tuned - start).variance().max(0.0) / (start.len() - 1) as f64).sqrt();
+    Contrast { start: start.mean(), tuned: tuned.mean(), luck: 2.0 * error }
+}
