@@ -8,6 +8,8 @@ import { announce, state } from "../state.js";
 const FRAME_MS = 30;
 /** A hidden page draws no frames, but its panels should still hear that a match has ended. */
 const HIDDEN_MS = 500;
+/** While the game stands still, the page asks less often, unless it wants to see something else. */
+const STILL_MS = 120;
 const MOST_ENTRIES = 60_000;
 
 /** What the page is asking to see. */
@@ -34,7 +36,7 @@ async function follow() {
   /** @type {View | undefined} */
   let last;
   while (connection === connections) {
-    const asked_ms = performance.now();
+    const [asked_ms, asked, time] = [performance.now(), JSON.stringify(wish), last?.time];
     try {
       last = await refresh(last);
     } catch (error) {
@@ -42,6 +44,8 @@ async function follow() {
       await delay(HIDDEN_MS);
     }
     await delay(asked_ms + FRAME_MS - performance.now());
+    const isStill = last?.time === time && (last?.paused || last?.over || last?.held || wish.at !== undefined);
+    while (isStill && asked === JSON.stringify(wish) && performance.now() < asked_ms + STILL_MS) await delay(FRAME_MS);
     await Promise.race([new Promise(requestAnimationFrame), delay(HIDDEN_MS)]);
   }
 }

@@ -1,0 +1,104 @@
+// The timeline: what the watched agent has done, and a way back to any moment of it.
+
+/** @import { View } from "../state.js" */
+/** @import { Stretch } from "./chart.js" */
+
+import { h } from "../dom.js";
+import { INK } from "../shell/colors.js";
+import { wish } from "../shell/feed.js";
+import { onKey } from "../shell/keys.js";
+import { Surface } from "../shell/surface.js";
+import { goLive, scrub, step } from "../shell/transport.js";
+import { clock } from "../shell/words.js";
+import { on, state } from "../state.js";
+import { GUTTER_PX, detailsAt, drawChart } from "./chart.js";
+import { Lanes } from "./lanes.js";
+
+const SPANS_S = { least: 2, usual: 60, most: 3600 };
+/** The share of the width that is kept clear on either side of the playhead. */
+const EDGE = 0.06;
+
+const surface = new Surface("Plans, Acts, Operates, Reviews and changes over time", draw);
+let lanes = new Lanes([], undefined);
+/** @type {Stretch} */
+const stretch = { from_s: 0, px_per_s: 1, earliest_s: 0, latest_s: 0 };
+/** As the wheel has set it. */
+let span_s = /** @type {number | undefined} */ (undefined);
+let isDragging = false;
+
+const spanOf = (/** @type {View} */ view) => span_s ?? Math.min(SPANS_S.usual, (view.duration ?? Infinity) / (1 - EDGE));
+
+/** @returns {HTMLElement} */
+export function timeline() {
+  const [now, whole] = [h("strong", { role: "timer" }), h("span", { class: "dim" })];
+  const scrubber = h("input", { class: "scrubber grow", type: "range", step: "any", "aria-label": "Moment shown" });
+  // The slider rounds its greatest value, which must still mean the present.
+  scrubber.oninput = () => scrub(scrubber.valueAsNumber > Number(scrubber.max) - 1e-3 ? Infinity : scrubber.valueAsNumber);
+  const live = h("button", { class: "live", title: "Show the present (L)", onclick: goLive });
+
+  on("view", () => {
+    const view = /** @type {View} */ (state.view);
+    const isLive = wish.at === undefined;
+    now.textContent = clock(view.time);
+    whole.textContent = view.duration ? ` / ${clock(view.duration).slice(0, -2)}` : "";
+    Object.assign(scrubber, { min: view.earliest, max: view.latest, value: wish.at ?? view.latest });
+    if (live.ariaPressed !== String(isLive)) live.textContent = isLive ? "Live" : "Back to live";
+    live.ariaPressed = String(isLive);
+
+    const { watched } = view;
+    if (lanes.log !== state.log || lanes.agent !== watched?.agent) lanes = new Lanes(state.log, watched?.agent);
+    lanes.catchUp();
+    if (watched && isLive && view.time === view.latest) {
+      lanes.assume("plan", watched.plan, watched.state["plan.started_s"]);
+      lanes.assume("act", watched.act, watched.state["act.started_s"]);
+    }
+    surface.redraw();
+  });
+
+  listen(surface.canvas);
+  onKey("arrowleft", ({ shiftKey }) => step(shiftKey ? -10 : -1));
+  onKey("arrowright", ({ shiftKey }) => step(shiftKey ? 10 : 1));
+  onKey("l", goLive);
+  const top = h("div", { class: "row" }, h("span", { class: "clock num" }, now, whole), scrubber, live);
+  return h("section", { id: "timeline", "aria-label": "Timeline" }, top, surface.canvas);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function listen(canvas) {
+  /** @param {PointerEvent} event */
+  const drag = ({ offsetX }) => isDragging && scrub(stretch.from_s + (offsetX - GUTTER_PX) / stretch.px_per_s);
+  canvas.addEventListener("pointerdown", (event) => {
+    isDragging = event.button === 0 && event.offsetX >= GUTTER_PX;
+    canvas.setPointerCapture(event.pointerId);
+    drag(event);
+  });
+  canvas.addEventListener("pointermove", drag);
+  canvas.addEventListener("lostpointercapture", () => (isDragging = false));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      if (!state.view) return;
+      const [before_s, { time }] = [spanOf(state.view), state.view];
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      span_s = Math.min(SPANS_S.most, Math.max(SPANS_S.least, before_s * Math.exp(pixels * 0.002)));
+      stretch.from_s = time - ((time - stretch.from_s) * span_s) / before_s;
+      surface.redraw();
+    },
+    { passive: false },
+  );
+}
+
+/** @param {CanvasRenderingContext2D} pen */
+function draw(pen) {
+  const { view } = state;
+  const time_s = wish.at ?? view?.time ?? 0;
+  const shown_s = view ? spanOf(view) : SPANS_S.usual;
+  // The lanes hold still under a drag, and otherwise move only to keep the playhead in sight.
+  const from_s = Math.min(time_s - shown_s * EDGE, Math.max(stretch.from_s, time_s - shown_s * (1 - EDGE)));
+  if (!isDragging) stretch.from_s = Math.max(0, from_s);
+  stretch.px_per_s = Math.max(1, surface.width - GUTTER_PX) / shown_s;
+  [stretch.earliest_s, stretch.latest_s] = [view?.earliest ?? 0, view?.latest ?? 0];
+  drawChart(pen, surface, lanes, stretch, { time_s, color: wish.at === undefined ? INK.text : INK.warn });
+  surface.tell(!isDragging && surface.pointer && detailsAt(lanes, stretch, surface.pointer));
+}

@@ -1,0 +1,83 @@
+// The reasons: the watched agent's loop, stage by stage.
+
+/** @import { Watched } from "./parts.js" */
+
+import { h } from "../dom.js";
+import { marked, watch } from "../shell/agent.js";
+import { field } from "../shell/controls.js";
+import { wish } from "../shell/feed.js";
+import { patch } from "../shell/patch.js";
+import { clock, entityName, pairs } from "../shell/words.js";
+import { on, state } from "../state.js";
+import { actSection, expectSection } from "./act.js";
+import { evaluateSection, reviewSection } from "./lessons.js";
+import { memorySection } from "./memory.js";
+import { planSection } from "./plan.js";
+
+/** Numbers that change faster than this cannot be read. */
+const UPDATE_MS = 90;
+
+/** @returns {HTMLElement} */
+export function whyPanel() {
+  const panel = h("div", { id: "why" });
+  let [isPressed, updated_ms] = [false, 0];
+  const update = () => {
+    // Nothing may move between a press and its release, or the click would miss.
+    if (isPressed || panel.hidden) return;
+    updated_ms = performance.now();
+    const watched = state.view?.watched;
+    patch(panel, watched ? loop(watched) : nobody());
+  };
+  on("view", () => performance.now() - updated_ms > UPDATE_MS && update());
+  panel.addEventListener("pointerdown", ({ target }) => (isPressed = !(target instanceof HTMLSelectElement)));
+  for (const name of ["pointerup", "pointercancel", "contextmenu", "blur"]) addEventListener(name, () => (isPressed = false));
+  panel.addEventListener("pointerout", ({ relatedTarget }) => {
+    if (!(relatedTarget instanceof Element && relatedTarget.closest(".line"))) marked.pointed = undefined;
+  });
+  panel.addEventListener("click", update);
+  return panel;
+}
+
+/** @param {number | ""} agent */
+function chooser(agent) {
+  const choose = (/** @type {string} */ text) => watch(text ? Number(text) : null);
+  return h("label", { class: "row dim" }, "Agent", field("Watched agent", agent, choose, { type: "number", min: 0, step: 1 }));
+}
+
+function nobody() {
+  const hint = wish.at === undefined ? "Click an agent in the live view, or give its id." : "No agent was being watched then.";
+  return h("div", { class: "empty" }, h("p", null, hint), chooser(""));
+}
+
+/** @param {Watched} watched */
+function loop(watched) {
+  const { agent, mind, presets, alive } = watched;
+  const props = pairs(state.view?.entities.find(({ id }) => id === agent)?.props ?? {});
+  return [
+    h(
+      "header",
+      null,
+      h(
+        "div",
+        { class: "row" },
+        h("h2", { class: "clip" }, entityName(agent)),
+        h("span", { class: "chip dim clip", title: "Its mind and presets" }, [mind, ...presets].join(" · ")),
+        !alive && h("span", { class: "chip bad" }, "dead"),
+        wish.at !== undefined && h("span", { class: "chip warn num" }, `as at ${clock(state.view?.time ?? 0)}`),
+        h("span", { class: "grow" }),
+        chooser(agent),
+      ),
+      h("p", { class: "dim clip num", title: props }, props),
+    ),
+    h(
+      "div",
+      { class: "loop", "data-key": agent },
+      memorySection(watched),
+      planSection(watched),
+      expectSection(watched),
+      actSection(watched),
+      reviewSection(),
+      evaluateSection(watched),
+    ),
+  ];
+}
