@@ -6,13 +6,29 @@ local fighter = {
   faction = { type = "text", help = "Its side, such as monsters or heroes." },
 }
 
+---@param shape string
+---@param color string
+---@return table
+local function with_health(shape, color)
+  return { shape = shape, color = color, radius_m = 0.55, bar = "hp", bar_max = "max_hp" }
+end
+
 ---@type Game
 return {
   kinds = {
-    enemy = { help = "A monster.", properties = fighter },
-    player = { help = "The hero whom a person would play.", properties = fighter },
-    companion = { help = "The hero who follows the player.", properties = fighter },
+    enemy = { help = "A monster.", properties = fighter, draw = with_health("arrow", "#ff8a7a") },
+    player = {
+      help = "The hero whom a person would play.",
+      properties = fighter,
+      draw = with_health("circle", "#f4f1e8"),
+    },
+    companion = {
+      help = "The hero who follows the player.",
+      properties = fighter,
+      draw = with_health("diamond", "#8fd98a"),
+    },
   },
+  scenery = { { from = { -20, -20 }, to = { 20, 20 }, color = "#1a1e26" } },
   events = { hit = "`source` has hit `target` for `amount`." },
   operates = {
     move_to = {

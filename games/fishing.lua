@@ -2,11 +2,18 @@
 
 local baits = { "worm", "spinner", "minnow" }
 
+-- stylua: ignore
+local fish_outline = {
+  { 1.2, 0 }, { 0.8, 0.36 }, { 0.2, 0.48 }, { -0.7, 0.12 }, { -1.2, 0.5 }, { -1.05, 0 },
+  { -1.2, -0.5 }, { -0.7, -0.12 }, { 0.2, -0.48 }, { 0.8, -0.36 },
+}
+
 ---@type Game
 return {
   kinds = {
     angler = {
       help = "Stands on the shore, and does one thing at a time.",
+      draw = { shape = "arrow", color = "#f4f1e8", radius_m = 0.8 },
       properties = {
         bait = { type = "text", options = baits, help = "What is on the hook." },
         line = { type = "text", options = { "in", "out", "bite", "hooked" }, help = "How the line stands." },
@@ -20,8 +27,16 @@ return {
     },
     fish = {
       help = "The bigger it is, the rarer, deeper and warier.",
+      draw = { outline = fish_outline, color = "#7fd1c7", radius_m = 0.55, size_by = "size_kg" },
       properties = { size_kg = { type = "number", help = "From 0.3 to 12.5." } },
     },
+  },
+
+  scenery = {
+    { from = { 0, -5 }, to = { 80, 0 }, color = "#2c2f26", label = "shore" },
+    { from = { 0, 0 }, to = { 80, 13 }, color = "#153340", label = "shallows" },
+    { from = { 0, 13 }, to = { 80, 26 }, color = "#122a39" },
+    { from = { 0, 26 }, to = { 80, 40 }, color = "#102231", label = "deep water" },
   },
 
   globals = {

@@ -18,8 +18,45 @@ local argument = field.record("GameArgument", {
   help = help(),
 }, { shorthand = "type" })
 
+---@param text string
+---@return Field
+local function pair(text)
+  return field.list({ of = field.number({}), min = 2, max = 2, help = text })
+end
+
+---@return Field
+local function color()
+  return field.text({ optional = true, help = "As in CSS, such as `#e8a04c` or `teal`." })
+end
+
+local drawing = field.record("GameDrawing", {
+  shape = field.choice({
+    options = { "circle", "arrow", "square", "diamond" },
+    optional = true,
+    help = "Left out: an arrow for an agent, and a circle for anything else.",
+  }),
+  outline = field.list({
+    of = pair("How far ahead and how far to the right, in radii."),
+    optional = true,
+    help = "The corners of your own shape, each as `{ ahead, right }` in radii. It takes the place of `shape`.",
+  }),
+  color = color(),
+  radius_m = field.number({ default = 0.5, min = 0, max = 10000, unit = "m", help = "Its size." }),
+  size_by = field.text({ optional = true, help = "A property that multiplies its area." }),
+  bar = field.text({ optional = true, help = "A property that is shown as a bar above it, such as `hp`." }),
+  bar_max = field.text({ optional = true, help = "The property that fills that bar. Left out: it is full at 1." }),
+}, { optional = true, help = "How the editor draws it. No agent knows of this." })
+
+local scenery = field.record("GameScenery", {
+  from = pair("One corner, as `{ x, z }`."),
+  to = pair("The opposite corner."),
+  color = color(),
+  label = field.text({ optional = true, help = "Written in its corner." }),
+})
+
 local kind = field.record("GameKind", {
   help = help(),
+  draw = drawing,
   properties = field.map({ of = property, help = "What the game sends in `props`." }),
 }, { shorthand = "help" })
 
@@ -34,4 +71,5 @@ return field.record("Game", {
   events = field.map({ of = field.text({}), help = "What can happen, each with a line of help." }),
   operates = field.map({ of = operate, help = "What an agent can ask for." }),
   metrics = field.map({ of = field.text({}), help = "What the game measures about a run, each with a line of help." }),
+  scenery = field.list({ of = scenery, help = "Rectangles of ground that the editor draws, later ones on top." }),
 }, { help = "What a game offers. Methods are checked against it." })

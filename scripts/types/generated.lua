@@ -219,10 +219,21 @@
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
+---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
 
 ---@class GameKind
+---@field draw? GameDrawing # How the editor draws it. No agent knows of this.
 ---@field help? string # A line for designers. Default: "".
 ---@field properties? table<string, GameProperty|"number"|"boolean"|"text"|"list"|false> # What the game sends in `props`.
+
+---@class GameDrawing
+---@field shape? "circle"|"arrow"|"square"|"diamond" # Left out: an arrow for an agent, and a circle for anything else.
+---@field outline? number[][] # The corners of your own shape, each as `{ ahead, right }` in radii. It takes the place of `shape`.
+---@field color? string # As in CSS, such as `#e8a04c` or `teal`.
+---@field radius_m? number # Its size. Range: 0 to 10000 m. Default: 0.5.
+---@field size_by? string # A property that multiplies its area.
+---@field bar? string # A property that is shown as a bar above it, such as `hp`.
+---@field bar_max? string # The property that fills that bar. Left out: it is full at 1.
 
 ---@class GameProperty
 ---@field type? "number"|"boolean"|"text"|"list" # What it holds. Required.
@@ -238,6 +249,12 @@
 ---@field options? string[] # For text: the values that it can have, if they are few.
 ---@field optional? boolean # Whether a Method may leave it out. Default: false.
 ---@field help? string # A line for designers. Default: "".
+
+---@class GameScenery
+---@field from? number[] # One corner, as `{ x, z }`. Length: 2. Required.
+---@field to? number[] # The opposite corner. Length: 2. Required.
+---@field color? string # As in CSS, such as `#e8a04c` or `teal`.
+---@field label? string # Written in its corner.
 
 ---@alias CurveName
 ---| "bell" # Highest at `midpoint`, and as narrow as `steepness`.
