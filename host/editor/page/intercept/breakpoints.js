@@ -39,7 +39,8 @@ export function setBreakpoints(list) {
  */
 export function breakDot(stage, name, text) {
   /** @param {Breakpoint} it */
-  const isThis = (it) => it.stage === stage && it.name === name && [null, state.view?.watched?.agent].includes(it.agent);
+  const isThis = (it) =>
+    it.stage === stage && it.name === name && [null, state.view?.watched?.agent].includes(it.agent);
   const onclick = () => {
     const list = state.view?.breakpoints ?? [];
     const agent = isForEveryAgent ? null : (state.view?.watched?.agent ?? null);

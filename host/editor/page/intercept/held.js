@@ -105,7 +105,10 @@ function operateEntry({ name, args }) {
   const choose = (chosen) => {
     const declared = Object.entries(currentGame()?.operates[chosen]?.args ?? {});
     entries = declared.map(([key, slot]) => [key, argumentEntry(key, slot, args?.[key])]);
-    fill(fields, entries.map(([, { element }]) => element));
+    fill(
+      fields,
+      entries.map(([, { element }]) => element),
+    );
   };
   const operate = menu("Replacement", [...new Set([...namesOf("operate"), name])], name, choose);
   choose(name);

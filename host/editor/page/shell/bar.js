@@ -21,8 +21,12 @@ const WHOLE = { type: "number", step: 1 };
 export function topBar(extra) {
   const controls = h("div", { class: "row grow" });
   const connection = h("span", { class: "connection dim", role: "status" }, "Connecting");
-  link.addEventListener("open", () => Object.assign(connection, { className: "connection good", textContent: "Connected" }));
-  link.addEventListener("close", () => Object.assign(connection, { className: "connection bad", textContent: "Not connected" }));
+  link.addEventListener("open", () =>
+    Object.assign(connection, { className: "connection good", textContent: "Connected" }),
+  );
+  link.addEventListener("close", () =>
+    Object.assign(connection, { className: "connection bad", textContent: "Not connected" }),
+  );
   on("view", () => {
     const { view, project } = state;
     if (view?.setup && project?.samples.length) patch(controls, match(view.setup), transport(view));
@@ -54,10 +58,19 @@ function match({ game, scene, seed, agents, presets }) {
   return h(
     "div",
     { class: "match row" },
-    labelled("Game", menu("Game", games, game, (name) => restart({ game: name, seed: state.view?.setup?.seed }))),
-    labelled("Scene", menu("Scene", scenes, scene, (name) => vary({ scene: name }))),
+    labelled(
+      "Game",
+      menu("Game", games, game, (name) => restart({ game: name, seed: state.view?.setup?.seed })),
+    ),
+    labelled(
+      "Scene",
+      menu("Scene", scenes, scene, (name) => vary({ scene: name })),
+    ),
     labelled("Preset", menu("Preset", [["", "none"], ...offered], preset, choosePreset)),
-    labelled("Seed", field("Seed", seed, (text) => vary({ seed: Number(text) }), { ...WHOLE, min: 0 })),
+    labelled(
+      "Seed",
+      field("Seed", seed, (text) => vary({ seed: Number(text) }), { ...WHOLE, min: 0 }),
+    ),
     labelled("Agents", field("Agents", agents ?? "", chooseAgents, { ...WHOLE, min: 1, placeholder: "auto" })),
   );
 }
@@ -75,6 +88,11 @@ function transport({ paused, over, speed }) {
       ? iconButton("pause", "Pause", "Pause (Space)", playOrPause)
       : iconButton("play", "Play", over ? "Play again (Space)" : "Play (Space)", playOrPause),
     iconButton("step", "Step", "Step (→)", () => step(1)),
-    menu("Speed", speeds.map((it) => [String(it), `${it}×`]), String(speed), (it) => control({ speed: Number(it) })),
+    menu(
+      "Speed",
+      speeds.map((it) => [String(it), `${it}×`]),
+      String(speed),
+      (it) => control({ speed: Number(it) }),
+    ),
   );
 }

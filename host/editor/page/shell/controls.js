@@ -11,7 +11,7 @@ const ICONS = {
 };
 
 /**
- * @param {keyof ICONS} name
+ * @param {keyof typeof ICONS} name
  * @param {string} label
  * @param {string} hint
  * @param {() => void} onclick

@@ -112,7 +112,14 @@ function drawMark(pen, entry, x, y, room_px) {
   pen.fillStyle = color;
   pen.beginPath();
   if (entry.stage === "review" && entry.score > 0) pen.arc(x, y, MARK_PX - 0.5, 0, 2 * Math.PI);
-  else for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) pen.lineTo(x + right * MARK_PX, y + down * MARK_PX);
+  else
+    for (const [right, down] of [
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+    ])
+      pen.lineTo(x + right * MARK_PX, y + down * MARK_PX);
   pen.fill();
   if (room_px > 44) pen.fillText(fitted(pen, label, room_px - 18), x + 8, y + 0.5);
 }

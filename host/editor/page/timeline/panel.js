@@ -26,14 +26,16 @@ const stretch = { from_s: 0, px_per_s: 1, earliest_s: 0, latest_s: 0 };
 let span_s = /** @type {number | undefined} */ (undefined);
 let isDragging = false;
 
-const spanOf = (/** @type {View} */ view) => span_s ?? Math.min(SPANS_S.usual, (view.duration ?? Infinity) / (1 - EDGE));
+const spanOf = (/** @type {View} */ view) =>
+  span_s ?? Math.min(SPANS_S.usual, (view.duration ?? Infinity) / (1 - EDGE));
 
 /** @returns {HTMLElement} */
 export function timeline() {
   const [now, whole] = [h("strong", { role: "timer" }), h("span", { class: "dim" })];
   const scrubber = h("input", { class: "scrubber grow", type: "range", step: "any", "aria-label": "Moment shown" });
   // The slider rounds its greatest value, which must still mean the present.
-  scrubber.oninput = () => scrub(scrubber.valueAsNumber > Number(scrubber.max) - 1e-3 ? Infinity : scrubber.valueAsNumber);
+  scrubber.oninput = () =>
+    scrub(scrubber.valueAsNumber > Number(scrubber.max) - 1e-3 ? Infinity : scrubber.valueAsNumber);
   const live = h("button", { class: "live", title: "Show the present (L)", onclick: goLive });
 
   on("view", () => {

@@ -58,10 +58,18 @@ export function details(entity, { watched, entities }) {
   const memory = watched?.memory.find((/** @type {any} */ it) => it.id === entity.id);
   const exists = entities.includes(entity);
   const declared = Object.keys(currentGame()?.kinds[entity.kind]?.properties ?? {});
-  const names = [...new Set([...declared.filter((name) => memory && name in memory), ...Object.keys(entity.props ?? {})])];
+  const names = [
+    ...new Set([...declared.filter((name) => memory && name in memory), ...Object.keys(entity.props ?? {})]),
+  ];
   /** @type {(name: string, truth: unknown, belief: unknown) => HTMLElement} */
   const row = (name, truth, belief) =>
-    h("tr", null, h("td", { class: "dim" }, name), h("td", null, exists ? show(truth) : "gone"), memory && h("td", null, show(belief)));
+    h(
+      "tr",
+      null,
+      h("td", { class: "dim" }, name),
+      h("td", null, exists ? show(truth) : "gone"),
+      memory && h("td", null, show(belief)),
+    );
   const isWatched = entity.id === watched?.agent;
   const unknown = watched && !isWatched && `Unknown to agent ${watched.agent}. `;
   return [

@@ -47,8 +47,11 @@ let ghosts = [];
 /** @type {{ x: number, y: number, hasMoved: boolean } | undefined} */
 let press;
 
-/** @returns {HTMLElement} */
-export function liveView() {
+/**
+ * @param {HTMLElement} overlay
+ * @returns {HTMLElement}
+ */
+export function liveView(overlay) {
   on("view", () => {
     const view = /** @type {View} */ (state.view);
     const shown = JSON.stringify([view.setup?.game, view.setup?.scene, view.setup?.agents]);
@@ -60,7 +63,7 @@ export function liveView() {
   listen(surface.canvas);
   onKey("f", fit);
   onKey("c", follow);
-  return h("div", { id: "live" }, surface.canvas, status, tools, key);
+  return h("div", { id: "live" }, surface.canvas, status, tools, key, overlay);
 }
 
 function fit() {
@@ -148,7 +151,12 @@ function draw(pen) {
     h("button", { "aria-pressed": String(mode === "fit"), title: "Show everything (F)", onclick: fit }, "Fit"),
     h(
       "button",
-      { "aria-pressed": String(mode === "follow"), title: "Keep to the watched agent (C)", disabled: !watched, onclick: follow },
+      {
+        "aria-pressed": String(mode === "follow"),
+        title: "Keep to the watched agent (C)",
+        disabled: !watched,
+        onclick: follow,
+      },
       "Follow",
     ),
   );

@@ -21,7 +21,10 @@ export function drawSenses(pen, camera, body, walls) {
     /** @param {string} key */
     const sense = (key) => valueAt(`observe.senses.${name}.${key}`);
     const edge = edgeOf(sense, body);
-    const [shape, reach_m] = [polygon(camera, edge), Math.max(...edge.map(([x, z]) => Math.hypot(x - body.x, z - body.z)))];
+    const [shape, reach_m] = [
+      polygon(camera, edge),
+      Math.max(...edge.map(([x, z]) => Math.hypot(x - body.x, z - body.z))),
+    ];
     pen.save();
     pen.strokeStyle = `${INK.accent}66`;
     pen.stroke(shape);
@@ -47,7 +50,12 @@ function edgeOf(sense, { x, z, heading_deg }) {
   if (sense("box.ahead_m") !== undefined) {
     const [ahead, behind, left, right] = ["ahead", "behind", "left", "right"].map((side) => sense(`box.${side}_m`));
     const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
-    const corners = [[-behind, -left], [ahead, -left], [ahead, right], [-behind, right]];
+    const corners = [
+      [-behind, -left],
+      [ahead, -left],
+      [ahead, right],
+      [-behind, right],
+    ];
     return corners.map(([along, across]) => [x + along * cos - across * sin, z + along * sin + across * cos]);
   }
   const [range_m, width] = [sense("range_m"), Math.min(360, sense("angle_deg")) * RADIANS];
@@ -115,7 +123,14 @@ export function drawHome(pen, camera, home) {
   pen.save();
   pen.strokeStyle = pen.fillStyle = `${INK.warn}b0`;
   pen.beginPath();
-  for (const [right, down] of [[0, -6], [5, -1], [5, 5], [-5, 5], [-5, -1]]) pen.lineTo(x + right, y + down);
+  for (const [right, down] of [
+    [0, -6],
+    [5, -1],
+    [5, 5],
+    [-5, 5],
+    [-5, -1],
+  ])
+    pen.lineTo(x + right, y + down);
   pen.closePath();
   pen.stroke();
 
@@ -130,7 +145,8 @@ export function drawHome(pen, camera, home) {
     pen.stroke();
     // Each label has a bearing of its own, since two rings may lie close together.
     const angle = 0.35 * nth - 0.2;
-    if (radius > 60) pen.fillText(`${key} ${short(radius_m)}`, x + Math.cos(angle) * radius + 5, y + Math.sin(angle) * radius);
+    if (radius > 60)
+      pen.fillText(`${key} ${short(radius_m)}`, x + Math.cos(angle) * radius + 5, y + Math.sin(angle) * radius);
   });
   pen.restore();
 }

@@ -52,7 +52,9 @@ export function actSection({ mind, plan, act, operates, state: own }) {
   const entries = (act && valueAt(`acts.${act}.operates`)) || [];
   const elapsed_s = Math.max(0, (state.view?.time ?? 0) - own["act.started_s"]);
   const remarks = [
-    own["act.asked"] && own["act.asked"] !== act ? `in place of ${own["act.asked"]}` : !own["act.asked"] && spoken(own["act.reason"]),
+    own["act.asked"] && own["act.asked"] !== act
+      ? `in place of ${own["act.asked"]}`
+      : !own["act.asked"] && spoken(own["act.reason"]),
     valueAt(`acts.${act}.interruptible`) === false && "not interruptible",
   ];
   return stage(

@@ -18,7 +18,11 @@ export function reviewSection() {
       { class: "review num" },
       h("span", { class: "dim" }, clock(t)),
       h("span", { class: "clip" }, name),
-      h("span", { class: "dim clip" }, why.imposed ? "handed to it" : `${why.act ?? why.operate}: ${spoken(why.outcome)}`),
+      h(
+        "span",
+        { class: "dim clip" },
+        why.imposed ? "handed to it" : `${why.act ?? why.operate}: ${spoken(why.outcome)}`,
+      ),
       h("span", { class: `end ${score > 0 ? "good" : "bad"}` }, signed(score)),
     ),
   );
@@ -34,7 +38,12 @@ export function evaluateSection({ learned }) {
       { class: "lesson num", "data-key": path },
       h("span", { class: "clip", title: path }, path),
       h("span", { class: "dim clip" }, cause && `${cause.why?.review}, ${clock(cause.t).slice(0, -2)}`),
-      h("span", { class: "end", title: signed(offset) }, h("span", { class: "dim" }, `${short(state.view?.values[path] ?? 0)} → `), h("span", { class: "warn" }, short(valueAt(path) ?? offset))),
+      h(
+        "span",
+        { class: "end", title: signed(offset) },
+        h("span", { class: "dim" }, `${short(state.view?.values[path] ?? 0)} → `),
+        h("span", { class: "warn" }, short(valueAt(path) ?? offset)),
+      ),
     );
   });
   const idle = valueAt("evaluate.learning_rate") ? "it has learned nothing yet" : "learning is off";

@@ -34,7 +34,14 @@ export function memorySection(watched) {
     "Memory",
     [
       note(`${retrieved.length} of ${ranked.length} come to mind`),
-      parts.map(([name], nth) => h("span", { class: "part" }, h("i", { class: "swatch", style: `color: ${PART_COLORS[nth % PART_COLORS.length]}` }), name)),
+      parts.map(([name], nth) =>
+        h(
+          "span",
+          { class: "part" },
+          h("i", { class: "swatch", style: `color: ${PART_COLORS[nth % PART_COLORS.length]}` }),
+          name,
+        ),
+      ),
     ],
     h(
       "div",
@@ -83,8 +90,15 @@ function memoryRow({ memory, key, score, parts }, watched, best, isRetrieved) {
   const { id, kind, age_s, distance_m } = memory;
   const declared = Object.keys(currentGame()?.kinds[kind]?.properties ?? {}).filter((name) => name in memory);
   const facts = pairs(Object.fromEntries(declared.map((name) => [name, memory[name]])));
-  const about = id === undefined ? memory.score !== undefined && signed(memory.score) : `${facts && `${facts} · `}${Math.round(distance_m)} m`;
-  const slices = parts.map(([name, size], nth) => ({ size, color: PART_COLORS[nth % PART_COLORS.length], title: `${name} ${short(size)}` }));
+  const about =
+    id === undefined
+      ? memory.score !== undefined && signed(memory.score)
+      : `${facts && `${facts} · `}${Math.round(distance_m)} m`;
+  const slices = parts.map(([name, size], nth) => ({
+    size,
+    color: PART_COLORS[nth % PART_COLORS.length],
+    title: `${name} ${short(size)}`,
+  }));
   const isWaiting = id !== undefined && memory.ready_at_s > (state.view?.time ?? 0);
   const line = h(
     "button",
@@ -95,9 +109,18 @@ function memoryRow({ memory, key, score, parts }, watched, best, isRetrieved) {
       onclick: () => (marked.picked = marked.picked === id ? undefined : id),
       onpointerenter: () => (marked.pointed = id),
     },
-    h("span", { class: "name clip" }, key, id === watched.target && h("span", { class: "aim", title: "Its target" }, " ◎")),
+    h(
+      "span",
+      { class: "name clip" },
+      key,
+      id === watched.target && h("span", { class: "aim", title: "Its target" }, " ◎"),
+    ),
     h("span", { class: "dim clip" }, isWaiting ? "not yet reacted to" : about),
-    h("span", { class: "dim end", title: "Time since it was last sensed" }, age_s < 1 ? "now" : `${Math.round(age_s)} s`),
+    h(
+      "span",
+      { class: "dim end", title: "Time since it was last sensed" },
+      age_s < 1 ? "now" : `${Math.round(age_s)} s`,
+    ),
     meter(slices, best),
     h("span", { class: "end" }, score?.toFixed(2)),
   );
@@ -127,11 +150,22 @@ function beliefs(memory) {
   /** @type {(axis: string, nth: number) => HTMLElement} */
   const coordinate = (axis, nth) => {
     const pos = () => state.view?.watched?.memory.find((/** @type {any} */ it) => it.id === about)?.pos ?? memory.pos;
-    return field(`Believed ${axis}`, memory.pos[nth].toFixed(1), (text) => believe("pos", pos().with(nth, Number(text))), numeric);
+    return field(
+      `Believed ${axis}`,
+      memory.pos[nth].toFixed(1),
+      (text) => believe("pos", pos().with(nth, Number(text))),
+      numeric,
+    );
   };
   /** @type {(name: string, belief: HTMLElement | string, truth: unknown) => HTMLElement} */
   const row = (name, belief, truth) =>
-    h("tr", { "data-key": name }, h("td", { class: "dim" }, name), h("td", null, belief), h("td", null, truth !== undefined && show(truth)));
+    h(
+      "tr",
+      { "data-key": name },
+      h("td", { class: "dim" }, name),
+      h("td", null, belief),
+      h("td", null, truth !== undefined && show(truth)),
+    );
 
   /** @type {Record<string, unknown>} */
   const truths = { ...entity?.props, alive: entity?.alive };

@@ -30,7 +30,8 @@ export function whyPanel() {
   };
   on("view", () => performance.now() - updated_ms > UPDATE_MS && update());
   panel.addEventListener("pointerdown", ({ target }) => (isPressed = !(target instanceof HTMLSelectElement)));
-  for (const name of ["pointerup", "pointercancel", "contextmenu", "blur"]) addEventListener(name, () => (isPressed = false));
+  for (const name of ["pointerup", "pointercancel", "contextmenu", "blur"])
+    addEventListener(name, () => (isPressed = false));
   panel.addEventListener("pointerout", ({ relatedTarget }) => {
     if (!(relatedTarget instanceof Element && relatedTarget.closest(".line"))) marked.pointed = undefined;
   });
@@ -41,11 +42,17 @@ export function whyPanel() {
 /** @param {number | ""} agent */
 function chooser(agent) {
   const choose = (/** @type {string} */ text) => watch(text ? Number(text) : null);
-  return h("label", { class: "row dim" }, "Agent", field("Watched agent", agent, choose, { type: "number", min: 0, step: 1 }));
+  return h(
+    "label",
+    { class: "row dim" },
+    "Agent",
+    field("Watched agent", agent, choose, { type: "number", min: 0, step: 1 }),
+  );
 }
 
 function nobody() {
-  const hint = wish.at === undefined ? "Click an agent in the live view, or give its id." : "No agent was being watched then.";
+  const hint =
+    wish.at === undefined ? "Click an agent in the live view, or give its id." : "No agent was being watched then.";
   return h("div", { class: "empty" }, h("p", null, hint), chooser(""));
 }
 

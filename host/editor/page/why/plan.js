@@ -25,7 +25,8 @@ export function planSection(watched) {
   const weighsPlans = candidates.some((/** @type {Candidate} */ { name }) => plans.includes(name));
   /** @type {Candidate | undefined} */
   const held = candidates.findLast(
-    (/** @type {Candidate} */ { name, target, unmet }) => (target ?? null) === watched.target && !unmet && (!weighsPlans || name === plan),
+    (/** @type {Candidate} */ { name, target, unmet }) =>
+      (target ?? null) === watched.target && !unmet && (!weighsPlans || name === plan),
   );
   const keyOf = (/** @type {Candidate} */ { name, target }) => (weighsPlans || !target ? name : entityName(target));
   const full = Math.max(1, ...candidates.map((/** @type {Candidate} */ it) => it.weight ?? it.score));
@@ -35,7 +36,10 @@ export function planSection(watched) {
     "Plan",
     [
       note(plan ? `${plan}: ${since}` : "none"),
-      plans.length > 0 && menu("Force a plan", [["", "Force…"], ...plans], "", (name) => force("force_plan", name), { disabled: isLocked() }),
+      plans.length > 0 &&
+        menu("Force a plan", [["", "Force…"], ...plans], "", (name) => force("force_plan", name), {
+          disabled: isLocked(),
+        }),
     ],
     varsGrid(watched),
     !weighsPlans && groups.length > 0 && h("p", { class: "caption dim" }, "Targets"),
@@ -68,13 +72,18 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
   const ranked = group.toSorted((a, b) => b.score - a.score);
   const isHeld = !!held && group.includes(held);
   const shown = isHeld ? held : ranked[0];
-  const others = [...new Map(ranked.filter((it) => it.target && it.target !== shown.target).map((it) => [it.target, it])).values()];
+  const others = [
+    ...new Map(ranked.filter((it) => it.target && it.target !== shown.target).map((it) => [it.target, it])).values(),
+  ];
   const isOpen = opened === undefined ? isHeld : opened === key;
   const color = planColor(weighsPlans ? shown.name : (watched.plan ?? ""));
   const shares = sharesOf(shown).filter(({ working }) => !working.gate);
   const slices = shares.map(({ name, amount }) => ({ size: amount, color, title: `${name} ${amount.toFixed(2)}` }));
   const { name, score, target, weight, consider, unmet, ...rest } = shown;
-  const rival = isHeld && others[0]?.score > score && `Held. ${entityName(others[0].target ?? 0)} is ${whyNot(others[0], held, watched)}`;
+  const rival =
+    isHeld &&
+    others[0]?.score > score &&
+    `Held. ${entityName(others[0].target ?? 0)} is ${whyNot(others[0], held, watched)}`;
   const line = h(
     "button",
     {
@@ -88,8 +97,14 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
     h("span", { class: "dim clip" }, weighsPlans ? target && `→ ${entityName(target)}` : pairs(rest)),
     meter(slices.length ? slices : [{ size: score, color }], full),
     h("span", { class: "end" }, unmet ? "–" : score.toFixed(2)),
-    !isHeld && h("span", { class: "verdict dim clip", title: whyNot(shown, held, watched) }, whyNot(shown, held, watched)),
-    isHeld && h("span", { class: "verdict clip", title: rival }, rival || (watched.state["plan.forced"] ? "Held, because it was forced" : "Held")),
+    !isHeld &&
+      h("span", { class: "verdict dim clip", title: whyNot(shown, held, watched) }, whyNot(shown, held, watched)),
+    isHeld &&
+      h(
+        "span",
+        { class: "verdict clip", title: rival },
+        rival || (watched.state["plan.forced"] ? "Held, because it was forced" : "Held"),
+      ),
   );
   return h(
     "div",
@@ -125,9 +140,17 @@ function working(candidate, color) {
       "div",
       { class: "share num", "data-key": name },
       h("span", { class: "clip" }, name),
-      h("span", { class: "dim clip", title: source }, typeof input === "number" ? `${source} ${short(input)}` : "hoped for"),
+      h(
+        "span",
+        { class: "dim clip", title: source },
+        typeof input === "number" ? `${source} ${short(input)}` : "hoped for",
+      ),
       meter([{ size: value, color: gate ? "var(--dim)" : color, title: `${short(value)} after its curve` }], 1),
-      h("span", { class: "end", title: gate ? "A gate multiplies the score" : "Its share of the score" }, `${gate ? "×" : "+"}${amount.toFixed(2)}`),
+      h(
+        "span",
+        { class: "end", title: gate ? "A gate multiplies the score" : "Its share of the score" },
+        `${gate ? "×" : "+"}${amount.toFixed(2)}`,
+      ),
     );
   });
 }

@@ -86,8 +86,11 @@ export function whyNot(candidate, held, watched) {
   if (held && candidate.score > held.score) return whyWaiting(candidate, candidate.score - held.score, watched);
 
   const [weakest] = shares.toSorted((a, b) => b.loss - a.loss);
-  const cause = weakest?.loss > SLIGHT && `${weakest.working.gate ? "the gate " : ""}${weakest.name} costs it ${weakest.loss.toFixed(2)}`;
-  const gap = held && (held.score - candidate.score < SLIGHT ? "Level" : `${(held.score - candidate.score).toFixed(2)} behind`);
+  const cause =
+    weakest?.loss > SLIGHT &&
+    `${weakest.working.gate ? "the gate " : ""}${weakest.name} costs it ${weakest.loss.toFixed(2)}`;
+  const gap =
+    held && (held.score - candidate.score < SLIGHT ? "Level" : `${(held.score - candidate.score).toFixed(2)} behind`);
   return [gap, cause || (candidate.weight !== undefined && "its weight allows no more")].filter(Boolean).join("; ");
 }
 
