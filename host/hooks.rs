@@ -64,6 +64,8 @@ pub(crate) type Rulings = Vec<(u32, Verdict<serde_json::Value>)>;
 #[derive(Default)]
 pub(crate) struct Hooks {
     pub installed: Vec<Box<dyn Hook>>,
+    /// Asked last. It does not watch, so it costs a crowd no trace records.
+    pub debugger: Option<Box<dyn Hook>>,
     /// What the hooks ruled on this tick or, in a replay, what they are to rule.
     pub rulings: Rulings,
     pub replaying: bool,
@@ -72,7 +74,7 @@ pub(crate) struct Hooks {
 
 impl Hooks {
     pub fn are_idle(&self) -> bool {
-        self.installed.is_empty() && self.rulings.is_empty()
+        self.installed.is_empty() && self.debugger.is_none() && self.rulings.is_empty()
     }
 
     /// Passes a proposal through every hook. The error is the reason for a refusal.
@@ -89,7 +91,7 @@ impl Hooks {
                 _ => Ok(proposal),
             };
         }
-        for hook in &mut self.installed {
+        for hook in self.installed.iter_mut().chain(&mut self.debugger) {
             match ask(hook.as_mut(), &proposal) {
                 Verdict::Allow => {}
                 Verdict::Replace(other) => {

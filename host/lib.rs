@@ -8,6 +8,8 @@
 
 mod agent;
 pub mod aggro;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod error;
 mod files;
 mod frame;

@@ -5,6 +5,7 @@
 mod bench;
 mod check;
 mod console;
+mod edit;
 mod manual;
 mod new;
 mod pipe;
@@ -26,7 +27,7 @@ use tracing_subscriber::EnvFilter;
 
 /// Game AI that designers edit while the game runs, and tune by scoring runs.
 #[derive(Parser)]
-#[command(version, after_help = "To begin: hotwit run fishing")]
+#[command(version, after_help = "To begin: hotwit edit")]
 struct Cli {
     #[command(flatten)]
     console: Console,
@@ -36,6 +37,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a sample game in the editor, in your browser
+    Edit(edit::Args),
     /// Write a project with the stock scripts, sample minds and presets
     New(new::Args),
     /// Add the smallest working mind of a planner kind
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
 
     let outcome = match command {
+        Command::Edit(args) => edit::edit(&console, &args),
         Command::New(args) => new::new(&console, &args),
         Command::NewMind(args) => new::new_mind(&console, &args),
         Command::Types => manual::types(&console),

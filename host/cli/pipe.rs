@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read, Write};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use anyhow::{Result, anyhow, bail};
 use hotwit::record::{Frames, Run};
@@ -28,6 +29,12 @@ pub struct Args {
     /// Store the frames as a run when the input ends, for `hotwit replay`
     #[arg(long)]
     record: bool,
+    /// Serve the editor for this game; its address goes to standard error
+    #[arg(long)]
+    editor: bool,
+    /// The editor's port [default: any that is free]
+    #[arg(long, value_name = "N", requires = "editor")]
+    port: Option<u16>,
 }
 
 /// A line that is not a frame.
@@ -50,6 +57,14 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     if args.record {
         host.record(Frames::Latest(RECORDED));
     }
+    if args.editor {
+        console.note(format_args!("the editor is at {}", host.serve_editor(args.port.unwrap_or(0))?));
+    }
+    let host = Arc::new(Mutex::new(host));
+    if args.editor {
+        attend_while_idle(Arc::downgrade(&host));
+    }
+    let host = || host.lock().unwrap_or_else(PoisonError::into_inner);
 
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
@@ -57,7 +72,7 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
             input.skip_until(b'\n')?;
             Err(anyhow!("the line is longer than the limit of {} MB", LINE_BYTES >> 20))
         } else {
-            answer(&mut host, &line)
+            answer(&mut host(), &line)
         };
         writeln!(
             output,
@@ -68,10 +83,21 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
         line.clear();
     }
 
+    let host = host();
     if let Some(recording) = host.recording() {
         console.note(format_args!("stored as {}", Run::new(recording).save(host.project())?));
     }
     Ok(())
+}
+
+/// A game that has paused sends no frames, and the editor must still answer.
+fn attend_while_idle(host: Weak<Mutex<Host>>) {
+    std::thread::spawn(move || {
+        while let Some(host) = host.upgrade() {
+            host.try_lock().iter_mut().for_each(|host| host.attend_editor());
+            std::thread::sleep(std::time::Duration::from_millis(30));
+        }
+    });
 }
 
 fn answer(host: &mut Host, line: &[u8]) -> Result<String> {

@@ -1,6 +1,8 @@
 //! The host: it takes frames, gives agents their turns, and answers with Operates.
 
 mod admit;
+#[cfg(feature = "editor")]
+pub(crate) mod attach;
 mod edit;
 mod faults;
 mod hidden;
@@ -45,6 +47,8 @@ pub struct Host {
     vm: Vm,
     #[cfg(feature = "watch")]
     watcher: Option<crate::project::Watcher>,
+    #[cfg(feature = "editor")]
+    attached: attach::Attached,
 
     clock: Clock,
     world: World,
@@ -86,11 +90,13 @@ impl Clock {
 struct Traced {
     all: bool,
     agents: FxHashSet<u64>,
+    /// The one that a tool has picked, apart from those that the game has.
+    picked: Option<u64>,
 }
 
 impl Traced {
     fn has(&self, id: u64) -> bool {
-        self.all || (!self.agents.is_empty() && self.agents.contains(&id))
+        self.all || self.picked == Some(id) || (!self.agents.is_empty() && self.agents.contains(&id))
     }
 }
 
@@ -103,6 +109,8 @@ impl Host {
             revision: 1,
             #[cfg(feature = "watch")]
             watcher: None,
+            #[cfg(feature = "editor")]
+            attached: <_>::default(),
             clock: Clock::new(seed),
             world: World::default(),
             roster: Roster::default(),
@@ -141,6 +149,8 @@ impl Host {
         (self.outbox.tick, self.outbox.time) = (self.clock.tick, self.time());
         std::mem::swap(&mut self.reply, &mut self.outbox);
         self.outbox.clear();
+        #[cfg(feature = "editor")]
+        self.attend(true);
         Ok(&self.reply)
     }
 

@@ -29,6 +29,8 @@ impl Host {
         use crate::project::Save;
 
         while let Some(save) = self.watcher.as_ref().and_then(|watcher| watcher.next_save()) {
+            #[cfg(feature = "editor")]
+            let before = (self.outbox.errors.len(), self.outbox.warnings.len());
             let outcome = match save {
                 Save::Ready { project, vm, touched } => self.adopt(project, *vm, touched),
                 Save::Refused(problems) => Err(problems.into()),
@@ -38,6 +40,8 @@ impl Host {
                 let verdict = format!("reload refused; revision {} is still running", self.revision);
                 self.outbox.warnings.push(Problem::new(verdict));
             }
+            #[cfg(feature = "editor")]
+            self.note_save(before);
         }
     }
 

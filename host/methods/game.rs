@@ -75,6 +75,9 @@ pub struct Slot {
 pub struct Kind {
     pub help: String,
     pub properties: BTreeMap<String, Slot>,
+    /// How a tool should draw it. The host only passes this on.
+    #[serde(default)]
+    pub draw: Value,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,6 +93,9 @@ pub struct Game {
     pub events: BTreeMap<String, String>,
     pub operates: BTreeMap<String, Request>,
     pub metrics: BTreeMap<String, String>,
+    /// What a tool should draw behind the entities. The host only passes this on.
+    #[serde(default)]
+    pub scenery: Value,
 }
 
 impl Game {

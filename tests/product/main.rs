@@ -4,6 +4,7 @@ mod aggro;
 mod bad_input;
 mod commands;
 mod dungeon;
+mod editor;
 mod edits;
 mod fishing;
 mod fixture;

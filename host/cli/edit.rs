@@ -1,0 +1,59 @@
+//! `hotwit edit`
+
+use anyhow::Result;
+use hotwit::editor::Session;
+use hotwit::games::{SAMPLES, Setup};
+use serde_json::json;
+
+use crate::console::Console;
+use crate::values::Layers;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A sample game [default: the first that the project has a mind for]
+    game: Option<String>,
+    /// One of the game's scenes
+    #[arg(long, default_value = "default")]
+    scene: String,
+    /// The same seed gives the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How long a match lasts, in game time
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// How many agents play
+    #[arg(long, value_name = "N")]
+    agents: Option<usize>,
+    #[command(flatten)]
+    layers: Layers,
+    /// The port to serve on [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn edit(console: &Console, args: &Args) -> Result<()> {
+    let project = console.project()?;
+    let playable = SAMPLES.iter().find(|sample| project.minds().any(|mind| mind == sample.name));
+    let Some(game) = args.game.as_deref().or(playable.map(|sample| sample.name)) else {
+        anyhow::bail!(
+            "this project has no mind for a sample game; `hotwit pipe --editor` serves the editor for your own"
+        );
+    };
+    let mut setup = Setup::new(game);
+    (setup.scene, setup.seed, setup.seconds, setup.agents) =
+        (args.scene.clone(), args.seed, args.seconds, args.agents);
+    (setup.presets, setup.values) = (args.layers.presets.clone(), args.layers.sets.values());
+
+    let session = Session::new(&project, &setup, args.port.unwrap_or(0))?;
+    let address = session.address().to_owned();
+    console.say(format_args!("The editor is at {address}\nPress Ctrl+C to stop."))?;
+    console.answer(json!({ "address": address }))?;
+    if !args.no_open {
+        // A text browser would hold this thread, and without any the printed address is enough.
+        std::thread::spawn(move || webbrowser::open(&address));
+    }
+    session.run()
+}

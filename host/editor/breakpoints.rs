@@ -1,0 +1,136 @@
+//! Stops the game on an Act or an Operate until the page has allowed, refused or replaced it.
+
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::desk::lock;
+use crate::{Act, Error, Hook, Operate, Result, Stage, Verdict};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Breakpoint {
+    stage: Stage,
+    /// `*` is any.
+    name: String,
+    agent: Option<u64>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Held {
+    /// So that a second click cannot rule on the next one.
+    number: u64,
+    stage: Stage,
+    proposal: Json,
+}
+
+#[derive(Default)]
+struct State {
+    list: Vec<Breakpoint>,
+    held: Option<Held>,
+    verdict: Option<Verdict<Json>>,
+    stops: u64,
+    /// How many reasons there are not to stop just now.
+    suspended: usize,
+}
+
+#[derive(Default)]
+pub struct Breakpoints {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// While one lives, the game stops nowhere.
+pub struct Suspended<'a>(&'a Breakpoints);
+
+impl Drop for Suspended<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.state).suspended -= 1;
+    }
+}
+
+impl Breakpoints {
+    /// Replaces them. With none, whatever is held is allowed.
+    pub fn set(&self, list: Vec<Breakpoint>) {
+        let mut state = lock(&self.state);
+        state.list = list;
+        if state.list.is_empty() {
+            state.held = None;
+            self.changed.notify_all();
+        }
+    }
+
+    pub fn suspend(&self) -> Suspended<'_> {
+        let mut state = lock(&self.state);
+        (state.suspended, state.held) = (state.suspended + 1, None);
+        self.changed.notify_all();
+        Suspended(self)
+    }
+
+    pub fn are_set(&self) -> bool {
+        !lock(&self.state).list.is_empty()
+    }
+
+    pub fn is_holding(&self) -> bool {
+        lock(&self.state).held.is_some()
+    }
+
+    pub fn shown(&self) -> (Vec<Breakpoint>, Option<Held>) {
+        let state = lock(&self.state);
+        (state.list.clone(), state.held.clone())
+    }
+
+    pub fn rule(&self, number: u64, verdict: Verdict<Json>) -> Result<()> {
+        let mut state = lock(&self.state);
+        let held = state.held.as_ref().filter(|held| held.number == number);
+        match (held.ok_or_else(|| Error::refused("that is no longer being held"))?.stage, &verdict) {
+            (Stage::Act, Verdict::Replace(other)) => drop(super::calls::parse::<Act>(other.clone())?),
+            (_, Verdict::Replace(other)) => drop(super::calls::parse::<Operate>(other.clone())?),
+            _ => {}
+        }
+        (state.held, state.verdict) = (None, Some(verdict));
+        self.changed.notify_all();
+        Ok(())
+    }
+
+    fn pass<T: Serialize + DeserializeOwned>(
+        &self,
+        stage: Stage,
+        name: &str,
+        agent: u64,
+        proposal: &T,
+    ) -> Verdict<T> {
+        let mut state = lock(&self.state);
+        let stops = |it: &Breakpoint| {
+            it.stage == stage
+                && (it.name == "*" || it.name == name)
+                && it.agent.is_none_or(|only| only == agent)
+        };
+        if state.suspended > 0 || !state.list.iter().any(stops) {
+            return Verdict::Allow;
+        }
+        state.stops += 1;
+        state.held = Some(Held { number: state.stops, stage, proposal: json!(proposal) });
+        let waited = self.changed.wait_while(state, |state| state.held.is_some());
+        match waited.unwrap_or_else(PoisonError::into_inner).verdict.take() {
+            Some(Verdict::Refuse { reason }) => Verdict::Refuse { reason },
+            Some(Verdict::Replace(other)) => {
+                serde_json::from_value(other).map_or(Verdict::Allow, Verdict::Replace)
+            }
+            Some(Verdict::Allow) | None => Verdict::Allow,
+        }
+    }
+}
+
+pub struct Debugger(pub Arc<Breakpoints>);
+
+impl Hook for Debugger {
+    fn act_start(&mut self, act: &Act) -> Verdict<Act> {
+        self.0.pass(Stage::Act, &act.name, act.agent, act)
+    }
+
+    fn operate(&mut self, operate: &Operate) -> Verdict<Operate> {
+        self.0.pass(Stage::Operate, &operate.name, operate.agent, operate)
+    }
+}

@@ -1,0 +1,68 @@
+//! Every call that the page can make. Each runs on a worker thread.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::breakpoints::Breakpoint;
+use super::desk::{Desk, lock, not_a_sample};
+use super::history::Entry;
+use super::view;
+use crate::games::{LEAD, Setup};
+use crate::{Edit, Error, Result, Value, Verdict};
+
+pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
+    match call {
+        "project" => Ok(view::project(desk)),
+        "view" => Ok(view::view(desk, &parse(args)?)),
+        _ => carry_out(desk, parse(serde_json::json!({ call: args }))?).map(|()| Json::Null),
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(args: Json) -> Result<T> {
+    serde_path_to_error::deserialize(args).map_err(|error| Error::refused(error.to_string()))
+}
+
+/// A call that has nothing to answer.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Order {
+    Watch { agent: Option<u64> },
+    Control { paused: Option<bool>, speed: Option<f64>, step: Option<bool> },
+    Restart(serde_json::Map<String, Json>),
+    Edit { edit: Edit },
+    Breakpoints { list: Vec<Breakpoint> },
+    Rule { number: u64, verdict: Verdict<Json> },
+}
+
+fn carry_out(desk: &Desk, order: Order) -> Result<()> {
+    match order {
+        Order::Watch { agent } => *lock(&desk.watched) = agent,
+        Order::Control { .. } | Order::Restart(_) if !desk.plays_samples => return Err(not_a_sample()),
+        Order::Control { paused, speed, step } => {
+            desk.control(step.filter(|&step| step).or(paused), speed);
+            lock(&desk.pace).steps += u32::from(step == Some(true));
+        }
+        Order::Restart(given) => {
+            let mut setup = serde_json::json!(Setup::new(""));
+            given
+                .into_iter()
+                .filter(|(_, value)| !value.is_null())
+                .for_each(|(key, value)| setup[key] = value);
+            let setup: Setup = parse(setup)?;
+            setup.sample()?;
+            let (is_same_game, watched) =
+                (desk.setup().is_some_and(|old| old.game == setup.game), *lock(&desk.watched));
+            desk.restart(setup)?;
+            *lock(&desk.watched) = watched.filter(|_| is_same_game).or(Some(LEAD));
+        }
+        Order::Edit { edit } => {
+            let described = Value::from(serde_json::json!(edit));
+            let time = desk.with_host(move |host| host.edit(&edit).map(|()| host.time()))??;
+            lock(&desk.history).log([Entry::host(time, "edit", "edit", described)]);
+        }
+        Order::Breakpoints { list } => desk.breakpoints.set(list),
+        Order::Rule { number, verdict } => desk.breakpoints.rule(number, verdict)?,
+    }
+    Ok(())
+}

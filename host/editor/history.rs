@@ -1,0 +1,134 @@
+//! The moments that the timeline can go back to, and the log that runs beside them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::games::Setup;
+use crate::host::attach::Figure;
+use crate::methods::Resolved;
+use crate::record::Metrics;
+use crate::spatial::Wall;
+use crate::{Fields, Host, Inspection, Record, Value};
+
+/// Game time between two moments. A crowd's are farther apart, so that copying it costs the game the same.
+const APART_S: f64 = 0.1;
+const CROWD: usize = 2_000;
+/// The oldest moments go when they hold more figures than this: about 100 MB.
+const FIGURES: usize = 1_000_000;
+/// An inspection takes about as much memory as this many figures.
+const FIGURES_IN_INSPECTION: usize = 200;
+const ENTRIES: usize = 50_000;
+
+/// The world and the watched agent, at one time.
+#[derive(Default)]
+pub struct Moment {
+    pub time: f64,
+    pub figures: Vec<Figure>,
+    pub walls: Arc<Vec<Wall>>,
+    pub watched_id: Option<u64>,
+    pub watched: Option<(Inspection, Arc<Resolved>)>,
+    pub metrics: Metrics,
+}
+
+impl Moment {
+    pub fn take(host: &Host, watched_id: Option<u64>, previous: &Self, metrics: Option<Metrics>) -> Self {
+        let (world, walls) = (host.world(), host.world().walls.as_slice());
+        let entities: usize = world.herds().iter().map(|herd| herd.bodies.len()).sum();
+        Self {
+            time: host.time(),
+            figures: host.figures(entities <= CROWD),
+            walls: if **previous.walls == *walls { previous.walls.clone() } else { Arc::new(walls.to_vec()) },
+            watched_id,
+            watched: watched_id.and_then(|id| host.inspect(id).ok().zip(host.resolved(id))),
+            metrics: metrics.unwrap_or_default(),
+        }
+    }
+
+    fn weight(&self) -> usize {
+        self.figures.len() + FIGURES_IN_INSPECTION
+    }
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub enum Entry {
+    Record(Record),
+    Host(Fields),
+}
+
+impl Entry {
+    /// Something that happened to no agent.
+    pub fn host(t: f64, event: &str, key: &'static str, value: impl Into<Value>) -> Self {
+        Self::Host(Fields::default().with("t", t).with("stage", "host").with("event", event).with(key, value))
+    }
+}
+
+/// Of a sample game's match.
+#[derive(Clone, Default, Serialize)]
+pub struct Status {
+    pub setup: Option<Setup>,
+    pub duration: Option<f64>,
+    pub over: bool,
+}
+
+#[derive(Default)]
+pub struct History {
+    /// Goes up whenever everything here is dropped.
+    pub epoch: u64,
+    pub status: Status,
+    pub latest: Arc<Moment>,
+    moments: VecDeque<Arc<Moment>>,
+    weight: usize,
+    entries: VecDeque<Entry>,
+    /// How many entries have been dropped from the front.
+    dropped: usize,
+}
+
+impl History {
+    pub fn start_again(&mut self) {
+        *self = Self { epoch: self.epoch + 1, status: self.status.clone(), ..Self::default() };
+    }
+
+    pub fn is_due(&self, time: f64) -> bool {
+        let apart_s = |last: &Moment| APART_S * last.figures.len().div_ceil(CROWD).max(1) as f64;
+        self.moments.back().is_none_or(|last| time - last.time >= apart_s(last) - 1e-9)
+    }
+
+    pub fn keep(&mut self, moment: Moment, status: Status) {
+        (self.latest, self.status) = (Arc::new(moment), status);
+        if self.is_due(self.latest.time) && !self.latest.figures.is_empty() {
+            self.weight += self.latest.weight();
+            self.moments.push_back(self.latest.clone());
+        }
+        while self.weight > FIGURES {
+            self.weight -= self.moments.pop_front().map_or(self.weight, |oldest| oldest.weight());
+        }
+    }
+
+    pub fn earliest(&self) -> f64 {
+        self.moments.front().unwrap_or(&self.latest).time
+    }
+
+    /// The last moment that is not after this time, or else the first.
+    pub fn at(&self, time: f64) -> &Arc<Moment> {
+        let after = self.moments.partition_point(|moment| moment.time <= time + 1e-9);
+        self.moments.get(after.saturating_sub(1)).filter(|_| time < self.latest.time).unwrap_or(&self.latest)
+    }
+
+    pub fn log(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        self.entries.extend(entries);
+        let excess = self.entries.len().saturating_sub(ENTRIES);
+        self.entries.drain(..excess);
+        self.dropped += excess;
+    }
+
+    /// Up to `most` entries from this one on, and the number of the next.
+    pub fn entries_since(&self, since: usize, most: usize) -> (Vec<Entry>, usize) {
+        let skipped = since.saturating_sub(self.dropped).min(self.entries.len());
+        let entries: Vec<_> = self.entries.iter().skip(skipped).take(most).cloned().collect();
+        let next = self.dropped + skipped + entries.len();
+        (entries, next)
+    }
+}

@@ -1,0 +1,109 @@
+//! What a tool needs in order to look into a running host. The host knows nothing else of it.
+
+use std::sync::Arc;
+
+use super::Host;
+use crate::methods::Resolved;
+use crate::world::{Props, Symbol, World};
+use crate::{Hook, Problem};
+
+/// Called between ticks, and told whether one has just ended.
+pub type Attendant = Box<dyn FnMut(&mut Host, bool) + Send>;
+
+/// What came of saving some files.
+pub struct SaveNews {
+    pub files: Vec<String>,
+    /// If there are any, it was refused.
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Default)]
+pub struct Attached {
+    attendant: Option<Attendant>,
+    /// Kept only once a tool has asked for them.
+    saves: Option<Vec<SaveNews>>,
+}
+
+/// An entity, as little as will draw it.
+pub struct Figure {
+    pub id: u64,
+    pub kind: Symbol,
+    pub at: [f32; 2],
+    pub facing: [f32; 2],
+    pub alive: bool,
+    pub is_agent: bool,
+    pub plan: Option<Symbol>,
+    pub props: Option<Box<Props>>,
+}
+
+impl Host {
+    pub(crate) fn attach(&mut self, attendant: Attendant) {
+        self.attached.attendant = Some(attendant);
+    }
+
+    pub(crate) fn attend(&mut self, ticked: bool) {
+        if let Some(mut attendant) = self.attached.attendant.take() {
+            attendant(self, ticked);
+            self.attached.attendant = Some(attendant);
+        }
+    }
+
+    /// Adopts any saves that wait, and tells of all since the last call.
+    pub(crate) fn take_saves(&mut self) -> Vec<SaveNews> {
+        self.attached.saves.get_or_insert_default();
+        self.adopt_saves();
+        self.attached.saves.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// `before` is how many errors and warnings the next reply had before the save.
+    pub(super) fn note_save(&mut self, (errors, warnings): (usize, usize)) {
+        let (errors, warnings) =
+            (self.outbox.errors[errors..].to_vec(), self.outbox.warnings[warnings..].to_vec());
+        let news = SaveNews { files: self.outbox.reloaded.clone(), errors, warnings };
+        self.attached.saves.iter_mut().zip([news]).for_each(|(saves, news)| saves.push(news));
+    }
+
+    pub(crate) fn is_watching_files(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn pick(&mut self, agent: Option<u64>) {
+        self.traced.picked = agent;
+    }
+
+    pub(crate) fn debugger(&mut self) -> &mut Option<Box<dyn Hook>> {
+        &mut self.hooks.debugger
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(crate) fn resolved(&self, agent: u64) -> Option<Arc<Resolved>> {
+        Some(self.profiles[self.roster.seats.get(&agent)?.profile].resolved.clone())
+    }
+
+    pub(crate) fn figures(&self, with_props: bool) -> Vec<Figure> {
+        let bodies =
+            self.world.herds().iter().flat_map(|herd| herd.bodies.iter().map(|body| (herd.kind, body)));
+        let figures = bodies.map(|(kind, body)| {
+            let agent = self.roster.seats.get(&body.id).map(|seat| &seat.agent);
+            Figure {
+                id: body.id,
+                kind,
+                at: [body.pos[0], body.pos[2]],
+                facing: [body.facing[0], body.facing[2]],
+                alive: agent.map_or(body.alive, |agent| agent.alive),
+                is_agent: agent.is_some(),
+                plan: agent.and_then(|agent| agent.doing.plan),
+                props: with_props.then(|| Box::new(body.props.clone())),
+            }
+        });
+        figures.collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! The editor's server, as a real game serves it. `tests/browser/` tests the page.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+
+use hotwit::{Frame, Host};
+use serde_json::{Value, json};
+use tungstenite::client::IntoClientRequest;
+use tungstenite::{Message, WebSocket};
+
+use crate::fixture::*;
+
+/// A cat after a mouse, on a thread of its own. It plays the frames that it is sent, and attends the editor meanwhile.
+struct Game {
+    host: String,
+    token: String,
+    frames: Sender<Frame>,
+    started: Receiver<Vec<String>>,
+}
+
+impl Game {
+    fn new() -> Self {
+        let mut host = Host::new(&cat_project(), 1).unwrap();
+        let address = host.serve_editor(0).unwrap();
+        let (name, token) = address.strip_prefix("http://").unwrap().split_once("/#token=").unwrap();
+        let ((frames, to_play), (tell, started)) = (channel(), channel());
+        std::thread::spawn(move || {
+            loop {
+                match to_play.try_recv() {
+                    Ok(frame) => drop(tell.send(
+                        host.tick(&frame).unwrap().start.iter().map(|it| it.name.to_string()).collect(),
+                    )),
+                    Err(TryRecvError::Empty) => host.attend_editor(),
+                    Err(TryRecvError::Disconnected) => return,
+                }
+                std::thread::yield_now();
+            }
+        });
+        Self { host: name.into(), token: token.into(), frames, started }
+    }
+
+    fn connect(&self, token: &str, origin: &str) -> Option<Page> {
+        let mut request = format!("ws://{}/socket?token={token}", self.host).into_client_request().unwrap();
+        request.headers_mut().insert("Origin", origin.parse().unwrap());
+        tungstenite::client(request, TcpStream::connect(&self.host).unwrap())
+            .ok()
+            .map(|(socket, _)| Page(socket))
+    }
+
+    fn page(&self) -> Page {
+        self.connect(&self.token, &format!("http://{}", self.host)).unwrap()
+    }
+
+    fn get(&self, path: &str, host: &str) -> String {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    fn play(&self, frame: Frame) -> Vec<String> {
+        self.frames.send(frame).unwrap();
+        self.started.recv().unwrap()
+    }
+}
+
+struct Page(WebSocket<TcpStream>);
+
+impl Page {
+    fn call(&mut self, call: &str, args: Value) -> Value {
+        self.0.send(Message::text(json!({ "id": 1, "call": call, "args": args }).to_string())).unwrap();
+        serde_json::from_str(self.0.read().unwrap().to_text().unwrap()).unwrap()
+    }
+
+    fn view_once(&mut self, holds: impl Fn(&Value) -> bool) -> Value {
+        (0..100_000).map(|_| self.call("view", json!({}))["result"].take()).find(holds).unwrap()
+    }
+
+    /// An edit is made on the game's thread, so by its answer that has seen every call before it.
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            self.call("edit", json!({ "edit": { "unlearn": { "agent": 999 } } }));
+        }
+    }
+}
+
+fn yard() -> Frame {
+    Frame::new(DT).with(cat()).with(mouse(2, 3.0))
+}
+
+#[test]
+fn only_its_own_page_with_the_token_gets_in() {
+    let game = Game::new();
+    assert!(game.host.starts_with("127.0.0.1:"));
+    let page = game.get("/", &game.host);
+    assert!(
+        page.starts_with("HTTP/1.1 200")
+            && page.contains("default-src 'self'")
+            && !page.contains(&game.token)
+    );
+    assert!(game.get("/", "other.example").starts_with("HTTP/1.1 403"));
+    assert!(game.get("/../../../examples/yard/games/yard.lua", &game.host).starts_with("HTTP/1.1 404"));
+    assert!(game.connect("", &format!("http://{}", game.host)).is_none());
+    assert!(game.connect(&game.token, "http://other.example").is_none());
+    assert_eq!(game.page().call("project", json!({}))["result"]["minds"]["cat"]["kind"], "utility");
+}
+
+#[test]
+fn a_busy_port_is_said_to_be_and_a_dropped_host_frees_it() {
+    let (mut first, mut second) =
+        (Host::new(&cat_project(), 1).unwrap(), Host::new(&cat_project(), 1).unwrap());
+    let port = first.serve_editor(0).unwrap().split([':', '/']).nth(4).unwrap().parse().unwrap();
+    assert!(second.serve_editor(port).unwrap_err().to_string().contains("is busy"));
+    drop(first);
+    second.serve_editor(port).unwrap();
+}
+
+#[test]
+fn the_page_goes_back_to_the_world_and_the_reasons_as_they_were() {
+    let game = Game::new();
+    let mut page = game.page();
+    page.call("watch", json!({ "agent": CAT }));
+    page.settle();
+    game.play(yard());
+    game.play(Frame::new(DT).with(mouse(2, 15.0)));
+    let now = page.view_once(|view| view["time"] == 0.2);
+    let then =
+        page.call("view", json!({ "at": 0.1, "epoch": now["epoch"], "since": now["next"] }))["result"].take();
+    let seen =
+        |view: &Value| (view["entities"][1]["x"].clone(), view["watched"]["candidates"][0]["score"].clone());
+    assert_eq!([seen(&then), seen(&now)], [(json!(3.0), json!(0.9)), (json!(15.0), json!(0.5))]);
+    assert!(
+        now["log"].as_array().unwrap().iter().any(|entry| entry["name"] == "hunt")
+            && then["log"] == json!([])
+    );
+}
+
+#[test]
+fn a_breakpoint_holds_the_game_until_the_page_rules_or_leaves() {
+    let game = Game::new();
+    let mut page = game.page();
+    page.call("breakpoints", json!({ "list": [{ "stage": "act", "name": "chase", "agent": null }] }));
+    page.settle();
+    game.frames.send(yard()).unwrap();
+    let held = page.view_once(|view| !view["held"].is_null())["held"].take();
+    let rule = |verdict| json!({ "number": held["number"], "verdict": { "replace": verdict } });
+    assert!(page.call("rule", rule(json!({ "nmae": "rest" })))["errors"].is_array());
+    page.call("rule", rule(json!({ "agent": CAT, "name": "rest", "target": null })));
+    assert_eq!(game.started.recv().unwrap(), ["purr"]);
+
+    game.frames.send(Frame::new(DT).with(hotwit::Entity::new(5).kind("cat").mind("cat"))).unwrap();
+    page.view_once(|view| !view["held"].is_null());
+    drop(page);
+    assert_eq!(game.started.recv().unwrap(), ["go"]);
+}
+
+#[test]
+fn a_page_that_stops_reading_does_not_hold_the_game() {
+    let game = Game::new();
+    game.play((2..1500).map(|id| mouse(id, 50.0)).fold(yard(), Frame::with));
+    let mut stuck = game.page();
+    for _ in 0..100 {
+        stuck.0.send(Message::text(r#"{"id": 1, "call": "view", "args": {}}"#)).unwrap();
+    }
+    (0..50).for_each(|_| drop(game.play(Frame::new(DT))));
+    assert_eq!(game.page().view_once(|view| view["time"] == 5.1)["total"], 1499);
+}
