@@ -43,7 +43,7 @@ local drawing = field.record("GameDrawing", {
   color = color(),
   radius_m = field.number({ default = 0.5, min = 0, max = 10000, unit = "m", help = "Its size." }),
   size_by = field.text({ optional = true, help = "A property that multiplies its area." }),
-  bar = field.text({ optional = true, help = "A property that is shown as a bar above it, such as `hp`." }),
+  bar = field.text({ optional = true, help = "A property, such as `hp`, that is shown as a bar while it is not full." }),
   bar_max = field.text({ optional = true, help = "The property that fills that bar. Left out: it is full at 1." }),
 }, { optional = true, help = "How the editor draws it. No agent knows of this." })
 

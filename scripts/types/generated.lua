@@ -232,7 +232,7 @@
 ---@field color? string # As in CSS, such as `#e8a04c` or `teal`.
 ---@field radius_m? number # Its size. Range: 0 to 10000 m. Default: 0.5.
 ---@field size_by? string # A property that multiplies its area.
----@field bar? string # A property that is shown as a bar above it, such as `hp`.
+---@field bar? string # A property, such as `hp`, that is shown as a bar while it is not full.
 ---@field bar_max? string # The property that fills that bar. Left out: it is full at 1.
 
 ---@class GameProperty

@@ -86,7 +86,7 @@ test("scrubbing shows the reasons as they were, and they cannot be changed", asy
   const past = await until(page, ({ view }) => view.paused && view.time < 1 && view);
   assert.equal(past.watched.act, then.watched.act);
   await page.getByText("Looking back at 0:00").waitFor();
-  await stage(page, "Act").getByText(then.watched.act, { exact: true }).waitFor();
+  await stage(page, "Act").getByText(`${then.watched.act} for 0.`).waitFor();
   assert.ok(await page.getByLabel("Force a plan").isDisabled());
 
   await button(page, "Back to live").click();
@@ -97,6 +97,7 @@ test("scrubbing shows the reasons as they were, and they cannot be changed", asy
 test("a belief and a plan are changed in place", async () => {
   const { page, stop } = await openEditor("fishing");
   await rewind(page, 12);
+  const start = await until(page, ({ view }) => view);
   await stage(page, "Plan").getByText("Closed: not behind (needs self.lead_kg < -3)").waitFor();
 
   const row = stage(page, "Memory").getByRole("button", { name: /^fish/ }).first();
@@ -105,9 +106,11 @@ test("a belief and a plan are changed in place", async () => {
   const size = page.getByLabel("Believed size_kg");
   await size.fill("11");
   // The panel goes on updating round the field.
-  await call(page, "edit", { edit: { force_plan: { agent: 1, name: "small_fish" } } });
-  await page.keyboard.press("Control+End");
-  await size.press("Enter");
+  const before = await stage(page, "Act").locator(".note").first().innerText();
+  for (let tick = 0; tick < 3; tick++) await call(page, "control", { step: true });
+  await stage(page, "Act").getByText(before).waitFor({ state: "detached" });
+  await until(page, ({ view }, time) => view.time > time + 0.14, start.time);
+  await page.keyboard.press("Enter");
   await until(page, ({ view }, id) => view.watched.memory.find((it) => it.id === id).size_kg === 11, id);
 
   await button(page, "Forget").click();
@@ -140,7 +143,7 @@ test("an unknown game is drawn, its agents can be clicked, and its names stay te
 });
 
 test("a refused save is shown until it is mended, and so is a lost connection", async () => {
-  const { page, root, server, stop } = await openEditor("dungeon");
+  const { page, root, stop } = await openEditor("dungeon");
   await until(page, () => true);
   const file = join(root, "methods/dungeon/plan.lua");
   const good = readFileSync(file, "utf8");
@@ -151,7 +154,19 @@ test("a refused save is shown until it is mended, and so is a lost connection", 
   writeFileSync(file, good);
   await problem.waitFor({ state: "detached" });
 
-  server.kill();
-  await page.getByText("Not connected. Trying again").waitFor();
+  const lost = page.getByText("Not connected. Trying again");
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function () {
+      this.close();
+    };
+    globalThis.mend = () => (WebSocket.prototype.send = send);
+  });
+  await lost.waitFor();
+  await page.evaluate(() => void globalThis.mend());
+  await lost.waitFor({ state: "hidden" });
+  await page.getByLabel("Watched agent").fill("2");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "enemy 2" }).waitFor();
   await stop();
 });

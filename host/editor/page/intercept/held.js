@@ -40,10 +40,7 @@ function question({ number, stage, proposal }) {
     event.preventDefault();
     rule({ replace: { ...proposal, ...replacement.read() } });
   };
-  const clearAndAllow = async () => {
-    await setBreakpoints([]);
-    if (state.view?.held?.number === number) await call("rule", { number, verdict: "allow" }).catch(() => {});
-  };
+
   return [
     h("h3", null, `Breakpoint · ${entityName(proposal.agent)}`),
     h(
@@ -60,7 +57,7 @@ function question({ number, stage, proposal }) {
       h("button", { class: "primary", onclick: () => rule("allow") }, "Allow"),
       h("button", { onclick: () => rule({ refuse: { reason: "refused in the editor" } }) }, "Refuse"),
       h("span", { class: "grow" }),
-      h("button", { class: "quiet", onclick: clearAndAllow }, "Clear breakpoints and go on"),
+      h("button", { class: "quiet", onclick: () => setBreakpoints([]) }, "Clear breakpoints and go on"),
     ),
     h("form", { onsubmit: replace }, replacement.element, h("button", null, "Replace")),
   ];
@@ -129,7 +126,13 @@ function argumentEntry(key, { type, options, optional, help }, value) {
   const common = { required: !optional, title: help };
   if (type === "position") {
     const axes = ["x", "y", "z"].map((axis, nth) =>
-      h("input", { ...NUMBER, ...common, "aria-label": `${key} ${axis}`, placeholder: axis, value: value?.[nth] }),
+      h("input", {
+        ...NUMBER,
+        ...common,
+        "aria-label": `${key} ${axis}`,
+        placeholder: axis,
+        value: value?.[nth].toFixed(2),
+      }),
     );
     const read = () => (axes.some((axis) => axis.value) ? axes.map((axis) => Number(axis.value)) : undefined);
     return { element: labelled(key, axes), read };

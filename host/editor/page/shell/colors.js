@@ -23,8 +23,11 @@ export function nameColor(name) {
  */
 export function planColor(plan) {
   const minds = state.project?.minds ?? {};
-  const mind = [minds[state.view?.watched?.mind], ...Object.values(minds)].find((it) => it?.plans.includes(plan));
-  return mind ? SERIES[mind.plans.indexOf(plan) % SERIES.length] : nameColor(plan);
+  // A planner that lists no plans names them after its Acts.
+  const names = [minds[state.view?.watched?.mind], ...Object.values(minds)]
+    .map((mind) => (mind?.plans.length ? mind.plans : mind?.acts))
+    .find((names) => names?.includes(plan));
+  return names ? SERIES[names.indexOf(plan) % SERIES.length] : nameColor(plan);
 }
 
 /** @param {string | undefined} outcome */

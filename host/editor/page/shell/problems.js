@@ -32,10 +32,10 @@ export function problemsBanner(showSource) {
   };
 
   let dismissed = "";
-  const warned = () => (state.view?.warnings ?? []).map(describe).join("\n");
+  const warned = () => sorted().warnings.map(describe).join("\n");
   const list = h("div");
   on("view", () => {
-    const { errors = [], warnings = [] } = state.view ?? {};
+    const { errors, remarks, warnings } = sorted();
     if (!warnings.length) dismissed = "";
     patch(
       list,
@@ -44,7 +44,11 @@ export function problemsBanner(showSource) {
           "div",
           { class: "notice bad", role: "alert", "data-key": "errors" },
           h("strong", null, counted(errors.length, "error")),
-          h("span", { class: "dim" }, " The game goes on with what last worked."),
+          h(
+            "span",
+            { class: "dim" },
+            remarks.map(({ message }) => ` · ${message}`),
+          ),
           errors.map(line),
         ),
       warned() !== dismissed &&
@@ -58,6 +62,13 @@ export function problemsBanner(showSource) {
     );
   });
   return h("div", { id: "problems" }, lost, list);
+}
+
+/** Beside errors, a warning that is about no file says what became of the save. */
+function sorted() {
+  const { errors = [], warnings = [] } = state.view ?? {};
+  const remarks = warnings.filter(({ file }) => errors.length && !file);
+  return { errors, remarks, warnings: warnings.filter((it) => !remarks.includes(it)) };
 }
 
 /**

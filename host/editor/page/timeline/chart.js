@@ -83,13 +83,20 @@ function drawRuler(pen, width, { from_s, px_per_s }) {
  * @param {Stretch} stretch
  * @param {number} y
  */
-function drawSpan(pen, { entry, from_s, to_s, outcome }, stretch, y) {
+function drawSpan(pen, { entry, from_s, to_s, outcome, depth }, stretch, y) {
   const left = Math.max(GUTTER_PX - 4, xOf(stretch, from_s));
   const width = Math.max(1, xOf(stretch, to_s) - left - 1);
   const plan = entry.stage === "plan" ? entry.name : entry.why?.plan;
   const color = plan ? planColor(plan) : INK.dim;
   pen.beginPath();
-  pen.roundRect(left, y - 9, width, 18, 3);
+  // One that runs beside another covers all of it but a strip.
+  pen.roundRect(left, y - 9, width, depth ? 15 : 18, 3);
+  pen.fillStyle = INK.bg;
+  pen.fill();
+  if (depth) {
+    pen.strokeStyle = INK.bg;
+    pen.stroke();
+  }
   pen.fillStyle = entry.stage === "plan" ? color : `${color}48`;
   pen.fill();
   if (outcomeTone(outcome) === "bad") {
@@ -97,7 +104,8 @@ function drawSpan(pen, { entry, from_s, to_s, outcome }, stretch, y) {
     pen.fillRect(left + width - Math.min(width, 3), y - 9, Math.min(width, 3), 18);
   }
   pen.fillStyle = entry.stage === "plan" ? INK.bg : INK.text;
-  if (width > 26) pen.fillText(fitted(pen, entry.name, width - 10), Math.max(left, GUTTER_PX) + 5, y + 0.5);
+  if (width > 26)
+    pen.fillText(fitted(pen, entry.name, width - 10), Math.max(left, GUTTER_PX) + 5, y + (depth ? -1 : 0.5));
 }
 
 /**
@@ -141,7 +149,7 @@ function fitted(pen, text, room_px) {
   const [letters, width] = [[...text], pen.measureText(text).width];
   if (width <= room_px) return text;
   const kept = Math.floor((letters.length * (room_px - 9)) / width);
-  return kept < 3 ? "" : `${letters.slice(0, kept).join("")}…`;
+  return kept < 5 ? "" : `${letters.slice(0, kept).join("")}…`;
 }
 
 /**

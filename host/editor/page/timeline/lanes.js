@@ -8,6 +8,7 @@
  * @property {number} from_s
  * @property {number} to_s As `from_s` for a mark, and endless for a span that is under way.
  * @property {boolean} isSpan
+ * @property {number} depth How many spans of its lane were under way when it began.
  * @property {string} [outcome]
  */
 
@@ -44,13 +45,14 @@ export class Lanes {
   }
 
   /**
-   * Fills in a Plan or Act that began before the agent was watched.
-   * @param {"plan" | "act"} stage
-   * @param {string | null} name
-   * @param {number} from_s
+   * Fills in a Plan and an Act that began before the agent was watched.
+   * @param {Record<string, any>} watched
    */
-  assume(stage, name, from_s) {
-    if (name && !this.#open.has(stage)) this.#add({ t: from_s, stage, event: "start", name });
+  assume(watched) {
+    for (const stage of ["plan", "act"]) {
+      const [name, t] = [watched[stage], watched.state[`${stage}.started_s`]];
+      if (name && !this.#open.has(stage)) this.#add({ t, stage, event: "start", name, why: { plan: watched.plan } });
+    }
   }
 
   /**
@@ -77,7 +79,8 @@ export class Lanes {
     }
     if (stage !== "host") this.#last_s = Math.max(this.#last_s, t);
     if (event === "end") return;
-    const item = { entry, from_s: t, to_s: isSpan ? Infinity : t, isSpan };
+    const depth = [...this.#open.values()].filter((span) => span.entry.stage === stage).length;
+    const item = { entry, from_s: t, to_s: isSpan ? Infinity : t, isSpan, depth };
     lane.push(item);
     if (isSpan) this.#open.set(key, item);
   }

@@ -14,7 +14,7 @@ import { on, state } from "../state.js";
 import { GUTTER_PX, detailsAt, drawChart } from "./chart.js";
 import { Lanes } from "./lanes.js";
 
-const SPANS_S = { least: 2, usual: 60, most: 3600 };
+const SPANS_S = { least: 2, brief: 20, usual: 60, most: 3600 };
 /** The share of the width that is kept clear on either side of the playhead. */
 const EDGE = 0.06;
 
@@ -27,7 +27,7 @@ let span_s = /** @type {number | undefined} */ (undefined);
 let isDragging = false;
 
 const spanOf = (/** @type {View} */ view) =>
-  span_s ?? Math.min(SPANS_S.usual, (view.duration ?? Infinity) / (1 - EDGE));
+  span_s ?? Math.min(SPANS_S.usual, Math.max(SPANS_S.brief, (view.duration ?? Infinity) / 4));
 
 /** @returns {HTMLElement} */
 export function timeline() {
@@ -50,10 +50,8 @@ export function timeline() {
     const { watched } = view;
     if (lanes.log !== state.log || lanes.agent !== watched?.agent) lanes = new Lanes(state.log, watched?.agent);
     lanes.catchUp();
-    if (watched && isLive && view.time === view.latest) {
-      lanes.assume("plan", watched.plan, watched.state["plan.started_s"]);
-      lanes.assume("act", watched.act, watched.state["act.started_s"]);
-    }
+    // A long log comes in steps, and what is missing can be told only once it is all here.
+    if (watched && view.time === view.latest && !view.log.length) lanes.assume(watched);
     surface.redraw();
   });
 

@@ -10,6 +10,8 @@ import { drawTag } from "./figures.js";
 import { lookOf, radiusOf, trace } from "./looks.js";
 
 const GHOST = "#ffffff";
+/** A line from the agent starts this far out, so as not to cover it. */
+const CLEAR_PX = 16;
 
 /**
  * Each memory of an entity, where the agent believes it to be.
@@ -73,9 +75,10 @@ export function drawAims(pen, camera, watched, ghosts) {
   [pen.strokeStyle, pen.lineWidth] = [color, 1.5];
   if (target) {
     const radius = target.radius * 1.3 + 6;
-    const share = Math.max(0, 1 - radius / Math.hypot(target.x - x, target.y - y));
+    const length = Math.hypot(target.x - x, target.y - y);
+    const [start, share] = [CLEAR_PX / length, Math.max(0, 1 - radius / length)];
     pen.beginPath();
-    pen.moveTo(x, y);
+    pen.moveTo(x + (target.x - x) * Math.min(share, start), y + (target.y - y) * Math.min(share, start));
     pen.lineTo(x + (target.x - x) * share, y + (target.y - y) * share);
     pen.stroke();
     drawRing(pen, target, color);
@@ -88,7 +91,8 @@ export function drawAims(pen, camera, watched, ghosts) {
       if (currentGame()?.operates[name]?.args[key]?.type !== "position") continue;
       const [left, top] = camera.toScreen(pos[0], pos[2]);
       pen.stroke(new Path2D(`M${left - 4} ${top - 4}l8 8m0 -8l-8 8`));
-      if (camera.scale > 2) drawTag(pen, name, left, top - 15, INK.text);
+      const isOnTarget = target && Math.hypot(target.x - left, target.y - top) < target.radius + 20;
+      if (camera.scale > 2 && !isOnTarget) drawTag(pen, name, left, top - 15, INK.text);
     }
   }
   pen.restore();

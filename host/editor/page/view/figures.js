@@ -15,7 +15,7 @@ import { courses, lookOf, radiusOf, trace } from "./looks.js";
 /** With more than this many, they are dots. */
 const CROWD = 1500;
 /** With more agents than this on the screen, their plans are not written out. */
-const MOST_LABELS = 24;
+const MOST_LABELS = 8;
 const LEAST_RADIUS_PX = { agent: 6, other: 3 };
 const REACH_PX = 9;
 
@@ -106,7 +106,7 @@ function drawFigure(pen, figure, opacity) {
 
   const full = look.bar_max ? entity.props?.[look.bar_max] : 1;
   const share = look.bar ? entity.props?.[look.bar] / full : NaN;
-  if (entity.alive && radius >= 5 && Number.isFinite(share)) {
+  if (entity.alive && radius >= 5 && share < 1) {
     const [width, top] = [Math.max(20, radius * 2.4), y - radius * 1.3 - 9];
     pen.fillStyle = "#000a";
     pen.fillRect(x - width / 2, top, width, 3);

@@ -57,7 +57,7 @@ export function liveView(overlay) {
     const shown = JSON.stringify([view.setup?.game, view.setup?.scene, view.setup?.agents]);
     if (shown !== world) [world, extent, mode] = [shown, undefined, "fit"];
     const ground = scenery().map(({ from, to }) => [...from, ...to]);
-    extent = around([...ground, ...view.walls, ...[extent, view.bounds].filter((rect) => !!rect)]);
+    extent = around([...ground, ...[extent, view.bounds].filter((rect) => !!rect)]);
     surface.redraw();
   });
   listen(surface.canvas);
@@ -67,7 +67,7 @@ export function liveView(overlay) {
 }
 
 function fit() {
-  [mode, extent] = ["fit", state.view?.bounds ? undefined : extent];
+  [mode, extent] = ["fit", undefined];
 }
 
 function follow() {
@@ -132,9 +132,10 @@ function draw(pen) {
   if (body?.entity.alive) drawSenses(pen, camera, body.entity, view.walls);
   if (watched) drawHome(pen, camera, watched.home);
   drawWalls(pen, camera, view.walls);
-  if (watched) drawAims(pen, camera, watched, ghosts);
+
   drawFigures(pen, figures, watched ? new Set(ghosts.map(({ entity }) => entity.id)) : undefined);
   drawGhosts(pen, /** @type {ReturnType<typeof placeGhosts>} */ (ghosts));
+  if (watched) drawAims(pen, camera, watched, ghosts);
   if (body) drawRing(pen, body, INK.text);
 
   const pointed = press?.hasMoved ? undefined : pointedAt();
@@ -165,7 +166,13 @@ function draw(pen) {
 /** @param {View} view */
 function standing({ time, over, paused, held, total, entities }) {
   const isPast = wish.at !== undefined;
-  const word = isPast ? `Looking back at ${clock(time)}` : held ? "Held" : over ? "Match over" : paused && "Paused";
+  const word = isPast
+    ? `Looking back at ${clock(time)}`
+    : held
+      ? "At a breakpoint"
+      : over
+        ? "Match over"
+        : paused && "Paused";
   const news = state.log.findLast((entry) => entry.event === "news" && entry.t <= time);
   const count = (/** @type {number} */ number) => number.toLocaleString("en");
   return [

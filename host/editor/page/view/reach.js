@@ -33,7 +33,7 @@ export function drawSenses(pen, camera, body, walls) {
     pen.fill(shape);
     pen.restore();
 
-    const [x, y] = camera.toScreen(...edge[edge.length >> 1]);
+    const [x, y] = camera.toScreen(...edge[Math.ceil(edge.length / 8)]);
     const text = sense("box.ahead_m") === undefined ? `${name} ${short(reach_m)} m` : name;
     pen.fillStyle = INK.accent;
     if (reach_m * camera.scale > 50) pen.fillText(text, x + 6, y + 10);
@@ -62,7 +62,7 @@ function edgeOf(sense, { x, z, heading_deg }) {
   const isCone = width < 2 * Math.PI;
   /** @type {[number, number][]} */
   const arc = Array.from({ length: RAYS / 2 + 1 }, (_, nth) => {
-    const angle = (isCone ? heading : Math.PI / 4) + width * (nth / (RAYS / 2) - 0.5);
+    const angle = (isCone ? heading : Math.PI) + width * (nth / (RAYS / 2) - 0.5);
     return [x + Math.cos(angle) * range_m, z + Math.sin(angle) * range_m];
   });
   return isCone ? [[x, z], ...arc] : arc;

@@ -34,7 +34,7 @@ export function expectSection({ plan, act: running, state: { "plan.step": curren
         "button",
         { class: "go", title: isInOrder && `Go to step ${place + 1}`, disabled: !isInOrder || isLocked(), onclick: go },
         h("span", { class: "clip" }, act),
-        h("span", { class: "dim clip" }, `${standing === "past" ? "✓" : "expects"} ${review ?? "success"}`),
+        h("span", { class: "dim clip" }, standing === "past" ? "passed" : `expects ${review ?? "success"}`),
       ),
     );
   });

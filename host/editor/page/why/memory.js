@@ -93,7 +93,7 @@ function memoryRow({ memory, key, score, parts }, watched, best, isRetrieved) {
   const about =
     id === undefined
       ? memory.score !== undefined && signed(memory.score)
-      : `${facts && `${facts} · `}${Math.round(distance_m)} m`;
+      : `${facts && `${facts} · `}${distance_m.toFixed(distance_m < 10 ? 1 : 0)} m`;
   const slices = parts.map(([name, size], nth) => ({
     size,
     color: PART_COLORS[nth % PART_COLORS.length],

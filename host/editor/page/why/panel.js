@@ -74,7 +74,7 @@ function loop(watched) {
         h("span", { class: "grow" }),
         chooser(agent),
       ),
-      h("p", { class: "dim clip num", title: props }, props),
+      h("p", { class: "dim num", title: props }, props),
     ),
     h(
       "div",

@@ -4,7 +4,7 @@
 /** @import { Candidate } from "./verdict.js" */
 
 import { h, short } from "../dom.js";
-import { editAgent, isLocked, marked, valueAt } from "../shell/agent.js";
+import { editAgent, isLocked, keysAt, marked, valueAt } from "../shell/agent.js";
 import { planColor } from "../shell/colors.js";
 import { menu } from "../shell/controls.js";
 import { toast } from "../shell/toast.js";
@@ -14,13 +14,17 @@ import { action, meter, note, stage } from "./parts.js";
 import { varsGrid } from "./vars.js";
 import { sharesOf, whyNot } from "./verdict.js";
 
-/** The row whose working is shown: by its key, or none, or by default the one that is held. */
+/** The row whose working is shown: by its key, or none, or the usual one. */
 let opened = /** @type {string | null | undefined} */ (undefined);
+
+/** The row that is open by default. It does not change under the pointer, which would move the others. */
+let usual = /** @type {string | undefined} */ (undefined);
 
 /** @param {Watched} watched */
 export function planSection(watched) {
   const { plan, mind, candidates } = watched;
   const plans = state.project?.minds[mind]?.plans ?? [];
+  const forcible = plans.length ? plans : keysAt("plan.acts");
   // A planner weighs either its plans or, when its rules settle the plan, its targets.
   const weighsPlans = candidates.some((/** @type {Candidate} */ { name }) => plans.includes(name));
   /** @type {Candidate | undefined} */
@@ -31,13 +35,14 @@ export function planSection(watched) {
   const keyOf = (/** @type {Candidate} */ { name, target }) => (weighsPlans || !target ? name : entityName(target));
   const full = Math.max(1, ...candidates.map((/** @type {Candidate} */ it) => it.weight ?? it.score));
   const groups = [...Map.groupBy(candidates, keyOf)].sort(([a], [b]) => a.localeCompare(b));
+  if (!usual || !document.querySelector("#why:hover")) usual = held && keyOf(held);
   const since = `${spoken(watched.state["plan.reason"])}, since ${clock(watched.state["plan.started_s"] ?? 0)}`;
   return stage(
     "Plan",
     [
       note(plan ? `${plan}: ${since}` : "none"),
-      plans.length > 0 &&
-        menu("Force a plan", [["", "Force…"], ...plans], "", (name) => force("force_plan", name), {
+      forcible.length > 0 &&
+        menu("Force a plan", [["", "Force…"], ...forcible], "", (name) => force("force_plan", name), {
           disabled: isLocked(),
         }),
     ],
@@ -75,7 +80,7 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
   const others = [
     ...new Map(ranked.filter((it) => it.target && it.target !== shown.target).map((it) => [it.target, it])).values(),
   ];
-  const isOpen = opened === undefined ? isHeld : opened === key;
+  const isOpen = key === (opened === undefined ? usual : opened);
   const color = planColor(weighsPlans ? shown.name : (watched.plan ?? ""));
   const shares = sharesOf(shown).filter(({ working }) => !working.gate);
   const slices = shares.map(({ name, amount }) => ({ size: amount, color, title: `${name} ${amount.toFixed(2)}` }));
@@ -83,7 +88,7 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
   const rival =
     isHeld &&
     others[0]?.score > score &&
-    `Held. ${entityName(others[0].target ?? 0)} is ${whyNot(others[0], held, watched)}`;
+    `Chosen. ${entityName(others[0].target ?? 0)} is ${whyNot(others[0], held, watched)}`;
   const line = h(
     "button",
     {
@@ -100,11 +105,7 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
     !isHeld &&
       h("span", { class: "verdict dim clip", title: whyNot(shown, held, watched) }, whyNot(shown, held, watched)),
     isHeld &&
-      h(
-        "span",
-        { class: "verdict clip", title: rival },
-        rival || (watched.state["plan.forced"] ? "Held, because it was forced" : "Held"),
-      ),
+      h("span", { class: "verdict clip", title: rival }, rival || (watched.state["plan.forced"] ? "Forced" : "Chosen")),
   );
   return h(
     "div",

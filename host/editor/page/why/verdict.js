@@ -102,7 +102,7 @@ export function whyNot(candidate, held, watched) {
 function whyWaiting({ name }, lead, { act, state }) {
   const ahead = `${lead.toFixed(2)} ahead`;
   const [margin, luck] = [valueAt("plan.switch_margin") ?? 0, state["plan.luck"] ?? 0];
-  if (state["plan.forced"]) return `${ahead}, but the plan that is held was forced`;
+  if (state["plan.forced"]) return `${ahead}, but the current plan was forced`;
   if (lead <= margin + luck) {
     return `${ahead}, but within the margin of ${show(margin)}${lead > margin ? ` and luck of ${show(luck)}` : ""}`;
   }
