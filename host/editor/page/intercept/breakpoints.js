@@ -7,7 +7,7 @@ import { call } from "../link.js";
 import { currentGame } from "../shell/agent.js";
 import { patch } from "../shell/patch.js";
 import { attempt } from "../shell/toast.js";
-import { currentMind, on, state } from "../state.js";
+import { on, state } from "../state.js";
 
 /** @typedef {View["breakpoints"][number]} Breakpoint */
 
@@ -21,7 +21,10 @@ let isForEveryAgent = false;
  */
 export function namesOf(stage) {
   if (stage === "operate") return Object.keys(currentGame()?.operates ?? {});
-  return state.project?.minds[currentMind() ?? ""]?.acts ?? [];
+  const { minds = {}, games = {} } = state.project ?? {};
+  const own = minds[state.view?.watched?.mind];
+  const playing = own ? [own] : Object.values(minds).filter(({ game }) => games[game] === currentGame());
+  return [...new Set(playing.flatMap(({ acts }) => acts))];
 }
 
 /** @param {Breakpoint[]} list */

@@ -41,9 +41,12 @@ export function keysAt(path) {
   return [...new Set(below.map((other) => other.slice(path.length + 1).split(".")[0]))];
 }
 
-/** The declaration of the game that the current mind plays. */
+/** The declaration of the game being played. Until an agent is watched, a real game is known by its agents' kind. */
 export function currentGame() {
-  return state.project?.games[state.project.minds[currentMind() ?? ""]?.game];
+  const { project, view } = state;
+  if (view?.watched || view?.setup) return project?.games[project.minds[currentMind() ?? ""]?.game];
+  const kind = view?.entities.find(({ agent }) => agent)?.kind ?? "";
+  return Object.values(project?.games ?? {}).find(({ kinds }) => Object.hasOwn(kinds, kind));
 }
 
 /**

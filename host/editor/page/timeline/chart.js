@@ -137,7 +137,10 @@ function markOf({ stage, event, name, score, path, from, to, files }) {
   if (stage === "review") return { color: score > 0 ? INK.good : INK.bad, label: name };
   if (stage === "evaluate") return { color: INK.warn, label: `${path} ${signed(to - from)}` };
   if (stage !== "host") return { color: INK.bad, label: `${name}: ${spoken(event)}` };
-  return { color: INK.accent, label: event === "reload" ? `reload ${files?.join(", ") ?? ""}` : spoken(event) };
+  return {
+    color: INK.accent,
+    label: [event, files?.length > 2 ? `${files.length} files` : files?.join(", ")].join(" "),
+  };
 }
 
 /**
