@@ -65,7 +65,7 @@ export function drawFigures(pen, figures, known) {
   if (figures.length > CROWD) drawCrowd(pen, figures);
   else {
     const { agents = [], others = [] } = Object.groupBy(figures, ({ entity }) => (entity.agent ? "agents" : "others"));
-    for (const figure of others) drawFigure(pen, figure, known?.has(figure.entity.id) === false ? 0.38 : 1);
+    for (const figure of others) drawFigure(pen, figure, known?.has(figure.entity.id) === false ? 0.45 : 1);
     for (const figure of agents) drawFigure(pen, figure, 1);
   }
   pen.restore();

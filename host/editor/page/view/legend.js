@@ -23,7 +23,7 @@ export function legend(figures, { watched }) {
   const plans = new Set();
   for (const { entity, look } of figures) {
     kinds.set(entity.kind, look);
-    if (entity.plan) plans.add(entity.plan);
+    if (entity.plan && entity.alive) plans.add(entity.plan);
   }
   /** @type {(mark: string, text: string, color?: string) => HTMLElement} */
   const key = (mark, text, color) => h("span", null, h("i", { class: mark, style: color && `color: ${color}` }), text);

@@ -40,6 +40,7 @@ let mode = "fit";
 /** Everywhere that anything has been in this world, so that the fitted picture holds still. */
 let extent = /** @type {Rect | undefined} */ (undefined);
 let world = "";
+let epoch = 0;
 /** @type {Figure[]} */
 let figures = [];
 /** @type {Figure[]} */
@@ -56,6 +57,7 @@ export function liveView(overlay) {
     const view = /** @type {View} */ (state.view);
     const shown = JSON.stringify([view.setup?.game, view.setup?.scene, view.setup?.agents]);
     if (shown !== world) [world, extent, mode] = [shown, undefined, "fit"];
+    if (view.epoch !== epoch) [epoch, marked.picked] = [view.epoch, undefined];
     const ground = scenery().map(({ from, to }) => [...from, ...to]);
     extent = around([...ground, ...[extent, view.bounds].filter((rect) => !!rect)]);
     surface.redraw();
@@ -133,7 +135,7 @@ function draw(pen) {
   if (watched) drawHome(pen, camera, watched.home);
   drawWalls(pen, camera, view.walls);
 
-  drawFigures(pen, figures, watched ? new Set(ghosts.map(({ entity }) => entity.id)) : undefined);
+  drawFigures(pen, figures, watched?.alive ? new Set(ghosts.map(({ entity }) => entity.id)) : undefined);
   drawGhosts(pen, /** @type {ReturnType<typeof placeGhosts>} */ (ghosts));
   if (watched) drawAims(pen, camera, watched, ghosts);
   if (body) drawRing(pen, body, INK.text);

@@ -22,7 +22,9 @@ let usual = /** @type {string | undefined} */ (undefined);
 
 /** @param {Watched} watched */
 export function planSection(watched) {
-  const { plan, mind, candidates } = watched;
+  const { plan, mind, alive } = watched;
+  // The dead do not think, so their last working is of no use.
+  const candidates = alive ? watched.candidates : [];
   const plans = state.project?.minds[mind]?.plans ?? [];
   const forcible = plans.length ? plans : keysAt("plan.acts");
   // A planner weighs either its plans or, when its rules settle the plan, its targets.
@@ -36,11 +38,12 @@ export function planSection(watched) {
   const full = Math.max(1, ...candidates.map((/** @type {Candidate} */ it) => it.weight ?? it.score));
   const groups = [...Map.groupBy(candidates, keyOf)].sort(([a], [b]) => a.localeCompare(b));
   if (!usual || !document.querySelector("#why:hover")) usual = held && keyOf(held);
-  const since = `${spoken(watched.state["plan.reason"])}, since ${clock(watched.state["plan.started_s"] ?? 0)}`;
+  const reason = watched.state["plan.reason"];
+  const since = reason && `: ${spoken(reason)}, since ${clock(watched.state["plan.started_s"] ?? 0)}`;
   return stage(
     "Plan",
     [
-      note(plan ? `${plan}: ${since}` : "none"),
+      note(plan ?? "none", plan && since),
       forcible.length > 0 &&
         menu("Force a plan", [["", "Force…"], ...forcible], "", (name) => force("force_plan", name), {
           disabled: isLocked(),
