@@ -39,6 +39,7 @@ pub struct Revision {
 
 pub struct Desk {
     pub plays_samples: bool,
+    pub(super) evaluate: super::evaluate::State,
     pub revision: Mutex<Revision>,
     pub history: Mutex<History>,
     pub pace: Mutex<Pace>,
@@ -62,6 +63,7 @@ impl Desk {
         let warnings = project.warnings().to_vec();
         Self {
             plays_samples,
+            evaluate: <_>::default(),
             revision: Revision { project: project.clone(), number: 1, errors: Vec::new(), warnings }.into(),
             history: Mutex::default(),
             pace: Pace { paused: false, speed: 1.0, steps: 0 }.into(),

@@ -9,6 +9,7 @@ mod attendant;
 mod breakpoints;
 mod calls;
 mod desk;
+mod evaluate;
 mod history;
 mod server;
 mod session;

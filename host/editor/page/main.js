@@ -1,6 +1,7 @@
 // Puts the page together.
 
 import { h } from "./dom.js";
+import { evaluatePanel } from "./evaluate/panel.js";
 import { breakpointsMenu } from "./intercept/breakpoints.js";
 import { heldCard } from "./intercept/held.js";
 import { topBar } from "./shell/bar.js";
@@ -18,6 +19,7 @@ document.body.append(
   h("main", { id: "stage" }, problems, liveView(heldCard()), timeline()),
   tabColumn({
     why: whyPanel(),
+    evaluate: evaluatePanel(),
   }),
 );
 startFeed();

@@ -1,0 +1,109 @@
+// The Evaluate tab: score runs, see what the scores do to the weights, and keep the result.
+
+import { h } from "../dom.js";
+import { call, describe } from "../link.js";
+import { showTab } from "../shell/tabs.js";
+import { attempt } from "../shell/toast.js";
+import { on, state } from "../state.js";
+import { comparisonSection } from "./comparison.js";
+import { goalSection } from "./goal.js";
+import { part, redraw } from "./part.js";
+import { presetsSection } from "./presets.js";
+import { followRun, rate, runSection } from "./run.js";
+import { scoresSection } from "./scores.js";
+import { choose, keepBestFresh, refresh, tuning } from "./tuning.js";
+import { weightsSection } from "./weights.js";
+
+/** @type {Record<string, string>} */
+const DOING = { best: "Trying weights", next: "Choosing a run", compare: "Comparing", save: "Saving" };
+
+/** @returns {HTMLElement} */
+export function evaluatePanel() {
+  const panel = h(
+    "div",
+    { id: "evaluate" },
+    h(
+      "p",
+      { class: "empty ev-real" },
+      "Scoring needs a sample game for now, because tuning plays hundreds of matches unattended. ",
+      "You can load a preset on the watched agent here.",
+    ),
+    h(
+      "div",
+      { class: "ev-sample" },
+      goalSection(),
+      warnings(),
+      runSection(),
+      progress(),
+      weightsSection(),
+      comparisonSection(),
+    ),
+    presetsSection(),
+    h("div", { class: "ev-sample" }, scoresSection()),
+  );
+
+  /** What the overview was read for. Coming back to the tab or the window reads it again, for others add scores too. */
+  let read = "";
+  addEventListener("focus", () => (read = ""));
+  on("project", () => (read = ""));
+  on("view", () => {
+    const { setup, epoch } = state.view ?? {};
+    panel.classList.toggle("real", !setup);
+    if (setup && setup.game !== tuning.mind) choose(setup.game);
+    followRun();
+    if (panel.hidden) return void (read = "");
+    const wanted = JSON.stringify([tuning.mind, tuning.goal, epoch]);
+    if (setup && read !== wanted) refresh();
+    read = wanted;
+    if (setup) keepBestFresh();
+    redraw();
+  });
+  addEventListener("keydown", scoreByKey);
+  return panel;
+}
+
+/** @param {KeyboardEvent} event */
+function scoreByKey(event) {
+  const field = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])";
+  const isTyping = event.target instanceof Element && event.target.closest(field);
+  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+  if (!/^[1-5]$/.test(event.key) || isTyping || !isPlain || !state.view?.setup) return;
+  event.preventDefault();
+  // A key that was hit by accident must be seen, so that it can be undone.
+  showTab("evaluate");
+  rate(Number(event.key));
+}
+
+function warnings() {
+  return part(
+    h("div", { class: "section warn ev-warnings" }),
+    () => ({ problems: tuning.overview?.warnings ?? [], overridden: tuning.overview?.overridden ?? [] }),
+    ({ problems, overridden }) => [
+      problems.map((problem) => h("p", null, describe(problem))),
+      overridden.length > 0 &&
+        h(
+          "p",
+          { title: overridden.join("\n") },
+          `Unsaved changes in Methods (${overridden.length}) hold in every run that you watch, but the search and the `,
+          "comparison play the files. Save or revert them for a fair result.",
+        ),
+    ],
+  );
+}
+
+function progress() {
+  const bar = part(
+    h("span", { class: "row grow dim num" }),
+    () => tuning.progress,
+    (done) => [
+      h("progress", { class: "grow", "aria-label": "Search", max: done?.planned, value: done?.played }),
+      done && `${done.played} of ${done.planned} matches`,
+    ],
+  );
+  const stop = h("button", { class: "quiet", onclick: () => attempt(call("evaluate.stop")) }, "Stop");
+  return part(
+    h("div", { class: "row ev-progress" }),
+    () => tuning.jobs[0],
+    (job) => (job ? [DOING[job], bar, stop] : null),
+  );
+}

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+
+import { hotwit, openCommand, openEditor } from "./harness.js";
+
+/** Opens the Evaluate tab on short matches. */
+async function openEvaluate(game, seconds) {
+  const editor = await openEditor(game, "--seconds", String(seconds));
+  await editor.page.getByRole("tab", { name: "Evaluate" }).click();
+  const panel = editor.page.getByRole("tabpanel", { name: "Evaluate" });
+  const button = (name) => panel.getByRole("button", { name, exact: true }).first();
+  const scores = panel.getByRole("list", { name: "Scores" }).getByRole("listitem");
+  const read = (file) => readFileSync(join(editor.root, file), "utf8");
+  const lines = (goal) => read(`tuning/${game}/${goal}.jsonl`).trim().split("\n").map(JSON.parse);
+
+  async function score(stars) {
+    const before = await scores.count();
+    await editor.page.keyboard.press(String(stars));
+    await scores.nth(before).waitFor();
+  }
+  async function next() {
+    await button("Next run").click();
+    await panel.locator(".ev-run").getByRole("group", { name: "No score" }).waitFor();
+  }
+  await panel.getByText("None yet").waitFor();
+  return { ...editor, panel, button, scores, read, lines, score, next };
+}
+
+test("a designer scores runs, compares the result and saves it as a preset", async () => {
+  const { page, root, stop, panel, button, scores, read, lines, score, next } = await openEvaluate("fishing", 40);
+  const note = "太慢了 <b>2</b> slow";
+  await panel.getByLabel("Note", { exact: true }).pressSequentially(note);
+  await page.keyboard.press("Enter");
+  await score(1);
+  await next();
+  await score(5);
+  await next();
+  await score(3);
+
+  const given = lines("default").filter((line) => line.kind === "score");
+  const told = given.map((line) => `${line.stars} ${line.note}`);
+  assert.deepEqual(told, [`1 ${note}`, "5 undefined", "3 undefined"], "a digit in a note is no score");
+  assert.notDeepEqual(given[0].weights, given[1].weights);
+  assert.equal(await panel.getByLabel("Note on score 1").inputValue(), note);
+  const cli = (...args) => JSON.parse(execFileSync(hotwit, [...args, "--root", root, "--json"]));
+  assert.deepEqual(given[0].metrics, cli("run", "fishing", "--seconds", "40").metrics, "the whole match was scored");
+
+  await scores.first().getByRole("button", { name: "Undo" }).click();
+  await scores.nth(2).waitFor({ state: "detached" });
+  assert.equal(lines("default").at(-1).kind, "withdrawal");
+  await button("Compare").click();
+  await panel.getByRole("row", { name: /^casts/ }).waitFor();
+
+  await panel.getByLabel("Preset's name").fill("novice");
+  const novice = read("presets/fishing/novice.json");
+  await button("Save preset").click();
+  await button("Overwrite").waitFor();
+  assert.equal(read("presets/fishing/novice.json"), novice);
+  await button("Overwrite").click();
+  await page.getByText("Saved presets/fishing/novice.json").waitFor();
+
+  await panel.getByLabel("Preset's name").fill("我的");
+  await button("Save preset").click();
+  await button("我的").click();
+  await panel.getByRole("button", { name: "我的", pressed: true }).waitFor();
+  const { values } = JSON.parse(read("presets/fishing/我的.json"));
+  const moved = await panel.locator(".ev-moved .ev-path").allTextContents();
+  assert.ok(moved.length > 0);
+  assert.deepEqual(Object.keys(values).sort(), moved.sort());
+  assert.deepEqual(JSON.parse(read("presets/fishing/novice.json")).values, values);
+  await stop();
+});
+
+test("a named goal keeps its own scores and starting preset, and its search can be stopped", async () => {
+  const { page, stop, panel, button, scores, lines, score } = await openEvaluate("dungeon", 60);
+  await button("New goal").click();
+  await panel.getByLabel("New goal's name").fill("../up");
+  await button("Create").click();
+  await page.getByText("cannot name a goal").waitFor();
+  await panel.getByLabel("New goal's name").fill("wary");
+  await button("Create").click();
+  await panel.getByLabel("Starts from").selectOption("cautious");
+  await score(4);
+  assert.deepEqual(lines("wary")[0].presets, ["cautious"]);
+
+  await panel.getByText(/\d+ of \d+ matches/).waitFor();
+  await button("Stop").click();
+  await button("Search again").waitFor();
+  assert.equal(await scores.count(), 1);
+  await panel.getByLabel("Goal", { exact: true }).selectOption("default");
+  await panel.getByText("None yet").waitFor();
+  await stop();
+});
+
+test("with a real game there is no scoring, but a preset loads on the watched agent", async () => {
+  const { page, server, stop } = await openCommand("pipe", "--editor");
+  const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  async function send(line) {
+    server.stdin.write(`${JSON.stringify(line)}\n`);
+    return JSON.parse((await replies.next()).value);
+  }
+  await send({ dt: 0.1, set: [{ id: 7, kind: "enemy", pos: [0, 0, 0], mind: "dungeon" }] });
+  await page.getByRole("tab", { name: "Evaluate" }).click();
+  await page.getByText("Scoring needs a sample game").waitFor();
+  await page.evaluate(async () => (await import("./link.js")).call("watch", { agent: 7 }));
+  await send({ dt: 0.1 });
+  await page.getByRole("button", { name: "cautious" }).click();
+  await page.getByRole("button", { name: "cautious", pressed: true }).waitFor();
+  assert.deepEqual((await send({ inspect: 7 })).presets, ["cautious"]);
+  await stop();
+});
