@@ -41,7 +41,8 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   await next();
   await score(3);
 
-  const given = lines("default").filter((line) => line.kind === "score");
+  const scored = lines("default").filter((line) => line.kind === "score");
+  const given = [...new Map(scored.map((line) => [line.run, line])).values()];
   const told = given.map((line) => `${line.stars} ${line.note}`);
   assert.deepEqual(told, [`1 ${note}`, "5 undefined", "3 undefined"], "a digit in a note is no score");
   assert.notDeepEqual(given[0].weights, given[1].weights);
@@ -54,6 +55,10 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   assert.equal(lines("default").at(-1).kind, "withdrawal");
   await button("Compare").click();
   await panel.getByRole("row", { name: /^casts/ }).waitFor();
+  for (const name of ["Watch best", "Watch start"]) {
+    await button(name).click();
+    await panel.getByRole("button", { name, pressed: true }).waitFor();
+  }
 
   await panel.getByLabel("Preset's name").fill("novice");
   const novice = read("presets/fishing/novice.json");

@@ -14,20 +14,43 @@ export function comparisonSection() {
     h("div", { class: "section ev-comparison" }),
     () => ({
       comparison: tuning.comparison,
+      playing: playing(),
       disabled: Object.keys(tuning.best?.values ?? {}).length === 0 || tuning.jobs.length > 0,
     }),
-    ({ comparison, disabled }) => [
+    ({ comparison, playing, disabled }) => [
       h(
         "div",
         { class: "row" },
         h("h3", { class: "grow" }, "Against the start"),
-        h("button", { class: "quiet", disabled, onclick: () => play({}) }, "Watch start"),
-        h("button", { class: "quiet", disabled, onclick: () => play(tuning.best?.values ?? {}) }, "Watch best"),
+        h(
+          "button",
+          { class: "quiet", disabled, "aria-pressed": `${playing === "start"}`, onclick: () => play({}) },
+          "Watch start",
+        ),
+        h(
+          "button",
+          {
+            class: "quiet",
+            disabled,
+            "aria-pressed": `${playing === "best"}`,
+            onclick: () => play(tuning.best?.values ?? {}),
+          },
+          "Watch best",
+        ),
         h("button", { disabled, onclick: compare }, "Compare"),
       ),
       comparison && table(comparison),
     ],
   );
+}
+
+/** @returns {"start" | "best" | undefined} Which side the live view has, if there are two. */
+function playing() {
+  const { presets, values } = state.view?.setup ?? {};
+  const [now, best] = [values, tuning.best?.values].map((it) => JSON.stringify(it ?? {}));
+  if (best === "{}" || presets?.join() !== tuning.overview?.presets.join()) return undefined;
+  if (now === best) return "best";
+  return now === "{}" ? "start" : undefined;
 }
 
 /**

@@ -28,18 +28,10 @@ export function evaluatePanel() {
       "Scoring needs a sample game for now, because tuning plays hundreds of matches unattended. ",
       "You can load a preset on the watched agent here.",
     ),
-    h(
-      "div",
-      { class: "ev-sample" },
-      goalSection(),
-      warnings(),
-      runSection(),
-      progress(),
-      weightsSection(),
-      comparisonSection(),
-    ),
+    h("div", { class: "ev-sample" }, goalSection(), warnings(), runSection(), weightsSection(), comparisonSection()),
     presetsSection(),
     h("div", { class: "ev-sample" }, scoresSection()),
+    progress(),
   );
 
   /** What the overview was read for. Coming back to the tab or the window reads it again, for others add scores too. */

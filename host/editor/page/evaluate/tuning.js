@@ -50,6 +50,8 @@ export const tuning = {
 /** The basis of the last search that was asked for. */
 let searched = "";
 let overviews = 0;
+/** @type {Promise<unknown>} */
+let changes = Promise.resolve();
 /** @type {number | undefined} */
 let poll;
 
@@ -88,7 +90,10 @@ export async function refresh() {
  * @returns {Promise<any>} Nothing after a refusal.
  */
 export async function change(name, args) {
-  const answer = await attempt(ask(name, args));
+  // One at a time, or new stars and a new note could each be written with the other's old value.
+  const { mind, goal } = tuning;
+  changes = changes.then(() => attempt(ask(name, { mind, goal, ...args })));
+  const answer = await changes;
   await refresh();
   return answer;
 }

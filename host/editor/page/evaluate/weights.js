@@ -16,6 +16,8 @@ export function weightsSection() {
     key("start", "start"),
     key("best", "best"),
     key("now", "this run"),
+    h("i", { class: "ev-last" }, "▲▼"),
+    "last score",
   );
   const [moved, still] = [rows(true), rows(false)];
   const summary = part(
