@@ -79,7 +79,7 @@ fn map(table: BTreeMap<String, Node>, field: &Field, path: &str, problems: &mut 
     let conformed = table.into_iter().filter_map(|(key, item)| {
         let of = field.of.as_deref()?;
         // `name = false` is how a Method that extends another, or a preset, takes an entry away.
-        if item.leaf().as_bool() == Some(false) && !of.or_value {
+        if item.leaf().as_bool() == Some(false) && of.false_removes() {
             return None;
         }
         if key.is_empty() || key.len() > limits::NAME_BYTES / 4 || (key.contains('.') && !field.dotted) {
@@ -107,6 +107,9 @@ fn record(
         let path = join(path, key);
         let left_out = Origin { layer: Layer::Default, ..origin.clone() };
         let item = match given.remove(key) {
+            Some(item) if declared.optional && declared.false_removes() && item.leaf() == &false.into() => {
+                continue;
+            }
             Some(item) if !matches!(item.data, Data::Leaf(Value::Nil)) => item,
             _ if declared.is_required() => {
                 problems

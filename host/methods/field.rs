@@ -156,6 +156,11 @@ impl Field {
         }
     }
 
+    /// Whether `false` can stand for leaving it out, because it is not a value that it could have.
+    pub fn false_removes(&self) -> bool {
+        !self.or_value && !matches!(self.holds, Type::Boolean | Type::Value)
+    }
+
     pub fn admits(&self, number: f64) -> bool {
         number.is_finite()
             && self.min.is_none_or(|min| number >= min)

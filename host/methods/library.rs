@@ -40,6 +40,8 @@ impl PresetFile {
 pub struct Mind {
     /// Its seven Methods as they are written, with `extends` followed.
     pub tree: Node,
+    /// The mind that each Method extends, or is taken from.
+    pub parents: BTreeMap<String, String>,
     pub presets: BTreeMap<String, PresetFile>,
 }
 
@@ -77,7 +79,8 @@ impl Library {
         for mind in written.keys() {
             let tree = assemble(mind, &written, problems);
             if tree.entries().count() == METHODS.len() {
-                library.minds.insert(mind.to_string(), Mind { tree, presets: BTreeMap::new() });
+                let parents = parents(&written[mind]);
+                library.minds.insert(mind.to_string(), Mind { tree, parents, presets: BTreeMap::new() });
             } else {
                 library.check_apart(&tree, problems);
             }
@@ -179,6 +182,11 @@ impl Library {
         self.warnings.sort();
         self.warnings.dedup();
     }
+}
+
+fn parents(files: &BTreeMap<&str, Option<Node>>) -> BTreeMap<String, String> {
+    let parent = |method| files.get(method).or(files.get("plan"))?.as_ref()?.text_at("extends");
+    METHODS.into_iter().filter_map(|method| Some((method.into(), parent(method)?.into()))).collect()
 }
 
 /// A mind's Methods, without those that could not be read.

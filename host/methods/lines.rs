@@ -104,14 +104,14 @@ fn line_of(node: &impl full_moon::node::Node) -> u32 {
     node.start_position().map_or(1, |position| position.line() as u32)
 }
 
-fn text(token: &TokenReference) -> String {
+pub fn text(token: &TokenReference) -> String {
     match token.token_type() {
         TokenType::StringLiteral { literal, .. } => literal.to_string(),
         _ => token.token().to_string(),
     }
 }
 
-fn literal(expression: &Expression) -> Option<String> {
+pub fn literal(expression: &Expression) -> Option<String> {
     match expression {
         Expression::String(token) | Expression::Number(token) => Some(text(token)),
         _ => None,
@@ -119,7 +119,7 @@ fn literal(expression: &Expression) -> Option<String> {
 }
 
 /// `a.b["c"]` as a, b, c.
-fn keys_of(variable: &Var) -> Option<Vec<String>> {
+pub fn keys_of(variable: &Var) -> Option<Vec<String>> {
     match variable {
         Var::Name(name) => Some(vec![text(name)]),
         Var::Expression(chain) => {

@@ -14,6 +14,7 @@ pub mod node;
 pub mod preset;
 mod read;
 mod resolve;
+pub mod rewrite;
 pub mod settings;
 pub mod shape;
 

@@ -1,6 +1,7 @@
 //! A project: the files that designers keep, read and checked.
 
 mod folder;
+mod save;
 mod scaffold;
 mod sources;
 mod starter;

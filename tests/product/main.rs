@@ -13,6 +13,7 @@ mod invariants;
 mod layers;
 mod manual;
 mod reload;
+mod rewrite;
 mod runaways;
 mod saves;
 mod scaffold;

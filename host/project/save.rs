@@ -1,0 +1,162 @@
+//! Writes values back into a project's Method files.
+
+use std::path::PathBuf;
+
+use super::{Project, on_a_large_stack, sources};
+use crate::methods::node::Node;
+use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
+use crate::methods::shape::Shape;
+use crate::methods::{METHODS, Recipe, Strictness};
+use crate::{Error, Problem, Result, Values, files};
+
+impl Project {
+    /// Writes values, by PATH, into a mind's Method files as they are on disk now. Gives the files that changed.
+    ///
+    /// A table adds or replaces an entry, and `false` takes one away. Comments and layout are kept. A value in a
+    /// local that is used elsewhere too gets a copy of its own, and one that is computed is refused. Nothing is
+    /// written unless the new text gives exactly these values and leaves the mind's others as they were.
+    pub fn save_values(&self, mind: &str, values: &Values) -> Result<Vec<String>> {
+        self.check_writable()?;
+        let now = self.reopen()?;
+        now.write_over(&now.rewritten(mind, values)?)
+    }
+
+    /// This project with the values in its text, in memory only.
+    pub(crate) fn rewritten(&self, mind: &str, values: &Values) -> Result<Self> {
+        let recipe = Recipe { overrides: values.clone(), ..Recipe::of(mind) };
+        let wanted = self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?;
+        let attempt = |shared| {
+            let texts = on_a_large_stack(|| self.texts_for(mind, &wanted.shape, shared))?;
+            let project = self.with_files(texts)?;
+            project.verify(mind, &wanted.shape).map(|()| project)
+        };
+        attempt(Shared::ChangeTheLocal).or_else(|_| attempt(Shared::Copy))
+    }
+
+    fn texts_for(&self, mind: &str, wanted: &Shape, shared: Shared) -> Result<Vec<(String, String)>> {
+        let (old, new) = (self.as_written(mind)?, wanted.tree.value());
+        let changed = METHODS.into_iter().filter(|method| old[method] != new[method]);
+        let texts = changed.map(|method| {
+            let file = format!("methods/{mind}/{method}.lua");
+            let parent = self.library.mind(mind)?.parents.get(method);
+            let inherited = parent.and_then(|parent| self.library.minds.get(parent)?.tree.child(method));
+            let blank = format!("return {{\n  extends = {:?},\n}}\n", parent.map_or("", String::as_str));
+            let (field, inherited) =
+                (&wanted.field.fields[method], inherited.map(Node::value).unwrap_or_default());
+            let (old, new) = (&old[method], &new[method]);
+            let rewrite = Rewrite { file: &file, method, field, old, new, inherited: &inherited, shared };
+            let text = rewrite.apply(self.file(&file).unwrap_or(&blank))?;
+            Ok((file, text))
+        });
+        texts.collect()
+    }
+
+    /// A mind's Methods with their defaults, and no layer on top.
+    pub(crate) fn as_written(&self, mind: &str) -> Result<crate::Value> {
+        Ok(self.library.resolve(&Recipe::of(mind), Strictness::Strict, &mut Vec::new())?.shape.tree.value())
+    }
+
+    fn verify(&self, mind: &str, wanted: &Shape) -> Result<()> {
+        let (got, wanted) = (self.as_written(mind)?, wanted.tree.value());
+        for method in METHODS {
+            if let Some(change) = changes(&got[method], &wanted[method]).first() {
+                let message = format!(
+                    "{} would not come out as wanted, because of the way the file builds it; \
+                     nothing was saved, so make this change in the file",
+                    path_of(method, &change.keys)
+                );
+                return Err(Problem::at(&format!("methods/{mind}/{method}.lua"), 1, message).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the files in which `new` differs from this revision: all of them, or none.
+    pub(crate) fn write_over(&self, new: &Self) -> Result<Vec<String>> {
+        let changed = self.library.sources.changes_to(&new.library.sources);
+        let mut before = Vec::new();
+        for file in changed.keys() {
+            let held = DiskFile::open(self, file)?;
+            if held.text()?.as_deref() != self.file(file) {
+                return Err(Problem::at(file, 1, "this changed on disk just now; save again").into());
+            }
+            before.push(held);
+        }
+        for (done, (held, text)) in before.iter().zip(changed.values()).enumerate() {
+            held.write(text.as_deref().unwrap_or_default())
+                .inspect_err(|_| before[..done].iter().for_each(DiskFile::restore))?;
+        }
+        Ok(changed.into_keys().collect())
+    }
+
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        if self.folder.as_ref().is_some_and(|folder| !folder.presets_only) {
+            return Ok(());
+        }
+        Err(Error::refused(
+            "this is the built-in project, which has no files to save in; `hotwit new DIR` makes one of your own",
+        ))
+    }
+}
+
+/// One of a project's files, as it was on disk when it was opened. It need not exist.
+pub(crate) struct DiskFile {
+    file: String,
+    path: PathBuf,
+    bytes: Option<Vec<u8>>,
+}
+
+impl DiskFile {
+    pub fn open(project: &Project, file: &str) -> Result<Self> {
+        let root = project.storage()?;
+        let outside = || Error::refused(format!("{file:.200} is not one of this project's files"));
+        if !sources::counts(file) || file.contains(['\\', ':']) {
+            return Err(outside());
+        }
+        // Links are followed here, so that a write goes through one rather than replacing it.
+        let named = root.join(file);
+        let existing = named.ancestors().find(|path| path.symlink_metadata().is_ok()).ok_or_else(outside)?;
+        let mut path =
+            existing.canonicalize().ok().filter(|real| real.starts_with(root)).ok_or_else(outside)?;
+        path.extend(named.strip_prefix(existing).map_err(|_| outside())?);
+        let bytes = match path.metadata() {
+            Ok(metadata) if !metadata.is_file() => return Err(outside()),
+            Ok(metadata) => {
+                sources::check_size(file, metadata.len())?;
+                Some(std::fs::read(&path).map_err(Error::file(&path))?)
+            }
+            Err(_) => None,
+        };
+        Ok(Self { file: file.into(), path, bytes })
+    }
+
+    pub fn text(&self) -> Result<Option<String>> {
+        Ok(self.bytes.as_ref().map(|bytes| files::decode(&self.file, bytes)).transpose()?)
+    }
+
+    /// Keeps the file's encoding and its byte-order mark.
+    pub fn write(&self, text: &str) -> Result<()> {
+        sources::check_size(&self.file, text.len() as u64)?;
+        if self.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(
+                Problem::at(&self.file, 1, "this file is read-only; does it need checking out?").into()
+            );
+        }
+        let marked = format!("\u{feff}{text}");
+        let bytes = match self.bytes.as_deref().unwrap_or_default() {
+            [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),
+            [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into(),
+        };
+        files::write(&self.path, &bytes)
+    }
+
+    /// After a failure, which is the one that gets reported.
+    fn restore(&self) {
+        match &self.bytes {
+            Some(bytes) => drop(files::write(&self.path, bytes)),
+            None => drop(std::fs::remove_file(&self.path)),
+        }
+    }
+}
