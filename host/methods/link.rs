@@ -14,6 +14,7 @@ pub fn link(scope: Scope<'_>, numbers: &Numbers, problems: &mut Vec<Problem>) {
     let mut linker = Linker { scope, inputs: scope.inputs(), numbers, problems };
     linker.walk(scope.mind, &scope.planner.mind, "", Context::default());
     linker.tunables();
+    linker.dials();
 }
 
 /// What the tables around a value say about it.
@@ -266,6 +267,22 @@ impl<'a> Linker<'a> {
                 step,
                 format!("the Review `{name}` does not follow `{act}`; add it to the Review's `act`"),
             );
+        }
+    }
+
+    fn dials(&mut self) {
+        let dials = self.scope.mind.entries_at("evaluate.dials");
+        for moved in dials.filter_map(|(_, dial)| dial.child("moves")).flat_map(Node::items) {
+            let Some((path, number)) = moved.text_at("path").and_then(|it| self.numbers.get_key_value(it))
+            else {
+                continue;
+            };
+            let ends = ["low", "high"].into_iter().filter_map(|end| moved.number_at(end));
+            for end in ends.filter(|end| !end.is_nan() && !number.admits(*end)) {
+                let whole = if number.whole { "whole numbers, " } else { "" };
+                let allowed = format!("{whole}{} to {}", number.min, number.max);
+                self.report(moved, format!("a dial is to move `{path}` to {end}, but it allows {allowed}"));
+            }
         }
     }
 

@@ -33,6 +33,34 @@ return {
     { path = "plan.arrive_m", min = 0.5, max = 1.5 },
   },
 
+  dials = {
+    boldness = {
+      low = "careful",
+      high = "bold",
+      moves = {
+        { path = "plan.chase_zero_m", low = 8, high = 18 },
+        { path = "plan.leash_zero_m", low = 9, high = 26 },
+        { path = "plan.hard_leash_m", low = 10, high = 28 },
+        { path = "plan.lose_target_m", low = 10, high = 19 },
+        { path = "plan.give_up_below", low = 0.3, high = 0.05 },
+        { path = "plan.hit_boost", low = 0.1, high = 0.6 },
+        { path = "plan.return_lock_s", low = 2.5, high = 0.5 },
+      },
+    },
+    skill = {
+      low = "novice",
+      high = "expert",
+      moves = {
+        { path = "plan.think_interval_s", low = 0.5, high = 0.1 },
+        { path = "observe.delay_s", low = 1, high = 0 },
+        { path = "plan.attack_range_m", low = 2, high = 1.2 },
+        { path = "plan.attack_release_m", low = 1, high = 0.2 },
+        { path = "plan.switch_margin", low = 0, high = 0.25 },
+        { path = "evaluate.learning_rate", low = 0, high = 0.2 },
+      },
+    },
+  },
+
   metrics = {
     "target_switches",
     "state_switches",

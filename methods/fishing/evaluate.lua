@@ -26,6 +26,38 @@ return {
     { path = "operates.reel_fast.args.effort", min = 0.3, max = 1 },
   },
 
+  dials = {
+    boldness = {
+      low = "careful",
+      high = "bold",
+      moves = {
+        { path = "plan.plans.big_fish.weight", low = 0.3, high = 2.2 },
+        { path = "plan.plans.small_fish.weight", low = 1.4, high = 0.5 },
+        { path = "plan.plans.gamble.weight", low = 0, high = 2.4 },
+        { path = "plan.plans.protect_lead.weight", low = 1.6, high = 0 },
+        { path = "retrieve.importance", low = 0.3, high = 2.5 },
+        { path = "operates.wait_long.args.seconds", low = 10, high = 18 },
+      },
+    },
+    skill = {
+      low = "novice",
+      high = "expert",
+      moves = {
+        { path = "observe.delay_s", low = 1.5, high = 0 },
+        { path = "observe.senses.eyes.range_m", low = 18, high = 32 },
+        { path = "observe.senses.eyes.attention", low = 6, high = 16 },
+        { path = "observe.senses.eyes.error", low = 0.5, high = 0.05 },
+        { path = "observe.senses.eyes.position_error_m", low = 5, high = 0.3 },
+        { path = "operates.strike.args.delay_s", low = 0, high = 0.55 },
+        { path = "operates.strike_late.args.delay_s", low = 0.4, high = 1.15 },
+        { path = "operates.reel_fast.args.effort", low = 0.95, high = 0.6 },
+        { path = "operates.reel_gently.args.effort", low = 0.8, high = 0.55 },
+        { path = "plan.noise", low = 0.3, high = 0 },
+        { path = "plan.switch_margin", low = 0.05, high = 0.35 },
+      },
+    },
+  },
+
   metrics = {
     "catches",
     "total_kg",

@@ -6,6 +6,18 @@ local tunable = field.record("Tunable", {
   max = field.number({ optional = true, at_least = "min", help = "The most. Left out: the field's own most." }),
 }, { shorthand = "path" })
 
+local move = field.record("DialMove", {
+  path = field.path({ help = "The value, such as `plan.noise`." }),
+  low = field.number({ help = "What it is at the dial's low end." }),
+  high = field.number({ help = "What it is at the high end. It may be below `low`." }),
+})
+
+local dial = field.record("Dial", {
+  low = field.text({ default = "low", help = "A word for one end, such as `careful`." }),
+  high = field.text({ default = "high", help = "A word for the other, such as `bold`." }),
+  moves = field.list({ of = move, help = "The values that it moves. In the middle, each is as it has been set." }),
+})
+
 return field.record("EvaluateMethod", {
   learning_rate = field.number({
     default = 0.1,
@@ -25,4 +37,5 @@ return field.record("EvaluateMethod", {
     of = field.name({ from = "metrics" }),
     help = "The game's metrics that describe a run, for tuning from scores.",
   }),
+  dials = field.map({ of = dial, help = "Sliders in the editor, each of which moves several values together." }),
 }, { help = "What may change, within a match and from a designer's scores." })
