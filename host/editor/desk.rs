@@ -49,6 +49,7 @@ pub struct Desk {
     pub pages: AtomicUsize,
     /// A page has taken the latest moment, and will want another.
     pub wants_moment: AtomicBool,
+    pub(super) methods: super::methods::State,
     overrides: Mutex<BTreeMap<String, Values>>,
     jobs: Sender<Job>,
 }
@@ -71,6 +72,7 @@ impl Desk {
             breakpoints: Arc::default(),
             pages: 0.into(),
             wants_moment: true.into(),
+            methods: <_>::default(),
             overrides: Mutex::default(),
             jobs,
         }
@@ -133,6 +135,17 @@ impl Desk {
         self.with_host(move |host| host.edit(&edit))??;
         overrides.insert(mind.into(), values);
         Ok(())
+    }
+
+    /// Runs files that a mind's overrides have been saved in, and drops the overrides, with no tick in between.
+    pub fn adopt_saved(&self, mind: &str, project: &Project) -> Result<()> {
+        let mut overrides = lock(&self.overrides);
+        let values = overrides.get(mind).into_iter().flatten().map(|(path, _)| (path.clone(), Value::Nil));
+        let (edit, saved) =
+            (Edit::Set { of: Whom::Mind(mind.into()), values: values.collect() }, project.clone());
+        let reloaded = self.with_host(move |host| host.edit(&edit).map(|()| host.reload(&saved)))??;
+        overrides.remove(mind);
+        reloaded.map(|()| lock(&self.revision).project = project.clone())
     }
 
     /// Starts another match, with the same overrides.

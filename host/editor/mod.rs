@@ -11,6 +11,7 @@ mod calls;
 mod desk;
 mod evaluate;
 mod history;
+mod methods;
 mod server;
 mod session;
 mod view;

@@ -139,6 +139,12 @@ impl Host {
         Ok(settings)
     }
 
+    /// Everything that an agent's values come from.
+    #[cfg(feature = "editor")]
+    pub(crate) fn recipe(&self, id: u64) -> Option<crate::methods::Recipe> {
+        Some(in_full(&self.profiles[self.roster.seats.get(&id)?.profile].recipe, &self.profiles.minds))
+    }
+
     fn describe(&self, seat: &Seat, body: &Body, memory: &[Cell]) -> Fields {
         let columns = seat.layout.columns.iter().zip(memory);
         let plain =

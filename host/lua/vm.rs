@@ -122,6 +122,17 @@ impl Vm {
         })
     }
 
+    /// What a consideration's curve makes of a number from 0 to 1.
+    #[cfg(feature = "editor")]
+    pub fn bend(&self, consideration: &Value, x: f64) -> Result<f64, Problem> {
+        const CURVES: &str = "scripts/curves.lua";
+        let curves = self.sandbox.call(&self.require, "curves", CURVES)?;
+        let curve = curves.as_table().and_then(|all| all.raw_get::<Table>(&consideration["curve"]).ok());
+        let Some(bend) = curve.and_then(|curve| curve.raw_get::<Function>("bend").ok()) else { return Ok(x) };
+        let (y, _) = from_lua(&self.sandbox.call(&bend, (x, consideration), CURVES)?, Purpose::Method);
+        Ok(y.as_number().unwrap_or(0.0).clamp(0.0, 1.0))
+    }
+
     /// Compiles a shape now, if that has not been done, so that its first turn does not have to.
     pub fn prepare(&mut self, library: &Library, shape: &Shape) -> Result<(), Problem> {
         if let Entry::Vacant(vacant) = self.programs.entry(shape.key) {

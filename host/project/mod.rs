@@ -12,6 +12,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use folder::Folder;
+#[cfg(feature = "editor")]
+pub(crate) use save::DiskFile;
 pub(crate) use sources::{Changes, Sources};
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};

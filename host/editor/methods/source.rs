@@ -1,0 +1,52 @@
+//! Whole files, for the Source tab. The page sees only `\n`; a file that has CRLF keeps it.
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::project::DiskFile;
+use crate::{Error, Project, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    file: String,
+    #[serde(default)]
+    text: String,
+    /// The text that the designer started from.
+    #[serde(default)]
+    opened: String,
+}
+
+/// A file's text, and whether that is the built-in one.
+fn current(project: &Project, file: &str) -> Result<(String, bool)> {
+    let on_disk = project.check_writable().is_ok().then(|| DiskFile::open(project, file)?.text());
+    match (on_disk.transpose()?.flatten(), project.file(file)) {
+        (Some(text), _) => Ok((text, false)),
+        (None, Some(text)) => Ok((text.into(), true)),
+        (None, None) => Err(Error::refused(format!("{file:.200} is not one of this project's files"))),
+    }
+}
+
+pub fn read(project: &Project, request: &Request) -> Result<Json> {
+    let (text, built_in) = current(project, &request.file)?;
+    Ok(json!({"text": text.replace("\r\n", "\n"), "built_in": built_in}))
+}
+
+/// What would be wrong if it were saved.
+pub fn check(project: &Project, request: &Request) -> Json {
+    let checked = project.with_files([(request.file.as_str(), &request.text)]);
+    json!(checked.err().map(Error::into_problems).unwrap_or_default())
+}
+
+/// As in a text editor, a file with mistakes can be saved. The host then keeps the last good version running.
+pub fn write(project: &Project, request: &Request) -> Result<Json> {
+    project.check_writable()?;
+    let (text, _) = current(project, &request.file)?;
+    let theirs = text.replace("\r\n", "\n");
+    if theirs != request.opened && theirs != request.text {
+        return Ok(json!({"theirs": theirs}));
+    }
+    let newline = if theirs == text { "\n" } else { "\r\n" };
+    DiskFile::open(project, &request.file)?.write(&request.text.replace('\n', newline))?;
+    Ok(json!({}))
+}

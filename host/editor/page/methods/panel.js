@@ -1,0 +1,157 @@
+// The Methods tab.
+
+import { h } from "../dom.js";
+import { patch } from "../shell/patch.js";
+import { currentMind, on, state } from "../state.js";
+import { fieldOf, picker } from "./controls.js";
+import { footer, save } from "./footer.js";
+import { personality } from "./personality.js";
+import { contents, matches } from "./rows.js";
+import { child, root } from "./spot.js";
+import { isBusy, letGo, send, store } from "./store.js";
+
+/** How often the agent's lessons and readings are redrawn. */
+const LIVE_MS = 200;
+
+const view = {
+  method: "plan",
+  filter: "",
+  /** A mind that was picked by hand, until another agent is watched. */
+  mind: /** @type {string | undefined} */ (undefined),
+  pointed: /** @type {(string | number)[] | undefined} */ (undefined),
+};
+
+/** @param {Partial<typeof view>} changes */
+function revise(changes) {
+  Object.assign(view, changes);
+  store.redraw();
+}
+
+/** @returns {HTMLElement} */
+export function methodsPanel() {
+  const [bar, dials, tabs] = [h("div", { class: "toolbar row" }), h("div", { class: "dials" }), h("nav")];
+  const [form, foot] = [h("div", { class: "form" }), h("footer")];
+  /** @param {Event} event */
+  const point = ({ target }) => {
+    const keys = /** @type {Element} */ (target).closest("[data-spot]")?.getAttribute("data-spot");
+    if (keys && keys !== JSON.stringify(view.pointed)) patch(foot, footer((view.pointed = JSON.parse(keys))));
+  };
+  const panel = h("div", { id: "methods", onpointerover: point, onfocusin: point }, bar, dials, tabs, form, foot);
+
+  let isDrawing = false;
+  store.redraw = () => {
+    // Taking a focused field away raises its events, in the middle of the patch.
+    if (!store.form || isDrawing) return;
+    isDrawing = true;
+    try {
+      const [words, rows] = [view.filter.toLowerCase().split(/\s+/).filter(Boolean), personality()];
+      patch(bar, toolbar());
+      if (rows) patch(dials, rows);
+      patch(tabs, !words.length && methods().map(tab));
+      patch(
+        form,
+        words.length ? found(words) : h("div", { "data-key": view.method }, contents(child(root(), view.method), [])),
+      );
+      patch(foot, footer(view.pointed));
+    } finally {
+      isDrawing = false;
+    }
+  };
+  follow(panel);
+  addEventListener("keydown", (event) => panel.hidden || shortcut(event));
+  return panel;
+}
+
+/**
+ * Asks again whenever the files, the agent or its values have changed, but only while the tab is on show.
+ * @param {HTMLElement} panel
+ */
+function follow(panel) {
+  const last = { project: state.project, mind: "", values: "", agent: /** @type {unknown} */ (null), drawn_ms: 0 };
+  on("view", () => {
+    if (panel.hidden || isBusy() || performance.now() - last.drawn_ms < LIVE_MS) return;
+    const { watched, values, epoch } = state.view ?? {};
+    if (watched?.agent !== last.agent || !state.project?.minds[view.mind ?? ""]) view.mind = undefined;
+    const mind = view.mind ?? currentMind() ?? "";
+    const now = {
+      project: state.project,
+      mind,
+      values: JSON.stringify([epoch, watched?.presets, values]),
+      agent: watched?.agent,
+    };
+    if (now.project !== last.project || mind !== last.mind) send("declarations", { mind });
+    else if (now.values !== last.values || now.agent !== last.agent) send("form", { mind });
+    else store.redraw();
+    Object.assign(last, now, { drawn_ms: performance.now() });
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function shortcut(event) {
+  const key = event.key.toLowerCase();
+  const isTyping = /** @type {Element} */ (event.target).matches("input:not([type=range], [type=number]), textarea");
+  if (!(event.ctrlKey || event.metaKey) || !store.form || !(key === "s" || ("zy".includes(key) && !isTyping))) return;
+  event.preventDefault();
+  letGo();
+  if (key === "s") save();
+  else send(key === "y" || event.shiftKey ? "redo" : "undo");
+}
+
+function toolbar() {
+  const { mind, can_undo, can_redo } = store.form;
+  const oninput = (/** @type {Event} */ event) => revise({ filter: fieldOf(event).value });
+  /** @param {string} name @param {string} keys @param {boolean} can */
+  const button = (name, keys, can) =>
+    h(
+      "button",
+      { class: "quiet", "data-key": name, title: keys, disabled: !can, onclick: () => send(name.toLowerCase()) },
+      name,
+    );
+  return [
+    picker(
+      "Mind",
+      Object.keys(state.project?.minds ?? {}),
+      view.mind ?? mind,
+      (mind) => (letGo(), revise({ mind, pointed: undefined })),
+    ),
+    h("input", {
+      class: "grow",
+      type: "search",
+      placeholder: "Filter values",
+      "aria-label": "Filter values",
+      value: view.filter,
+      oninput,
+    }),
+    button("Undo", "Ctrl+Z", can_undo),
+    button("Redo", "Ctrl+Shift+Z", can_redo),
+  ];
+}
+
+function methods() {
+  const { fields } = store.declarations.field;
+  return Object.keys(fields).sort((a, b) => fields[a].order - fields[b].order);
+}
+
+/** @param {string} method */
+function tab(method) {
+  const isChanged = Object.keys(store.form.unsaved).some((path) => path.startsWith(`${method}.`));
+  const attributes = {
+    class: `quiet ${isChanged ? "override" : ""}`,
+    "data-key": method,
+    "data-spot": JSON.stringify([method]),
+  };
+  return h(
+    "button",
+    { ...attributes, "aria-pressed": String(method === view.method), onclick: () => revise({ method }) },
+    method,
+  );
+}
+
+/** @param {string[]} words */
+function found(words) {
+  const spots = methods()
+    .map((method) => child(root(), method))
+    .filter((spot) => matches(spot, words));
+  if (!spots.length) return h("p", { class: "empty" }, "No value has that in its PATH.");
+  return spots.map((spot) => h("section", { "data-key": spot.path }, h("h3", null, spot.path), contents(spot, words)));
+}

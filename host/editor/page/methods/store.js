@@ -1,0 +1,94 @@
+// The mind that is being edited, and the calls that change it. They go one at a time, in order.
+
+/** @import { Problem } from "../link.js" */
+/** @import { Field, Node } from "./spot.js" */
+
+import { Refusal, call } from "../link.js";
+import { state } from "../state.js";
+
+/**
+ * @typedef {object} Form
+ * @property {string} mind
+ * @property {string[]} presets The watched agent's.
+ * @property {Node} tree
+ * @property {Record<string, string[]>} names
+ * @property {Record<string, { sort: string, options: string[] }>} inputs
+ * @property {Record<string, [number, number]>} tunables
+ * @property {Record<string, { value: any, written: any, hidden_by: Node | null }>} unsaved
+ * @property {{ path: string, mine: any, theirs: any, orphaned: boolean }[]} conflicts
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ * @property {string[] | null} [saved] The files that the call wrote.
+ */
+
+/**
+ * @typedef {object} Declarations
+ * @property {Field} field
+ * @property {Record<string, any>} written What the files give.
+ * @property {Record<string, Record<string, any>>} presets How each differs from that, by PATH.
+ * @property {Record<string, { help: string, needs: string | null }>} curves
+ */
+
+/** `form` and `declarations` are there from the first answer on, and nothing is drawn before it. */
+export const store = {
+  form: /** @type {Form} */ (/** @type {unknown} */ (undefined)),
+  declarations: /** @type {Declarations} */ (/** @type {unknown} */ (undefined)),
+  /** Why the last change was refused. */
+  refusal: /** @type {Problem[]} */ ([]),
+  redraw() {},
+};
+
+/** @type {{ name: string, args: Record<string, any>, done: (form: Form | undefined) => void }[]} */
+const queue = [];
+let gestures = 0;
+
+export const isBusy = () => queue.length > 0;
+
+/** Changes that carry the same one are undone together. */
+export const newGesture = () => `${performance.timeOrigin} ${(gestures += 1)}`;
+
+/**
+ * @param {string} name
+ * @param {Record<string, any>} [args]
+ * @returns {Promise<Form | undefined>} Nothing after a refusal.
+ */
+export function send(name, args = {}) {
+  return new Promise((done) => {
+    // A slider moves faster than the host answers, and only its latest place matters.
+    if (queue.length > 1 && args.gesture && queue.at(-1)?.args.gesture === args.gesture) queue.pop()?.done(undefined);
+    if (queue.push({ name, args: { mind: store.form?.mind, ...args }, done }) === 1) work();
+  });
+}
+
+/**
+ * @param {Record<string, any>} values By PATH. Null takes one away.
+ * @param {string} [gesture]
+ */
+export function change(values, gesture) {
+  return send("change", { values, gesture });
+}
+
+async function work() {
+  while (queue.length) {
+    const { name, args, done } = queue[0];
+    const request = { agent: state.view?.watched?.agent, ...args };
+    const isReading = name === "form" || name === "declarations";
+    try {
+      const declarations = name === "declarations" ? await call("methods.declarations", request) : store.declarations;
+      const form = await call(`methods.${isReading ? "form" : name}`, request);
+      Object.assign(store, { form, declarations }, name === "form" || { refusal: [] });
+      done(form);
+    } catch (error) {
+      if (error instanceof Refusal) store.refusal = error.problems;
+      else reportError(error);
+      done(undefined);
+    }
+    queue.shift();
+    store.redraw();
+  }
+}
+
+/** A field that has the focus is not redrawn, so it lets go when its value is about to change under it. */
+export function letGo() {
+  if (document.activeElement?.matches("input, select")) /** @type {HTMLElement} */ (document.activeElement).blur();
+}
