@@ -1,0 +1,169 @@
+// One designer's sitting with the Methods and Source tabs. Each step leaves nothing unsaved for the next.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { openEditor } from "./harness.js";
+
+const PLAN = "methods/fishing/plan.lua";
+const WEIGHT = "plan.plans.big_fish.weight";
+
+test("a designer edits a mind", async (t) => {
+  const { page, root, stop } = await openEditor("fishing");
+  const read = (file) => readFileSync(join(root, file), "utf8");
+  const type = (file, old, text) => writeFileSync(join(root, file), read(file).replace(old, text));
+  const label = (name) => page.getByLabel(name, { exact: true });
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const tab = (name) => page.getByRole("tab", { name }).click();
+  const shows = (path, value, layer) =>
+    page.locator(`.setting.${layer}[data-key="${path}"] .box[value="${value}"]`).waitFor();
+  const call = (name, args) => page.evaluate(async (it) => (await import("/link.js")).call(...it), [name, args]);
+
+  async function enter(path, value) {
+    await label(`${path} value`).fill(String(value));
+    await page.keyboard.press("Enter");
+    await shows(path, value, "override");
+  }
+
+  async function save() {
+    await page.keyboard.press("Control+s");
+    await button("No changes").waitFor();
+  }
+
+  async function drag(name, toShare) {
+    const { x, y, width, height } = await label(name).boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width * toShare, y + height / 2, { steps: 8 });
+    await page.mouse.up();
+  }
+
+  async function firstPlanOfANewMatch() {
+    await call("restart", { game: "fishing", seed: 1 });
+    for (;;) {
+      const { log } = await call("view", { epoch: 0, since: 0 });
+      const start = log.find(({ stage, event }) => stage === "plan" && event === "start");
+      if (start) return start.name;
+    }
+  }
+
+  await tab("Methods");
+  const original = read(PLAN);
+
+  await t.test("a slider changes behaviour at once, and the file on saving; undo goes back past the save", async () => {
+    assert.equal(await firstPlanOfANewMatch(), "big_fish");
+    await drag(WEIGHT, 0);
+    await shows(WEIGHT, 0.2, "override");
+    assert.equal(await firstPlanOfANewMatch(), "small_fish");
+    assert.equal(read(PLAN), original);
+    await save();
+    assert.equal(read(PLAN), original.replace("weight = 1.2", "weight = 0.2"));
+    await shows(WEIGHT, 0.2, "method");
+
+    await page.keyboard.press("Control+z");
+    await shows(WEIGHT, 1.2, "override");
+    assert.ok(await button("Undo").isDisabled(), "the whole drag was one step");
+    await page.keyboard.press("Control+Shift+z");
+    await shows(WEIGHT, 0.2, "method");
+    await button("Undo").click();
+    await shows(WEIGHT, 1.2, "override");
+    await save();
+    assert.equal(read(PLAN), original);
+  });
+
+  await t.test("an outside edit appears, and one to an unsaved value is asked about", async () => {
+    await enter("plan.noise", 0.4);
+    type(PLAN, "switch_margin = 0.2", "switch_margin = 0.3");
+    await shows("plan.switch_margin", 0.3, "method");
+    type(PLAN, "noise = 0.05", "noise = 0.1");
+    await button("Take the file's: 0.1").waitFor();
+    await page.keyboard.press("Control+s");
+    await page.getByText("Nothing was saved").waitFor();
+    assert.match(read(PLAN), /noise = 0.1,/);
+    await button("Keep mine: 0.4").click();
+    await save();
+    assert.match(read(PLAN), /switch_margin = 0.3,\n {2}noise = 0.4,/);
+  });
+
+  await t.test("a consideration is added, and a plan removed with all that names it", async () => {
+    await button("Add to plan.plans.big_fish.consider").click();
+    await label("Name").fill("领先");
+    await label("input").selectOption("self.lead_kg");
+    await button("Add").click();
+    await button("Defaults of plan.plans.big_fish.consider.领先").click();
+    await label("plan.plans.big_fish.consider.领先.curve").selectOption("step");
+    await label("Curve of plan.plans.big_fish.consider.领先").locator('polyline[points*="49,100.0 50,0.0"]').waitFor();
+    await button("Remove plan.plans.gamble").click();
+    await button("plan.plans.gamble").waitFor({ state: "detached" });
+    await save();
+    assert.match(read(PLAN), /\n {8}\["领先"\] = { input = "self.lead_kg", curve = "step" },\n/);
+    assert.doesNotMatch(read(PLAN) + read("methods/fishing/evaluate.lua"), /gamble|Well behind/);
+  });
+
+  await t.test("a dial and a blend move several values, which can become a preset", async () => {
+    await drag("boldness dial", 1);
+    await shows(WEIGHT, 2.2, "override");
+    await button("Undo").click();
+    await shows(WEIGHT, 1.2, "method");
+    assert.equal(await label("boldness dial").inputValue(), "0");
+
+    await label("Blend from").selectOption("novice");
+    await label("Blend to").selectOption("expert");
+    await label("Blend").fill("25");
+    await shows("plan.noise", 0.15, "override");
+    await button("As preset…").click();
+    await page.keyboard.type("middling\n");
+    await page.getByText("Saved presets/fishing/middling.json").waitFor();
+    assert.equal(JSON.parse(read("presets/fishing/middling.json")).values["observe.delay_s"], 0.75);
+    await button("Revert all").click();
+    await button("No changes").waitFor();
+  });
+
+  await t.test("a value says when a preset will hide it", async () => {
+    await call("restart", { game: "fishing", presets: ["expert"] });
+    await shows(WEIGHT, 1.5, "preset");
+    await enter(WEIGHT, 1.2);
+    await page.getByText("Once saved, the preset expert hides this with 1.5").waitFor();
+    await button(`Revert ${WEIGHT}`).click();
+    await shows(WEIGHT, 1.5, "preset");
+  });
+
+  await t.test("a broken file shows its error at its line, and is mended in the page", async () => {
+    const good = `\ufeff${read(PLAN).replaceAll("\n", "\r\n")}`;
+    writeFileSync(join(root, PLAN), good.replace("noise", "nose"));
+    await tab("Source");
+    const line = good.split("\n").findIndex((text) => text.includes("noise")) + 1;
+    await page.locator(`.fault[data-line="${line}"]`).getByText("did you mean `noise`?").waitFor();
+    const area = label("Text of the file");
+    await area.fill((await area.inputValue()).replace("nose", "noise"));
+    await page.keyboard.press("Control+s");
+    await page.locator("#problems .notice.bad:visible").waitFor({ state: "detached" });
+    assert.equal(read(PLAN), good);
+  });
+
+  await t.test("typed text and an outside edit do not overwrite each other", async () => {
+    const area = label("Text of the file");
+    await area.fill(`-- Mine.\n${await area.inputValue()}`);
+    type(PLAN, "-- Slow and chancy", "-- Theirs");
+    await page.getByText("changed on disk since you opened it").waitFor();
+    await page.keyboard.press("Control+s");
+    await page.getByText("Not saved").waitFor();
+    assert.match(read(PLAN), /Theirs/);
+    assert.match(await area.inputValue(), /^-- Mine/);
+    await button("Save mine over it").click();
+    await button("Save mine over it").waitFor({ state: "detached" });
+    assert.match(read(PLAN), /^\ufeff-- Mine.\r\n/);
+  });
+
+  await t.test("only the project's own files can be read or written", async () => {
+    writeFileSync(join(root, "notes.lua"), "return {}");
+    for (const file of ["notes.lua", "methods/../notes.lua", join(root, "notes.lua")]) {
+      await assert.rejects(call("methods.read", { file }), /not one of this project's files/);
+      await assert.rejects(call("methods.write", { file, text: "", opened: "return {}" }), /not one of/);
+    }
+  });
+
+  await stop();
+});
