@@ -206,11 +206,22 @@
 ---@field drift_per_s? number # How fast lessons fade: 0.01 halves one in about 70 seconds. Range: 0 to 1 /s. Default: 0.005.
 ---@field tunable? (Tunable|string)[] # The values that lessons and a designer's scores may move.
 ---@field metrics? MetricName[] # The game's metrics that describe a run, for tuning from scores.
+---@field dials? table<string, Dial|false> # Sliders in the editor, each of which moves several values together.
 
 ---@class Tunable
 ---@field path? string # The value, such as `plan.switch_margin`. Required.
 ---@field min? number # The least that it may become. Left out: the field's own least.
 ---@field max? number # The most. Left out: the field's own most.
+
+---@class Dial
+---@field low? string # A word for one end, such as `careful`. Default: "low".
+---@field high? string # A word for the other, such as `bold`. Default: "high".
+---@field moves? DialMove[] # The values that it moves. In the middle, each is as it has been set.
+
+---@class DialMove
+---@field path? string # The value, such as `plan.noise`. Required.
+---@field low? number # What it is at the dial's low end. Required.
+---@field high? number # What it is at the high end. It may be below `low`. Required.
 
 --- What a game offers. Methods are checked against it.
 ---@class Game
@@ -643,11 +654,24 @@
 ---@field drift_per_s number # How fast lessons fade: 0.01 halves one in about 70 seconds.
 ---@field tunable live.Tunable[] # The values that lessons and a designer's scores may move.
 ---@field metrics string[] # The game's metrics that describe a run, for tuning from scores.
+---@field dials { [string]: live.Dial, [integer]: live.Dial } # Sliders in the editor, each of which moves several values together.
 
 ---@class live.Tunable
 ---@field path string # The value, such as `plan.switch_margin`.
 ---@field min? number # The least that it may become. Left out: the field's own least.
 ---@field max? number # The most. Left out: the field's own most.
+
+---@class live.Dial
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field low string # A word for one end, such as `careful`.
+---@field high string # A word for the other, such as `bold`.
+---@field moves live.DialMove[] # The values that it moves. In the middle, each is as it has been set.
+
+---@class live.DialMove
+---@field path string # The value, such as `plan.noise`.
+---@field low number # What it is at the dial's low end.
+---@field high number # What it is at the high end. It may be below `low`.
 
 ---@class state.plan
 ---@field forced any # Declared in scripts/planner.lua.
