@@ -336,5 +336,6 @@ end
 bridge.agent, bridge.views, bridge.admit, bridge.show_doing = agent, views, admit, show_doing
 bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
 bridge.list_views, bridge.things, bridge.code_of, bridge.misfit = list_views, things, code_of, misfit
+bridge.get_field, bridge.set_field = memory_fields.__index, memory_fields.__newindex
 
 return bridge

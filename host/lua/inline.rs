@@ -2,7 +2,7 @@
 //!
 //! A memory's table is empty, and each field goes through a metamethod to the exchange. That is ten times too slow
 //! for a loop over all of Memory. So where a variable is named `memory`, the fields below are compiled to plain
-//! reads and writes of the same cells. The meaning and the line numbers stay as they were.
+//! reads and writes of the same cells, and the others to direct calls. The meaning and the line numbers stay as they were.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ const FIELDS: [(&str, usize, bool); 6] = [
     ("kind", column::KIND, false),
 ];
 
-/// A chunk that takes the exchange and the bridge's table of names, and runs the script. `source` must have
+/// A chunk that takes the exchange and the bridge's names, getter and setter, and runs the script. `source` must have
 /// compiled, so that it is whole and does not nest without end.
 pub fn with_memory_inlined(source: &str) -> Option<String> {
     if !source.contains("memory.") {
@@ -36,7 +36,9 @@ pub fn with_memory_inlined(source: &str) -> Option<String> {
     inliner.visit_ast(&ast);
     inliner.patches.sort_by_key(|(range, _)| (range.start, range.end));
 
-    let mut inlined = format!("local {hidden}cells: buffer, {hidden}names = ...; return (function() ");
+    let mut inlined = format!(
+        "local {hidden}cells: buffer, {hidden}names, {hidden}get, {hidden}set = ...; return (function() "
+    );
     let mut done = 0;
     for (range, patch) in inliner.patches {
         inlined.extend([&source[done..range.start], &patch]);
@@ -54,21 +56,25 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    /// For `memory.FIELD`: its column, whether it may be set, and the arguments that find its cell.
-    fn cell(&self, var: &Var) -> Option<(usize, bool, String)> {
-        let Var::Expression(var) = var else { return None };
-        let (Prefix::Name(base), [Suffix::Index(Index::Dot { name, .. })]) =
-            (var.prefix(), &var.suffixes().collect::<Vec<_>>()[..])
-        else {
-            return None;
-        };
-        let name = name.token().to_string();
+    /// For one of [`FIELDS`]: its column, whether it may be set, and the arguments that find its cell.
+    fn cell(&self, name: &str) -> Option<(usize, bool, String)> {
         let &(_, column, settable) = FIELDS.iter().find(|(field, ..)| *field == name)?;
         let place = match (self.loops.contains(&true), self.hidden, column * 8) {
             (true, hidden, offset) => format!("{hidden}near, {hidden}at + {offset}"),
             (false, hidden, offset) => format!("{hidden}cells, memory._at + {offset}"),
         };
-        is_memory(base).then_some((column, settable, place))
+        Some((column, settable, place))
+    }
+}
+
+/// The FIELD of `memory.FIELD`.
+fn field(var: &Var) -> Option<String> {
+    let Var::Expression(var) = var else { return None };
+    match (var.prefix(), &var.suffixes().collect::<Vec<_>>()[..]) {
+        (Prefix::Name(base), [Suffix::Index(Index::Dot { name, .. })]) if is_memory(base) => {
+            Some(name.token().to_string())
+        }
+        _ => None,
     }
 }
 
@@ -126,12 +132,13 @@ impl Visitor for Inliner<'_> {
 
     fn visit_expression(&mut self, expression: &Expression) {
         let Expression::Var(var) = expression else { return };
-        let read = match self.cell(var) {
+        let Some(name) = field(var) else { return };
+        let read = match self.cell(&name) {
             Some((column::KIND, _, cell)) => {
                 format!("({}names[buffer.readu32({cell})] or memory.kind)", self.hidden)
             }
             Some((.., cell)) => format!("buffer.readf64({cell})"),
-            None => return,
+            None => format!("({}get(memory, \"{name}\"))", self.hidden),
         };
         self.patches.extend(bytes(var).map(|range| (range, read)));
     }
@@ -140,10 +147,14 @@ impl Visitor for Inliner<'_> {
         let (vars, values): (Vec<_>, Vec<_>) =
             (assignment.variables().iter().collect(), assignment.expressions().iter().collect());
         if let ([var], [value]) = (&vars[..], &values[..])
-            && let Some((_, true, cell)) = self.cell(var)
+            && let Some(name) = field(var)
             && let Some((var, value)) = bytes(*var).zip(bytes(*value))
         {
-            self.patches.push((var.start..value.start, format!("buffer.writef64({cell}, (")));
+            let write = match self.cell(&name) {
+                Some((_, true, cell)) => format!("buffer.writef64({cell}, ("),
+                _ => format!("{}set(memory, \"{name}\", (", self.hidden),
+            };
+            self.patches.push((var.start..value.start, write));
             self.patches.push((value.end..value.end, "))".into()));
         }
     }

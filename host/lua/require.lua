@@ -26,7 +26,7 @@ local function require(name)
   local module = {}
   if chunks[name] then
     table.insert(loading, name)
-    module = chunks[name](bridge.cells, bridge.things)
+    module = chunks[name](bridge.cells, bridge.things, bridge.get_field, bridge.set_field)
     table.remove(loading)
     if type(module) ~= "table" then
       error("scripts/" .. name:gsub("%.", "/") .. ".lua:1: a script must return a table", 0)

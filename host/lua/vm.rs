@@ -59,6 +59,8 @@ impl Vm {
         let sandbox = Sandbox::new(true).map_err(|problem| vec![problem])?;
         let (mut chunks, mut problems) = (Vec::new(), Vec::new());
         for (file, stem, source) in sources.under("scripts/", ".lua") {
+            // Declarations run once, and native code for them would only make every save slower.
+            sandbox.lua.enable_jit(!stem.starts_with("fields/") && !stem.starts_with("starters/"));
             match compile_script(&sandbox.lua, file, source) {
                 Ok(chunk) => chunks.push((stem.replace('/', "."), chunk)),
                 Err(problem) => problems.push(problem),
@@ -67,6 +69,7 @@ impl Vm {
         if !problems.is_empty() {
             return Err(problems);
         }
+        sandbox.lua.enable_jit(true);
         Self::connect(sandbox, chunks).map_err(|problem| vec![problem])
     }
 

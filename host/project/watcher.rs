@@ -18,7 +18,7 @@ use crate::methods::{Recipe, Strictness};
 use crate::{Error, Problem, Result};
 
 /// How long the files must be left alone before they are read.
-const QUIET: Duration = Duration::from_millis(20);
+const QUIET: Duration = Duration::from_millis(15);
 /// A broken or missing file may be a save that is half done, so it gets this much longer.
 const GRACE: Duration = Duration::from_millis(200);
 /// How often to look while the system cannot tell us of changes, as when the folder has been deleted.
