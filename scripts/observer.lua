@@ -82,7 +82,9 @@ local function use_sense(agent, sense, method)
       misjudge(memory, sense, method.kinds[memory.kind])
     end
   end
-  weigh(agent, seen, method)
+  if seen[1] then
+    weigh(agent, seen, method)
+  end
   for i = 1, #new do
     meet(agent, new[i], sense.name, method)
   end

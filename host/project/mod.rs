@@ -163,9 +163,14 @@ impl Project {
     }
 
     fn load(folder: Option<Folder>, sources: &Sources) -> Result<Self> {
+        Self::load_into(None, folder, sources)
+    }
+
+    /// `vm`, if given, has these very scripts in it and has run no turn.
+    fn load_into(vm: Option<Vm>, folder: Option<Folder>, sources: &Sources) -> Result<Self> {
         on_a_large_stack(|| {
             let _span = tracing::info_span!("load").entered();
-            let (vm, mut problems) = (Vm::new(sources)?, Vec::new());
+            let (vm, mut problems) = (vm.map_or_else(|| Vm::new(sources), Ok)?, Vec::new());
             let library = Library::load(sources, &vm, &mut problems)?;
             if problems.is_empty() {
                 return Ok(Self {

@@ -65,7 +65,17 @@ impl Watcher {
         });
         let events = events.inspect_err(|cause| tracing::warn!("polling for saves, because: {cause}")).ok();
         let last = Ok(project.library.sources.clone());
-        let mut watch = Watch { folder, events, hinted, offer, in_use, last, refused: Vec::new() };
+        let mut watch = Watch {
+            folder,
+            events,
+            hinted,
+            offer,
+            in_use,
+            last,
+            refused: Vec::new(),
+            good: project.clone(),
+            warm: None,
+        };
         // Before returning, so that no save after this call can be missed.
         let subscribed = watch.subscribe();
         let thread =
@@ -102,6 +112,10 @@ struct Watch {
     last: Result<Sources, Vec<Problem>>,
     /// The files that have changed since the last good revision.
     refused: Vec<String>,
+    good: Project,
+    /// A VM with the last good revision's scripts, made while nothing was happening. Most saves change no script,
+    /// and compiling them all is half of what a save takes.
+    warm: Option<Vm>,
 }
 
 impl Watch {
@@ -113,6 +127,7 @@ impl Watch {
                 self.await_quiet()?;
                 subscribed = self.subscribe();
             }
+            self.warm = self.warm.take().or_else(|| self.good.vm().ok());
             self.is_hinted_within(if subscribed { Duration::MAX } else { POLL })?;
             self.await_quiet()?;
             subscribed = self.subscribe();
@@ -162,6 +177,7 @@ impl Watch {
         self.refused.extend(changes.into_keys());
         let save = match built {
             Ok((project, vm)) => {
+                self.good = project.clone();
                 Save::Ready { project, vm: vm.into(), touched: std::mem::take(&mut self.refused) }
             }
             Err(error) => Save::Refused(error.into_problems()),
@@ -169,8 +185,11 @@ impl Watch {
         self.offer.send(save).ok().map(|()| true)
     }
 
-    fn build(&self, sources: &Sources) -> Result<(Project, Vm)> {
-        let project = Project::load(Some(self.folder.clone()), sources)?;
+    fn build(&mut self, sources: &Sources) -> Result<(Project, Vm)> {
+        let scripts_changed =
+            self.good.library.sources.changes_to(sources).keys().any(|file| file.starts_with("scripts/"));
+        let warm = self.warm.take().filter(|_| !scripts_changed);
+        let project = Project::load_into(warm, Some(self.folder.clone()), sources)?;
         let mut vm = project.vm()?;
         let in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clone();
         for recipe in &in_use {

@@ -68,6 +68,18 @@ fn saves_in_place_by_renaming_and_by_removing_all_arrive() {
 }
 
 #[test]
+fn a_saved_script_takes_effect_and_stays_through_later_saves() {
+    let mut watched = Watched::new();
+    fs::create_dir(watched.root.join("scripts")).unwrap();
+    let hooks = "return { operate = function() return 'purr', {} end }";
+    fs::write(watched.root.join("scripts/hooks.lua"), hooks).unwrap();
+    watched.expect_margin(0.1);
+    fs::write(watched.root.join(PLAN), plan_with_margin(0.2)).unwrap();
+    watched.expect_margin(0.2);
+    assert_eq!(watched.scene.finish(true).start[0].name, "purr");
+}
+
+#[test]
 fn an_emptied_file_is_refused_until_its_text_arrives() {
     let mut watched = Watched::new();
     fs::write(watched.root.join(PLAN), "").unwrap();

@@ -12,6 +12,8 @@ use crate::console::Console;
 
 const SAVES: usize = 21;
 const FRAME: Duration = Duration::from_millis(1);
+/// Quicker than any person saves.
+const BETWEEN_SAVES: Duration = Duration::from_millis(100);
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn reload(console: &Console) -> Result<()> {
@@ -44,6 +46,7 @@ pub fn reload(console: &Console) -> Result<()> {
             (waits, holds) = <_>::default();
         }
         host.tick(&Frame::new(1.0))?;
+        std::thread::sleep(BETWEEN_SAVES);
     }
 
     let [wait_ms, worst_wait_ms] = [0.5, 1.0].map(|share| milliseconds(percentile(&mut waits, share)));
