@@ -84,6 +84,18 @@ fn a_plan_that_is_added_and_removed_leaves_the_file_as_it_was() {
 }
 
 #[test]
+fn a_line_that_would_be_too_long_is_broken_and_an_emptied_list_goes() {
+    let (folder, near) = (cat_folder(), "plan.plans.hunt.consider.near");
+    let curve = |name, points| json!({format!("{near}.curve"): name, format!("{near}.points"): points});
+    save(&folder, "cat", curve("points", json!([[0, 0], [0.25, 0.75], [1, 1]]))).unwrap();
+    let points = "        points = { { 0, 0 }, { 0.25, 0.75 }, { 1, 1 } },\n";
+    let with_points = read(&folder, PLAN);
+    assert!(with_points.contains(points), "{with_points}");
+    save(&folder, "cat", curve("bell", json!([]))).unwrap();
+    assert_eq!(read(&folder, PLAN), with_points.replace(points, "").replace("\"points\"", "\"bell\""));
+}
+
+#[test]
 fn an_entry_goes_with_its_own_comments_but_not_with_its_neighbours() {
     let text = "return {
   -- Hunting.

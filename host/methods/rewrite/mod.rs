@@ -48,7 +48,7 @@ impl Rewrite<'_> {
     pub fn apply(&self, source: &str) -> Result<String, Problem> {
         let (style, mut source) = (Style::of(source), source.to_owned());
         let mut settled: Option<Vec<Key>> = None;
-        for change in changes(self.old, self.new) {
+        for change in changes(self.old, self.new).into_iter().map(|change| self.widened(change)) {
             if settled.as_ref().is_some_and(|keys| change.keys.starts_with(keys)) {
                 continue;
             }
@@ -129,7 +129,22 @@ impl Rewrite<'_> {
                 (Action::Remove, _, Some(index)) => table.remove(index),
                 _ => return Ok(self.add(&table, style, change, depth)),
             };
-            return Ok(Progress::Made(splice, None));
+            return Ok(Progress::Made(splice, matches!(key, Key::Name(_)).then_some(depth)));
+        }
+    }
+
+    /// A list that loses all of its items goes itself, where leaving it out means the same.
+    fn widened(&self, change: Change) -> Change {
+        let [outer @ .., Key::Name(_), Key::Position(_)] = &change.keys[..] else { return change };
+        let keys = &change.keys[..=outer.len()];
+        let (list, field) = descend(self.new, self.field, keys);
+        let is_in_record = descend(self.new, self.field, outer).1.of.is_none();
+        let starts_empty =
+            is_in_record && !field.optional && field.default.is_nil() && !self.is_inherited(keys);
+        if starts_empty && list.items().is_empty() {
+            Change { keys: keys.to_vec(), action: Action::Remove }
+        } else {
+            change
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::Value;
 use crate::methods::field::Field;
 
-const WIDTH: usize = 120;
+pub const WIDTH: usize = 120;
 const KEYWORDS: [&str; 21] = [
     "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local", "nil",
     "not", "or", "repeat", "return", "then", "true", "until", "while",

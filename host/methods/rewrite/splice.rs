@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outline::Entry;
-use super::spelling::{Style, indentation};
+use super::spelling::{Style, WIDTH, indentation};
 
 /// Bytes to replace, and what with.
 pub type Splice = (Range<usize>, String);
@@ -53,6 +53,14 @@ impl Table<'_> {
         let (indent, end) = (indent_at(source, anchor.start), anchor.value.span.end);
         let new = spell(indent);
         match (self.lines_of(anchor), after) {
+            (None, _) if self.would_overflow(&new) => {
+                let inner = format!("{indent}{}", style.step);
+                let written = self.entries.iter().map(|it| source[it.start..it.value.span.end].to_owned());
+                let mut entries: Vec<_> = written.collect();
+                entries.insert(after, spell(&inner));
+                let lines: String = entries.iter().map(|entry| format!("{inner}{entry},{newline}")).collect();
+                (self.span.clone(), format!("{{{newline}{lines}{indent}}}"))
+            }
             (None, 0) => (anchor.start..anchor.start, format!("{new}, ")),
             (None, _) => (end..end, format!(", {new}")),
             (Some(lines), 0) => (lines.start..lines.start, format!("{indent}{new},{newline}")),
@@ -70,6 +78,14 @@ impl Table<'_> {
                 )
             }
         }
+    }
+
+    /// Whether it is on one line, with no comment in it, and that line has no room for more.
+    fn would_overflow(&self, new: &str) -> bool {
+        let (source, text) = (self.source, &self.source[self.span.clone()]);
+        let line = source[line_start(source, self.span.start)..next_line(source, self.span.end)].trim_end();
+        let width = line.chars().count() + ", ".len() + new.chars().count();
+        !text.contains('\n') && !text.contains("--") && width > WIDTH
     }
 
     /// The first entry of a table that has none, though it may have comments.

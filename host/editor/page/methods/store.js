@@ -3,7 +3,7 @@
 /** @import { Problem } from "../link.js" */
 /** @import { Field, Node } from "./spot.js" */
 
-import { Refusal, call } from "../link.js";
+import { Refusal, call, describe } from "../link.js";
 import { state } from "../state.js";
 
 /**
@@ -79,13 +79,25 @@ async function work() {
       Object.assign(store, { form, declarations }, name === "form" || { refusal: [] });
       done(form);
     } catch (error) {
-      if (error instanceof Refusal) store.refusal = error.problems;
+      if (error instanceof Refusal) store.refusal = explained(error.problems, args);
       else reportError(error);
       done(undefined);
     }
     queue.shift();
     store.redraw();
   }
+}
+
+/**
+ * @param {Problem[]} problems
+ * @param {Record<string, any>} args
+ * @returns {Problem[]}
+ */
+function explained(problems, { values = {} }) {
+  const distinct = [...new Map(problems.map((problem) => [describe(problem), problem])).values()];
+  const removed = Object.keys(values).find((path) => values[path] === null);
+  const message = `${removed} is still in use. Without it:`;
+  return removed ? [{ file: null, line: null, message }, ...distinct] : distinct;
 }
 
 /** A field that has the focus is not redrawn, so it lets go when its value is about to change under it. */
