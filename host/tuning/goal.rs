@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::journal::{self, Entry, Score, Start};
+use super::pool::Pool;
 use super::space::Space;
 use crate::record::Run;
 use crate::{Error, Preset, Problem, Project, Result, Value, Values, files};
@@ -138,7 +139,12 @@ impl Goal {
             preset.values.extend(file.preset.values.clone());
         }
         preset.values.extend(values.clone());
-        self.project.save_preset(&self.mind, name, &preset, overwrite)
+        let file = self.project.save_preset(&self.mind, name, &preset, overwrite)?;
+        // Or saving the best weights over an older preset would start the search again, and so change them.
+        if lineage(self.presets())?.iter().all(|start| *start.file != file) {
+            Pool::overlook(self, &file)?;
+        }
+        Ok(file)
     }
 
     pub(super) fn space(&self) -> Result<Space> {

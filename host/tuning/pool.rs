@@ -86,6 +86,12 @@ impl Pool {
         files::write(&path(goal)?, &self.to_json())
     }
 
+    /// Keeps the stored pool although this preset has changed.
+    pub fn overlook(goal: &Goal, preset_file: &str) -> Result<()> {
+        let mut stored = Self::read(&path(goal)?).unwrap_or_default();
+        stored.basis.files.remove(preset_file).map_or(Ok(()), |_| stored.save(goal))
+    }
+
     /// The place of the set with these weights, which is added if need be.
     pub fn place_of(&mut self, weights: Weights) -> usize {
         self.sets.iter().position(|set| set.weights == weights).unwrap_or_else(|| {

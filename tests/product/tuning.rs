@@ -159,6 +159,9 @@ fn the_pool_outlives_a_new_preset_and_is_rebuilt_when_damaged_or_out_of_date() {
 
     std::fs::write(yard.path(".hotwit/tuning/cat/hungry.json"), "{\"format\":\"hotwit po").unwrap();
     assert!(replays(&yard));
+    yard.goal("hungry").save_preset("keen", &Values::new(), true).unwrap();
+    yard.project = yard.project.reopen().unwrap();
+    assert!(!replays(&yard), "a preset that the goal has overwritten is no reason to play again");
     yard.project = edited(&yard.project, EVALUATE, "learning_rate = 0.15", "learning_rate = 0.2").unwrap();
     assert!(replays(&yard));
     yard.level = "barn";
