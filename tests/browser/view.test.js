@@ -165,6 +165,7 @@ test("a refused save is shown until it is mended, and so is a lost connection", 
   await lost.waitFor();
   await page.evaluate(() => void globalThis.mend());
   await lost.waitFor({ state: "hidden" });
+  await page.getByRole("tab", { name: "Why" }).click();
   await page.getByLabel("Watched agent").fill("2");
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "enemy 2" }).waitFor();

@@ -9,6 +9,8 @@ import { entityName } from "../shell/words.js";
 import { drawTag } from "./figures.js";
 import { lookOf, radiusOf, trace } from "./looks.js";
 
+/** @typedef {Figure & { age_s: number, truth: Figure | undefined }} Ghost */
+
 const GHOST = "#ffffff";
 /** A line from the agent starts this far out, so as not to cover it. */
 const CLEAR_PX = 16;
@@ -18,7 +20,7 @@ const CLEAR_PX = 16;
  * @param {Record<string, any>} watched
  * @param {Camera} camera
  * @param {Figure[]} figures
- * @returns {(Figure & { age_s: number, truth: Figure | undefined })[]}
+ * @returns {Ghost[]}
  */
 export function placeGhosts(watched, camera, figures) {
   /** @type {Record<string, any>[]} */
@@ -38,7 +40,7 @@ export function placeGhosts(watched, camera, figures) {
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {ReturnType<typeof placeGhosts>} ghosts
+ * @param {Ghost[]} ghosts
  */
 export function drawGhosts(pen, ghosts) {
   const forget_s = Math.max(valueAt("observe.forget_s") ?? 0, 1e-3);
@@ -65,7 +67,7 @@ export function drawGhosts(pen, ghosts) {
  * @param {CanvasRenderingContext2D} pen
  * @param {Camera} camera
  * @param {Record<string, any>} watched
- * @param {Figure[]} ghosts
+ * @param {Ghost[]} ghosts
  */
 export function drawAims(pen, camera, watched, ghosts) {
   const [x, y] = camera.toScreen(watched.pos[0], watched.pos[2]);
@@ -82,7 +84,9 @@ export function drawAims(pen, camera, watched, ghosts) {
     pen.lineTo(x + (target.x - x) * share, y + (target.y - y) * share);
     pen.stroke();
     drawRing(pen, target, color);
-    if (camera.scale > 2) drawTag(pen, entityName(watched.target), target.x, target.y + radius + 12, color);
+    // The name goes below, unless it would hide the truth there.
+    const side = target.truth && target.truth.y > target.y + radius / 2 ? -1 : 1;
+    if (camera.scale > 2) drawTag(pen, entityName(watched.target), target.x, target.y + side * (radius + 12), color);
   }
 
   pen.strokeStyle = INK.text;

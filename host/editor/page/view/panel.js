@@ -1,6 +1,7 @@
 // The live view: the game from above, with the watched agent's mind laid over it.
 
 /** @import { View } from "../state.js" */
+/** @import { Ghost } from "./beliefs.js" */
 /** @import { Rect } from "./camera.js" */
 /** @import { Figure } from "./figures.js" */
 
@@ -43,7 +44,7 @@ let world = "";
 let epoch = 0;
 /** @type {Figure[]} */
 let figures = [];
-/** @type {Figure[]} */
+/** @type {Ghost[]} */
 let ghosts = [];
 /** @type {{ x: number, y: number, hasMoved: boolean } | undefined} */
 let press;
@@ -136,7 +137,7 @@ function draw(pen) {
   drawWalls(pen, camera, view.walls);
 
   drawFigures(pen, figures, watched?.alive ? new Set(ghosts.map(({ entity }) => entity.id)) : undefined);
-  drawGhosts(pen, /** @type {ReturnType<typeof placeGhosts>} */ (ghosts));
+  drawGhosts(pen, ghosts);
   if (watched) drawAims(pen, camera, watched, ghosts);
   if (body) drawRing(pen, body, INK.text);
 

@@ -7,7 +7,7 @@ import { marked, watch } from "../shell/agent.js";
 import { field } from "../shell/controls.js";
 import { wish } from "../shell/feed.js";
 import { patch } from "../shell/patch.js";
-import { clock, entityName, pairs } from "../shell/words.js";
+import { clock, entityName, pairs, show } from "../shell/words.js";
 import { on, state } from "../state.js";
 import { actSection, expectSection } from "./act.js";
 import { evaluateSection, reviewSection } from "./lessons.js";
@@ -59,7 +59,8 @@ function nobody() {
 /** @param {Watched} watched */
 function loop(watched) {
   const { agent, mind, presets, alive } = watched;
-  const props = pairs(state.view?.entities.find(({ id }) => id === agent)?.props ?? {});
+  const props = state.view?.entities.find(({ id }) => id === agent)?.props ?? {};
+  const facts = Object.entries(props).map(([name, value]) => h("span", null, `${name} `, h("b", null, show(value))));
   return [
     h(
       "header",
@@ -74,7 +75,7 @@ function loop(watched) {
         h("span", { class: "grow" }),
         chooser(agent),
       ),
-      h("p", { class: "dim num", title: props }, props),
+      h("p", { class: "dim num", title: pairs(props) }, facts),
     ),
     h(
       "div",
