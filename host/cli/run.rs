@@ -123,11 +123,11 @@ fn play_many(console: &Console, project: &Project, setup: &Setup, runs: u32) -> 
     drop(progress);
 
     let mut means = Metrics::new();
-    all.into_iter().flatten().for_each(|(name, value)| *means.entry(name).or_default() += value);
+    all.iter().flatten().for_each(|(name, value)| *means.entry(name.clone()).or_default() += value);
     means.values_mut().for_each(|sum| *sum /= f64::from(runs));
     console.say(format_args!("The mean of {runs} matches:"))?;
     list_metrics(console, &means)?;
-    console.answer(json!({ "metrics": means }))
+    console.answer(json!({ "metrics": means, "each": all }))
 }
 
 /// A match that has been played to its end.
