@@ -98,5 +98,6 @@ return {
     search_share = "The share of the match spent on Acts begun with no target.",
     plan_switches = "How often one plan gave way to a different one.",
     lead_kg = "How far ahead of the best rival; negative when behind.",
+    won = "1 for a win, and otherwise 0.",
   },
 }

@@ -37,6 +37,6 @@ pub use host::{Activity, Edit, Host, Inspection, Snapshot, Whom};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
 pub use methods::settings::{Setting, Settings};
-pub use project::Project;
+pub use project::{Baked, Project};
 pub use reply::{Operate, Record, Reply, Stage};
 pub use value::{Fields, Name, Value, Values};

@@ -51,6 +51,7 @@ pub struct Output {
     pub start: Vec<Operate>,
     pub cancel: Vec<u64>,
     pub records: Vec<Record>,
+    pub has_new_plan: bool,
 }
 
 impl Output {
@@ -62,6 +63,7 @@ impl Output {
         self.start.clear();
         self.cancel.clear();
         self.records.clear();
+        self.has_new_plan = false;
     }
 
     pub fn len(&self) -> usize {
@@ -99,7 +101,7 @@ impl Ledger<'_> {
 
     pub fn start_plan(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
         self.end_plan("interrupted");
-        self.doing.plan = Some(name);
+        (self.doing.plan, self.output.has_new_plan) = (Some(name), true);
         self.note_start(Stage::Plan, name, target, why);
     }
 

@@ -23,6 +23,8 @@ pub struct Draft {
     pub data: Option<Value>,
     pub output: Output,
     pub next_op: u64,
+    /// How many Reviews have met a step of an Expect, and how many have been held against one.
+    pub expects: (u64, u64),
     /// A table that the scripts have handed over for the next call.
     pub attached: Value,
     /// The working of a watched agent's think, by stage.
@@ -41,6 +43,7 @@ impl Default for Draft {
             data: None,
             output: Output::default(),
             next_op: 0,
+            expects: (0, 0),
             attached: Value::Nil,
             explained: Vec::new(),
             sightings: Vec::new(),
@@ -79,6 +82,7 @@ impl Turn<'_> {
         draft.threats.clone_from(&agent.threats);
         draft.narrowing = Narrowing::default();
         draft.data = None;
+        draft.expects = (0, 0);
         draft.attached = Value::Nil;
         draft.explained.clear();
         draft.output.clear();

@@ -49,10 +49,11 @@ impl Console {
         Ok(project)
     }
 
-    /// The id of a stored run. `last` is the newest.
+    /// The id of a stored run. `last` is the newest, and `previous` the one before it.
     pub fn run_id(project: &Project, given: &str) -> Result<String> {
         match given {
             "last" => Run::list(project)?.into_iter().next().context("there are no stored runs yet"),
+            "previous" => Run::list(project)?.into_iter().nth(1).context("there are not two stored runs yet"),
             id => Ok(id.into()),
         }
     }
@@ -63,6 +64,18 @@ impl Console {
             writeln!(std::io::stdout(), "{line}")?;
         }
         Ok(())
+    }
+
+    /// Indented columns for people.
+    pub fn table<const N: usize>(&self, rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
+        let rows: Vec<_> = rows.into_iter().collect();
+        let widths: [usize; N] = std::array::from_fn(|at| {
+            rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0).min(60)
+        });
+        rows.iter().try_for_each(|row| {
+            let cells = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}"));
+            self.say(cells.collect::<String>().trim_end())
+        })
     }
 
     /// The command's result for programs. Without `--json` it is left out.

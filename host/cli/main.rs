@@ -55,10 +55,12 @@ enum Command {
     Run(run::Args),
     /// Score a run from 1 to 5, and tune its mind
     Rate(rate::Args),
-    /// Find the runs that are worth scoring
+    /// Say which of two runs is better, and tune their mind
+    Prefer(rate::Prefer),
+    /// Find the runs that are worth scoring, steer tuning, and ask it why
     #[command(subcommand)]
     Tune(tune::Command),
-    /// Keep tuned weights
+    /// Save, list, compare and bake presets
     #[command(subcommand)]
     Preset(preset::Command),
     /// Go through a stored run again under the current files
@@ -86,6 +88,7 @@ fn main() -> ExitCode {
         Command::Show(args) => show::show(&console, &args),
         Command::Run(args) => run::run(&console, &args),
         Command::Rate(args) => rate::rate(&console, &args),
+        Command::Prefer(args) => rate::prefer(&console, &args),
         Command::Tune(command) => tune::tune(&console, &command),
         Command::Preset(command) => preset::preset(&console, &command),
         Command::Replay(args) => replay::replay(&console, &args),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hotwit::games::{Match, Setup};
 use hotwit::record::{Difference, Replay, Run};
 use hotwit::{Edit, Values, Whom};
@@ -22,11 +22,12 @@ pub struct Args {
 pub fn replay(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
     let run = Run::load(&project, &Console::run_id(&project, &args.run)?)?;
-    if run.recording.was_changed_live() {
+    let recording = run.recording.as_ref().context("this run was not recorded, so it cannot be replayed")?;
+    if recording.was_changed_live() {
         console
             .note("this run was edited while it played, and each of those edits is made again at its moment");
     }
-    let mut replay = Replay::new(&run.recording, &project)?;
+    let mut replay = Replay::new(recording, &project)?;
     let difference = match Setup::of(&run) {
         Some(mut setup) => {
             project.settings(&setup.game, &setup.presets, &args.sets.values())?;

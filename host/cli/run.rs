@@ -47,8 +47,8 @@ pub struct Which {
     /// A sample game, such as fishing
     pub game: String,
     /// One of the game's scenes
-    #[arg(long, default_value = "default")]
-    scene: String,
+    #[arg(long)]
+    scene: Option<String>,
     /// The same seed gives the same match [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -61,11 +61,11 @@ pub struct Which {
 }
 
 impl Which {
-    pub fn setup(&self) -> Setup {
-        let mut setup = Setup::new(&self.game);
-        setup.scene.clone_from(&self.scene);
+    /// A setup, with whatever of this has been given in place of its own.
+    pub fn over(&self, mut setup: Setup) -> Setup {
+        setup.scene = self.scene.clone().unwrap_or(setup.scene);
         (setup.seed, setup.seconds, setup.agents) =
-            (self.seed.unwrap_or(setup.seed), self.seconds, self.agents);
+            (self.seed.unwrap_or(setup.seed), self.seconds.or(setup.seconds), self.agents.or(setup.agents));
         setup
     }
 }
@@ -82,7 +82,7 @@ pub struct Viewing {
 }
 
 pub fn run(console: &Console, args: &Args) -> Result<()> {
-    let (project, mut setup) = (console.project()?, args.which.setup());
+    let (project, mut setup) = (console.project()?, args.which.over(Setup::new(&args.which.game)));
     (setup.presets, setup.values) = (args.layers.presets.clone(), args.layers.sets.values());
     setup.sample()?;
     project.settings(&setup.game, &setup.presets, &setup.values)?;
@@ -147,6 +147,7 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     host.trace_all(trace.is_some());
     host.trace_agent(LEAD, !console.json);
     host.record(Frames::Remade);
+    game.begin_run(&mut host)?;
     if viewing.realtime {
         host.watch_files()?;
         console.note(match console.root() {
@@ -187,6 +188,12 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     Ok(Watched { run: game.to_run(&host)?, errors, tick_ms })
 }
 
+impl From<Run> for Watched {
+    fn from(run: Run) -> Self {
+        Self { run, errors: Vec::new(), tick_ms: None }
+    }
+}
+
 impl Watched {
     /// Stores the run, and ends the story with its metrics and its id.
     pub fn store(self, console: &Console, project: &Project) -> Result<()> {
@@ -194,7 +201,8 @@ impl Watched {
         let id = run.save(project)?;
         console.say("")?;
         list_metrics(console, &run.metrics)?;
-        let mut answer = json!({ "run": id, "metrics": run.metrics, "errors": errors });
+        let mut answer =
+            json!({ "run": id, "metrics": run.metrics, "weights": run.weights, "errors": errors });
         if let Some(tick_ms) = tick_ms {
             console.say(format_args!("\nThe host's tick took {tick_ms}."))?;
             answer["tick_ms"] = json!(tick_ms);
@@ -206,8 +214,5 @@ impl Watched {
 }
 
 fn list_metrics(console: &Console, metrics: &Metrics) -> Result<()> {
-    let width = metrics.keys().map(String::len).max().unwrap_or(0);
-    metrics
-        .iter()
-        .try_for_each(|(name, &value)| console.say(format_args!("  {name:width$}  {}", short(value))))
+    console.table(metrics.iter().map(|(name, &value)| [name.clone(), short(value)]))
 }

@@ -1,18 +1,21 @@
-//! The Evaluate tab's calls: scoring a sample game's matches, and what comes of the scores.
+//! The Evaluate tab's calls: judging runs, steering a goal, and what comes of that.
 
 mod overview;
+mod runs;
 mod searches;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::calls::parse;
-use super::desk::{Desk, lock};
+use super::desk::Desk;
 use crate::games::Setup;
-use crate::tuning::{Goal, Playable};
-use crate::{Error, Preset, Result};
+use crate::tuning::{Aim, Goal, Playable, Remark};
+use crate::{Edit, Error, Preset, Result, Values};
+use runs::Which;
 
 /// The same for every comparison, so that two can be set side by side. The search draws seeds of its own.
 const COMPARED_SEEDS: Range<u64> = 1000..1060;
@@ -34,13 +37,20 @@ struct Subject {
 enum Call {
     Overview {},
     Start { presets: Vec<String> },
-    Rate { epoch: u64, stars: f64, note: Option<String> },
-    Amend { run: String, stars: Option<f64>, note: Option<String> },
-    Withdraw { run: String },
+    Remark { of: Which, remark: Remark },
+    Prefer { of: Which, other: String, is_better: bool, tie: bool },
+    Amend { key: String, stars: Option<f64>, note: Option<String> },
+    Withdraw { key: String },
+    Lock { path: String, value: Option<f64> },
+    Unlock { path: String },
+    Aim { aims: BTreeMap<String, Aim> },
     Best {},
     Next {},
     Compare {},
+    Apply { values: Values },
     Save { name: String, overwrite: bool },
+    Diff { from: Vec<String>, to: Vec<String> },
+    Bake { name: String },
 }
 
 pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
@@ -54,89 +64,69 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         _ => {}
     }
     let subject: Subject = parse(args.clone())?;
-    let open = || Goal::open(&desk.project(), &subject.mind, &subject.goal);
+    let (mind, open) = (&subject.mind, || Goal::open(&desk.project(), &subject.mind, &subject.goal));
+    let done = |()| json!({});
     match parse(json!({ call: args }))? {
-        Call::Overview {} => overview::overview(desk, &subject.mind, &open()?),
+        Call::Overview {} => overview::overview(desk, &open()?),
         Call::Start { presets } => {
-            let mut goal = open()?;
-            let setup = Setup::of_goal(&goal).map_or_else(|| subject.playing(desk), Ok)?;
-            goal.start_from(&presets, setup.setup()).map(Json::from)
+            let mut goal = begun(desk, open()?)?;
+            goal.start_from(&presets, goal.setup().clone()).map(done)
         }
-        Call::Rate { epoch, stars, note } => {
-            rate(desk, &subject, &mut open()?, epoch, stars, note.as_deref())
+        Call::Remark { of, remark } => runs::remark(desk, open()?, &of, &remark),
+        Call::Prefer { of, other, is_better, tie } => {
+            runs::prefer(desk, open()?, &of, &other, is_better, tie)
         }
-        Call::Amend { run, stars, note } => open()?.amend(&run, stars, note.as_deref()).map(Json::from),
-        Call::Withdraw { run } => open()?.withdraw(&run).map(|()| json!({ "run": run })),
-        Call::Best {} => searches.run(open, |_, tuner| {
-            let best = tuner.recommend_by_matches()?;
-            Ok(json!({ "values": best.values, "changes": best.changes, "caveat": best.caveat }))
-        }),
+        Call::Amend { key, stars, note } => open()?.amend(&key, stars, note.as_deref()).map(done),
+        Call::Withdraw { key } => open()?.withdraw(&key).map(done),
+        Call::Lock { path, value } => begun(desk, open()?)?.lock(&path, value).map(done),
+        Call::Unlock { path } => open()?.unlock(&path).map(done),
+        Call::Aim { aims } => begun(desk, open()?)?.aim(aims).map(done),
+        Call::Best {} => searches.run(open, |_, tuner| Ok(json!(tuner.recommend()?))),
         Call::Next {} => {
-            let (mut goal, playing) = (open()?, subject.playing(desk)?);
-            goal.start_from(&starting_presets(&goal, &playing), playing.setup())?;
-            searches.run(open, |_, tuner| {
-                let setup = tuner.next_match()?;
+            let (mut goal, playing) = (begun(desk, open()?)?, playing(desk, mind)?);
+            goal.start_from(&goal.presets().to_vec(), playing.setup())?;
+            searches.run(open, |goal, tuner| {
+                let trial = tuner.next_trial()?;
                 // The designer may have gone on to another game in the meantime.
-                subject.playing(desk)?;
-                desk.restart(setup)?;
+                let (playing, presets) = (self::playing(desk, mind)?, goal.presets().to_vec());
+                desk.restart(Setup { presets, values: trial.values, seed: trial.seed, ..playing })?;
                 desk.control(Some(false), None);
                 Ok(json!({}))
             })
         }
-        Call::Compare {} => searches.run(open, |goal, tuner| {
-            let values = tuner.recommend_by_matches()?.values;
-            let setup = Setup::of_goal(goal).map_or_else(|| subject.playing(desk), Ok)?;
-            let metrics = tuner.playing(&setup).compare(&values, COMPARED_SEEDS)?;
+        Call::Compare {} => searches.run(open, |_, tuner| {
+            let metrics = tuner.compare(&tuner.recommend()?.values, COMPARED_SEEDS)?;
             Ok(json!({ "seeds": COMPARED_SEEDS.count(), "metrics": metrics }))
         }),
+        Call::Apply { values } => {
+            let edit = Edit::Tune { mind: mind.clone(), values };
+            desk.with_host(move |host| host.edit(&edit))?.map(done)
+        }
         Call::Save { name, overwrite } => {
             Preset::check_name(&name)?;
-            searches.run(open, |goal, tuner| {
-                Ok(json!({ "file": goal.save_preset(&name, &tuner.recommend_by_matches()?.values, overwrite)? }))
+            searches.run(open, |_, tuner| {
+                Ok(json!({ "file": open()?.save_preset(&name, &tuner.recommend()?.values, overwrite)? }))
             })
         }
+        Call::Diff { from, to } => Ok(json!(desk.project().diff_presets(mind, &from, &to)?)),
+        Call::Bake { name } => Ok(json!(desk.project().bake_preset(mind, &name)?)),
     }
 }
 
-impl Subject {
-    /// The match in the live view, if it is this mind's.
-    fn playing(&self, desk: &Desk) -> Result<Setup> {
-        let none =
-            || Error::refused(format!("scoring `{}` needs its sample game in the live view", self.mind));
-        desk.setup().filter(|setup| setup.game == self.mind).ok_or_else(none)
-    }
+/// The match in the live view, if it is this mind's.
+fn playing(desk: &Desk, mind: &str) -> Result<Setup> {
+    let none = || Error::refused(format!("this needs the sample game of `{mind}` in the live view"));
+    desk.setup().filter(|setup| setup.game == mind).ok_or_else(none)
 }
 
-/// A goal that has not begun starts from what the designer is watching.
-fn starting_presets(goal: &Goal, playing: &Setup) -> Vec<String> {
-    if goal.setup().is_nil() { &playing.presets } else { goal.presets() }.to_vec()
+/// The sample match that a goal which has not begun would start from: the one that the designer is watching.
+fn fresh_start(desk: &Desk, goal: &Goal) -> Option<Setup> {
+    playing(desk, goal.mind()).ok().filter(|_| goal.setup().is_nil())
 }
 
-/// Stores and scores the match that the page has seen, which `epoch` names.
-fn rate(
-    desk: &Desk,
-    subject: &Subject,
-    goal: &mut Goal,
-    epoch: u64,
-    stars: f64,
-    note: Option<&str>,
-) -> Result<Json> {
-    note.map_or(Ok(()), Goal::check_note)?;
-    let playing = subject.playing(desk)?;
-    let was_over = lock(&desk.history).status.over;
-    let mut run = desk.run()?;
-    if lock(&desk.history).epoch != epoch {
-        return Err(Error::refused("another match has started, so nothing was scored"));
-    }
-    if !was_over {
-        return Err(Error::refused("the match is not over, and only a whole match can be scored"));
-    }
-    run.goal = Some(subject.goal.clone());
-    let id = run.save(&desk.project())?;
-    if goal.setup().is_nil() {
+fn begun(desk: &Desk, mut goal: Goal) -> Result<Goal> {
+    if let Some(playing) = fresh_start(desk, &goal) {
         goal.start_from(&playing.presets, playing.setup())?;
     }
-    goal.rate(&id, &run, stars)?;
-    goal.amend(&id, None, note)?;
-    Ok(json!({ "run": id }))
+    Ok(goal)
 }

@@ -40,6 +40,8 @@ impl Playing {
             }
         }
         host.record(Frames::Remade);
+        // If the mind has gone, the first tick says so.
+        let _ = self.game.begin_run(host);
     }
 
     pub fn take_is_new(&mut self) -> bool {

@@ -20,7 +20,7 @@ mod unattended;
 pub use setup::Setup;
 
 use crate::record::{Metrics, Run};
-use crate::{Error, Frame, Host, Result};
+use crate::{Frame, Host, Result};
 
 /// Every sample game.
 pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE];
@@ -42,6 +42,8 @@ pub struct Sample {
     pub seconds: f64,
     /// How many agents it can have.
     pub agents: std::ops::RangeInclusive<usize>,
+    /// Whether all agents but [`LEAD`] are its opponents, and so are not being designed.
+    has_rivals: bool,
     /// Makes the world from a setup that has been checked, and the match's length.
     begin: fn(&Setup, f64) -> Box<dyn Game>,
 }
@@ -125,15 +127,15 @@ impl Match {
         self.game.describe(id)
     }
 
-    /// The match so far as a run that can be stored, scored and replayed. The host must have been recording.
+    /// Begins a run in its host, before the first frame.
+    pub fn begin_run(&self, host: &mut Host) -> Result<()> {
+        host.begin_run(&self.setup.game, self.setup.sample()?.has_rivals.then_some(LEAD))
+    }
+
+    /// The run that was begun, so far. It can be stored and scored and, if the host has been recording, replayed.
     pub fn to_run(&self, host: &Host) -> Result<Run> {
-        let Setup { game, presets, values, .. } = &self.setup;
-        let mut run = Run::new(host.recording().ok_or_else(|| Error::refused("the match was not recorded"))?);
-        let settings = host.settings(LEAD).or_else(|_| host.project().settings(game, presets, values))?;
-        let tunable = settings.into_iter().filter(|(_, setting)| setting.tunable);
-        run.weights =
-            tunable.filter_map(|(path, it)| Some((path, it.value.as_number()? - it.learned))).collect();
-        (run.mind, run.metrics, run.setup) = (Some(game.clone()), self.metrics(), self.setup.to_value());
+        let mut run = host.run_so_far(self.metrics())?;
+        run.setup = self.setup.to_value();
         Ok(run)
     }
 }

@@ -9,6 +9,7 @@ impl Setup {
     /// The match that a goal is tuned on, if it is a sample game's, with the goal's presets and no values.
     pub fn of_goal(goal: &Goal) -> Option<Self> {
         let setup: Self = goal.setup().parse().ok()?;
+        setup.sample().ok()?;
         Some(Self { presets: goal.presets().to_vec(), values: Values::new(), ..setup })
     }
 }
@@ -34,6 +35,8 @@ impl Player for Unattended {
     fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics> {
         (self.setup.values, self.setup.seed) = (values.clone(), seed);
         self.host.reset(seed);
-        Match::new(&self.setup)?.play(&mut self.host)
+        let mut game = Match::new(&self.setup)?;
+        game.begin_run(&mut self.host)?;
+        Ok(game.play(&mut self.host)?.into_iter().chain(self.host.tally()).collect())
     }
 }

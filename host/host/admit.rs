@@ -111,6 +111,7 @@ impl Host {
         self.profiles.release(old);
         if is_swap {
             self.with_ledger(index, |ledger| ledger.end_all("swapped"));
+            self.stop_following(index);
             let seat = &mut self.roster.seats[index];
             seat.catch_up(resolved);
             seat.agent.start_afresh(&seat.layout);
@@ -123,6 +124,7 @@ impl Host {
     fn dismiss(&mut self, id: u64, outcome: &str) {
         let Some(index) = self.roster.seats.get_index_of(&id) else { return };
         self.with_ledger(index, |ledger| ledger.end_all(outcome));
+        self.stop_following(index);
         self.faults.pardon(id);
         self.roster.remove(index).into_iter().for_each(|seat| self.profiles.release(seat.profile));
     }

@@ -10,6 +10,7 @@ mod inspect;
 mod profiles;
 mod reload;
 mod roster;
+mod runs;
 mod snapshot;
 mod turns;
 mod validate;
@@ -60,6 +61,7 @@ pub struct Host {
     pub(crate) hooks: Hooks,
     pub(crate) faults: Faults,
     pub(crate) recorder: Option<Recorder>,
+    underway: Option<runs::Underway>,
     traced: Traced,
     checked: validate::Checked,
     draft: Draft,
@@ -119,6 +121,7 @@ impl Host {
             hooks: Hooks::default(),
             faults: Faults::default(),
             recorder: None,
+            underway: None,
             traced: Traced::default(),
             checked: validate::Checked::default(),
             draft: Draft::default(),
@@ -194,7 +197,7 @@ impl Host {
     }
 
     /// Empties the world and drops every edit, for another match. It is much quicker than a new host.
-    /// Hooks, tracing and the watching of files go on; a recording is dropped.
+    /// Hooks, tracing and the watching of files go on; a recording or a run under way is dropped.
     pub fn reset(&mut self, seed: u64) {
         self.clock = Clock::new(seed);
         self.world = World::default();
@@ -203,6 +206,7 @@ impl Host {
         self.owners.clear();
         self.faults = Faults::default();
         self.recorder = None;
+        self.underway = None;
         self.outbox = Reply::default();
         self.reply = Reply::default();
     }
@@ -210,6 +214,11 @@ impl Host {
     /// Starts to record from here, in place of any recording under way.
     pub fn record(&mut self, frames: Frames) {
         self.recorder = Some(Recorder::new(self.snapshot(), &self.project.library.sources, frames));
+    }
+
+    /// Drops any recording under way.
+    pub fn stop_recording(&mut self) {
+        self.recorder = None;
     }
 
     /// What has been recorded so far. Recording goes on.

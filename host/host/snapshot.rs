@@ -141,6 +141,7 @@ impl Host {
         self.outbox.cancel.clone_from(&snapshot.cancel);
         self.outbox.trace.clone_from(&snapshot.trace);
         self.outbox.warnings.append(&mut warnings);
+        self.follow_afresh();
         self.note_input(|| Input::Restore(Box::new(snapshot.clone())));
         Ok(())
     }

@@ -79,6 +79,9 @@ impl Host {
                 std::mem::swap(&mut seat.working, &mut self.draft.explained);
             }
             let doing = (seat.agent.doing.plan, seat.agent.doing.act);
+            if doing != before || self.draft.output.has_new_plan || self.draft.expects.1 > 0 {
+                self.follow(index, self.draft.output.has_new_plan, self.draft.expects);
+            }
             if doing != before || !self.draft.output.is_empty() {
                 self.merge(index, id, doing != before);
             }
@@ -99,6 +102,7 @@ impl Host {
         let (doing, output) = (&mut seat.agent.doing, &mut self.draft.output);
         let result = write(&mut Ledger { agent, now: self.clock.now, doing, output, noted });
         self.merge(index, agent, false);
+        self.follow(index, false, (0, 0));
         result
     }
 

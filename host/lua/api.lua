@@ -123,6 +123,10 @@ function host.adjust(path, share, reason)
   native.adjust(code(path), share, reason and code(reason) or 0)
 end
 
+function host.count_expect(is_met)
+  native.count_expect(is_met and 1 or 0)
+end
+
 host.forget, host.scale_lessons, host.random, host.normal =
   bridge.forget, native.scale_lessons, native.random, native.normal
 

@@ -149,6 +149,10 @@ const NUMBERS: &[(&str, Quick)] = &[
         // The plan that is chosen later in this same turn must already know the lesson.
         block.hold(turn.resolved, &turn.draft.lessons).map(|()| 0.0).map_err(|error| error.to_string())
     }),
+    ("count_expect", |Context { turn, .. }, _, args| {
+        turn.draft.expects = (turn.draft.expects.0 + u64::from(args[0] > 0.0), turn.draft.expects.1 + 1);
+        Ok(0.0)
+    }),
     ("scale_lessons", |context, _, args| {
         context.turn.scale_lessons(args[0]);
         Ok(0.0)

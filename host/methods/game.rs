@@ -86,6 +86,13 @@ pub struct Request {
     pub args: BTreeMap<String, Slot>,
 }
 
+/// How tuning launches the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub command: Vec<String>,
+    pub timeout_s: f64,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Game {
     pub kinds: BTreeMap<String, Kind>,
@@ -93,6 +100,8 @@ pub struct Game {
     pub events: BTreeMap<String, String>,
     pub operates: BTreeMap<String, Request>,
     pub metrics: BTreeMap<String, String>,
+    #[serde(default)]
+    pub play: Option<Launch>,
     /// What a tool should draw behind the entities. The host only passes this on.
     #[serde(default)]
     pub scenery: Value,

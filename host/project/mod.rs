@@ -1,6 +1,7 @@
 //! A project: the files that designers keep, read and checked.
 
 mod folder;
+mod presets;
 mod save;
 mod scaffold;
 mod sources;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use folder::Folder;
+pub use presets::Baked;
 #[cfg(feature = "editor")]
 pub(crate) use save::DiskFile;
 pub(crate) use sources::{Changes, Sources};
@@ -21,7 +23,7 @@ pub(crate) use watcher::{Save, Watcher};
 use crate::lua::Vm;
 use crate::methods::settings::settings;
 use crate::methods::{Library, Recipe, Strictness};
-use crate::{Error, Preset, Problem, Result, Settings, Values, files};
+use crate::{Error, Problem, Result, Settings, Values, files};
 
 /// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
 const LOADER_STACK_BYTES: usize = 256 << 20;
@@ -112,31 +114,10 @@ impl Project {
         self.library.minds.keys().map(String::as_str)
     }
 
-    /// A mind's presets, by name.
-    pub fn presets(&self, mind: &str) -> Result<impl Iterator<Item = (&str, &Preset)>> {
-        Ok(self.library.mind(mind)?.presets.iter().map(|(name, file)| (name.as_str(), &file.preset)))
-    }
-
     /// Every value of a mind under these presets and then these values, and where each came from.
     pub fn settings(&self, mind: &str, presets: &[String], values: &Values) -> Result<Settings> {
         let recipe = Recipe { presets: presets.to_vec(), entity: values.clone(), ..Recipe::of(mind) };
         Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.shape))
-    }
-
-    /// Checks a preset and writes it as `presets/MIND/NAME.json`. Gives that path.
-    pub fn save_preset(&self, mind: &str, name: &str, preset: &Preset, overwrite: bool) -> Result<String> {
-        files::check_name("preset", name)?;
-        let exists = self.library.mind(mind)?.presets.contains_key(name);
-        let (file, text) = (format!("presets/{mind}/{name}.json"), preset.to_text());
-        let path = self.storage()?.join(&file);
-        if !overwrite && (exists || path.exists()) {
-            return Err(Error::refused(format!(
-                "{file} exists already; pick another name, or ask to overwrite it"
-            )));
-        }
-        self.settings(mind, preset.parent.as_slice(), &preset.values)?;
-        self.with_files([(file.as_str(), &text)])?;
-        files::write(&path, text.as_bytes()).map(|()| file)
     }
 
     pub(crate) fn storage(&self) -> Result<&Path> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Recording;
+use super::{Course, Recording};
 use crate::files::{self, Stored};
 use crate::{Error, Project, Result, Value};
 
@@ -13,7 +13,7 @@ use crate::{Error, Project, Result, Value};
 pub type Metrics = BTreeMap<String, f64>;
 
 /// A recorded stretch of play that a designer can score. Runs are kept in the project's `.hotwit/runs/`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The mind that a score for it would tune.
@@ -26,8 +26,10 @@ pub struct Run {
     pub metrics: Metrics,
     /// Whatever its game needs in order to make the same frames again.
     pub setup: Value,
-    /// The recording.
-    pub recording: Recording,
+    /// What its agents did when.
+    pub course: Course,
+    /// What a replay needs, if it was recorded.
+    pub recording: Option<Recording>,
 }
 
 impl Stored for Run {
@@ -40,16 +42,19 @@ fn folder(project: &Project) -> Result<PathBuf> {
 }
 
 impl Run {
+    /// A run of a mind that has nothing but its metrics yet.
+    pub fn of(mind: &str, metrics: Metrics) -> Self {
+        Self { mind: Some(mind.into()), metrics, ..Self::default() }
+    }
+
     /// A run of no particular mind, with no metrics yet.
     pub fn new(recording: Recording) -> Self {
-        Self {
-            mind: None,
-            goal: None,
-            weights: BTreeMap::new(),
-            metrics: Metrics::new(),
-            setup: Value::Nil,
-            recording,
-        }
+        Self { recording: Some(recording), ..Self::default() }
+    }
+
+    /// The game's metrics, and the [`Course::tally`].
+    pub fn measures(&self) -> Metrics {
+        self.course.tally().into_iter().chain(self.metrics.clone()).collect()
     }
 
     /// Stores it, and gives its id. The id comes from the contents, so no other run can ever have it.

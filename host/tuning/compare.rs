@@ -1,12 +1,13 @@
 //! Measures what tuned values do to a game, against the starting point.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use nalgebra::DVector;
 use serde::Serialize;
 
 use super::Tuner;
+use super::model::measure;
 use super::play::Players;
 use crate::{Error, Result, Values};
 
@@ -29,16 +30,17 @@ impl Tuner<'_> {
         let runs: Vec<_> = seeds.flat_map(|seed| [(Values::new(), seed), (values.clone(), seed)]).collect();
         let played = Players::new(self.game.ok_or_else(none)?, self, runs.len()).play(&runs)?;
 
-        let mut pairs = BTreeMap::<String, (Vec<f64>, Vec<f64>)>::new();
-        for [start, tuned] in played.as_chunks().0 {
-            for (name, &start) in start {
-                if let Some(&tuned) = tuned.get(name).filter(|tuned| (*tuned - start).is_finite()) {
-                    pairs.entry(name.clone()).or_default().extend([(start, tuned)]);
-                }
-            }
-        }
-        let pairs = pairs.into_iter().filter(|(_, (start, _))| start.len() > 1);
-        Ok(pairs.map(|(name, (start, tuned))| (name, contrast(&start.into(), &tuned.into()))).collect())
+        let names: BTreeSet<&String> = played.iter().flat_map(|metrics| metrics.keys()).collect();
+        let contrasts = names.into_iter().filter_map(|name| {
+            let pairs = played
+                .as_chunks()
+                .0
+                .iter()
+                .filter_map(|[start, tuned]| measure(start, name).zip(measure(tuned, name)));
+            let (start, tuned): (Vec<f64>, Vec<f64>) = pairs.unzip();
+            (start.len() > 1).then(|| (name.clone(), contrast(&start.into(), &tuned.into())))
+        });
+        Ok(contrasts.collect())
     }
 }
 

@@ -16,24 +16,19 @@
 //! }
 //! ```
 
-mod breed;
 mod compare;
-mod features;
+mod explain;
 mod goal;
-mod journal;
+mod model;
 mod play;
 mod policy;
-mod pool;
-#[cfg(feature = "games")]
-mod samples;
 mod search;
-mod space;
-mod study;
-mod taste;
-mod trend;
+mod show;
 mod tuner;
 
 pub use compare::Contrast;
-pub use goal::Goal;
-pub use play::{Playable, Player, Progress};
-pub use tuner::{Change, Recommendation, Trial, Tuner};
+pub use explain::{Effect, Explanation, Liking, Shift};
+pub use goal::{Aim, Goal, Hold, Judgement, Part, Remark, Seen, Way};
+pub use play::{Command, Playable, Player, Progress};
+pub use show::Trial;
+pub use tuner::{Change, Recommendation, Tuner};

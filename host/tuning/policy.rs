@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Goal;
+use super::{Goal, Judgement};
 use crate::lua::Vm;
 use crate::{Problem, Project, Result, Value};
 
@@ -24,8 +24,19 @@ pub struct Model {
     pub bump_width: f64,
     pub bump_scale: f64,
     pub weight_scale: f64,
+    pub reasons_scale: f64,
+    pub weight_reason_scale: f64,
+    pub activity_scale: f64,
+    pub reason_chances: Vec<f64>,
+    pub further_reason_chances: Vec<f64>,
+    pub unmeasured_chance: f64,
+    pub models_grown: u8,
     pub noise_stars: Vec<f64>,
     pub wild_share: f64,
+    pub tie_stars: f64,
+    pub wish_stars: f64,
+    pub wish_noise: f64,
+    pub wish_share: f64,
     pub latest_scores: u8,
 }
 
@@ -34,6 +45,7 @@ pub struct Model {
 #[serde(deny_unknown_fields)]
 pub struct Plan {
     pub first_sets: u16,
+    pub first_replays: u8,
     pub first_probes: u8,
     pub later_probes: u8,
     pub runs_per_set: u8,
@@ -41,9 +53,12 @@ pub struct Plan {
     pub children: u8,
     pub parents: u8,
     pub replays: u8,
+    pub imagined_generations: u8,
+    pub imagined_children: u8,
     pub most_runs_per_set: u16,
     pub most_sets: u16,
     pub most_rounds: u8,
+    pub aiming_rounds: u8,
     pub mutation_chance: f64,
     pub mutation_size: f64,
     pub homing_chance: f64,
@@ -56,42 +71,65 @@ impl Plan {
     }
 
     pub fn first_runs(&self) -> usize {
-        usize::from(self.first_sets) * usize::from(self.runs_per_set)
+        (usize::from(self.first_sets) + usize::from(self.first_replays)) * usize::from(self.runs_per_set)
     }
 }
 
-/// What is known of a weight set: the script's `Appraisal`.
+/// What is expected of a weight set: the script's `Appraisal`.
 #[derive(Serialize)]
 pub struct Appraisal {
     pub stars: f64,
+    pub unsure: f64,
     pub doubt: f64,
-    pub trend: f64,
-    pub luck: f64,
-    pub runs: usize,
     pub distance: f64,
     pub is_recommended: bool,
+    pub aims: Vec<Prospect>,
 }
 
-/// What is known of moving one value: the script's `Move`.
+/// What is expected of it for one aim: the script's `Prospect`.
 #[derive(Serialize)]
-pub struct Move {
-    pub gain: f64,
+pub struct Prospect {
+    pub is_target: bool,
+    pub ahead: f64,
+    pub unsure: f64,
+}
+
+/// A run that might be shown: the script's `Showing`.
+#[derive(Serialize)]
+pub struct Showing {
+    pub stars: f64,
     pub doubt: f64,
+    pub insight: f64,
     pub distance: f64,
 }
 
-/// The scores so far, in sum: the script's `Tally`.
+/// What the designer has said so far, in sum: the script's `Tally`.
 #[derive(Serialize)]
 pub struct Tally {
-    count: usize,
-    lowest: Option<f64>,
-    highest: Option<f64>,
+    pub scores: usize,
+    pub lowest: Option<f64>,
+    pub highest: Option<f64>,
+    pub others: usize,
+    pub aims: usize,
+    pub unmeasured: f64,
+    pub room: Option<f64>,
 }
 
 impl Tally {
     pub fn of(goal: &Goal) -> Self {
-        let stars = goal.scores.values().map(|score| score.stars);
-        Self { count: stars.len(), lowest: stars.clone().reduce(f64::min), highest: stars.reduce(f64::max) }
+        let stars =
+            goal.judgements().filter(|it| matches!(it, Judgement::Score { .. })).filter_map(Judgement::stars);
+        let (lowest, highest) = (stars.clone().reduce(f64::min), stars.reduce(f64::max));
+        let (scores, aims) = (goal.scored_runs(), goal.aims().len());
+        Self {
+            scores,
+            lowest,
+            highest,
+            others: goal.judgements().count() - scores,
+            aims,
+            unmeasured: 0.0,
+            room: None,
+        }
     }
 }
 
@@ -102,6 +140,7 @@ pub struct Trust {
     #[serde(default)]
     pub keep_hand_set: bool,
     pub caveat: Option<String>,
+    pub advice: Option<String>,
 }
 
 pub struct Policy {
@@ -114,11 +153,16 @@ impl Policy {
     pub fn new(project: &Project) -> Result<Self> {
         let vm = project.vm()?;
         let (model, plan): (Model, Plan) = (ask(&vm, "taste_model", ())?, ask(&vm, "search_plan", ())?);
-        let counts = [plan.runs_per_set, plan.parents, plan.most_rounds, model.latest_scores];
+        let counts =
+            [plan.runs_per_set, plan.parents, plan.first_replays, plan.most_rounds, model.latest_scores];
         let widths = model.noise_stars.iter().chain([&model.clip, &model.bump_width]);
-        let runs = plan.first_runs() + plan.runs_per_round() * usize::from(plan.most_rounds);
+        let runs =
+            plan.first_runs() + plan.runs_per_round() * usize::from(plan.most_rounds.max(plan.aiming_rounds));
         let rules = [
-            (!counts.contains(&0), "runs_per_set, parents, most_rounds and latest_scores must be at least 1"),
+            (
+                !counts.contains(&0),
+                "runs_per_set, parents, first_replays, most_rounds and latest_scores must be at least 1",
+            ),
             (plan.first_sets >= 2, "first_sets must be at least 2"),
             (
                 widths.into_iter().all(|&width| width > 0.0),
@@ -129,6 +173,13 @@ impl Policy {
                 model.bumps_at.len().max(model.noise_stars.len()) <= 32,
                 "bumps_at and noise_stars take up to 32",
             ),
+            (
+                [&model.reason_chances, &model.further_reason_chances]
+                    .iter()
+                    .all(|it| (1..=5).contains(&it.len())),
+                "reason_chances and further_reason_chances take 1 to 5",
+            ),
+            (plan.first_sets.max(plan.most_sets) <= 2000, "first_sets and most_sets take up to 2000"),
             (runs <= MOST_RUNS, "search_plan asks for more than a million runs at once"),
         ];
         match rules.into_iter().find(|(holds, _)| !holds) {
@@ -137,16 +188,16 @@ impl Policy {
         }
     }
 
-    pub fn worth_showing(&self, set: &Appraisal, scores: &Tally) -> Result<f64> {
-        ask(&self.vm, "worth_showing", (set, scores))
+    pub fn worth_showing(&self, run: &Showing, scores: &Tally) -> Result<f64> {
+        ask(&self.vm, "worth_showing", (run, scores))
     }
 
     pub fn worth_recommending(&self, set: &Appraisal) -> Result<f64> {
         ask(&self.vm, "worth_recommending", [set])
     }
 
-    pub fn worth_moving(&self, step: &Move) -> Result<f64> {
-        ask(&self.vm, "worth_moving", [step])
+    pub fn worth_playing(&self, set: &Appraisal, daring: f64) -> Result<f64> {
+        ask(&self.vm, "worth_playing", (set, daring))
     }
 
     pub fn trust(&self, scores: &Tally) -> Result<Trust> {

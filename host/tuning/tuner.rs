@@ -1,27 +1,22 @@
-//! Answers a goal's two questions: what to show next, and what is best so far.
+//! Runs the search that a goal has earned, and says what is best so far.
 
 use std::sync::atomic::AtomicBool;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::explain::explain;
 use super::play::{OnProgress, Players};
 use super::policy::{Policy, Tally};
-use super::pool::Pool;
-use super::search::Search;
-use super::space::Space;
-use super::study::Study;
-use super::{Goal, Playable, Progress};
+use super::search::{Breeder, Brief, Pool, Reckoning, Search, Space, Study, Weights};
+use super::show::imagine;
+use super::{Explanation, Goal, Playable, Progress};
 use crate::{Error, Result, Value, Values};
 
-/// The seeds of the runs that are shown are short enough to type.
-const SHOWN_SEEDS: std::ops::Range<u64> = 100_000..1_000_000;
-
-/// Searches a mind's weights for what a [`Goal`]'s scores favour.
+/// Searches a mind's weights for what a [`Goal`]'s scores and aims favour.
 ///
-/// The first question after a new score plays a few hundred runs on rayon's threads, and keeps them under
+/// The first question after a new score plays about a hundred runs on rayon's threads, and keeps them under
 /// `.hotwit/tuning/`; later ones are quick. Answers do not depend on the number of threads.
 pub struct Tuner<'a> {
     pub(super) goal: &'a Goal,
@@ -30,18 +25,8 @@ pub struct Tuner<'a> {
     pub(super) stop: Option<&'a AtomicBool>,
 }
 
-/// The run most worth scoring next.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Trial {
-    /// The values to play, on top of the goal's presets.
-    pub values: Values,
-    /// A fresh seed to play them with.
-    pub seed: u64,
-}
-
 /// The best weights so far.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Recommendation {
     /// Those that differ from the goal's presets. [`Edit::Tune`](crate::Edit::Tune) gives them to live agents.
@@ -50,6 +35,10 @@ pub struct Recommendation {
     pub changes: Vec<Change>,
     /// Why it should not be trusted yet, in words for the designer.
     pub caveat: Option<String>,
+    /// What the designer might do next, such as stop scoring.
+    pub advice: Option<String>,
+    /// Why these are the best.
+    pub explanation: Explanation,
 }
 
 /// A value that has moved.
@@ -65,15 +54,21 @@ pub struct Change {
 }
 
 impl<'a> Tuner<'a> {
-    /// A tuner with no game to play. It can only choose among the weights of the scored runs.
+    /// A tuner with no game to play. It goes by the runs that have been judged, or played live for the goal.
     pub fn new(goal: &'a Goal) -> Self {
         Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None }
+    }
+
+    /// Lets it search by playing this game unattended, if there is one.
+    #[must_use]
+    pub fn maybe_playing(self, game: Option<&'a dyn Playable>) -> Self {
+        Self { game, ..self }
     }
 
     /// Lets it search by playing this game unattended.
     #[must_use]
     pub fn playing(self, game: &'a dyn Playable) -> Self {
-        Self { game: Some(game), ..self }
+        self.maybe_playing(Some(game))
     }
 
     /// Calls this after each unattended run, from any thread.
@@ -88,89 +83,90 @@ impl<'a> Tuner<'a> {
         Self { stop: Some(stop), ..self }
     }
 
-    /// The run most worth scoring next. Asked again before a score comes, it gives another.
-    pub fn next_trial(&self) -> Result<Trial> {
-        if self.game.is_none() {
-            return Err(Error::refused("choosing a run to show needs a game that can be played unattended"));
-        }
-        let (space, policy) = (self.goal.space()?, Policy::new(&self.goal.project)?);
-        let mut pool = self.pool(&space, &policy)?;
-        let ranked = Study::new(self.goal, &space, &policy, &pool)?.to_show;
-        let at = *ranked.iter().find(|&&at| !pool.sets[at].shown).unwrap_or(&ranked[0]);
-        pool.sets[at].shown = true;
-        pool.trials = pool.trials.wrapping_add(1);
-        pool.save(self.goal)?;
-        let draw = xxh3_64_with_seed(&pool.trials.to_le_bytes(), self.digest());
-        let seed = SHOWN_SEEDS.start + draw % (SHOWN_SEEDS.end - SHOWN_SEEDS.start);
-        Ok(Trial { values: space.values(&pool.sets[at].weights), seed })
-    }
-
-    /// The best weights so far. It is refused until there is a score.
+    /// The best weights so far. It is refused until there is a judgement or an aim.
     pub fn recommend(&self) -> Result<Recommendation> {
         let (goal, space) = (self.goal, self.goal.space()?);
-        if goal.scores.is_empty() {
+        if goal.is_blank() {
             let Goal { mind, name, .. } = goal;
             return Err(Error::refused(format!(
                 "`{mind}` has no scores yet for the goal `{name}`; rate a run first"
             )));
         }
         let policy = Policy::new(&goal.project)?;
-        let trust = policy.trust(&Tally::of(goal))?;
-        let mut pool = self.pool(&space, &policy)?;
-        let best =
-            if trust.keep_hand_set { 0 } else { Study::new(goal, &space, &policy, &pool)?.to_recommend[0] };
+        let (mut pool, reckoning) = self.search(&space, &policy)?;
+        let mut tally = Tally { unmeasured: reckoning.taste.unmeasured, ..Tally::of(goal) };
+        let (mut weights, mut study) = (space.home(), None);
+        if !pool.sets.is_empty() {
+            let study = study.insert(reckoning.study(&mut pool, false)?);
+            let mut sets = if pool.is_live() { imagined(study, &pool)? } else { study.allowed(&pool) };
+            sets.insert(0, space.home());
+            let contest = study.contest(&sets)?;
+            weights = sets.swap_remove(contest.worths.imax());
+            // Live runs are also the only news of what the weights do, so one more may always help.
+            tally.room = (!pool.is_live() && goal.aims().is_empty()).then(|| contest.room());
+        }
+        let trust = policy.trust(&tally)?;
+        let weights = if trust.keep_hand_set { space.home() } else { weights };
 
-        let weights = &pool.sets[best].weights;
-        let changes = space.tunables.iter().zip(weights).filter_map(|(tunable, &to)| {
+        let changes = space.tunables.iter().zip(&weights).filter_map(|(tunable, &to)| {
             let from =
                 pool.recommended.get(&tunable.path).and_then(Value::as_number).unwrap_or(tunable.hand_set);
             (from != to).then(|| Change { path: tunable.path.clone(), from, to })
         });
-        let (changes, values) = (changes.collect(), space.values(weights));
+        let (changes, values) = (changes.collect(), space.values(&weights));
+        let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
         pool.recommended.clone_from(&values);
         pool.save(goal)?;
-        Ok(Recommendation { values, changes, caveat: trust.caveat })
+        Ok(Recommendation { values, changes, caveat: trust.caveat, advice: trust.advice, explanation })
     }
 
-    /// The pool, after whatever search the scores have earned since it was stored.
-    fn pool(&self, space: &Space, policy: &Policy) -> Result<Pool> {
-        let (goal, plan, scores) = (self.goal, &policy.plan, (self.goal.scores.len(), self.digest()));
-        let Some(game) = self.game else {
-            let mut pool = Pool::open(goal, space, Value::Nil)?;
-            pool.fill_from_scores(goal, space);
-            return Ok(pool);
+    /// The pool, after whatever search the goal has earned since it was stored.
+    pub(super) fn search<'s>(
+        &'s self,
+        space: &'s Space,
+        policy: &'s Policy,
+    ) -> Result<(Pool, Reckoning<'s>)> {
+        let (goal, plan, brief) = (self.goal, &policy.plan, Brief::new(self.goal, space));
+        let pool = match self.game {
+            Some(game) => Pool::open(goal, space, Some(game.setup()))?,
+            None => Pool::of_live_runs(goal, space, plan.most_sets.into())?,
         };
-        // In a list, so that no game's pool can be taken for one that was made without a game.
-        let pool = Pool::open(goal, space, vec![game.setup()].into())?;
-        let is_empty = pool.sets.is_empty();
-        if !is_empty && pool.searched_for == scores {
-            return Ok(pool);
-        }
+        let (is_empty, last) = (pool.sets.is_empty(), &pool.searched_for);
+        let Some(game) = self.game.filter(|_| is_empty || *last != brief) else {
+            return Reckoning::new(goal, space, policy, &pool).map(|reckoning| (pool, reckoning));
+        };
 
-        // A score that is replaced or withdrawn does not raise the count, and still earns a round.
-        let new_scores = scores.0.saturating_sub(pool.searched_for.0).max(1).min(scores.0);
-        let rounds = new_scores.min(plan.most_rounds.into());
+        // A score that is replaced or withdrawn, or a lock, does not raise the count, and still earns a round.
+        let viewings = brief.viewings.saturating_sub(last.viewings).max(1);
+        let rounds = match () {
+            () if goal.is_blank() => 0,
+            () if brief.aims != last.aims && !brief.aims.is_empty() => plan.aiming_rounds.into(),
+            () => viewings.min(plan.most_rounds.into()),
+        };
         let planned = rounds * plan.runs_per_round() + if is_empty { plan.first_runs() } else { 0 };
-        let players = Players::new(game, self, planned);
-        let random = Pcg64Mcg::seed_from_u64(scores.1 ^ pool.sets.len() as u64);
-        let mut search = Search { goal, space, policy, players, pool, random };
+        let random = Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
+        let mut search = Search { space, plan, players: Players::new(game, self, planned), pool, random };
         if is_empty {
             search.survey()?;
         }
-        search.adopt_scored(new_scores.min(plan.first_sets.into()))?;
-        (0..rounds).try_for_each(|_| search.round())?;
+        search.adopt(goal.judgements().rev().take(plan.first_sets.into()))?;
+        let reckoning = Reckoning::new(goal, space, policy, &search.pool)?;
+        (0..rounds).try_for_each(|_| search.round(&reckoning))?;
         let mut pool = search.pool;
-        pool.sets.iter_mut().for_each(|set| set.shown = false);
-        if goal.scores.is_empty() {
+        if goal.is_blank() {
             pool.recommended.clear();
         }
-        (pool.searched_for, pool.trials) = (scores, 0);
-        Ok(pool)
+        (pool.searched_for, pool.shown) = (brief, Vec::new());
+        Ok((pool, reckoning))
     }
+}
 
-    /// Changes with any score. It seeds the search, so the same scores give the same answers.
-    fn digest(&self) -> u64 {
-        let scores = self.goal.scores.values().map(|score| (score.stars, &score.metrics, &score.weights));
-        xxh3_64(&serde_json::to_vec(&(&self.goal.name, scores.collect::<Vec<_>>())).unwrap_or_default())
-    }
+/// The sets to choose from when none can be tried first: those that have been played, and the best that are forecast.
+fn imagined(study: &Study<'_>, pool: &Pool) -> Result<Vec<Weights>> {
+    let Reckoning { space, policy, .. } = study.reckoning;
+    let mut sets = imagine(study, pool, 0.0, &mut Pcg64Mcg::seed_from_u64(pool.searched_for.digest))?;
+    let breeder = Breeder { space, plan: &policy.plan, matters: pool.matters.clone() };
+    sets.truncate(policy.plan.imagined_children.max(1).into());
+    sets.push(breeder.polish(study, &sets[0])?);
+    Ok(sets.into_iter().chain(study.allowed(pool)).filter(|weights| space.admits(weights)).collect())
 }

@@ -65,11 +65,27 @@ local operate = field.record("GameOperate", {
   args = field.map({ of = argument, help = "Its arguments." }),
 }, { shorthand = "help" })
 
+local play = field.record("GamePlay", {
+  command = field.list({
+    of = field.text({}),
+    min = 1,
+    help = "The program and its arguments. It is started in the project's folder, without a shell.",
+  }),
+  timeout_s = field.number({
+    default = 120,
+    min = 0.1,
+    max = 86400,
+    unit = "s",
+    help = "An unattended run that takes longer is stopped, and the search with it.",
+  }),
+}, { optional = true, help = "How tuning launches the game to play one run." })
+
 return field.record("Game", {
   kinds = field.map({ of = kind, help = "The kinds of entity." }),
   globals = field.map({ of = property, dotted = true, help = "What every agent knows, such as `match.time_left_s`." }),
   events = field.map({ of = field.text({}), help = "What can happen, each with a line of help." }),
   operates = field.map({ of = operate, help = "What an agent can ask for." }),
   metrics = field.map({ of = field.text({}), help = "What the game measures about a run, each with a line of help." }),
+  play = play,
   scenery = field.list({ of = scenery, help = "Rectangles of ground that the editor draws, later ones on top." }),
 }, { help = "What a game offers. Methods are checked against it." })

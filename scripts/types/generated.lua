@@ -225,12 +225,17 @@
 
 --- What a game offers. Methods are checked against it.
 ---@class Game
+---@field play? GamePlay # How tuning launches the game to play one run.
 ---@field kinds? table<string, GameKind|string|false> # The kinds of entity.
 ---@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|false> # What every agent knows, such as `match.time_left_s`.
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
+
+---@class GamePlay
+---@field command? string[] # The program and its arguments. It is started in the project's folder, without a shell. Length: at least 1. Required.
+---@field timeout_s? number # An unattended run that takes longer is stopped, and the search with it. Range: 0.1 to 86400 s. Default: 120.
 
 ---@class GameKind
 ---@field draw? GameDrawing # How the editor draws it. No agent knows of this.
@@ -348,6 +353,7 @@
 ---| "state_switches" # How often an enemy changed what it was doing.
 ---| "target_switches" # How often an enemy went straight from one target to another.
 ---| "total_kg" # What they weigh.
+---| "won" # 1 for a win, and otherwise 0.
 
 ---@alias InputName
 ---| string

@@ -81,6 +81,10 @@ function host.forget(memory) end
 ---@param reason string? The Review that taught it, for the trace.
 function host.adjust(path, share, reason) end
 
+--- Counts one Review that was held against a step of an Expect, towards the run's `expects:met`.
+---@param is_met boolean
+function host.count_expect(is_met) end
+
 --- Multiplies all of this agent's lessons. Those that become too small to matter are dropped.
 ---@param factor number 1 keeps them as they are, and 0 unlearns them.
 function host.scale_lessons(factor) end

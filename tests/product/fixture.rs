@@ -127,7 +127,7 @@ impl Scene {
 /// The `hotwit` command, in a folder.
 pub fn command(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hotwit"));
-    command.current_dir(folder).args(args);
+    command.current_dir(folder).args(args).env("HOTWIT", env!("CARGO_BIN_EXE_hotwit"));
     command
 }
 

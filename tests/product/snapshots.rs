@@ -60,9 +60,9 @@ fn a_stored_run_replays_with_its_edits_and_reloads_until_a_method_changes() {
     random_yard(&mut host, 2, 200);
     let run = Run::load(&project, &Run::new(host.recording().unwrap()).save(&project).unwrap()).unwrap();
 
-    assert_eq!(Replay::new(&run.recording, &reloaded).unwrap().run().unwrap(), None);
+    assert_eq!(Replay::new(run.recording.as_ref().unwrap(), &reloaded).unwrap().run().unwrap(), None);
     let changed = edited(&reloaded, PLAN, "weight = 1,", "weight = 0,").unwrap();
-    assert!(Replay::new(&run.recording, &changed).unwrap().run().unwrap().is_some());
+    assert!(Replay::new(run.recording.as_ref().unwrap(), &changed).unwrap().run().unwrap().is_some());
 }
 
 #[test]

@@ -1,14 +1,23 @@
 //! Tuning from scores. The designers here are simulated.
 
 mod commands;
+mod explaining;
+mod judging;
+mod own_games;
+mod presets;
 mod scores;
 mod stand_in;
+mod steering;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hotwit::Values;
+use hotwit::record::{Metrics, Run};
 use hotwit::tuning::{Goal, Tuner};
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
 use stand_in::{COUNT, EVALUATE, HUNT, MARGIN, NEAR, Yard, likes_meals, likes_naps, mean};
 
 use crate::fixture::edited;
@@ -30,6 +39,41 @@ fn a_taste_for_a_middling_amount_is_found() {
     let best = Yard::new().tune("fussy", 16, |metrics| 5.0 - (metrics["meals"] - 9.0).abs() / 1.5);
     assert!(mean(&Values::new(), "meals") < 6.0);
     assert!((mean(&best.values, "meals") - 9.0).abs() < 1.5, "{best:?}");
+}
+
+/// The benchmark in small. The control shows weights from anywhere, and keeps those that scored best.
+#[test]
+fn eight_noisy_scores_do_better_than_thirty_two_of_a_random_search() {
+    let tastes: [fn(&Metrics) -> f64; 4] = [
+        |it| 0.2 + it["meals"] / 3.0,
+        |it| 5.0 - (it["naps"] - 8.0).abs() / 1.2,
+        |it| 1.5 + (it["naps"] - it["meals"]) / 3.0,
+        |it| 4.0 - (it["meals"] - 8.0).abs() / 2.0 + (it["purrs"] - 6.0) / 3.0,
+    ];
+    let (mut random, mut totals) = (Pcg64Mcg::seed_from_u64(5), [0.0; 3]);
+    for (nth, taste) in tastes.into_iter().enumerate() {
+        let noisy = |run: &Run, random: &mut Pcg64Mcg| {
+            (taste(&run.metrics) + 0.5 * random.sample::<f64, _>(StandardNormal)).round().clamp(1.0, 5.0)
+        };
+        let (yard, goal) = (Yard::new(), format!("designer_{nth}"));
+        for _ in 0..8 {
+            let (id, run) = yard.show(&goal);
+            yard.goal(&goal).rate(&id, &run, noisy(&run, &mut random)).unwrap();
+        }
+        let tried = (0..32).map(|_| {
+            let values = stand_in::scatter(&mut random);
+            (noisy(&stand_in::run(&values, random.random()), &mut random), values)
+        });
+        let searched = tried.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
+        for (total, values) in totals.iter_mut().zip([yard.best(&goal).values, searched, Values::new()]) {
+            *total += (0..100)
+                .map(|seed| taste(&stand_in::run(&values, seed).metrics).clamp(1.0, 5.0))
+                .sum::<f64>()
+                / 400.0;
+        }
+    }
+    let [tuned, searched, hand_set] = totals;
+    assert!(tuned > searched && tuned > hand_set + 1.5, "{totals:?}");
 }
 
 #[test]
@@ -116,13 +160,14 @@ fn editing_the_evaluator_changes_what_is_recommended() {
 #[test]
 fn a_mistake_in_the_evaluator_is_named() {
     for (old, new, cause) in [
-        ("runs_per_set = 4", "runs_per_set = 0", "at least 1"),
+        ("runs_per_set = 3", "runs_per_set = 0", "at least 1"),
         ("bump_width", "bump_widht", "bump_widht"),
-        ("-set.distance", "-set.distanse", "nil"),
+        ("* set.distance", "* set.distanse", "nil"),
     ] {
         let yard = Yard::new();
         let goal = Goal::open(&edited(&yard.project, SCRIPT, old, new).unwrap(), "cat", "default").unwrap();
-        let error = Tuner::new(&goal).playing(&yard).next_trial().unwrap_err().to_string();
+        let tuner = Tuner::new(&goal).playing(&yard);
+        let error = tuner.next_trial().and_then(|_| tuner.next_trial()).unwrap_err().to_string();
         assert!(error.starts_with(SCRIPT) && error.contains(cause), "{error}");
     }
 }
@@ -140,7 +185,7 @@ fn a_score_costs_one_round_and_showing_the_next_run_costs_none() {
     let goal = yard.rate("hungry", &second, likes_meals);
     let tuner = Tuner::new(&goal).playing(&yard).on_progress(|it| reports.lock().unwrap().push(it.played));
     tuner.recommend().unwrap();
-    assert!((150..=200).contains(&(yard.played() - before)));
+    assert!((80..=120).contains(&(yard.played() - before)));
     assert_eq!(reports.lock().unwrap().iter().max(), Some(&(yard.played() - before)));
 }
 
@@ -181,14 +226,4 @@ fn scores_still_count_after_the_tunables_and_metrics_are_edited() {
     let best = yard.best("hungry");
     assert_eq!(best.values.keys().collect::<Vec<_>>(), [HUNT]);
     assert!((1.2..=1.5).contains(&best.values[HUNT].as_number().unwrap()), "{best:?}");
-}
-
-#[test]
-fn with_no_game_to_play_the_best_of_the_scored_weights_is_recommended() {
-    let yard = Yard::new();
-    yard.tune("hungry", 10, likes_meals);
-    let (goal, before) = (yard.goal("hungry"), yard.played());
-    let best = Tuner::new(&goal).recommend().unwrap();
-    assert_eq!(yard.played(), before);
-    assert!(mean(&best.values, "meals") > mean(&Values::new(), "meals") + 2.0, "{best:?}");
 }

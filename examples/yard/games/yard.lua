@@ -12,4 +12,5 @@ return {
     purr = "Does nothing much.",
   },
   metrics = { meals = "Mice eaten." },
+  play = { command = { "python3", "play.py" } },
 }

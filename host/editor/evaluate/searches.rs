@@ -31,7 +31,9 @@ impl Searches {
         let stop = lock(&self.stop).clone();
         let _turn = lock(&self.turn);
         let (goal, report) = (open()?, |progress| *lock(&self.progress) = Some(progress));
-        let answer = work(&goal, Tuner::new(&goal).on_progress(report).until(&stop));
+        let game = goal.playable();
+        let answer =
+            work(&goal, Tuner::new(&goal).maybe_playing(game.as_deref()).on_progress(report).until(&stop));
         *lock(&self.progress) = None;
         if answer.is_err() && stop.load(Ordering::Relaxed) { Ok(Json::Null) } else { answer }
     }

@@ -78,6 +78,11 @@ export const state = {
    * @type {Entry[]}
    */
   log: [],
+  /**
+   * The stretch that is marked on the timeline.
+   * @type {{ from_s: number, to_s: number } | null}
+   */
+  marked: null,
 };
 
 /** @typedef {"project" | "view"} Topic */

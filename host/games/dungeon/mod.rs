@@ -26,6 +26,7 @@ pub(super) const SAMPLE: Sample = Sample {
     dt_s: 1.0 / FRAMES_PER_S as f64,
     seconds: 60.0,
     agents: 1..=1_000_000,
+    has_rivals: false,
     begin: |setup, _| Box::new(Dungeon::new(setup)),
 };
 

@@ -20,6 +20,7 @@ pub(super) const SAMPLE: Sample = Sample {
     dt_s: 1.0 / FRAMES_PER_S as f64,
     seconds: 300.0,
     agents: 1..=64,
+    has_rivals: true,
     begin: |setup, seconds| Box::new(Fishing::new(setup, seconds)),
 };
 
@@ -134,7 +135,9 @@ impl Game for Fishing {
 
     fn metrics(&self) -> Metrics {
         let (own, conduct) = (self.anglers[0].tally.metrics(), self.conduct.metrics());
-        let all = own.into_iter().chain(conduct).chain([("lead_kg", self.lead_kg(LEAD))]);
+        let lead_kg = self.lead_kg(LEAD);
+        let all =
+            own.into_iter().chain(conduct).chain([("lead_kg", lead_kg), ("won", (lead_kg > 0.0).into())]);
         all.map(|(name, value)| (name.into(), value)).collect()
     }
 

@@ -3,22 +3,30 @@
 use std::path::Path;
 
 use hotwit::Project;
+use hotwit::games::Setup;
+use hotwit::record::Run;
 use serde_json::Value as Json;
 
 use crate::fixture::{hotwit, hotwit_json};
 
-fn done(folder: &Path, line: &str) -> Json {
+pub fn done(folder: &Path, line: &str) -> Json {
     let (status, answer) = hotwit_json(folder, &line.split(' ').collect::<Vec<_>>());
     assert_eq!(status, 0, "{line}: {answer}");
     answer
 }
 
-/// The fishing project, with a search that is cut down by these edits to its plan.
-fn fishing_with(plan: &str) -> tempfile::TempDir {
+/// The fishing project, with a search that is cut down.
+pub fn fishing_with(plan: &str) -> tempfile::TempDir {
     let (folder, source) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
     for part in ["methods", "presets"] {
         crate::fixture::copy_folder(&source.join(part), &folder.path().join(part));
     }
+    cut_the_search(folder.path(), plan);
+    folder
+}
+
+/// `plan` is Lua that changes the search's plan.
+pub fn cut_the_search(folder: &Path, plan: &str) {
     let cut = format!(
         "local full = evaluator.search_plan
          function evaluator.search_plan() local plan = full(); {plan}; return plan end
@@ -26,9 +34,8 @@ fn fishing_with(plan: &str) -> tempfile::TempDir {
     );
     let script =
         Project::stock().unwrap().file("scripts/evaluator.lua").unwrap().replace("return evaluator", &cut);
-    std::fs::create_dir(folder.path().join("scripts")).unwrap();
-    std::fs::write(folder.path().join("scripts/evaluator.lua"), script).unwrap();
-    folder
+    std::fs::create_dir(folder.join("scripts")).unwrap();
+    std::fs::write(folder.join("scripts/evaluator.lua"), script).unwrap();
 }
 
 #[test]
@@ -55,7 +62,12 @@ fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
     let first = done(at, "tune next fishing --seconds 30 --goal calm --preset novice --seed 7");
     assert_eq!(first["metrics"], done(at, "run fishing --seconds 30 --preset novice --seed 7")["metrics"]);
     assert_eq!(done(at, &format!("rate {} 1", first["run"].as_str().unwrap()))["goal"], "calm");
-    assert_ne!(done(at, "tune next fishing --seconds 30 --goal calm")["run"], first["run"]);
+    assert_ne!(done(at, "tune next fishing --goal calm")["run"], first["run"]);
+    let stored = Run::load(
+        &Project::open(at).unwrap(),
+        done(at, "tune next fishing --goal calm")["run"].as_str().unwrap(),
+    );
+    assert_eq!(Setup::of(&stored.unwrap()).unwrap().seconds, Some(30.0));
     let told = String::from_utf8(hotwit(at, &["rate", "last", "5"]).stdout).unwrap();
     assert!(told.contains("`calm` has 2 scores") && told.contains("too early"), "{told}");
     assert!(told.contains(" up from ") || told.contains(" down from "), "{told}");

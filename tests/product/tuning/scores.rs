@@ -28,7 +28,8 @@ fn rating_a_run_again_replaces_its_score_and_scores_outlive_their_runs() {
     std::fs::remove_dir_all(yard.path(".hotwit")).unwrap();
     let goal = yard.goal("default");
     assert_eq!((goal.scored_runs(), goal.stars(&dull), goal.stars(&keen)), (2, Some(1.0), Some(4.5)));
-    assert_eq!(hotwit_json(yard.folder.path(), &["preset", "save", "cat", "keen"]).1["values"][HUNT], 1.8);
+    let saved = hotwit_json(yard.folder.path(), &["preset", "save", "cat", "keen"]).1;
+    assert!(saved["values"][HUNT].as_f64().unwrap() > 1.4, "{saved}");
 }
 
 #[test]
@@ -51,11 +52,14 @@ fn a_withdrawn_score_no_longer_counts_but_its_line_stays() {
     let yard = Yard::new();
     let (at, dull, keen) = (yard.folder.path(), stored(&yard, 2), stored(&yard, 18));
     hotwit_json(at, &["rate", &dull, "1"]);
-    assert_eq!(hotwit_json(at, &["rate", &keen, "5"]).1["changes"][0]["to"], 1.8);
+    let alone = hotwit_json(at, &["tune", "explain", "cat"]).1;
+    hotwit_json(at, &["rate", &keen, "5", "--less", "naps"]);
+    assert_ne!(hotwit_json(at, &["tune", "explain", "cat"]).1["explanation"], alone["explanation"]);
     let before = std::fs::read_to_string(yard.path(FILE)).unwrap();
 
     let undone = hotwit_json(at, &["rate", &keen, "--undo"]).1;
-    assert!(undone["scores"] == 1 && undone["changes"][0]["from"] == 1.8, "{undone}");
+    assert_eq!((&undone["scores"], yard.goal("default").summary()), (&1.into(), "1 score".into()));
+    assert_eq!(hotwit_json(at, &["tune", "explain", "cat"]).1["explanation"], alone["explanation"]);
     assert!(std::fs::read_to_string(yard.path(FILE)).unwrap().starts_with(&before));
     let (status, again) = hotwit_json(at, &["rate", &keen, "--undo"]);
     assert!(status == 1 && again.to_string().contains("has no score"), "{again}");
@@ -85,7 +89,7 @@ fn withdrawing_a_score_does_not_start_the_search_again() {
 fn a_torn_damaged_or_newer_line_costs_no_other_score() {
     let yard = Yard::new();
     rate(&yard, "first", 2.0);
-    let line = std::fs::read_to_string(yard.path(FILE)).unwrap();
+    let line = format!("{}\n", std::fs::read_to_string(yard.path(FILE)).unwrap().lines().last().unwrap());
     let others = [
         b"<<<<<<< \xff\xfe\n".to_vec(),
         line.replace("\"version\":1", "\"version\":2").into_bytes(),
@@ -149,6 +153,18 @@ fn bad_requests_are_refused_with_the_cause_and_leave_nothing_behind() {
     }
     refuses(&["rate", &id, "3", "--note", &"长".repeat(2001)], "expected up to 2000");
     refuses(&["rate", &id, "--undo"], "has no score");
+    refuses(&["rate", &id, "3", "--more", "meels"], "did you mean `meals`?");
+    refuses(&["rate", &id, "3", "--more", "naps", "--less", "naps"], "both more and less");
+    refuses(&["rate", &id, "3", "--at", "5"], "only all of it can be scored");
+    refuses(&["rate", &id, "3", "--from", "9", "--to", "0:05"], "must end after it starts");
+    refuses(&["prefer", &id, "last"], "two different runs");
+    refuses(&["prefer", "last", "previous"], "not two stored runs");
+    refuses(&["tune", "lock", "cat", "plan.noise"], "unknown tunable value");
+    refuses(&["tune", "lock", "cat", &format!("{HUNT}=9")], "expected 0 to 2");
+    refuses(&["tune", "auto", "cat", "--most", "mice"], "unknown metric `mice`");
+    refuses(&["tune", "auto", "cat", "--target", "meals=inf"], "expected a number");
+    refuses(&["tune", "auto", "cat", "--save", "../keen"], "cannot name a preset");
+    refuses(&["tune", "undo", "cat"], "nothing to take back");
     refuses(&["rate", &id, "3", "--goal", "../up"], "cannot name a goal");
     refuses(&["preset", "save", "cat", "keen"], "no scores yet");
     refuses(&["preset", "save", "cat", "../keen"], "cannot name a preset");

@@ -1,12 +1,11 @@
 //! A game whose metrics are a noisy formula of the cat's weights, so that thousands of runs take no time.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hotwit::record::{Frames, Metrics, Run};
+use hotwit::record::{Metrics, Run};
 use hotwit::tuning::{Goal, Playable, Player, Recommendation, Trial, Tuner};
-use hotwit::{Host, Project, Result, Value, Values};
+use hotwit::{Project, Result, Value, Values};
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
@@ -49,6 +48,15 @@ fn metrics(values: &Values, seed: u64) -> Metrics {
     means.map(|(name, mean)| (name.into(), mean + random.random_range(-1.5..1.5))).into()
 }
 
+/// Weights from anywhere that the Methods accept.
+pub fn scatter(random: &mut impl RngExt) -> Values {
+    let draw = |(path, _, min, max): (&str, f64, f64, f64)| {
+        let value: f64 = random.random_range(min..max);
+        (path.into(), if max > 2.0 { value.ceil() } else { value }.into())
+    };
+    TUNABLES.map(draw).into()
+}
+
 /// Over fresh seeds.
 pub fn mean(values: &Values, metric: &str) -> f64 {
     (0..100).map(|seed| metrics(values, seed)[metric]).sum::<f64>() / 100.0
@@ -63,14 +71,8 @@ pub fn likes_naps(metrics: &Metrics) -> f64 {
 }
 
 pub fn run(values: &Values, seed: u64) -> Run {
-    static BLANK: LazyLock<Run> = LazyLock::new(|| {
-        let mut host = Host::new(&cat_project(), 1).unwrap();
-        host.record(Frames::Remade);
-        Run::new(host.recording().unwrap())
-    });
-    let mut run = BLANK.clone();
+    let mut run = Run::of("cat", metrics(values, seed));
     run.weights = TUNABLES.iter().map(|tunable| tunable.0.into()).zip(weights(values)).collect();
-    (run.mind, run.metrics) = (Some("cat".into()), metrics(values, seed));
     run
 }
 
@@ -78,6 +80,8 @@ pub struct Yard {
     pub folder: TempDir,
     pub project: Project,
     pub level: &'static str,
+    /// Whether a seed always gives the same run.
+    pub repeats: bool,
     played: AtomicUsize,
 }
 
@@ -92,8 +96,15 @@ impl Yard {
         std::fs::write(folder.path().join(EVALUATE), evaluate).unwrap();
         let game = cat_project().file("games/yard.lua").unwrap().to_owned();
         let game = game.replace("meals =", r#"naps = "Naps taken.", purrs = "Purrs.", meals ="#);
+        let game = game.replace("play =", "-- play =");
         std::fs::write(folder.path().join("games/yard.lua"), game).unwrap();
-        Self { project: Project::open(folder.path()).unwrap(), folder, level: "lawn", played: 0.into() }
+        Self {
+            project: Project::open(folder.path()).unwrap(),
+            folder,
+            level: "lawn",
+            repeats: true,
+            played: 0.into(),
+        }
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -120,6 +131,12 @@ impl Yard {
         goal
     }
 
+    /// Plays the run most worth scoring, and gives it with an id.
+    pub fn show(&self, goal: &str) -> (String, Run) {
+        let trial = Tuner::new(&self.goal(goal)).playing(self).next_trial().unwrap();
+        (format!("cat-{}", trial.seed), run(&trial.values, trial.seed))
+    }
+
     pub fn tune(&self, goal: &str, rounds: usize, taste: impl Fn(&Metrics) -> f64) -> Recommendation {
         for _ in 0..rounds {
             self.rate(goal, &Tuner::new(&self.goal(goal)).playing(self).next_trial().unwrap(), &taste);
@@ -140,7 +157,7 @@ impl Playable for Yard {
 
 impl Player for &Yard {
     fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics> {
-        self.played.fetch_add(1, Ordering::Relaxed);
-        Ok(metrics(values, seed))
+        let nth = self.played.fetch_add(1, Ordering::Relaxed);
+        Ok(metrics(values, if self.repeats { seed } else { seed + u64::from(nth == 0) }))
     }
 }

@@ -3,10 +3,11 @@
 /** @import { Comparison } from "./tuning.js" */
 
 import { h, short } from "../dom.js";
+import { attempt, toast } from "../shell/toast.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
-import { metricHelp } from "./run.js";
-import { compare, tuning, watch } from "./tuning.js";
+import { gameMetrics } from "./run.js";
+import { ask, compare, tuning, watch } from "./tuning.js";
 
 /** @returns {HTMLElement} */
 export function comparisonSection() {
@@ -15,9 +16,11 @@ export function comparisonSection() {
     () => ({
       comparison: tuning.comparison,
       playing: playing(),
+      isSample: Boolean(state.view?.setup),
+      isPlayable: tuning.overview?.is_playable,
       disabled: Object.keys(tuning.best?.values ?? {}).length === 0 || tuning.jobs.length > 0,
     }),
-    ({ comparison, playing, disabled }) => [
+    ({ comparison, playing, isSample, isPlayable, disabled }) => [
       h(
         "div",
         { class: "row" },
@@ -25,7 +28,7 @@ export function comparisonSection() {
         h(
           "button",
           { class: "quiet", disabled, "aria-pressed": `${playing === "start"}`, onclick: () => play({}) },
-          "Watch start",
+          isSample ? "Watch start" : "Apply start",
         ),
         h(
           "button",
@@ -35,9 +38,9 @@ export function comparisonSection() {
             "aria-pressed": `${playing === "best"}`,
             onclick: () => play(tuning.best?.values ?? {}),
           },
-          "Watch best",
+          isSample ? "Watch best" : "Apply best",
         ),
-        h("button", { disabled, onclick: compare }, "Compare"),
+        isPlayable && h("button", { disabled, onclick: compare }, "Compare"),
       ),
       comparison && table(comparison),
     ],
@@ -54,21 +57,23 @@ function playing() {
 }
 
 /**
- * Keeps the seed, so that both sides are seen in the same world.
+ * A sample game keeps its seed, so that both sides are seen in the same world. A real one's agents change as they play.
  * @param {Record<string, number>} values
  */
-function play(values) {
-  const setup = tuning.overview?.setup;
-  if (setup) watch({ ...setup, seed: state.view?.setup?.seed ?? setup.seed, values });
+async function play(values) {
+  const [setup, seed] = [tuning.overview?.setup, state.view?.setup?.seed];
+  if (setup && seed !== undefined) watch({ ...setup, seed, values });
+  else if (await attempt(ask("apply", { values }))) toast("The mind's agents have these weights now.");
 }
 
 /** @param {Comparison} comparison */
 function table({ seeds, metrics }) {
-  const rows = Object.entries(metrics).map(([name, { start, tuned, luck }]) => {
+  const shown = Object.entries(metrics).filter(([name]) => !name.startsWith("act:"));
+  const rows = shown.map(([name, { start, tuned, luck }]) => {
     const isClear = Math.abs(tuned - start) > luck;
     return h(
       "tr",
-      { class: isClear ? "ev-clear" : "dim", title: metricHelp(name) },
+      { class: isClear ? "ev-clear" : "dim", title: gameMetrics()[name] },
       h("td", null, name),
       [short(start), short(tuned)].map((text) => h("td", { class: "num" }, text)),
       h("td", { class: "num" }, tuned > start && "+", short(tuned - start)),

@@ -58,8 +58,9 @@ export function goalSection() {
  * @param {string} chosen
  * @param {string[]} names
  * @param {(name: string) => void} take
+ * @returns {HTMLElement}
  */
-function choice(label, chosen, names, take) {
+export function choice(label, chosen, names, take) {
   const options = [...new Set([...names, chosen])].map((value) =>
     h("option", { value, selected: value === chosen }, value || "Method files"),
   );

@@ -4,9 +4,12 @@ import { h } from "../dom.js";
 import { call, describe } from "../link.js";
 import { showTab } from "../shell/tabs.js";
 import { attempt } from "../shell/toast.js";
-import { on, state } from "../state.js";
+import { currentMind, on, state } from "../state.js";
+import { aimsSection } from "./aims.js";
 import { comparisonSection } from "./comparison.js";
 import { goalSection } from "./goal.js";
+import { likesSection } from "./likes.js";
+import { momentSection } from "./moment.js";
 import { part, redraw } from "./part.js";
 import { presetsSection } from "./presets.js";
 import { followRun, rate, runSection } from "./run.js";
@@ -17,20 +20,23 @@ import { weightsSection } from "./weights.js";
 /** @type {Record<string, string>} */
 const DOING = { best: "Trying weights", next: "Choosing a run", compare: "Comparing", save: "Saving" };
 
+const LOOK_AGAIN_MS = 2000;
+
 /** @returns {HTMLElement} */
 export function evaluatePanel() {
   const panel = h(
     "div",
     { id: "evaluate" },
-    h(
-      "p",
-      { class: "empty ev-real" },
-      "Scoring needs a sample game for now, because tuning plays hundreds of matches unattended. ",
-      "You can load a preset on the watched agent here.",
-    ),
-    h("div", { class: "ev-sample" }, goalSection(), warnings(), runSection(), weightsSection(), comparisonSection()),
+    goalSection(),
+    warnings(),
+    runSection(),
+    momentSection(),
+    likesSection(),
+    weightsSection(),
+    comparisonSection(),
+    aimsSection(),
     presetsSection(),
-    h("div", { class: "ev-sample" }, scoresSection()),
+    scoresSection(),
     progress(),
   );
 
@@ -41,13 +47,15 @@ export function evaluatePanel() {
   on("view", () => {
     const { setup, epoch } = state.view ?? {};
     panel.classList.toggle("real", !setup);
-    if (setup && setup.game !== tuning.mind) choose(setup.game);
+    const mind = setup?.game ?? currentMind();
+    if (mind && mind !== tuning.mind) choose(mind);
     followRun();
-    if (panel.hidden) return void (read = "");
-    const wanted = JSON.stringify([tuning.mind, tuning.goal, epoch]);
-    if (setup && read !== wanted) refresh();
+    if (panel.hidden || !mind) return void (read = "");
+    // A real game ends its runs when it likes.
+    const wanted = JSON.stringify([tuning.mind, tuning.goal, setup ? epoch : Math.floor(Date.now() / LOOK_AGAIN_MS)]);
+    if (read !== wanted) refresh();
     read = wanted;
-    if (setup) keepBestFresh();
+    keepBestFresh();
     redraw();
   });
   addEventListener("keydown", scoreByKey);
@@ -59,7 +67,7 @@ function scoreByKey(event) {
   const field = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])";
   const isTyping = event.target instanceof Element && event.target.closest(field);
   const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-  if (!/^[1-5]$/.test(event.key) || isTyping || !isPlain || !state.view?.setup) return;
+  if (!/^[1-5]$/.test(event.key) || isTyping || !isPlain) return;
   event.preventDefault();
   // A key that was hit by accident must be seen, so that it can be undone.
   showTab("evaluate");

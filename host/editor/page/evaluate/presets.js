@@ -4,12 +4,13 @@ import { h } from "../dom.js";
 import { call } from "../link.js";
 import { attempt, toast } from "../shell/toast.js";
 import { currentMind, state } from "../state.js";
+import { differences } from "./differences.js";
 import { part } from "./part.js";
-import { tuning, watch, work } from "./tuning.js";
+import { isBlank, tuning, watch, work } from "./tuning.js";
 
 /** @returns {HTMLElement} */
 export function presetsSection() {
-  return h("div", { class: "section ev-presets" }, h("h3", null, "Presets"), saver(), loader());
+  return h("div", { class: "section ev-presets" }, h("h3", null, "Presets"), saver(), loader(), differences());
 }
 
 /** @param {string | undefined} mind */
@@ -41,7 +42,7 @@ function saver() {
 
   const button = part(
     h("span"),
-    () => !tuning.overview?.scores.length || tuning.jobs.includes("save"),
+    () => isBlank() || tuning.jobs.includes("save"),
     (disabled) => h("button", { disabled }, "Save preset"),
   );
   const question = part(
@@ -58,12 +59,12 @@ function saver() {
     event.preventDefault();
     save(false);
   };
-  return h("div", { class: "ev-sample" }, h("form", { class: "row", onsubmit }, name, button), question);
+  return h("div", null, h("form", { class: "row", onsubmit }, name, button), question);
 }
 
 function loader() {
   return part(
-    h("div", { class: "row ev-load", role: "group", "aria-label": "Load a preset" }),
+    h("div", { class: "row ev-pills", role: "group", "aria-label": "Load a preset" }),
     () => ({
       names: presetsOf(currentMind()),
       loaded: /** @type {string[] | undefined} */ ((state.view?.setup ?? state.view?.watched)?.presets),

@@ -1,8 +1,10 @@
-// The goal's scores so far, newest first. Each can be changed, watched again or taken back.
+// All that has been said for the goal, newest first. Each answer can be taken back, and a score changed.
 
-/** @import { Score } from "./tuning.js" */
+/** @import { Judgement } from "./tuning.js" */
 
 import { h, short } from "../dom.js";
+import { clock } from "../shell/words.js";
+import { state } from "../state.js";
 import { part } from "./part.js";
 import { starButtons } from "./stars.js";
 import { change, tuning, watch, withdraw } from "./tuning.js";
@@ -11,43 +13,50 @@ import { change, tuning, watch, withdraw } from "./tuning.js";
 export function scoresSection() {
   return part(
     h("div", { class: "section" }),
-    () => tuning.overview?.scores ?? [],
-    (scores) => [
+    () => tuning.overview?.judgements ?? [],
+    (all) => [
       h("h3", null, "Scores"),
-      scores.length === 0 && h("p", { class: "dim" }, "None yet for this goal."),
-      h("ol", { class: "ev-scores", "aria-label": "Scores" }, scores.map(row).reverse()),
+      all.length === 0 && h("p", { class: "dim" }, "None yet for this goal."),
+      h("ol", { class: "ev-scores", "aria-label": "Scores" }, all.map(row).reverse()),
     ],
   );
 }
 
 /**
- * @param {Score} score
+ * @param {Judgement} judgement
  * @param {number} index
  */
-function row({ run, stars, note, metrics, setup }, index) {
+function row(judgement, index) {
+  const { key, run, stars, note = "", metrics = {}, setup } = judgement;
   const measured = Object.entries(metrics).map(([name, value]) => `${name}: ${short(value)}`);
-  const gist = (tuning.overview?.metrics ?? []).filter((name) => name in metrics).slice(0, 3);
   const input = h("input", {
     class: "grow clip",
     value: note,
     maxlength: 2000,
     title: note,
     "aria-label": `Note on score ${index + 1}`,
-    placeholder: gist.map((name) => `${name} ${short(metrics[name])}`).join(" · "),
-    onchange: () => change("amend", { run, note: input.value }),
+    placeholder: gist(judgement),
+    onchange: () => change("amend", { key, note: input.value }),
   });
+  const again = { class: "quiet", title: "Play it again, with today's Methods", onclick: () => setup && watch(setup) };
   return h(
     "li",
     { class: "row" },
     h("span", { class: "num dim", title: [run, ...measured].join("\n") }, index + 1),
-    starButtons(stars, (stars) => change("amend", { run, stars })),
-    input,
-    setup &&
-      h(
-        "button",
-        { class: "quiet", title: "Play it again, with today's Methods", onclick: () => watch(setup) },
-        "Watch",
-      ),
-    h("button", { class: "quiet", title: "Take this score back", onclick: () => withdraw(run) }, "Undo"),
+    stars
+      ? [starButtons(stars, (stars) => change("amend", { key, stars })), input]
+      : h("span", { class: "grow clip", title: gist(judgement) }, gist(judgement)),
+    setup && state.view?.setup && h("button", again, "Watch"),
+    h("button", { class: "quiet", title: "Take this back", onclick: () => withdraw(key) }, "Undo"),
   );
+}
+
+/** @param {Judgement} judgement */
+function gist({ kind, metrics = {}, from_s = 0, to_s = 0, metric, way, than, better, worse, tie }) {
+  if (kind === "wish") return `${way} ${metric} than ${typeof than === "number" ? short(than) : "at the start"}`;
+  if (kind === "preference") return `${better?.run} is ${tie ? "as good as" : "better than"} ${worse?.run}`;
+  const plans = Object.keys(metrics).flatMap((name) => (name.startsWith("plan:") ? name.slice("plan:".length) : []));
+  if (kind === "stretch") return `${clock(from_s)} to ${clock(to_s)}: ${plans.join(", ")}`;
+  const named = (tuning.overview?.metrics ?? []).filter((name) => name in metrics).slice(0, 3);
+  return named.map((name) => `${name} ${short(metrics[name])}`).join(" · ");
 }

@@ -7,22 +7,54 @@ import { Refusal, call } from "../link.js";
 import { attempt, toast } from "../shell/toast.js";
 import { state } from "../state.js";
 
-/** @typedef {{ run: string, stars: number, note: string, metrics: Record<string, number>, setup: Setup | null }} Score */
-/** @typedef {{ path: string, help: string, min: number, max: number, start: number }} Weight */
+/** @typedef {{ run: string, metrics: Record<string, number>, setup: Setup | null }} Seen */
+/** @typedef {string | { target: number }} Aim */
+
+/**
+ * A line of the goal's file. Its `kind` says which of the rest it has.
+ * @typedef {{ key: string, kind: "score" | "stretch" | "preference" | "wish" } & Partial<Seen & Stars & Others>} Judgement
+ * @typedef {{ stars: number, note: string, from_s: number, to_s: number }} Stars
+ * @typedef {{ better: Seen, worse: Seen, tie: boolean, metric: string, way: string, than: number | null }} Others
+ */
+
+/**
+ * @typedef {object} Weight
+ * @property {string} path
+ * @property {string} help
+ * @property {number} min
+ * @property {number} max
+ * @property {number} start
+ * @property {[number, "locked" | "edited" | "unused"] | null} held
+ */
 
 /**
  * @typedef {object} Overview
  * @property {string[]} goals
  * @property {string[]} presets Those that the goal starts from.
  * @property {Setup | null} setup The match that it is tuned on.
- * @property {Score[]} scores Oldest first.
+ * @property {boolean} is_playable Whether its game can be played unattended.
+ * @property {Judgement[]} judgements Oldest first.
+ * @property {Record<string, Aim>} aims
+ * @property {Seen[]} live_runs The last two, newest first.
+ * @property {number} live_run_count
  * @property {Weight[]} weights
  * @property {string[]} metrics Those that tuning watches.
  * @property {string[]} overridden The PATHs that have unsaved values.
  * @property {Problem[]} warnings
  */
 
-/** @typedef {{ values: Record<string, number>, changes: { path: string, from: number, to: number }[], caveat: string | null }} Best */
+/**
+ * The library's `Recommendation`.
+ * @typedef {object} Best
+ * @property {Record<string, number>} values
+ * @property {{ path: string, from: number, to: number }[]} changes
+ * @property {string | null} caveat
+ * @property {string | null} advice
+ * @property {{ likes: Liking[], shifts: { path: string, gives: string[] }[], effects: Effect[] }} explanation
+ */
+
+/** @typedef {{ name: string, words: string, help: string, chance: number, sureness: string, curve: number[][], scored: number[][] }} Liking */
+/** @typedef {{ metric: string, from: number, to: number, is_clear: boolean }} Effect */
 /** @typedef {{ seeds: number, metrics: Record<string, { start: number, tuned: number, luck: number }> }} Comparison */
 
 const POLL_MS = 200;
@@ -122,8 +154,14 @@ export async function work(name, args) {
 /** @returns {string} It changes with anything that the best weights depend on. */
 function basis() {
   const { mind, goal, overview } = tuning;
-  const scores = overview?.scores.map(({ run, stars }) => [run, stars]);
-  return JSON.stringify([mind, goal, state.view?.revision, overview?.presets, overview?.setup, scores]);
+  const said = overview?.judgements.map((judgement) => ({ ...judgement, note: "" }));
+  const { presets, setup, aims, weights, live_run_count } = overview ?? {};
+  return JSON.stringify([mind, goal, state.view?.revision, presets, setup, said, aims, weights, live_run_count]);
+}
+
+/** @returns {boolean} Whether the goal has nothing to go by. */
+export function isBlank() {
+  return !tuning.overview?.judgements.length && Object.keys(tuning.overview?.aims ?? {}).length === 0;
 }
 
 /** Searches for the best weights if those that are shown are out of date. */
@@ -131,7 +169,7 @@ export async function keepBestFresh() {
   if (!tuning.overview || tuning.jobs.includes("best") || searched === basis()) return;
   const asked = (searched = basis());
   Object.assign(tuning, { comparison: null, failure: "" });
-  if (tuning.overview.scores.length === 0) return void (tuning.best = null);
+  if (isBlank()) return void (tuning.best = null);
   let [best, failure] = [/** @type {Best | null} */ (null), ""];
   try {
     best = (await work("best")) ?? null;
@@ -154,9 +192,9 @@ export async function compare() {
   if (comparison && asked === basis()) tuning.comparison = comparison;
 }
 
-/** @param {string} run */
-export async function withdraw(run) {
-  if (await change("withdraw", { run })) toast("The score no longer counts.");
+/** @param {string} key */
+export async function withdraw(key) {
+  if (await change("withdraw", { key })) toast("That no longer counts.");
 }
 
 /**

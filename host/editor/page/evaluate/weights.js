@@ -2,10 +2,10 @@
 
 /** @import { Best, Weight } from "./tuning.js" */
 
-import { h, short } from "../dom.js";
+import { h, short, svg } from "../dom.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
-import { searchAgain, tuning } from "./tuning.js";
+import { change, tuning } from "./tuning.js";
 
 /** @returns {HTMLElement} */
 export function weightsSection() {
@@ -29,29 +29,13 @@ export function weightsSection() {
     "div",
     { class: "section" },
     h("div", { class: "row" }, h("h3", { class: "grow" }, "Weights"), legend),
-    advice(),
     moved,
     h("details", null, summary, still),
   );
 }
 
-function advice() {
-  return part(
-    h("div", { class: "ev-advice" }),
-    () => ({ scores: tuning.overview?.scores.length, caveat: tuning.best?.caveat, failure: tuning.failure }),
-    ({ scores, caveat, failure }) => {
-      if (failure)
-        return h("p", { class: "warn" }, failure, " ", h("button", { onclick: searchAgain }, "Search again"));
-      const first =
-        "Score about a dozen runs, and the weights move towards what you like. Some runs are bad on purpose.";
-      const text = scores === 0 ? first : caveat;
-      return text && h("p", { class: "dim" }, text);
-    },
-  );
-}
-
 /**
- * Those that have moved, farthest first, or else the others.
+ * Those that have moved or are locked, farthest first, or else the others.
  * @param {boolean} haveMoved
  */
 function weights(haveMoved) {
@@ -60,11 +44,12 @@ function weights(haveMoved) {
   return (overview?.weights ?? [])
     .map((weight) => ({
       ...weight,
-      best: best?.values[weight.path] ?? weight.start,
+      best: weight.held?.[0] ?? best?.values[weight.path] ?? weight.start,
       now: playing[weight.path],
+      gives: best?.explanation.shifts.find((shift) => shift.path === weight.path)?.gives ?? [],
       last: best?.changes.find((change) => change.path === weight.path),
     }))
-    .filter(({ start, best }) => (start !== best) === haveMoved)
+    .filter(({ start, best, held }) => (start !== best || (held !== null && held[1] !== "unused")) === haveMoved)
     .sort((a, b) => Math.abs(b.best - b.start) / (b.max - b.min) - Math.abs(a.best - a.start) / (a.max - a.min));
 }
 
@@ -77,8 +62,8 @@ function rows(haveMoved) {
   );
 }
 
-/** @param {Weight & { best: number, now: unknown, last: Best["changes"][number] | undefined }} weight */
-function row({ path, help, min, max, start, best, now, last }) {
+/** @param {Weight & { best: number, now: unknown, gives: string[], last: Best["changes"][number] | undefined }} weight */
+function row({ path, help, min, max, start, best, now, last, held, gives }) {
   const percent = (/** @type {number} */ value) => 100 * Math.min(1, Math.max(0, (value - min) / (max - min)));
   const mark = (/** @type {string} */ name, /** @type {number} */ value) =>
     h("i", { class: name, style: `left: ${percent(value)}%` });
@@ -106,5 +91,25 @@ function row({ path, help, min, max, start, best, now, last }) {
       { class: "ev-last", title: last && `The last score moved it from ${last.from} to ${last.to}` },
       last && (last.to > last.from ? "▲" : "▼"),
     ),
+    lock(path, best === start ? null : best, held?.[1]),
+    held?.[1] === "edited" && h("p", { class: "warn clip" }, "You edited it, so it stays. Unlock it to let it move."),
+    gives.length > 0 && h("p", { class: "dim clip" }, gives.join(", ")),
+  );
+}
+
+/**
+ * @param {string} path
+ * @param {number | null} value Null holds it wherever the files have it.
+ * @param {string | undefined} hold
+ */
+function lock(path, value, hold) {
+  const isLocked = hold === "locked" || hold === "edited";
+  const onclick = () => (isLocked ? change("unlock", { path }) : change("lock", { path, value }));
+  const title = isLocked ? "Let it move" : "Keep it here";
+  const shape = `M2.5 5.5h7v5h-7zM4 5.5v-2a2 2 0 0 1 4 0${isLocked ? "v2" : ""}`;
+  return h(
+    "button",
+    { class: "quiet ev-lock", "aria-label": `Lock ${path}`, "aria-pressed": `${isLocked}`, title, onclick },
+    svg("svg", { viewBox: "0 0 12 12" }, svg("path", { d: shape })),
   );
 }

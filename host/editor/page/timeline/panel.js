@@ -8,6 +8,7 @@ import { INK } from "../shell/colors.js";
 import { wish } from "../shell/feed.js";
 import { onKey } from "../shell/keys.js";
 import { Surface } from "../shell/surface.js";
+import { showTab } from "../shell/tabs.js";
 import { goLive, scrub, step } from "../shell/transport.js";
 import { clock } from "../shell/words.js";
 import { on, state } from "../state.js";
@@ -25,6 +26,8 @@ const stretch = { from_s: 0, px_per_s: 1, earliest_s: 0, latest_s: 0 };
 /** As the wheel has set it. */
 let span_s = /** @type {number | undefined} */ (undefined);
 let isDragging = false;
+/** Where a Shift-drag began. */
+let anchor_s = /** @type {number | undefined} */ (undefined);
 
 const spanOf = (/** @type {View} */ view) =>
   span_s ?? Math.min(SPANS_S.usual, Math.max(SPANS_S.brief, (view.duration ?? Infinity) / 4));
@@ -48,6 +51,7 @@ export function timeline() {
     live.ariaPressed = String(isLive);
 
     const { watched } = view;
+    if (lanes.log !== state.log) state.marked = null;
     if (lanes.log !== state.log || lanes.agent !== watched?.agent) lanes = new Lanes(state.log, watched?.agent);
     lanes.catchUp();
     // A long log comes in steps, and what is missing can be told only once it is all here.
@@ -65,10 +69,20 @@ export function timeline() {
 
 /** @param {HTMLCanvasElement} canvas */
 function listen(canvas) {
-  /** @param {PointerEvent} event */
-  const drag = ({ offsetX }) => isDragging && scrub(stretch.from_s + (offsetX - GUTTER_PX) / stretch.px_per_s);
+  const timeAt = (/** @type {PointerEvent} */ event) => stretch.from_s + (event.offsetX - GUTTER_PX) / stretch.px_per_s;
+  const drag = (/** @type {PointerEvent} */ event) => {
+    if (!isDragging) return;
+    scrub(timeAt(event));
+    if (anchor_s === undefined) return;
+    const ends = [anchor_s, timeAt(event)].map(
+      (end) => Math.round(10 * Math.min(stretch.latest_s, Math.max(0, end))) / 10,
+    );
+    state.marked = ends[0] === ends[1] ? null : { from_s: Math.min(...ends), to_s: Math.max(...ends) };
+    if (state.marked) showTab("evaluate");
+  };
   canvas.addEventListener("pointerdown", (event) => {
     isDragging = event.button === 0 && event.offsetX >= GUTTER_PX;
+    [anchor_s, state.marked] = [event.shiftKey ? timeAt(event) : undefined, null];
     canvas.setPointerCapture(event.pointerId);
     drag(event);
   });
@@ -100,5 +114,15 @@ function draw(pen) {
   stretch.px_per_s = Math.max(1, surface.width - GUTTER_PX) / shown_s;
   [stretch.earliest_s, stretch.latest_s] = [view?.earliest ?? 0, view?.latest ?? 0];
   drawChart(pen, surface, lanes, stretch, { time_s, color: wish.at === undefined ? INK.text : INK.warn });
+  if (state.marked) {
+    const { from_s, to_s } = state.marked;
+    pen.fillStyle = `${INK.warn}30`;
+    pen.fillRect(
+      GUTTER_PX + (from_s - stretch.from_s) * stretch.px_per_s,
+      0,
+      (to_s - from_s) * stretch.px_per_s,
+      surface.height,
+    );
+  }
   surface.tell(!isDragging && surface.pointer && detailsAt(lanes, stretch, surface.pointer));
 }

@@ -1,10 +1,11 @@
 //! What tuning may move in a mind, and what it may watch.
 
-use std::collections::BTreeMap;
+use nalgebra::DMatrix;
 
 use crate::methods::{Recipe, Strictness};
 use crate::record::Metrics;
-use crate::{Error, Project, Result, Setting, Values};
+use crate::tuning::goal::{Hold, Numbers};
+use crate::{Error, Project, Result, Setting, Settings, Values};
 
 /// A range has at least this many round values in it, unless it holds whole numbers.
 const STEPS: f64 = 50.0;
@@ -12,13 +13,12 @@ const STEPS: f64 = 50.0;
 /// A value for each of a space's tunables, in their order.
 pub type Weights = Vec<f64>;
 
-/// A run's value for each of a space's metrics, where it has one.
-pub type Measures = Vec<Option<f64>>;
-
 pub struct Tunable {
     pub path: String,
     /// What the designer set. It may lie outside the range.
     pub hand_set: f64,
+    /// Where it has to stay, and why.
+    pub held: Option<(f64, Hold)>,
     min: f64,
     max: f64,
     whole: bool,
@@ -29,11 +29,26 @@ impl Tunable {
         let (hand_set, whole) = (setting.value.as_number().filter(|_| setting.tunable)?, setting.whole);
         let (min, max) = setting.min.zip(setting.max)?;
         let (min, max) = if whole { (min.ceil(), max.floor()) } else { (min, max) };
-        (min < max).then(|| Self { path: path.into(), hand_set, min, max, whole })
+        (min < max).then(|| Self { path: path.into(), hand_set, held: None, min, max, whole })
     }
 
     pub fn allows(&self, value: f64) -> bool {
         value == self.hand_set || (self.min..=self.max).contains(&value)
+    }
+
+    pub fn check(&self, value: f64) -> Result<()> {
+        let Self { path, min, max, .. } = self;
+        let refusal = || Error::refused(format!("{path} is {value}; expected {min} to {max}"));
+        self.allows(value).then_some(()).ok_or_else(refusal)
+    }
+
+    pub fn within_range(&self, value: f64) -> f64 {
+        if self.allows(value) { value } else { value.clamp(self.min, self.max) }
+    }
+
+    /// Where it is unless tuning moves it.
+    pub fn home(&self) -> f64 {
+        self.held.map_or(self.hand_set, |(value, _)| value)
     }
 
     /// How far along the range a value is, from 0 to 1.
@@ -61,6 +76,7 @@ impl Tunable {
 pub struct Space {
     project: Project,
     start: Recipe,
+    settings: Settings,
     pub tunables: Vec<Tunable>,
     pub metrics: Vec<String>,
 }
@@ -71,23 +87,60 @@ impl Space {
         let tunables: Vec<_> = settings.iter().filter_map(|(path, it)| Tunable::new(path, it)).collect();
         let metrics = settings.get("evaluate.metrics").map_or(&[][..], |setting| setting.value.items());
         let metrics: Vec<String> = metrics.iter().filter_map(|name| Some(name.as_text()?.into())).collect();
-        let lacks = |what: &str, field: &str| {
-            Err(Error::refused(format!(
-                "the mind `{mind}` has no {what}; list some under `{field}` in methods/{mind}/evaluate.lua"
-            )))
-        };
         if tunables.is_empty() {
-            return lacks("tunable values for scores to move", "tunable");
-        }
-        if metrics.is_empty() {
-            return lacks("metrics to describe a run by", "metrics");
+            return Err(Error::refused(format!(
+                "the mind `{mind}` has no tunable values for scores to move; \
+                 list some under `tunable` in methods/{mind}/evaluate.lua"
+            )));
         }
         let start = Recipe { presets: presets.to_vec(), ..Recipe::of(mind) };
-        Ok(Self { project: project.clone(), start, tunables, metrics })
+        Ok(Self { project: project.clone(), start, settings, tunables, metrics })
+    }
+
+    pub fn find(&mut self, path: &str) -> Result<&mut Tunable> {
+        let at = self.tunables.iter().position(|tunable| tunable.path == path);
+        let unknown = || Error::unknown("tunable value", path, self.tunables.iter().map(|it| &it.path));
+        let at = at.ok_or_else(unknown)?;
+        Ok(&mut self.tunables[at])
+    }
+
+    pub fn home(&self) -> Weights {
+        self.tunables.iter().map(Tunable::home).collect()
+    }
+
+    /// Whether every held value is where it has to be.
+    pub fn respects(&self, weights: &[f64]) -> bool {
+        self.tunables
+            .iter()
+            .zip(weights)
+            .all(|(tunable, &value)| tunable.held.is_none() || tunable.home() == value)
+    }
+
+    /// Whether a value was in use during these plans and Acts. One that belongs to no plan, Act or Operate always is.
+    pub fn bears_on(&self, path: &str, shares: &Metrics) -> bool {
+        let mut acts = shares.keys().filter_map(|name| name.strip_prefix("act:"));
+        let operates =
+            |act| self.settings.get(&format!("acts.{act}.operates")).map_or(&[][..], |it| it.value.items());
+        match path.split('.').collect::<Vec<_>>()[..] {
+            ["plan", "plans", plan, ..] => shares.contains_key(&format!("plan:{plan}")),
+            ["acts", act, ..] => acts.any(|used| used == act),
+            ["operates", operate, ..] => acts.flat_map(operates).any(|used| used.as_text() == Some(operate)),
+            _ => true,
+        }
     }
 
     pub fn hand_set(&self) -> Weights {
         self.tunables.iter().map(|tunable| tunable.hand_set).collect()
+    }
+
+    /// A column for each set, of how far along its range each value is.
+    pub fn places(&self, sets: &[Weights]) -> DMatrix<f64> {
+        DMatrix::from_fn(self.tunables.len(), sets.len(), |at, set| self.tunables[at].place(sets[set][at]))
+    }
+
+    /// How far they are from the hand-set ones, in whole ranges, summed.
+    pub fn distance(&self, weights: &[f64]) -> f64 {
+        self.tunables.iter().zip(weights).map(|(tunable, &value)| tunable.shift(value).abs()).sum()
     }
 
     /// Those that differ from the hand-set ones.
@@ -103,15 +156,11 @@ impl Space {
     }
 
     /// The nearest to weights that were played, perhaps when the tunables or their ranges were different.
-    pub fn nearest(&self, played: &BTreeMap<String, f64>) -> Weights {
+    pub fn nearest(&self, played: &Numbers) -> Weights {
         let nearest = |tunable: &Tunable| {
             let moved = played.get(&tunable.path).filter(|&&value| (value - tunable.hand_set).abs() > 1e-9);
-            moved.map_or(tunable.hand_set, |&value| tunable.value_at(tunable.place(value)))
+            moved.map_or(tunable.hand_set, |&value| tunable.within_range(value))
         };
         self.tunables.iter().map(nearest).collect()
-    }
-
-    pub fn measures(&self, metrics: &Metrics) -> Measures {
-        self.metrics.iter().map(|name| metrics.get(name).copied().filter(|value| value.is_finite())).collect()
     }
 }

@@ -1,10 +1,16 @@
 //! How tuning plays a game that it knows nothing of.
 
+mod command;
+mod live;
+
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+pub use command::Command;
+
+use super::Goal;
 use crate::record::Metrics;
 use crate::{Error, Project, Result, Value, Values};
 
@@ -21,7 +27,19 @@ pub trait Playable: Sync {
 /// Plays one run after another, so it can keep a [`Host`](crate::Host) and [`reset`](crate::Host::reset) it.
 pub trait Player: Send {
     /// Plays one run with these values on top of the presets. Earlier runs should have no effect on it.
+    ///
+    /// With [`Host::tally`](crate::Host::tally) among the metrics, stretches and Reviews can be tuned by too.
     fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics>;
+}
+
+impl Goal {
+    /// What it can play unattended without being handed a game: the project's [`Command`], or else a sample game.
+    pub fn playable(&self) -> Option<Box<dyn Playable>> {
+        let command = Command::of(self).map(|command| Box::new(command) as _);
+        #[cfg(feature = "games")]
+        let command = command.or_else(|| Some(Box::new(crate::games::Setup::of_goal(self)?) as _));
+        command
+    }
 }
 
 /// How far a search has got.

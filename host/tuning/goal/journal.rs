@@ -1,64 +1,23 @@
 //! A goal's file. Each line stands alone and is only ever added, so no accident can reach the lines before it.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::files::Stored;
-use crate::record::Metrics;
-use crate::{Error, Problem, Result, Value};
+use super::entry::{Judgement, Order, check_stars};
+use crate::files::{self, Stored};
+use crate::{Error, Problem, Result};
 
-/// One line. A release passes over the kinds and versions that it does not know, and leaves them in the file.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Entry {
-    Start(Start),
-    Score(Score),
-    /// Takes back the score that a run has so far.
-    Withdrawal {
-        run: String,
-    },
-}
-
-impl Stored for Entry {
-    const FORMAT: &'static str = "hotwit goal";
-    const VERSION: u32 = 1;
-}
-
-/// Where tuning starts from, and what is played. The last one counts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Start {
-    pub presets: Vec<String>,
-    pub setup: Value,
-}
-
-/// A score, with all that tuning needs to know of its run. The last one for a run counts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Score {
-    pub run: String,
-    pub stars: f64,
-    pub metrics: Metrics,
-    pub weights: BTreeMap<String, f64>,
-    #[serde(default)]
-    pub setup: Value,
-    /// For people. Tuning does not read it.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub note: String,
-}
-
-pub fn check_stars(stars: f64) -> Result<()> {
-    if (1.0..=5.0).contains(&stars) {
-        return Ok(());
-    }
-    Err(Error::refused(format!("the score is {stars}; expected 1 to 5")))
+pub enum Line {
+    Judgement(Box<Judgement>),
+    Order(Order),
 }
 
 /// The lines that can be read, and a warning for each of the others.
-pub fn read(root: &Path, file: &str) -> Result<(Vec<Entry>, Vec<Problem>)> {
+pub fn read(root: &Path, file: &str) -> Result<(Vec<Line>, Vec<Problem>)> {
     let (path, mut bytes) = (root.join(file), Vec::new());
     let read = File::open(&path).and_then(|mut file| {
         file.lock_shared()?;
@@ -81,16 +40,21 @@ pub fn read(root: &Path, file: &str) -> Result<(Vec<Entry>, Vec<Problem>)> {
     Ok((entries, warnings))
 }
 
-fn parse(file: &str, line: &str) -> Result<Entry> {
-    let entry = Entry::from_json(file, line.as_bytes())?;
-    if let Entry::Score(score) = &entry {
-        check_stars(score.stars)?;
+fn parse(file: &str, line: &str) -> Result<Line> {
+    #[derive(Deserialize)]
+    struct Head {
+        #[serde(default)]
+        kind: String,
     }
-    Ok(entry)
+    if !Judgement::KINDS.contains(&&*files::parse_json::<Head>(file, line)?.kind) {
+        return Order::from_json(file, line.as_bytes()).map(Line::Order);
+    }
+    let judgement = Judgement::from_json(file, line.as_bytes())?;
+    judgement.stars().map_or(Ok(()), check_stars).map(|()| Line::Judgement(judgement.into()))
 }
 
-/// Adds a line. It is on the disk when this returns.
-pub fn append(root: &Path, file: &str, entry: &Entry) -> Result<()> {
+/// Adds lines. They are on the disk when this returns.
+pub fn append(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
     let path = root.join(file);
     let attempt = || {
         std::fs::create_dir_all(path.parent().unwrap_or(root))?;
@@ -100,9 +64,9 @@ pub fn append(root: &Path, file: &str, entry: &Entry) -> Result<()> {
         file.read_to_end(&mut held)?;
         // A writer that was killed leaves half a line, which must not swallow this one.
         let is_torn = UTF_8.decode(&held).0.chars().next_back().is_some_and(|last| last != '\n');
-        let line =
-            format!("{}{}\n", if is_torn { "\n" } else { "" }, String::from_utf8_lossy(&entry.to_json()));
-        file.write_all(&encode_like(&held, line))?;
+        let mut text = String::from(if is_torn { "\n" } else { "" });
+        text.extend(lines.iter().map(|line| format!("{}\n", String::from_utf8_lossy(&line.to_json()))));
+        file.write_all(&encode_like(&held, text))?;
         file.sync_all()
     };
     attempt().map_err(Error::file(&path))

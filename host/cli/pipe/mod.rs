@@ -1,5 +1,7 @@
 //! `hotwit pipe`: exactly one line out for each line in.
 
+mod runs;
+
 use std::io::{BufRead, Read, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -46,9 +48,14 @@ enum Request {
     Edit(Edit),
     Snapshot(PathBuf),
     Restore(PathBuf),
+    BeginRun(runs::Begin),
+    EndRun(runs::End),
+    Rate(runs::Rate),
+    Recommend(runs::Subject),
 }
 
-const REQUESTS: [&str; 5] = ["inspect", "settings", "edit", "snapshot", "restore"];
+const REQUESTS: [&str; 9] =
+    ["inspect", "settings", "edit", "snapshot", "restore", "begin_run", "end_run", "rate", "recommend"];
 
 pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     let mut host = Host::new(&console.project()?, args.seed)?;
@@ -66,13 +73,14 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     }
     let host = || host.lock().unwrap_or_else(PoisonError::into_inner);
 
+    let mut runs = runs::Runs { is_recording: args.record, begun: None };
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         let answer = if line.len() as u64 == LINE_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             Err(anyhow!("the line is longer than the limit of {} MB", LINE_BYTES >> 20))
         } else {
-            answer(&mut host(), &line)
+            answer(&mut host(), &mut runs, &line)
         };
         writeln!(
             output,
@@ -84,7 +92,7 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     }
 
     let host = host();
-    if let Some(recording) = host.recording() {
+    if let Some(recording) = host.recording().filter(|_| args.record) {
         console.note(format_args!("stored as {}", Run::new(recording).save(host.project())?));
     }
     Ok(())
@@ -100,7 +108,7 @@ fn attend_while_idle(host: Weak<Mutex<Host>>) {
     });
 }
 
-fn answer(host: &mut Host, line: &[u8]) -> Result<String> {
+fn answer(host: &mut Host, runs: &mut runs::Runs, line: &[u8]) -> Result<String> {
     let (line, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
     if malformed {
         bail!("the line is not UTF-8");
@@ -122,6 +130,10 @@ fn answer(host: &mut Host, line: &[u8]) -> Result<String> {
     match parse(&line)? {
         Request::Inspect(agent) => return Ok(serde_json::to_string(&host.inspect(agent)?)?),
         Request::Settings(agent) => return Ok(json!({ "values": host.settings(agent)? }).to_string()),
+        Request::BeginRun(begin) => return Ok(runs.begin(host, begin)?.to_string()),
+        Request::EndRun(end) => return Ok(runs.end(host, end)?.to_string()),
+        Request::Rate(rate) => return Ok(runs::rate(host, rate)?.to_string()),
+        Request::Recommend(subject) => return Ok(runs::recommend(host, &subject)?.to_string()),
         Request::Edit(edit) => host.edit(&edit)?,
         Request::Snapshot(file) => host.snapshot().save(file)?,
         Request::Restore(file) => host.restore(&Snapshot::load(file)?)?,

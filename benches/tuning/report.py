@@ -1,0 +1,47 @@
+"""The benchmark's table and curves."""
+
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+
+@dataclass(frozen=True)
+class Regret:
+    """1 at the hand-set weights, and 0 at the best that are known."""
+
+    game: str
+    kind: str
+    tuner: str
+    scores: int
+    value: float
+
+
+def summary(regrets: list[Regret], tuner: str, scores: int) -> tuple[float, float] | None:
+    """The mean, and its standard error."""
+    values = [it.value for it in regrets if (it.tuner, it.scores) == (tuner, scores)]
+    return (statistics.fmean(values), statistics.stdev(values) / len(values) ** 0.5) if len(values) > 1 else None
+
+
+def table(regrets: list[Regret]) -> str:
+    counts = sorted({it.scores for it in regrets})
+    lines = [f"| Regret after | {' | '.join(map(str, counts))} scores |", "|---|" + "--:|" * len(counts)]
+    for tuner in dict.fromkeys(it.tuner for it in regrets):
+        cells = (summary(regrets, tuner, count) for count in counts)
+        lines.append(f"| {tuner} | {' | '.join(f'{it[0]:.2f} ± {it[1]:.2f}' if it else '' for it in cells)} |")
+    return "\n".join(lines)
+
+
+def draw(regrets: list[Regret], file: Path) -> None:
+    plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "hotwit"}
+    figure, axes = plt.subplots(figsize=(7.5, 4.2), layout="constrained")
+    axes.axhline(1, color="grey", linestyle=":", label="No tuning")
+    for tuner in dict.fromkeys(it.tuner for it in regrets):
+        points = {count: it for count in sorted({it.scores for it in regrets}) if (it := summary(regrets, tuner, count))}
+        means, errors = zip((1, 0), *points.values(), strict=True)
+        axes.errorbar([0, *points], means, errors, label=tuner, marker="o", markersize=4, capsize=2)
+    axes.set(xlabel="Scores from a simulated designer", ylabel="Regret (lower is better)", xlim=(0, None), ylim=(0, None))
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside right center", frameon=False)
+    figure.savefig(file, metadata={"Date": None})

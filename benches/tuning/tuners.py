@@ -1,0 +1,60 @@
+"""The ways of tuning that are compared. Each gives the weights that it would recommend after so many scores."""
+
+import random
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import optuna
+from designers import Designer
+from game import Game, Run, Weights, hotwit
+
+Answers = dict[int, Weights]
+Tuner = Callable[[Game, Designer, list[int]], Answers]
+
+
+def with_hotwit(game: Game, designer: Designer, counts: list[int], names_metrics: bool) -> Answers:
+    """Uses the commands that a designer would."""
+    noise, answers, best = random.Random(designer.name), {}, dict(game.hand_set)
+    with tempfile.TemporaryDirectory() as folder:
+        ask = partial(hotwit, game.binary, Path(folder))
+        for count in range(1, max(counts) + 1):
+            # The goal's name seeds the search, and the matches that are shown.
+            shown = ask("tune", "next", game.name, "--goal", designer.name)
+            run = Run(shown["weights"], shown["metrics"])
+            stars = designer.score(run, noise)
+            wish = designer.wish(run, noise) if names_metrics else None
+            rated = ask("rate", shown["run"], stars, *([f"--{wish[0]}", wish[1]] if wish else []))
+            best |= {change["path"]: change["to"] for change in rated["changes"]}
+            if count in counts:
+                answers[count] = dict(best)
+    return answers
+
+
+def with_optuna(sampler: Callable[..., object], game: Game, designer: Designer, counts: list[int]) -> Answers:
+    """With the sampler's defaults. Like hotwit, it begins with the hand-set weights. Ties go to the later trial."""
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    noise, answers, scored = random.Random(designer.name), {}, []
+    study = optuna.create_study(direction="maximize", sampler=sampler(seed=noise.randrange(2**31)))
+    study.enqueue_trial(dict(zip(game.ranges, game.places(game.hand_set), strict=True)))
+    for count in range(1, max(counts) + 1):
+        trial, seed = study.ask(), noise.randrange(100_000, 1_000_000)
+        places = [trial.suggest_float(path, 0, 1) for path in game.ranges]
+        weights = game.hand_set if count == 1 else game.at(places)
+        stars = designer.score(game.play(weights, range(seed, seed + 1))[0], noise)
+        study.tell(trial, stars)
+        scored.append((stars, count, weights))
+        if count in counts:
+            answers[count] = max(scored)[2]
+    return answers
+
+
+# Each with the numbers of scores after which it is measured.
+TUNERS: dict[str, tuple[Tuner, list[int]]] = {
+    "Random search": (partial(with_optuna, optuna.samplers.RandomSampler), [5, 10, 20, 40]),
+    "Optuna TPE": (partial(with_optuna, optuna.samplers.TPESampler), [5, 10, 20, 40]),
+    "Optuna GP": (partial(with_optuna, optuna.samplers.GPSampler), [5, 10, 20, 40]),
+    "hotwit": (partial(with_hotwit, names_metrics=False), [5, 10, 20]),
+    "hotwit, named metrics": (partial(with_hotwit, names_metrics=True), [5, 10, 20]),
+}

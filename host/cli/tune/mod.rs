@@ -1,0 +1,117 @@
+//! `hotwit tune`, and what the commands that tune have in common.
+
+mod auto;
+mod next;
+mod steer;
+mod tell;
+
+use anyhow::Result;
+use hotwit::Project;
+use hotwit::games::Setup;
+use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
+
+pub use tell::retune;
+
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Play and store the run that is most worth scoring next
+    #[command(mut_arg("seed", |seed| seed.help("The seed of the match that is shown [default: the most telling]")))]
+    Next(next::Args),
+    /// Say what you seem to like, how sure that is, and what the best weights do
+    Explain(Subject),
+    /// Play the starting point and the best weights on the same fresh seeds
+    Compare(Subject),
+    /// Ask for more or less of a metric than the starting point gives
+    Want(steer::Want),
+    /// Tune with no designer: towards target metrics, or Reviews that meet their Expects
+    Auto(auto::Args),
+    /// Keep values from moving
+    Lock(steer::Lock),
+    /// Let values move again that were locked, or edited by hand
+    Unlock(steer::Unlock),
+    /// Take back the last score, wish or preference
+    Undo(Subject),
+    /// List a mind's goals
+    Goals {
+        /// A folder in methods/
+        mind: String,
+    },
+}
+
+/// A goal of a mind.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A folder in methods/
+    pub mind: String,
+    /// Each goal has scores of its own
+    #[arg(long, value_name = "NAME", default_value = Goal::DEFAULT)]
+    pub goal: String,
+}
+
+impl Subject {
+    pub fn open(&self, console: &Console) -> Result<Goal> {
+        open_goal(console, &console.project()?, &self.mind, &self.goal)
+    }
+}
+
+/// The metrics to have more and less of.
+#[derive(clap::Args)]
+pub struct Wishes {
+    /// A metric, plan:NAME or act:NAME that you want more of; may be repeated
+    #[arg(long, value_name = "METRIC", value_delimiter = ',', group = "wishes")]
+    pub more: Vec<String>,
+    /// One that you want less of
+    #[arg(long, value_name = "METRIC", value_delimiter = ',', group = "wishes")]
+    pub less: Vec<String>,
+}
+
+pub fn tune(console: &Console, command: &Command) -> Result<()> {
+    match command {
+        Command::Next(args) => next::next(console, args),
+        Command::Explain(subject) => tell::explain(console, &subject.open(console)?),
+        Command::Compare(subject) => auto::compare(console, &subject.open(console)?),
+        Command::Want(args) => steer::want(console, args),
+        Command::Auto(args) => auto::auto(console, args),
+        Command::Lock(args) => steer::lock(console, args),
+        Command::Unlock(args) => steer::unlock(console, args),
+        Command::Undo(subject) => steer::undo(console, subject),
+        Command::Goals { mind } => steer::goals(console, mind),
+    }
+}
+
+/// Opens a goal, and passes its warnings on.
+pub fn open_goal(console: &Console, project: &Project, mind: &str, name: &str) -> Result<Goal> {
+    let goal = Goal::open(project, mind, name)?;
+    goal.warnings().iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
+    Ok(goal)
+}
+
+/// Notes where a goal starts and, unless it is of the studio's own game, the sample match that it is tuned on.
+fn start(goal: &mut Goal, presets: &[String], sample: impl FnOnce(Setup) -> Setup) -> Result<()> {
+    let presets = if presets.is_empty() { goal.presets() } else { presets }.to_vec();
+    let is_own = hotwit::tuning::Command::of(goal).is_some() || goal.live_runs().next().is_some();
+    let usual = Some(Setup::new(goal.mind())).filter(|setup| !is_own && setup.sample().is_ok());
+    let setup = Setup::of_goal(goal).or(usual).map(sample);
+    setup.iter().try_for_each(|setup| setup.sample().map(drop))?;
+    Ok(goal.start_from(&presets, setup.map_or_else(|| goal.setup().clone(), |setup| setup.setup()))?)
+}
+
+/// Asks a tuner that plays whatever the goal can play, and shows its progress.
+fn ask<T>(
+    console: &Console,
+    goal: &Goal,
+    question: impl FnOnce(&Tuner<'_>) -> hotwit::Result<T>,
+) -> hotwit::Result<T> {
+    let (bar, game): (_, Option<Box<dyn Playable>>) =
+        (console.progress("trying weights", 0), goal.playable());
+    question(&Tuner::new(goal).maybe_playing(game.as_deref()).on_progress(move |progress| {
+        bar.set_length(progress.planned as u64);
+        bar.set_position(progress.played as u64);
+    }))
+}
+
+pub fn recommend(console: &Console, goal: &Goal) -> hotwit::Result<Recommendation> {
+    ask(console, goal, |tuner| tuner.recommend())
+}

@@ -1,0 +1,68 @@
+//! Every kind of judgement comes to the same thing: some sum of the model's terms lies between two bounds.
+
+use std::ops::Range;
+
+use nalgebra::DVector;
+
+use super::{Features, is_activity, mean_and_spread};
+use crate::tuning::policy::Model;
+use crate::tuning::search::{Pool, Space};
+use crate::tuning::{Judgement, Seen, Way};
+
+/// Stands for no bound, in stars.
+const FAR: f64 = 1e3;
+
+pub struct Reading {
+    pub terms: DVector<f64>,
+    /// In stars above the usual.
+    pub within: Range<f64>,
+    /// As a multiple of a score's noise.
+    pub noise: f64,
+    /// How many answers a slip could have given.
+    pub answers: f64,
+}
+
+/// The likings that round to these stars. 1 and 5 mean "or worse" and "or better".
+pub fn bounds(model: &Model, stars: f64) -> Range<f64> {
+    let low = if stars <= 1.0 { -FAR } else { stars - 0.5 - model.usual_stars };
+    low..if stars >= 5.0 { FAR } else { stars + 0.5 - model.usual_stars }
+}
+
+pub fn read(
+    judgement: &Judgement,
+    model: &Model,
+    features: &Features<'_>,
+    space: &Space,
+    pool: &Pool,
+) -> Option<Reading> {
+    let whole = |seen: &Seen| features.of(&space.nearest(&seen.weights), &seen.metrics);
+    let score = |terms, stars| Reading { terms, within: bounds(model, stars), noise: 1.0, answers: 5.0 };
+    Some(match judgement {
+        Judgement::Score { seen, stars, .. } => score(whole(seen), *stars),
+        Judgement::Stretch { seen, stars, .. } => {
+            let mut used = seen.weights.clone();
+            used.retain(|path, _| space.bears_on(path, &seen.metrics));
+            score(features.of(&space.nearest(&used), &seen.metrics), *stars)
+        }
+        Judgement::Preference { better, worse, tie } => {
+            let within = if *tie { -model.tie_stars..model.tie_stars } else { 0.0..FAR };
+            Reading { terms: whole(better) - whole(worse), within, noise: 2_f64.sqrt(), answers: 3.0 }
+        }
+        Judgement::Wish { metric, way, than, .. } => {
+            let aspect = features.aspect(metric)?;
+            let start =
+                pool.set_of(&space.hand_set()).map(|set| set.amounts(metric)).filter(|it| !it.is_empty());
+            let at_the_start = || start.map_or(aspect.mean, |amounts| mean_and_spread(&amounts).0);
+            let (mut from, sign) =
+                (than.unwrap_or_else(at_the_start), if *way == Way::More { 1.0 } else { -1.0 });
+            let step = if is_activity(metric) { model.wish_share } else { aspect.spread };
+            if !is_activity(metric) {
+                // Past the clip the curve is flat, and the wish would say nothing.
+                let reach = (model.clip - 1.0).max(0.0) * step;
+                from = from.clamp(aspect.mean - reach, aspect.mean + reach);
+            }
+            let terms = features.of_amount(aspect, from + sign * step) - features.of_amount(aspect, from);
+            Reading { terms, within: model.wish_stars..FAR, noise: model.wish_noise, answers: 2.0 }
+        }
+    })
+}

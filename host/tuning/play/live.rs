@@ -1,0 +1,25 @@
+//! Runs that a game plays in earnest, with weights that tuning has chosen.
+
+use crate::record::{Metrics, Run};
+use crate::tuning::{Goal, Tuner};
+use crate::{Edit, Host, Result, Values};
+
+impl Goal {
+    /// Begins a live run, as [`Host::begin_run`] does, and gives the mind the values most worth trying next.
+    /// The game gives its agents the goal's [`presets`](Self::presets) itself.
+    pub fn begin_run(&self, host: &mut Host, agent: Option<u64>) -> Result<Values> {
+        let values = Tuner::new(self).next_trial()?.values;
+        host.edit(&Edit::Tune { mind: self.mind.clone(), values: values.clone() })?;
+        host.begin_run(&self.mind, agent).map(|()| values)
+    }
+
+    /// Ends a live run, stores it, and takes the tried values off the mind. Gives its id, for a score.
+    pub fn end_run(&mut self, host: &mut Host, metrics: Metrics) -> Result<(String, Run)> {
+        let mut run = host.run_so_far(metrics)?;
+        run.goal = Some(self.name.clone());
+        let id = run.save(&self.project)?;
+        self.note_live_run(&id, &run)?;
+        host.end_run(Metrics::new())?;
+        host.edit(&Edit::Tune { mind: self.mind.clone(), values: Values::new() }).map(|()| (id, run))
+    }
+}

@@ -1,0 +1,210 @@
+//! Spends unattended runs on the weight sets that the scores favour. Budgets count runs, never time.
+
+mod breed;
+mod pool;
+mod space;
+mod study;
+
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
+pub use breed::Breeder;
+pub use pool::{Brief, Played, Pool, Set};
+pub use space::{Space, Tunable, Weights};
+pub use study::{Reckoning, Study};
+
+use super::Judgement;
+use super::play::Players;
+use super::policy::{Plan, Policy};
+use crate::error::unknown;
+use crate::{Error, Result};
+
+/// Short enough to type.
+pub const SEEDS: std::ops::Range<u64> = 100_000..1_000_000;
+/// How many draws may be spent on finding one new set that the Methods accept.
+const DRAWS: usize = 30;
+/// Children are chosen in equal numbers for each of these.
+const DARINGS: [f64; 3] = [0.0, 0.5, 1.0];
+/// Of the sets that are bred for one daring, the best and then every so-manyth are played, so that they differ.
+const STRIDE: usize = 6;
+
+pub struct Search<'a> {
+    pub space: &'a Space,
+    pub plan: &'a Plan,
+    pub players: Players<'a>,
+    pub pool: Pool,
+    pub random: Pcg64Mcg,
+}
+
+impl<'a> Search<'a> {
+    /// Fills an empty pool with sets from all over the ranges, and from around the hand-set values.
+    pub fn survey(&mut self) -> Result<()> {
+        let (space, hand_set) = (self.space, self.space.hand_set());
+        let twice = self.players.play(&vec![(space.values(&hand_set), SEEDS.start); 2])?;
+        self.pool.repeats = twice[0] == twice[1];
+        // In a game that never plays alike twice, no probe could tell.
+        self.pool.matters = vec![!self.pool.repeats; hand_set.len()];
+        self.probe(&hand_set)?;
+        let anything = Breeder { matters: vec![true; hand_set.len()], ..self.breeder() };
+        for _ in 1..self.plan.first_probes {
+            let mut draws = (0..DRAWS).map(|_| anything.scatter(&mut self.random));
+            let weights = draws.find(|weights| space.admits(weights)).unwrap_or_else(|| hand_set.clone());
+            self.probe(&weights)?;
+        }
+
+        let breeder = self.breeder();
+        let mut places = vec![self.pool.place_of(hand_set.clone()); self.plan.first_replays.into()];
+        for nth in 1..self.plan.first_sets {
+            places.extend((0..DRAWS).find_map(|_| {
+                let anywhere = breeder.scatter(&mut self.random);
+                let near = (nth % 2 == 1).then(|| breeder.cross([&hand_set, &anywhere], &mut self.random));
+                self.add(near.unwrap_or(anywhere))
+            }));
+        }
+        self.pool.surveyed = self.pool.sets.len();
+        self.play(&places)
+    }
+
+    /// Tries the last recommendation, which may be from before an edit or a lock, and the weights of the latest
+    /// judged runs, such as a preset's that the designer liked.
+    pub fn adopt<'j>(&mut self, judged: impl Iterator<Item = &'j Judgement>) -> Result<()> {
+        let (space, breeder) = (self.space, self.breeder());
+        let recommended =
+            self.pool.recommended.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?)));
+        let known = [space.home(), space.nearest(&recommended.collect())];
+        let known = known
+            .into_iter()
+            .chain(judged.flat_map(Judgement::whole_runs).map(|it| space.nearest(&it.weights)));
+        let places: Vec<_> = known.filter_map(|weights| self.add(breeder.adopt(&weights))).collect();
+        self.play(&places)
+    }
+
+    /// The work that one score earns.
+    pub fn round(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
+        for generation in 0..self.plan.generations {
+            let study = reckoning.study(&mut self.pool, generation == 0)?;
+            let leaders = self.leaders(&study)?;
+            if generation == 0 {
+                leaders
+                    .iter()
+                    .take(self.plan.later_probes.into())
+                    .try_for_each(|weights| self.probe(weights))?;
+            }
+            // Whichever leads may only have been lucky.
+            let places =
+                leaders.iter().map(|weights| self.pool.place_of(weights.clone())).collect::<Vec<_>>();
+            let is_unsettled =
+                |&at: &usize| self.pool.sets[at].runs.len() < self.plan.most_runs_per_set.into();
+            let mut places: Vec<_> =
+                places.into_iter().filter(is_unsettled).take(self.plan.replays.into()).collect();
+            places.extend(self.breed(&study, &leaders)?);
+            self.play(&places)?;
+        }
+        self.prune(reckoning)
+    }
+
+    fn breeder(&self) -> Breeder<'a> {
+        Breeder { space: self.space, plan: self.plan, matters: self.pool.matters.clone() }
+    }
+
+    /// The sets that may be recommended, taken in turn from the best and from the most promising.
+    fn leaders(&self, study: &Study<'_>) -> Result<Vec<Weights>> {
+        let best = study.rank(study.allowed(&self.pool), Policy::worth_recommending)?;
+        let promising =
+            study.rank(study.allowed(&self.pool), |policy, set| policy.worth_playing(set, 1.0))?;
+        let mut leaders = Vec::new();
+        for (weights, _) in best.into_iter().zip(promising).flat_map(<[_; 2]>::from) {
+            if !leaders.contains(&weights) {
+                leaders.push(weights);
+            }
+        }
+        Ok(leaders)
+    }
+
+    /// Adds the children of one generation, and gives their places.
+    fn breed(&mut self, study: &Study<'_>, leaders: &[Weights]) -> Result<Vec<usize>> {
+        let (breeder, children, mut places) = (self.breeder(), usize::from(self.plan.children), Vec::new());
+        let Some(best) = leaders.first().filter(|_| children > 0) else { return Ok(places) };
+        let polished = breeder.polish(study, best)?;
+        places.extend(self.add(polished.clone()));
+        for (nth, daring) in (1..).zip(DARINGS) {
+            let mut parents: Vec<_> =
+                leaders.iter().take(4 * usize::from(self.plan.parents)).cloned().collect();
+            parents.push(polished.clone());
+            let mut bred = breeder.evolve(study, parents, daring, &mut self.random)?;
+            bred.retain(|weights| self.pool.set_of(weights).is_none());
+            let wanted = (children * nth / DARINGS.len()).saturating_sub(places.len());
+            places.extend(
+                bred.into_iter().step_by(STRIDE).filter_map(|weights| self.add(weights)).take(wanted),
+            );
+        }
+        Ok(places)
+    }
+
+    /// Plays one seed with and without a large move of each value that has not yet been seen to matter.
+    fn probe(&mut self, weights: &[f64]) -> Result<()> {
+        let (space, seed) = (self.space, self.random.random_range(SEEDS));
+        let unproven =
+            space.tunables.iter().enumerate().filter(|&(at, it)| !self.pool.matters[at] && it.held.is_none());
+        let moves = unproven.filter_map(|(at, tunable)| {
+            let place = tunable.place(weights[at]);
+            let far = if place < 0.5 { 1.0 } else { 0.0 };
+            let mut moves = [far, (far + place) / 2.0, 1.0 - far].into_iter().map(|place| {
+                let mut moved = weights.to_vec();
+                moved[at] = tunable.value_at(place);
+                moved
+            });
+            Some((at, (space.values(&moves.find(|moved| space.admits(moved))?), seed)))
+        });
+        let (moved, mut runs): (Vec<usize>, Vec<_>) = moves.unzip();
+        if moved.is_empty() {
+            return Ok(());
+        }
+        runs.push((space.values(weights), seed));
+        let metrics = self.players.play(&runs)?;
+        for (at, outcome) in moved.into_iter().zip(&metrics) {
+            self.pool.matters[at] = Some(outcome) != metrics.last();
+        }
+        Ok(())
+    }
+
+    /// Adds a set, unless the pool has it or the Methods refuse it.
+    fn add(&mut self, weights: Weights) -> Option<usize> {
+        (self.pool.set_of(&weights).is_none() && self.space.admits(&weights))
+            .then(|| self.pool.place_of(weights))
+    }
+
+    /// Each run has a seed of its own, or the search would breed for the few worlds that they all saw.
+    fn play(&mut self, places: &[usize]) -> Result<()> {
+        let count = self.plan.runs_per_set.into();
+        let places: Vec<usize> = places.iter().flat_map(|&at| std::iter::repeat_n(at, count)).collect();
+        let run =
+            |&at: &usize| (self.space.values(&self.pool.sets[at].weights), self.random.random_range(SEEDS));
+        let runs: Vec<_> = places.iter().map(run).collect();
+        for ((at, mut metrics), (_, seed)) in places.into_iter().zip(self.players.play(&runs)?).zip(runs) {
+            metrics.retain(|_, amount| amount.is_finite());
+            if let Some(first) = self.space.metrics.first()
+                && !self.space.metrics.iter().any(|name| metrics.contains_key(name))
+            {
+                let cause = unknown("metric", first, metrics.keys());
+                return Err(Error::refused(format!("the game reports none of the mind's metrics: {cause}")));
+            }
+            self.pool.sets[at].runs.push(Played { seed, metrics, shown: false });
+        }
+        Ok(())
+    }
+
+    /// The survey stays, and as many of the leaders as there is room for.
+    fn prune(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
+        let (surveyed, most) = (self.pool.surveyed, usize::from(self.plan.most_sets));
+        if self.pool.sets.len() > most.max(surveyed + 1) {
+            let study = reckoning.study(&mut self.pool, false)?;
+            let (leaders, mut later) = (self.leaders(&study)?, self.pool.sets.split_off(surveyed));
+            later.sort_by_cached_key(|set| {
+                leaders.iter().position(|it| *it == set.weights).unwrap_or(usize::MAX)
+            });
+            self.pool.sets.extend(later.into_iter().take(most.saturating_sub(surveyed).max(1)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! What the scores and the pool's runs say of any weights, played or not.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::{Pool, Set, Space, Weights};
+use crate::record::Course;
+use crate::tuning::model::{Contest, Features, Response, Sample, Taste, mean_and_spread, measure};
+use crate::tuning::policy::{Appraisal, Policy, Prospect};
+use crate::tuning::{Aim, Goal};
+use crate::{Error, Result};
+
+/// The name under which the pool keeps the scales for the stars. No metric can have it.
+const STARS: &str = ":stars";
+
+/// What the designer likes. Unattended runs do not change it, so one serves a whole search.
+pub struct Reckoning<'a> {
+    pub goal: &'a Goal,
+    pub space: &'a Space,
+    pub policy: &'a Policy,
+    pub features: Features<'a>,
+    pub taste: Taste,
+}
+
+impl<'a> Reckoning<'a> {
+    pub fn new(goal: &'a Goal, space: &'a Space, policy: &'a Policy, pool: &Pool) -> Result<Self> {
+        let features = Features::new(&policy.model, goal, space, pool);
+        let taste = Taste::fit(&policy.model, goal, &features, space, pool)?;
+        Ok(Self { goal, space, policy, features, taste })
+    }
+
+    /// The pool must have a set. With `learns`, it works out anew how much each weight matters.
+    pub fn study(&self, pool: &mut Pool, learns: bool) -> Result<Study<'_>> {
+        let (hand_set, rows) = (self.space.hand_set(), self.features.rows());
+        let (mut behaviour, mut samples) = (DMatrix::zeros(rows, pool.sets.len()), Vec::new());
+        for (set, mut mean) in pool.sets.iter().zip(behaviour.column_iter_mut()) {
+            // The weights' own terms are known exactly, so they are left out of what has to be fitted.
+            let each =
+                self.features.gather(set.runs.iter().map(|run| self.features.of(&hand_set, &run.metrics)));
+            mean.copy_from(&each.column_mean());
+            samples.push(self.sample(set, self.taste.stars(&each).as_slice().to_vec()));
+        }
+        let mut respond = |name: &str, samples: &[Sample], flat_unit| {
+            let response =
+                Response::fit(samples, pool.scales.get(name).map(Vec::as_slice), learns, flat_unit);
+            pool.scales.insert(name.into(), response.scales.clone());
+            response
+        };
+        // With aims alone there are no stars to be unsure of.
+        let has_stars = self.goal.aims().is_empty() || self.goal.judgements().next().is_some();
+        let stars = respond(STARS, &samples, if has_stars { 0.5 } else { 1e-6 });
+
+        let mut aims = Vec::new();
+        for (metric, &aim) in self.goal.aims() {
+            // An agent that never gets as far as a Review has met nothing.
+            let lacking = (metric == Course::EXPECTS_MET).then_some(0.0);
+            let amounts = |set: &Set| {
+                set.runs.iter().filter_map(|run| measure(&run.metrics, metric).or(lacking)).collect()
+            };
+            let mut samples: Vec<_> = pool.sets.iter().map(|set| self.sample(set, amounts(set))).collect();
+            samples.retain(|sample| !sample.amounts.is_empty());
+            if pool.sets.iter().all(|set| set.amounts(metric).is_empty()) {
+                return Err(Error::refused(format!(
+                    "no run has reported `{metric}`, so it cannot be aimed at"
+                )));
+            }
+            let usual: Vec<f64> =
+                samples.iter().take(pool.surveyed).flat_map(|it| it.amounts.clone()).collect();
+            let (usual, spread) = mean_and_spread(&usual);
+            let spread = if spread > 0.0 { spread } else { 1.0 };
+            aims.push(Aimed { aim, usual, spread, response: respond(metric, &samples, spread) });
+        }
+        let recommended =
+            pool.recommended.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?)));
+        let recommended = self.space.nearest(&recommended.collect());
+        Ok(Study { reckoning: self, behaviour, stars, aims, recommended })
+    }
+
+    fn sample(&self, set: &Set, amounts: Vec<f64>) -> Sample {
+        Sample { places: self.space.places(std::slice::from_ref(&set.weights)).data.into(), amounts }
+    }
+}
+
+struct Aimed {
+    aim: Aim,
+    usual: f64,
+    spread: f64,
+    response: Response,
+}
+
+pub struct Study<'a> {
+    pub reckoning: &'a Reckoning<'a>,
+    /// The mean terms of each of the pool's sets.
+    behaviour: DMatrix<f64>,
+    pub stars: Response,
+    aims: Vec<Aimed>,
+    recommended: Weights,
+}
+
+/// What is expected of some sets.
+pub struct Forecast {
+    /// A column for each.
+    pub terms: DMatrix<f64>,
+    pub appraisals: Vec<Appraisal>,
+}
+
+impl<'a> Study<'a> {
+    pub fn forecast(&self, sets: &[Weights]) -> Forecast {
+        let Reckoning { space, features, taste, policy, .. } = self.reckoning;
+        let with_start = [sets, &[space.hand_set()]].concat();
+        let places = space.places(&with_start);
+        let (shares, unsure) = self.stars.blend(&places);
+        let mut terms = &self.behaviour * shares;
+        for (column, weights) in terms.as_mut_slice().chunks_mut(features.rows()).zip(&with_start) {
+            features.write_weights(column, weights);
+        }
+        let start = terms.column(sets.len()).into_owned();
+        let terms = terms.remove_column(sets.len());
+        let (stars, doubts) =
+            (taste.stars(&terms), taste.doubts(&terms.map_with_location(|row, _, it| it - start[row])));
+        let aims: Vec<_> = self.aims.iter().map(|it| (it, it.response.forecast(&places))).collect();
+
+        let appraise = |(at, weights): (usize, &Weights)| Appraisal {
+            stars: policy.model.usual_stars + stars[at],
+            unsure: unsure[at],
+            doubt: doubts[at],
+            distance: space.distance(weights),
+            is_recommended: *weights == self.recommended,
+            aims: aims.iter().map(|(aimed, (means, unsure))| aimed.prospect(means[at], unsure[at])).collect(),
+        };
+        Forecast { appraisals: sets.iter().enumerate().map(appraise).collect(), terms }
+    }
+
+    /// These sets with the most worthy first. Ties go to the earlier one.
+    pub fn rank(
+        &self,
+        sets: Vec<Weights>,
+        worth: impl Fn(&Policy, &Appraisal) -> Result<f64>,
+    ) -> Result<Vec<(Weights, f64)>> {
+        let appraisals = self.forecast(&sets).appraisals;
+        let worths =
+            appraisals.iter().map(|set| worth(self.reckoning.policy, set)).collect::<Result<Vec<_>>>()?;
+        let mut ranked: Vec<_> = sets.into_iter().zip(worths).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(ranked)
+    }
+
+    /// The pool's sets that leave the held values alone.
+    pub fn allowed(&self, pool: &Pool) -> Vec<Weights> {
+        let sets = pool.sets.iter().map(|set| &set.weights);
+        sets.filter(|weights| self.reckoning.space.respects(weights)).cloned().collect()
+    }
+
+    pub fn contest(&self, sets: &[Weights]) -> Result<Contest<'a>> {
+        let (Forecast { terms, appraisals }, Reckoning { policy, taste, .. }) =
+            (self.forecast(sets), self.reckoning);
+        let worths =
+            appraisals.iter().map(|set| policy.worth_recommending(set)).collect::<Result<Vec<_>>>()?;
+        Ok(Contest { taste, terms, worths: DVector::from_vec(worths) })
+    }
+}
+
+impl Aimed {
+    fn prospect(&self, mean: f64, unsure: f64) -> Prospect {
+        let (origin, sign) = match self.aim {
+            Aim::Most => (self.usual, 1.0),
+            Aim::Least => (self.usual, -1.0),
+            Aim::Target(target) => (target, 1.0),
+        };
+        let is_target = matches!(self.aim, Aim::Target(_));
+        Prospect { is_target, ahead: sign * (mean - origin) / self.spread, unsure: unsure / self.spread }
+    }
+}
