@@ -74,7 +74,7 @@ end
 function evaluator.search_plan()
   return {
     first_sets = 80, -- played before any score, to learn what is usual
-    first_replays = 6, -- the hand-set values are played this many times as often
+    first_replays = 10, -- the hand-set values are played this many times as often
     first_probes = 8, -- a value stays as it was set unless moving it changes one of this many runs
     later_probes = 1, -- and each round gives it this many more chances
     runs_per_set = 3,
@@ -87,7 +87,9 @@ function evaluator.search_plan()
     most_runs_per_set = 30,
     most_sets = 350,
     most_rounds = 5, -- at one time, as after an edit, when the search has to begin again
-    aiming_rounds = 16, -- for new aims, which no score will follow
+    aiming_rounds = 10, -- for new aims, which no score will follow
+    settling_steps = 24, -- after those, the best set is played again so many times, to be sure of it
+    settling_replays = 14, -- each time, as often as this many sets would be
     mutation_chance = 0.3, -- for each value of a child
     mutation_size = 0.2, -- as a share of the value's range
     homing_chance = 0.1, -- of going back to the hand-set value instead
@@ -100,6 +102,7 @@ end
 ---@field unsure number The standard deviation of that, for want of runs with weights like these.
 ---@field doubt number The standard deviation of its lead over the hand-set weights, for want of scores.
 ---@field distance number How far its values are from the hand-set ones, in whole ranges, summed.
+---@field moved integer How many of them differ.
 ---@field is_recommended boolean Whether it was the best last time.
 ---@field aims Prospect[]
 
@@ -109,14 +112,14 @@ end
 ---@field ahead number How far above the target it is, or else how much better than usual.
 ---@field unsure number The standard deviation of that.
 
---- What moving a value across its whole range must earn, in stars.
+--- What moving a value across its whole range must earn, in stars. Moving it at all must earn half as much again.
 local PULL_TO_HAND_SET = 0.02
 
 ---@param set Appraisal
 ---@param hope number How many standard deviations better than expected its runs are taken to be.
 ---@return number
 local function merit(set, hope)
-  local stars = set.stars + hope * set.unsure - PULL_TO_HAND_SET * set.distance
+  local stars = set.stars + hope * set.unsure - PULL_TO_HAND_SET * (set.distance + set.moved / 2)
   for _, aim in ipairs(set.aims) do
     stars = stars + hope * aim.unsure + (aim.is_target and -math.abs(aim.ahead) or aim.ahead)
   end
@@ -155,7 +158,6 @@ end
 ---@field stars number What the designer would give it.
 ---@field doubt number The standard deviation of that.
 ---@field insight number What the recommendation is expected to gain from its score.
----@field distance number As in an Appraisal.
 
 ---@param tally Tally
 ---@return boolean
@@ -183,9 +185,9 @@ function evaluator.trust(tally)
     return { keep_hand_set = true, caveat = "Every score is the same, so it is too early to prefer any weights." }
   elseif answers < 8 then
     return { caveat = ("It is too early to trust these weights: score at least %d more."):format(8 - answers) }
-  elseif tally.unmeasured > 0.6 then
+  elseif tally.unmeasured > 0.25 then
     return { caveat = "The scores seem to follow something that no metric measures. A metric for it would help." }
-  elseif tally.room and tally.room < 0.06 then
+  elseif tally.room and tally.room < 0.1 then
     return { advice = "More scores are unlikely to help: these are about the best weights for what you like." }
   end
   return {}

@@ -12,7 +12,7 @@ from typing import Any
 from designers import Designer, invent, survey
 from game import Game, Weights
 from oracle import MEASURING_SEEDS, find_best
-from report import Regret, draw, table
+from report import Regret, draw, sayings, table
 from tuners import TUNERS
 
 MEASURED = range(MEASURING_SEEDS, MEASURING_SEEDS + 100)
@@ -34,14 +34,17 @@ def try_out(game: Game, designer: Designer, tuners: list[str]) -> list[Regret]:
         return remembered(game.folder / name / f"{designer.name}.json", lambda: tune(game, designer, counts))
 
     found: Weights = remembered(game.folder / "oracle" / f"{designer.name}.json", lambda: find_best(game, designer))
-    given = {(name, int(count)): weights for name in tuners for count, weights in answers(name).items()}
+    given = {(name, int(count)): answer for name in tuners for count, answer in answers(name).items()}
 
     def liking(weights: Weights, seeds: range = MEASURED) -> float:
         return designer.liking(game.play(weights, seeds))
 
-    best = liking(max([found, *given.values()], key=liking), MEASURED_AGAIN)
+    best = liking(max([found, *(answer["weights"] for answer in given.values())], key=liking), MEASURED_AGAIN)
     room = best - liking(game.hand_set, range(MEASURED.start, MEASURED_AGAIN.stop))
-    return [Regret(game.name, designer.kind, *key, (best - liking(weights)) / room) for key, weights in given.items()]
+    return [
+        Regret(game.name, designer.kind, *key, (best - liking(answer["weights"])) / room, answer["words"])
+        for key, answer in given.items()
+    ]
 
 
 def main() -> None:
@@ -63,6 +66,7 @@ def main() -> None:
     print(f"All {len(pairs)} designers\n\n{table(regrets)}")
     for group in dict.fromkeys([it.game for it in regrets] + [it.kind for it in regrets]):
         print(f"\n{group}\n\n{table([it for it in regrets if group in (it.game, it.kind)])}")
+    print(f"\n{sayings(regrets)}")
     draw(regrets, args.folder / "regret.svg")
 
 

@@ -5,12 +5,20 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypedDict
 
 import optuna
 from designers import Designer
 from game import Game, Run, Weights, hotwit
 
-Answers = dict[int, Weights]
+
+class Answer(TypedDict):
+    weights: Weights
+    # Any caveat or advice that comes with them.
+    words: str
+
+
+Answers = dict[int, Answer]
 Tuner = Callable[[Game, Designer, list[int]], Answers]
 
 
@@ -28,7 +36,7 @@ def with_hotwit(game: Game, designer: Designer, counts: list[int], names_metrics
             rated = ask("rate", shown["run"], stars, *([f"--{wish[0]}", wish[1]] if wish else []))
             best |= {change["path"]: change["to"] for change in rated["changes"]}
             if count in counts:
-                answers[count] = dict(best)
+                answers[count] = Answer(weights=dict(best), words=rated["caveat"] or rated["advice"] or "")
     return answers
 
 
@@ -46,7 +54,7 @@ def with_optuna(sampler: Callable[..., object], game: Game, designer: Designer, 
         study.tell(trial, stars)
         scored.append((stars, count, weights))
         if count in counts:
-            answers[count] = max(scored)[2]
+            answers[count] = Answer(weights=max(scored)[2], words="")
     return answers
 
 

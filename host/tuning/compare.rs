@@ -21,6 +21,8 @@ pub struct Contrast {
     pub tuned: f64,
     /// Two standard errors of the difference. A smaller difference may be chance.
     pub luck: f64,
+    /// Two standard errors of `tuned` alone.
+    pub tuned_luck: f64,
 }
 
 impl Tuner<'_> {
@@ -45,6 +47,12 @@ impl Tuner<'_> {
 }
 
 fn contrast(start: &DVector<f64>, tuned: &DVector<f64>) -> Contrast {
-    let error = ((tuned - start).variance().max(0.0) / (start.len() - 1) as f64).sqrt();
-    Contrast { start: start.mean(), tuned: tuned.mean(), luck: 2.0 * error }
+    let luck =
+        |amounts: &DVector<f64>| 2.0 * (amounts.variance().max(0.0) / (amounts.len() - 1) as f64).sqrt();
+    Contrast {
+        start: start.mean(),
+        tuned: tuned.mean(),
+        luck: luck(&(tuned - start)),
+        tuned_luck: luck(tuned),
+    }
 }

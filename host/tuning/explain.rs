@@ -57,7 +57,7 @@ pub struct Shift {
     pub from: f64,
     /// In the best weights.
     pub to: f64,
-    /// Such as "more meals", the strongest first.
+    /// Such as "raises meals". What is liked comes first, and then the strongest.
     pub gives: Vec<String>,
 }
 
@@ -89,7 +89,9 @@ pub fn explain(study: &Study<'_>, pool: &Pool, best: &[f64]) -> Explanation {
     let stars =
         study.forecast(&sides).appraisals.iter().map(|it| it.stars.clamp(1.0, 5.0)).collect::<Vec<_>>();
     let stars = (goal.scored_runs() > 0).then_some((stars[0], stars[1]));
-    Explanation { likes, shifts: shifts(study.reckoning, pool, best), effects, stars }
+    let liked: Vec<_> = goal.aims().keys().chain(likes.iter().map(|liking| &liking.name)).collect();
+    let shifts = shifts(study.reckoning, pool, best, &liked);
+    Explanation { likes, shifts, effects, stars }
 }
 
 fn sureness(chance: f64) -> &'static str {
@@ -114,8 +116,16 @@ fn liking(
     Reckoning { goal, policy, features, taste, .. }: &Reckoning<'_>,
     aspect: &Aspect,
 ) -> Option<Liking> {
-    let (name, span) =
-        (&aspect.name, if is_activity(&aspect.name) { 0.0..1.0 } else { aspect.usual.clone() });
+    let name = &aspect.name;
+    let scored = goal.judgements().filter_map(|judgement| match judgement {
+        Judgement::Score { seen, stars, .. } | Judgement::Stretch { seen, stars, .. } => {
+            Some([measure(&seen.metrics, name)?, *stars])
+        }
+        _ => None,
+    });
+    let scored: Vec<_> = scored.collect();
+    let span = if is_activity(name) { 0.0..1.0 } else { aspect.usual.clone() };
+    let span = scored.iter().fold(span, |span, [amount, _]| span.start.min(*amount)..span.end.max(*amount));
     let amounts = (0..CURVE_POINTS)
         .map(|nth| span.start + (span.end - span.start) * nth as f64 / (CURVE_POINTS - 1) as f64);
     let amounts: Vec<f64> = amounts.collect();
@@ -143,12 +153,6 @@ fn liking(
         (_, is_more) => amount_words(name, is_more),
     };
     let usual = policy.model.usual_stars + taste.mean[0];
-    let scored = goal.judgements().filter_map(|judgement| match judgement {
-        Judgement::Score { seen, stars, .. } | Judgement::Stretch { seen, stars, .. } => {
-            Some([measure(&seen.metrics, name)?, *stars])
-        }
-        _ => None,
-    });
     Some(Liking {
         name: name.clone(),
         words,
@@ -156,7 +160,7 @@ fn liking(
         chance: chance.min(1.0),
         sureness: sureness(chance),
         curve: (0..CURVE_POINTS).map(|at| [amounts[at], usual + stars[at], doubts[at]]).collect(),
-        scored: scored.collect(),
+        scored,
     })
 }
 
@@ -200,7 +204,12 @@ fn effect(study: &Study<'_>, pool: &Pool, sides: &[Vec<f64>; 2], name: &str) -> 
 }
 
 /// What each move does is read off a straight line through all the pool's runs, for each metric.
-fn shifts(Reckoning { space, features, .. }: &Reckoning<'_>, pool: &Pool, best: &[f64]) -> Vec<Shift> {
+fn shifts(
+    Reckoning { space, features, .. }: &Reckoning<'_>,
+    pool: &Pool,
+    best: &[f64],
+    liked: &[&String],
+) -> Vec<Shift> {
     let runs = || pool.sets.iter().flat_map(|set| set.runs.iter().map(move |run| (set, run)));
     let places = space.places(&runs().map(|(set, _)| set.weights.clone()).collect::<Vec<_>>());
     let (middle, size) = (places.column_mean(), places.nrows());
@@ -227,7 +236,10 @@ fn shifts(Reckoning { space, features, .. }: &Reckoning<'_>, pool: &Pool, best: 
             clear.map(|(name, _, slopes)| (name, slopes[at] * tunable.shift(to))).collect();
         gives.retain(|(_, size)| size.abs() > TELLING_SHIFT.0);
         gives.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let gives = gives.into_iter().take(3).map(|(name, size)| amount_words(name, size > 0.0)).collect();
+        gives.sort_by_key(|(name, _)| !liked.contains(name));
+        let words =
+            |(name, size): (_, f64)| format!("{} {name}", if size > 0.0 { "raises" } else { "lowers" });
+        let gives = gives.into_iter().take(3).map(words).collect();
         Shift { path: tunable.path.clone(), from: tunable.hand_set, to, gives }
     };
     moved.into_iter().map(shift).collect()

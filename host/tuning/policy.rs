@@ -59,6 +59,8 @@ pub struct Plan {
     pub most_sets: u16,
     pub most_rounds: u8,
     pub aiming_rounds: u8,
+    pub settling_steps: u8,
+    pub settling_replays: u8,
     pub mutation_chance: f64,
     pub mutation_size: f64,
     pub homing_chance: f64,
@@ -68,6 +70,10 @@ impl Plan {
     pub fn runs_per_round(&self) -> usize {
         let sets = usize::from(self.children) + usize::from(self.replays);
         usize::from(self.generations) * sets * usize::from(self.runs_per_set)
+    }
+
+    pub fn settling_runs(&self) -> usize {
+        usize::from(self.settling_steps) * usize::from(self.settling_replays) * usize::from(self.runs_per_set)
     }
 
     pub fn first_runs(&self) -> usize {
@@ -82,6 +88,7 @@ pub struct Appraisal {
     pub unsure: f64,
     pub doubt: f64,
     pub distance: f64,
+    pub moved: usize,
     pub is_recommended: bool,
     pub aims: Vec<Prospect>,
 }
@@ -100,7 +107,6 @@ pub struct Showing {
     pub stars: f64,
     pub doubt: f64,
     pub insight: f64,
-    pub distance: f64,
 }
 
 /// What the designer has said so far, in sum: the script's `Tally`.
@@ -153,15 +159,22 @@ impl Policy {
     pub fn new(project: &Project) -> Result<Self> {
         let vm = project.vm()?;
         let (model, plan): (Model, Plan) = (ask(&vm, "taste_model", ())?, ask(&vm, "search_plan", ())?);
-        let counts =
-            [plan.runs_per_set, plan.parents, plan.first_replays, plan.most_rounds, model.latest_scores];
+        let counts = [
+            plan.runs_per_set,
+            plan.parents,
+            plan.first_replays,
+            plan.settling_replays,
+            plan.most_rounds,
+            model.latest_scores,
+        ];
         let widths = model.noise_stars.iter().chain([&model.clip, &model.bump_width]);
-        let runs =
-            plan.first_runs() + plan.runs_per_round() * usize::from(plan.most_rounds.max(plan.aiming_rounds));
+        let runs = plan.first_runs()
+            + plan.settling_runs()
+            + plan.runs_per_round() * usize::from(plan.most_rounds.max(plan.aiming_rounds));
         let rules = [
             (
                 !counts.contains(&0),
-                "runs_per_set, parents, first_replays, most_rounds and latest_scores must be at least 1",
+                "runs_per_set, parents, the counts of replays, most_rounds and latest_scores must be at least 1",
             ),
             (plan.first_sets >= 2, "first_sets must be at least 2"),
             (

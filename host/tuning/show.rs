@@ -106,14 +106,13 @@ fn most_telling(
     // A set's runs stand together. Left to luck, it is worth their mean, which few runs tell only roughly.
     let (tally, mut best, mut next) = (Tally::of(goal), None::<(f64, usize, usize)>, 0);
     for group in runs.chunk_by(|a, b| !picks_a_run && a.0 == b.0) {
-        let (span, (at, nth, set, _)) = (next..next + group.len(), group[0]);
+        let (span, (at, nth, ..)) = (next..next + group.len(), group[0]);
         next = span.end;
         let mean = |all: &[f64]| all[span.clone()].iter().sum::<f64>() / span.len() as f64;
         let showing = Showing {
             stars: policy.model.usual_stars + mean(stars.as_slice()),
             doubt: mean(&doubts),
             insight: mean(&insights),
-            distance: space.distance(&set.weights),
         };
         let worth = policy.worth_showing(&showing, &tally)?;
         if best.is_none_or(|(most, ..)| worth > most) {

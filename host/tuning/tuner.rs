@@ -138,12 +138,15 @@ impl<'a> Tuner<'a> {
 
         // A score that is replaced or withdrawn, or a lock, does not raise the count, and still earns a round.
         let viewings = brief.viewings.saturating_sub(last.viewings).max(1);
+        let is_aiming = brief.aims != last.aims && !brief.aims.is_empty();
         let rounds = match () {
             () if goal.is_blank() => 0,
-            () if brief.aims != last.aims && !brief.aims.is_empty() => plan.aiming_rounds.into(),
+            () if is_aiming => plan.aiming_rounds.into(),
             () => viewings.min(plan.most_rounds.into()),
         };
-        let planned = rounds * plan.runs_per_round() + if is_empty { plan.first_runs() } else { 0 };
+        let besides = [(is_empty, plan.first_runs()), (is_aiming, plan.settling_runs())];
+        let planned =
+            rounds * plan.runs_per_round() + besides.iter().filter(|it| it.0).map(|it| it.1).sum::<usize>();
         let random = Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
         let mut search = Search { space, plan, players: Players::new(game, self, planned), pool, random };
         if is_empty {
@@ -152,6 +155,9 @@ impl<'a> Tuner<'a> {
         search.adopt(goal.judgements().rev().take(plan.first_sets.into()))?;
         let reckoning = Reckoning::new(goal, space, policy, &search.pool)?;
         (0..rounds).try_for_each(|_| search.round(&reckoning))?;
+        if is_aiming {
+            search.settle(&reckoning)?;
+        }
         let mut pool = search.pool;
         if goal.is_blank() {
             pool.recommended.clear();

@@ -162,7 +162,7 @@ fn a_mistake_in_the_evaluator_is_named() {
     for (old, new, cause) in [
         ("runs_per_set = 3", "runs_per_set = 0", "at least 1"),
         ("bump_width", "bump_widht", "bump_widht"),
-        ("* set.distance", "* set.distanse", "nil"),
+        ("(set.distance", "(set.distanse", "nil"),
     ] {
         let yard = Yard::new();
         let goal = Goal::open(&edited(&yard.project, SCRIPT, old, new).unwrap(), "cat", "default").unwrap();
@@ -185,7 +185,7 @@ fn a_score_costs_one_round_and_showing_the_next_run_costs_none() {
     let goal = yard.rate("hungry", &second, likes_meals);
     let tuner = Tuner::new(&goal).playing(&yard).on_progress(|it| reports.lock().unwrap().push(it.played));
     tuner.recommend().unwrap();
-    assert!((80..=120).contains(&(yard.played() - before)));
+    assert!((70..=100).contains(&(yard.played() - before)));
     assert_eq!(reports.lock().unwrap().iter().max(), Some(&(yard.played() - before)));
 }
 

@@ -97,9 +97,9 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
     console.answer(json!({ "values": best.values, "metrics": metrics, "missed": missed, "file": file }))
 }
 
-/// The search's aim has luck in it too, so a target gets twice the room that this measurement needs.
+/// The search's aim has luck in it too, so a target gets a little more room than this measurement needs.
 fn is_missed(aim: &Aim, contrast: Option<&Contrast>) -> bool {
-    matches!((aim, contrast), (Aim::Target(mean), Some(it)) if (it.tuned - mean).abs() > (2.0 * it.luck).max(0.02 * mean.abs()))
+    matches!((aim, contrast), (Aim::Target(mean), Some(it)) if (it.tuned - mean).abs() > (1.25 * it.tuned_luck).max(0.02 * mean.abs()))
 }
 
 pub fn compare(console: &Console, goal: &Goal) -> Result<()> {
@@ -111,9 +111,13 @@ fn contrast(console: &Console, goal: &Goal, best: &Recommendation) -> Result<BTr
     let metrics = ask(console, goal, |tuner| tuner.compare(&best.values, FRESH_SEEDS))?;
     console.say(format_args!("\nThe mean of {} runs on fresh seeds:", FRESH_SEEDS.count()))?;
     let shown = metrics.iter().filter(|(name, _)| !name.contains(':') || goal.aims().contains_key(*name));
-    console.table(shown.map(|(name, Contrast { start, tuned, luck, .. })| {
-        let remark = if (tuned - start).abs() > *luck { "" } else { "no clear change" };
-        [name.clone(), format!("{} → {}", short(*start), short(*tuned)), remark.into()]
+    console.table(shown.map(|(name, Contrast { start, tuned, luck, tuned_luck, .. })| {
+        let remark = match goal.aims().get(name) {
+            Some(Aim::Target(mean)) => format!("give or take {}; the target is {mean}", short(*tuned_luck)),
+            _ if (tuned - start).abs() > *luck => String::new(),
+            _ => "no clear change".into(),
+        };
+        [name.clone(), format!("{} → {}", short(*start), short(*tuned)), remark]
     }))?;
     Ok(metrics)
 }

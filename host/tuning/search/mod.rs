@@ -103,6 +103,21 @@ impl<'a> Search<'a> {
         self.prune(reckoning)
     }
 
+    /// Plays whichever set is best many times over, until luck has little part in that. A target needs this, as a
+    /// set that only seems to be on it is no second best.
+    pub fn settle(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
+        for step in 0..self.plan.settling_steps {
+            let study = reckoning.study(&mut self.pool, step % 4 == 0)?;
+            let Some(best) = self.leaders(&study)?.into_iter().next() else { break };
+            let polished = self.breeder().polish(&study, &best)?;
+            // A new set has to have time to prove itself.
+            let new = (step < self.plan.settling_steps / 3 * 2).then(|| self.add(polished)).flatten();
+            let (best, count) = (self.pool.place_of(best), usize::from(self.plan.settling_replays));
+            self.play(&[new.unwrap_or(best), best].repeat(count)[..count])?;
+        }
+        Ok(())
+    }
+
     fn breeder(&self) -> Breeder<'a> {
         Breeder { space: self.space, plan: self.plan, matters: self.pool.matters.clone() }
     }

@@ -124,6 +124,7 @@ impl<'a> Study<'a> {
             unsure: unsure[at],
             doubt: doubts[at],
             distance: space.distance(weights),
+            moved: space.tunables.iter().zip(weights).filter(|(it, value)| it.hand_set != **value).count(),
             is_recommended: *weights == self.recommended,
             aims: aims.iter().map(|(aimed, (means, unsure))| aimed.prospect(means[at], unsure[at])).collect(),
         };

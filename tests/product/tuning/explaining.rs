@@ -12,7 +12,7 @@ fn it_names_the_one_thing_that_is_liked_and_what_the_weights_do_about_it() {
     assert_eq!((&*likes[0].words, likes[0].sureness, &*likes[0].help), ("more meals", "sure", "Mice eaten."));
     assert!(likes[1..].iter().all(|other| other.chance < 0.5), "{likes:?}");
     assert_eq!(likes[0].scored.len(), 14);
-    assert!(shifts.iter().any(|it| it.path == HUNT && it.gives.contains(&"more meals".into())), "{shifts:?}");
+    assert!(shifts.iter().any(|it| it.path == HUNT && it.gives[0] == "raises meals"), "{shifts:?}");
     assert!(
         effects.iter().any(|it| it.metric == "meals" && it.is_clear && it.to > it.from + 3.0),
         "{effects:?}"

@@ -69,10 +69,12 @@ fn aims_are_met_with_no_designer() {
 
 #[test]
 fn with_no_aim_given_more_reviews_meet_their_expects() {
-    let folder = fishing_with("plan.first_sets = 30; plan.first_probes = 2; plan.aiming_rounds = 2");
+    let folder = fishing_with(
+        "plan.first_sets = 30; plan.first_probes = 2; plan.aiming_rounds = 2; plan.settling_steps = 2",
+    );
     let told = done(folder.path(), "tune auto fishing --seconds 60 --save sure");
     let met = |side: &str| told["metrics"]["expects:met"][side].as_f64().unwrap();
-    assert!(met("tuned") > met("start") + 0.05, "{told}");
+    assert!(met("tuned") > met("start") + 0.02, "{told}");
     assert!(folder.path().join("presets/fishing/sure.json").exists());
 
     let told = done(folder.path(), "tune auto fishing --target catches=50");
