@@ -84,6 +84,7 @@ function evaluator.search_plan()
     imagined_generations = 3, -- children are picked from sets that are bred by forecast alone
     imagined_children = 60,
     parents = 8, -- the leading sets that those are bred from
+    proving_runs = 12, -- a set that has come to be the best is played at least this often
     most_runs_per_set = 30,
     most_sets = 350,
     most_rounds = 5, -- at one time, as after an edit, when the search has to begin again

@@ -73,6 +73,8 @@ pub struct Effect {
     pub to: f64,
     /// Whether the difference is more than luck.
     pub is_clear: bool,
+    /// Whether it is clear, or is of something that is liked or aimed at.
+    pub is_worth_telling: bool,
 }
 
 pub fn explain(study: &Study<'_>, pool: &Pool, best: &[f64]) -> Explanation {
@@ -82,14 +84,17 @@ pub fn explain(study: &Study<'_>, pool: &Pool, best: &[f64]) -> Explanation {
     likes.extend(liked_weights(study.reckoning));
     likes.sort_by(|a, b| b.chance.total_cmp(&a.chance));
 
+    let liked: Vec<_> = goal.aims().keys().chain(likes.iter().map(|liking| &liking.name)).collect();
     let sides = [space.hand_set(), best.to_vec()];
     let names: indexmap::IndexSet<_> =
         goal.aims().keys().chain(features.aspects.iter().map(|it| &it.name)).collect();
-    let effects = names.into_iter().filter_map(|name| effect(study, pool, &sides, name)).collect();
+    let effects = names
+        .into_iter()
+        .filter_map(|name| effect(study, pool, &sides, name, liked.contains(&name)))
+        .collect();
     let stars =
         study.forecast(&sides).appraisals.iter().map(|it| it.stars.clamp(1.0, 5.0)).collect::<Vec<_>>();
     let stars = (goal.scored_runs() > 0).then_some((stars[0], stars[1]));
-    let liked: Vec<_> = goal.aims().keys().chain(likes.iter().map(|liking| &liking.name)).collect();
     let shifts = shifts(study.reckoning, pool, best, &liked);
     Explanation { likes, shifts, effects, stars }
 }
@@ -180,7 +185,13 @@ fn liked_weights<'a>(
 }
 
 /// A set's own runs if it has a few, and otherwise a blend of its neighbours'.
-fn effect(study: &Study<'_>, pool: &Pool, sides: &[Vec<f64>; 2], name: &str) -> Option<Effect> {
+fn effect(
+    study: &Study<'_>,
+    pool: &Pool,
+    sides: &[Vec<f64>; 2],
+    name: &str,
+    is_liked: bool,
+) -> Option<Effect> {
     let all: Vec<f64> = pool.sets.iter().flat_map(|set| set.amounts(name)).collect();
     let (usual, spread) = Some(mean_and_spread(&all)).filter(|_| !all.is_empty())?;
     let [from, to] = sides.clone().map(|weights| match pool.set_of(&weights).map(|set| set.amounts(name)) {
@@ -195,12 +206,9 @@ fn effect(study: &Study<'_>, pool: &Pool, sides: &[Vec<f64>; 2], name: &str) -> 
             (means.zip(&shares).map(|(mean, share)| mean * share).sum(), spread * shares.norm())
         }
     });
-    Some(Effect {
-        metric: name.into(),
-        from: from.0,
-        to: to.0,
-        is_clear: (to.0 - from.0).abs() > 2.0 * from.1.hypot(to.1),
-    })
+    let is_clear = (to.0 - from.0).abs() > 2.0 * from.1.hypot(to.1);
+    let is_worth_telling = is_clear || (is_liked && from.0 != to.0);
+    Some(Effect { metric: name.into(), from: from.0, to: to.0, is_clear, is_worth_telling })
 }
 
 /// What each move does is read off a straight line through all the pool's runs, for each metric.

@@ -55,6 +55,7 @@ pub struct Plan {
     pub replays: u8,
     pub imagined_generations: u8,
     pub imagined_children: u8,
+    pub proving_runs: u8,
     pub most_runs_per_set: u16,
     pub most_sets: u16,
     pub most_rounds: u8,

@@ -158,6 +158,9 @@ impl<'a> Tuner<'a> {
         if is_aiming {
             search.settle(&reckoning)?;
         }
+        if rounds > 0 {
+            search.prove(&reckoning)?;
+        }
         let mut pool = search.pool;
         if goal.is_blank() {
             pool.recommended.clear();

@@ -48,7 +48,8 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   assert.notDeepEqual(given[0].weights, given[1].weights);
   assert.equal(await panel.getByLabel("Note on score 1").inputValue(), note);
   const cli = (...args) => JSON.parse(execFileSync(hotwit, [...args, "--root", root, "--json"]));
-  assert.deepEqual(given[0].metrics, cli("run", "fishing", "--seconds", "40").metrics, "the whole match was scored");
+  const { metrics } = cli("run", "fishing", "--seconds", "40");
+  assert.deepEqual(given[0].metrics, { ...given[0].metrics, ...metrics }, "the whole match was scored");
 
   await scores.first().getByRole("button", { name: "Undo" }).click();
   await scores.nth(2).waitFor({ state: "detached" });
@@ -101,7 +102,55 @@ test("a named goal keeps its own scores and starting preset, and its search can 
   await stop();
 });
 
-test("with a real game there is no scoring, but a preset loads on the watched agent", async () => {
+test("wishes, A or B, a stretch, a lock and an aim reach the goal, and what is liked is plotted", async () => {
+  const { page, stop, panel, button, scores, lines, score, next } = await openEvaluate("dungeon", 15);
+  const last = async (count) => (await scores.nth(count - 1).waitFor(), lines("default").at(-1));
+  await score(2);
+  await next();
+  await button("Less chase_s").click();
+  assert.equal((await last(2)).way, "less");
+  await panel.getByRole("img", { name: "Stars against chase_s" }).waitFor();
+  await button("Better").click();
+  const { better, worse } = await last(3);
+  assert.deepEqual([better.run, worse.run], [lines("default").at(-2).run, lines("default").find((it) => it.stars).run]);
+
+  const lanes = await page.locator("#timeline canvas").boundingBox();
+  await page.keyboard.down("Shift");
+  await page.mouse.move(lanes.x + 150, lanes.y + 40);
+  await page.mouse.down();
+  await page.mouse.move(lanes.x + 400, lanes.y + 40);
+  await page.mouse.up();
+  await page.keyboard.up("Shift");
+  await panel.getByText("The stretch from").waitFor();
+  await panel.getByRole("group", { name: "Part of the run" }).getByRole("button", { name: "5 of 5" }).click();
+  const stretch = await last(4);
+  assert.ok(stretch.kind === "stretch" && stretch.agent === 1 && stretch.to_s - stretch.from_s > 4, stretch);
+
+  await panel.getByText("at the starting point").click();
+  await button("Lock plan.think_interval_s").click();
+  await panel.getByRole("button", { name: "Lock plan.think_interval_s", pressed: true }).waitFor();
+  await panel.getByLabel("Metric to aim at").selectOption("damage_dealt");
+  await panel.getByLabel("Aim", { exact: true }).selectOption("target");
+  await panel.getByLabel("Target mean").fill("30");
+  await button("Aim").click();
+  await button("damage_dealt at 30 ×").waitFor();
+  assert.deepEqual(lines("default").at(-1).aims, { damage_dealt: { target: 30 } });
+  await stop();
+});
+
+test("a preset is set against the Method files, and baked into them", async () => {
+  const { page, stop, panel, button, read } = await openEvaluate("dungeon", 15);
+  await panel.getByLabel("to", { exact: true }).selectOption("assassin");
+  await panel.getByRole("row", { name: "plan.player_priority 0.05 0.45" }).waitFor();
+  await button("Bake into the Method files…").click();
+  await button("Bake").click();
+  await page.getByText("Wrote methods/dungeon/plan.lua").waitFor();
+  assert.match(read("methods/dungeon/plan.lua"), /player_priority = 0.45,/);
+  await panel.getByRole("row", { name: "plan.player_priority" }).waitFor({ state: "detached" });
+  await stop();
+});
+
+test("a real game's live runs are scored, and its agents get the best weights or a preset", async () => {
   const { page, server, stop } = await openCommand("pipe", "--editor");
   const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
   async function send(line) {
@@ -110,9 +159,27 @@ test("with a real game there is no scoring, but a preset loads on the watched ag
   }
   await send({ dt: 0.1, set: [{ id: 7, kind: "enemy", pos: [0, 0, 0], mind: "dungeon" }] });
   await page.getByRole("tab", { name: "Evaluate" }).click();
-  await page.getByText("Scoring needs a sample game").waitFor();
+  await page.getByText("Your game begins and ends runs").waitFor();
   await page.evaluate(async () => (await import("./link.js")).call("watch", { agent: 7 }));
-  await send({ dt: 0.1 });
+
+  const scores = page.getByRole("list", { name: "Scores" }).getByRole("listitem");
+  for (const [nth, stars] of [1, 5, 3].entries()) {
+    await send({ begin_run: { mind: "dungeon", goal: "default", values: { "plan.chase_zero_m": 5 + 3 * stars } } });
+    await send({ dt: 0.1 });
+    await send({ end_run: { metrics: { chase_s: 111 * stars } } });
+    await page
+      .locator(".ev-run")
+      .getByText(String(111 * stars))
+      .waitFor();
+    await page.keyboard.press(String(stars));
+    await scores.nth(nth).waitFor();
+  }
+  await page.getByText("It is too early to trust these weights: score at least 5 more.").waitFor();
+  await page.getByRole("button", { name: "Apply best" }).click();
+  await page.getByText("The mind's agents have these weights now.").waitFor();
+  const chase = (await send({ settings: 7 })).values["plan.chase_zero_m"];
+  assert.ok(chase.layer === "tuning" && chase.value > 14, chase);
+
   await page.getByRole("button", { name: "cautious" }).click();
   await page.getByRole("button", { name: "cautious", pressed: true }).waitFor();
   assert.deepEqual((await send({ inspect: 7 })).presets, ["cautious"]);

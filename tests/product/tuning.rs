@@ -185,7 +185,7 @@ fn a_score_costs_one_round_and_showing_the_next_run_costs_none() {
     let goal = yard.rate("hungry", &second, likes_meals);
     let tuner = Tuner::new(&goal).playing(&yard).on_progress(|it| reports.lock().unwrap().push(it.played));
     tuner.recommend().unwrap();
-    assert!((70..=100).contains(&(yard.played() - before)));
+    assert!((70..=125).contains(&(yard.played() - before)));
     assert_eq!(reports.lock().unwrap().iter().max(), Some(&(yard.played() - before)));
 }
 

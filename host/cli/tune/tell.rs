@@ -65,7 +65,7 @@ pub fn explain(console: &Console, goal: &Goal) -> Result<()> {
         console.say("\n  ━ the stars expected if all else is usual, ░ give or take, o your scores")?;
     }
     shifts(console, &best)?;
-    let effects: Vec<_> = best.explanation.effects.iter().filter(|effect| effect.is_clear).collect();
+    let effects: Vec<_> = best.explanation.effects.iter().filter(|effect| effect.is_worth_telling).collect();
     if !effects.is_empty() {
         console.say("\nTogether, for a run on average:")?;
     }

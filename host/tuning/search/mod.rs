@@ -23,6 +23,8 @@ use crate::{Error, Result};
 pub const SEEDS: std::ops::Range<u64> = 100_000..1_000_000;
 /// How many draws may be spent on finding one new set that the Methods accept.
 const DRAWS: usize = 30;
+/// How many sets in turn may come to be the best, be played again, and fall back.
+const PROOFS: usize = 3;
 /// Children are chosen in equal numbers for each of these.
 const DARINGS: [f64; 3] = [0.0, 0.5, 1.0];
 /// Of the sets that are bred for one daring, the best and then every so-manyth are played, so that they differ.
@@ -114,6 +116,20 @@ impl<'a> Search<'a> {
             let new = (step < self.plan.settling_steps / 3 * 2).then(|| self.add(polished)).flatten();
             let (best, count) = (self.pool.place_of(best), usize::from(self.plan.settling_replays));
             self.play(&[new.unwrap_or(best), best].repeat(count)[..count])?;
+        }
+        Ok(())
+    }
+
+    /// What the designer is told of the best set comes from its own runs, so it has to have a few.
+    pub fn prove(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
+        for _ in 0..PROOFS {
+            let study = reckoning.study(&mut self.pool, false)?;
+            let Some(best) = self.leaders(&study)?.into_iter().next() else { break };
+            let best = self.pool.place_of(best);
+            match usize::from(self.plan.proving_runs).saturating_sub(self.pool.sets[best].runs.len()) {
+                0 => break,
+                lacking => self.play(&vec![best; lacking.div_ceil(self.plan.runs_per_set.into())])?,
+            }
         }
         Ok(())
     }

@@ -80,7 +80,7 @@ function plot({ name, curve, scored }) {
 function effects() {
   return part(
     h("dl", { class: "ev-metrics ev-effects", "aria-label": "What the best weights do" }),
-    () => tuning.best?.explanation.effects.filter((effect) => effect.is_clear) ?? [],
+    () => tuning.best?.explanation.effects.filter((effect) => effect.is_worth_telling) ?? [],
     (all) => [
       all.length > 0 && h("p", null, "With the best weights, on average:"),
       all.map(({ metric, from, to }) =>

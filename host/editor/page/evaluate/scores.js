@@ -51,10 +51,17 @@ function row(judgement, index) {
   );
 }
 
+/** @param {string | undefined} run By its score's number in the list, if it has one. */
+function runName(run) {
+  const number = 1 + (tuning.overview?.judgements.findIndex(({ key }) => key === run) ?? -1);
+  return number ? `run ${number}` : run;
+}
+
 /** @param {Judgement} judgement */
 function gist({ kind, metrics = {}, from_s = 0, to_s = 0, metric, way, than, better, worse, tie }) {
   if (kind === "wish") return `${way} ${metric} than ${typeof than === "number" ? short(than) : "at the start"}`;
-  if (kind === "preference") return `${better?.run} is ${tie ? "as good as" : "better than"} ${worse?.run}`;
+  if (kind === "preference")
+    return `${runName(better?.run)} is ${tie ? "as good as" : "better than"} ${runName(worse?.run)}`;
   const plans = Object.keys(metrics).flatMap((name) => (name.startsWith("plan:") ? name.slice("plan:".length) : []));
   if (kind === "stretch") return `${clock(from_s)} to ${clock(to_s)}: ${plans.join(", ")}`;
   const named = (tuning.overview?.metrics ?? []).filter((name) => name in metrics).slice(0, 3);

@@ -54,7 +54,7 @@ import { state } from "../state.js";
  */
 
 /** @typedef {{ name: string, words: string, help: string, chance: number, sureness: string, curve: number[][], scored: number[][] }} Liking */
-/** @typedef {{ metric: string, from: number, to: number, is_clear: boolean }} Effect */
+/** @typedef {{ metric: string, from: number, to: number, is_worth_telling: boolean }} Effect */
 /** @typedef {{ seeds: number, metrics: Record<string, { start: number, tuned: number, luck: number }> }} Comparison */
 
 const POLL_MS = 200;
