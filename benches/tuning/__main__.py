@@ -61,7 +61,8 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         casts = [invent(game, survey(game, pool), args.cast, args.designers) for game in games]
         pairs = [(game, cast[nth]) for nth in range(args.designers) for game, cast in zip(games, casts, strict=True)]
-        regrets = [it for each in pool.map(lambda pair: try_out(*pair, args.tuners), pairs) for it in each]
+        trials = [pool.submit(try_out, game, designer, args.tuners) for game, designer in pairs]
+        regrets = [regret for trial in trials for regret in trial.result()]
 
     print(f"All {len(pairs)} designers\n\n{table(regrets)}")
     for group in dict.fromkeys([it.game for it in regrets] + [it.kind for it in regrets]):

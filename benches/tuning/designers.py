@@ -3,7 +3,6 @@
 import math
 import random
 import statistics
-from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
@@ -98,7 +97,9 @@ def draw(blank: Designer, game: Game, surveyed: list[list[Run]], draws: random.R
     runs, model = [run for runs in surveyed for run in runs], draws.choice(surveyed)
 
     def reason(name: str, has_ideal: bool) -> Reason:
-        read: Callable[[Run], float] = lambda run: (run.metrics | run.weights)[name]  # noqa: E731
+        def read(run: Run) -> float:
+            return (run.metrics | run.weights)[name]
+
         mean, spread = statistics.fmean(map(read, runs)), statistics.pstdev(map(read, runs)) or 1
         # An ideal is what some weights really give.
         ideal = (statistics.fmean(map(read, model)) - mean) / spread if has_ideal else None

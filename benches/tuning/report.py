@@ -55,10 +55,14 @@ def draw(regrets: list[Regret], file: Path) -> None:
     figure, axes = plt.subplots(figsize=(7.5, 4.2), layout="constrained")
     axes.axhline(1, color="grey", linestyle=":", label="No tuning")
     for tuner in dict.fromkeys(it.tuner for it in regrets):
-        points = {count: it for count in sorted({it.scores for it in regrets}) if (it := summary(regrets, tuner, count))}
+        points = {
+            count: it for count in sorted({it.scores for it in regrets}) if (it := summary(regrets, tuner, count))
+        }
         means, errors = zip((1, 0), *points.values(), strict=True)
         axes.errorbar([0, *points], means, errors, label=tuner, marker="o", markersize=4, capsize=2)
-    axes.set(xlabel="Scores from a simulated designer", ylabel="Regret (lower is better)", xlim=(0, None), ylim=(0, None))
+    axes.set(
+        xlabel="Scores from a simulated designer", ylabel="Regret (lower is better)", xlim=(0, None), ylim=(0, None)
+    )
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right center", frameon=False)
     figure.savefig(file, metadata={"Date": None})

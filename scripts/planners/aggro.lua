@@ -226,7 +226,7 @@ end
 
 ---@param agent Agent
 ---@param method live.AggroPlanMethod
----@return string act
+---@return string|false act
 ---@return string reason
 function aggro.wanted_act(agent, method)
   return method.acts[agent.plan.name] or agent.plan.name, "wanted_state"

@@ -122,12 +122,12 @@ test("a designer edits a mind", async (t) => {
   });
 
   await t.test("a value says when a preset will hide it", async () => {
-    await call("restart", { game: "fishing", presets: ["expert"] });
-    await shows(WEIGHT, 1.5, "preset");
+    await call("restart", { game: "fishing", presets: ["trophy_hunter"] });
+    await shows(WEIGHT, 2.2, "preset");
     await enter(WEIGHT, 1.2);
-    await page.getByText("Once saved, the preset expert hides this with 1.5").waitFor();
+    await page.getByText("Once saved, the preset trophy_hunter hides this with 2.2").waitFor();
     await button(`Revert ${WEIGHT}`).click();
-    await shows(WEIGHT, 1.5, "preset");
+    await shows(WEIGHT, 2.2, "preset");
   });
 
   await t.test("a broken file shows its error at its line, and is mended in the page", async () => {
