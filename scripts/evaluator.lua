@@ -150,6 +150,7 @@ end
 ---@field lowest number?
 ---@field highest number?
 ---@field others integer Wishes, preferences and scores of stretches.
+---@field viewings integer How many runs all those are about.
 ---@field aims integer
 ---@field unmeasured number The chance that the scores follow something that no metric measures.
 ---@field room number? The stars that knowing the designer's taste exactly would gain, if that can be told.
@@ -179,13 +180,12 @@ end
 ---@param tally Tally
 ---@return { keep_hand_set: boolean?, caveat: string?, advice: string? }
 function evaluator.trust(tally)
-  local answers = tally.scores + tally.others
-  if answers == 0 then
+  if tally.scores + tally.others == 0 then
     return {}
   elseif are_all_the_same(tally) then
     return { keep_hand_set = true, caveat = "Every score is the same, so it is too early to prefer any weights." }
-  elseif answers < 8 then
-    return { caveat = ("It is too early to trust these weights: score at least %d more."):format(8 - answers) }
+  elseif tally.viewings < 8 then
+    return { caveat = ("It is too early to trust these weights: score at least %d more."):format(8 - tally.viewings) }
   elseif tally.unmeasured > 0.25 then
     return { caveat = "The scores seem to follow something that no metric measures. A metric for it would help." }
   elseif tally.room and tally.room < 0.1 then

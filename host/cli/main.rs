@@ -74,8 +74,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { console, command } = Cli::parse();
-    let filter =
-        EnvFilter::try_from_env("HOTWIT_LOG").unwrap_or_else(|_| EnvFilter::new("hotwit::script=info"));
+    let filter = EnvFilter::try_from_env("HOTWIT_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("hotwit::script=info,hotwit::tuning=warn"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
 
     let outcome = match command {

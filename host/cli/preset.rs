@@ -48,7 +48,7 @@ pub fn preset(console: &Console, command: &Command) -> Result<()> {
         Command::Save { subject, name, force } => save(console, &project, subject, name, *force),
         Command::List { mind } => list(console, &project, mind.as_deref()),
         Command::Diff { mind, first, second: Some(second) } => {
-            diff(console, &project, mind, &[first.clone()], second)
+            diff(console, &project, mind, std::slice::from_ref(first), second)
         }
         Command::Diff { mind, first, second: None } => diff(console, &project, mind, &[], first),
         Command::Bake { mind, name } => bake(console, &project, mind, name),

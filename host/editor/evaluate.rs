@@ -78,13 +78,14 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         }
         Call::Amend { key, stars, note } => open()?.amend(&key, stars, note.as_deref()).map(done),
         Call::Withdraw { key } => open()?.withdraw(&key).map(done),
-        Call::Lock { path, value } => begun(desk, open()?)?.lock(&path, value).map(done),
-        Call::Unlock { path } => open()?.unlock(&path).map(done),
+        Call::Lock { path, value } => begun(desk, open()?)?.lock(&[(path, value)]).map(done),
+        Call::Unlock { path } => open()?.unlock(&[path]).map(done),
         Call::Aim { aims } => begun(desk, open()?)?.aim(aims).map(done),
         Call::Best {} => searches.run(open, |_, tuner| Ok(json!(tuner.recommend()?))),
         Call::Next {} => {
             let (mut goal, playing) = (begun(desk, open()?)?, playing(desk, mind)?);
-            goal.start_from(&goal.presets().to_vec(), playing.setup())?;
+            let presets = goal.presets().to_vec();
+            goal.start_from(&presets, playing.setup())?;
             searches.run(open, |goal, tuner| {
                 let trial = tuner.next_trial()?;
                 // The designer may have gone on to another game in the meantime.

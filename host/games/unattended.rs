@@ -2,8 +2,8 @@
 
 use super::{Match, Setup};
 use crate::record::Metrics;
-use crate::tuning::{Goal, Playable, Player};
-use crate::{Host, Project, Result, Value, Values};
+use crate::tuning::{Goal, Judgement, Playable, Player};
+use crate::{Host, Problem, Project, Result, Value, Values};
 
 impl Setup {
     /// The match that a goal is tuned on, if it is a sample game's, with the goal's presets and no values.
@@ -11,6 +11,24 @@ impl Setup {
         let setup: Self = goal.setup().parse().ok()?;
         setup.sample().ok()?;
         Some(Self { presets: goal.presets().to_vec(), values: Values::new(), ..setup })
+    }
+}
+
+impl Goal {
+    /// A warning, if it has judged runs of another length, scene or size than the match that it is tuned on.
+    pub fn mixed_matches(&self) -> Option<Problem> {
+        let tuned_on = Setup::of_goal(self)?.setup();
+        let mut setups = self
+            .judgements()
+            .flat_map(Judgement::whole_runs)
+            .map(|seen| (&seen.run, seen.setup.parse::<Setup>()));
+        let (run, _) =
+            setups.rfind(|(_, setup)| setup.as_ref().is_ok_and(|setup| setup.setup() != tuned_on))?;
+        Some(Problem::new(format!(
+            "run {run} had another scene, length or number of agents than the goal `{}` is tuned on, \
+             so its metrics may mislead; take its score back if so",
+            self.name()
+        )))
     }
 }
 

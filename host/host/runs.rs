@@ -7,7 +7,7 @@ use super::profiles::in_full;
 use crate::methods::settings::settings;
 use crate::methods::{Recipe, Strictness};
 use crate::record::{Course, Metrics, Pursuit, Run};
-use crate::{Error, Result};
+use crate::{Edit, Error, Result, Values};
 
 /// Of a crowd, the first so many to act stand for all.
 const MOST_FOLLOWED: usize = 64;
@@ -19,6 +19,8 @@ pub(super) struct Underway {
     only: Option<u64>,
     followed: FxHashMap<u64, Pursuit>,
     course: Course,
+    /// The values that are being tried, and the mind's tuning from before them.
+    trial: Option<[Values; 2]>,
 }
 
 impl Host {
@@ -26,9 +28,30 @@ impl Host {
     /// It takes the place of any run under way. To be able to replay it, [`record`](Self::record) it too.
     pub fn begin_run(&mut self, mind: &str, agent: Option<u64>) -> Result<()> {
         self.project.library.mind(mind)?;
+        self.close_run();
         let (recipe, course) = (Recipe::of(mind), Course::starting(self.time()));
-        self.underway = Some(Underway { recipe, first: None, only: agent, followed: <_>::default(), course });
+        self.underway = Some(Underway {
+            recipe,
+            first: None,
+            only: agent,
+            followed: <_>::default(),
+            course,
+            trial: None,
+        });
         self.follow_afresh();
+        Ok(())
+    }
+
+    /// As [`begin_run`](Self::begin_run), with these values as the mind's tuning until the run is over.
+    pub fn begin_trial(&mut self, mind: &str, agent: Option<u64>, values: &Values) -> Result<()> {
+        let earlier =
+            self.underway.as_ref().filter(|it| it.recipe.mind == mind).and_then(|it| it.trial.as_ref());
+        let now = self.tuning(mind);
+        let before = earlier.filter(|[tried, _]| *tried == now).map_or(&now, |[_, before]| before).clone();
+        self.edit(&Edit::Tune { mind: mind.into(), values: values.clone() })?;
+        self.underway.take_if(|it| it.recipe.mind == mind);
+        self.begin_run(mind, agent)?;
+        self.underway.iter_mut().for_each(|it| it.trial = Some([values.clone(), before.clone()]));
         Ok(())
     }
 
@@ -58,7 +81,23 @@ impl Host {
 
     /// As [`run_so_far`](Self::run_so_far), and ends the run.
     pub fn end_run(&mut self, metrics: Metrics) -> Result<Run> {
-        self.run_so_far(metrics).inspect(|_| self.underway = None)
+        self.run_so_far(metrics).inspect(|_| self.close_run())
+    }
+
+    /// Takes a trial's values off again, unless someone has given the mind others since.
+    fn close_run(&mut self) {
+        if let Some(Underway { recipe: Recipe { mind, .. }, trial: Some([tried, before]), .. }) =
+            self.underway.take()
+            && self.tuning(&mind) == tried
+            && self.edit(&Edit::Tune { mind: mind.clone(), values: before }).is_err()
+        {
+            // A field has gone since.
+            let _ = self.edit(&Edit::Tune { mind, values: Values::new() });
+        }
+    }
+
+    fn tuning(&self, mind: &str) -> Values {
+        self.profiles.minds.get(mind).map(|layers| layers.tuning.clone()).unwrap_or_default()
     }
 
     fn course(&self) -> Option<Course> {

@@ -69,7 +69,7 @@ impl Run {
         let bytes = self.to_json();
         let mind =
             self.mind.as_deref().filter(|mind| files::check_name("run", mind).is_ok() && mind.len() < 80);
-        let id = format!("{}-{:08x}", mind.unwrap_or("run"), xxhash_rust::xxh3::xxh3_64(&bytes) as u32);
+        let id = format!("{}-{:012x}", mind.unwrap_or("run"), xxhash_rust::xxh3::xxh3_64(&bytes) >> 16);
         files::write(&folder(project)?.join(format!("{id}.json")), &bytes).map(|()| id)
     }
 

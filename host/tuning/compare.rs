@@ -32,6 +32,7 @@ impl Tuner<'_> {
         let runs: Vec<_> = seeds.flat_map(|seed| [(Values::new(), seed), (values.clone(), seed)]).collect();
         let played = Players::new(self.game.ok_or_else(none)?, self, runs.len()).play(&runs)?;
 
+        let played: Vec<_> = played.into_iter().map(|(metrics, _)| metrics).collect();
         let names: BTreeSet<&String> = played.iter().flat_map(|metrics| metrics.keys()).collect();
         let contrasts = names.into_iter().filter_map(|name| {
             let pairs = played

@@ -23,8 +23,10 @@ pub struct Explanation {
     pub shifts: Vec<Shift>,
     /// What becomes of each metric.
     pub effects: Vec<Effect>,
-    /// The stars expected at the starting point and with the best weights, if there are scores.
-    pub stars: Option<(f64, f64)>,
+    /// The stars expected at the starting point, if there are scores.
+    pub stars_from: Option<f64>,
+    /// And with the best weights.
+    pub stars_to: Option<f64>,
 }
 
 /// One thing that the scores seem to follow.
@@ -41,10 +43,22 @@ pub struct Liking {
     pub chance: f64,
     /// That chance in words.
     pub sureness: &'static str,
-    /// An amount, the stars that a run with it gets if all else is usual, and the standard deviation of those.
-    pub curve: Vec<[f64; 3]>,
-    /// The amount and the stars of each scored run.
-    pub scored: Vec<[f64; 2]>,
+    /// The stars that a run gets for each amount, if all else is usual.
+    pub curve: Vec<Point>,
+    /// Each scored run.
+    pub scored: Vec<Point>,
+}
+
+/// A point of a [`Liking`]'s plot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Point {
+    /// Of the metric.
+    pub amount: f64,
+    /// What that gets.
+    pub stars: f64,
+    /// The standard deviation of the stars, or 0 for a score.
+    pub doubt: f64,
 }
 
 /// A value that has moved, and what that does on its own.
@@ -94,9 +108,9 @@ pub fn explain(study: &Study<'_>, pool: &Pool, best: &[f64]) -> Explanation {
         .collect();
     let stars =
         study.forecast(&sides).appraisals.iter().map(|it| it.stars.clamp(1.0, 5.0)).collect::<Vec<_>>();
-    let stars = (goal.scored_runs() > 0).then_some((stars[0], stars[1]));
+    let [stars_from, stars_to] = [stars[0], stars[1]].map(|stars| (goal.scored_runs() > 0).then_some(stars));
     let shifts = shifts(study.reckoning, pool, best, &liked);
-    Explanation { likes, shifts, effects, stars }
+    Explanation { likes, shifts, effects, stars_from, stars_to }
 }
 
 fn sureness(chance: f64) -> &'static str {
@@ -124,13 +138,14 @@ fn liking(
     let name = &aspect.name;
     let scored = goal.judgements().filter_map(|judgement| match judgement {
         Judgement::Score { seen, stars, .. } | Judgement::Stretch { seen, stars, .. } => {
-            Some([measure(&seen.metrics, name)?, *stars])
+            Some(Point { amount: measure(&seen.metrics, name)?, stars: *stars, doubt: 0.0 })
         }
         _ => None,
     });
     let scored: Vec<_> = scored.collect();
     let span = if is_activity(name) { 0.0..1.0 } else { aspect.usual.clone() };
-    let span = scored.iter().fold(span, |span, [amount, _]| span.start.min(*amount)..span.end.max(*amount));
+    let span =
+        scored.iter().fold(span, |span, Point { amount, .. }| span.start.min(*amount)..span.end.max(*amount));
     let amounts = (0..CURVE_POINTS)
         .map(|nth| span.start + (span.end - span.start) * nth as f64 / (CURVE_POINTS - 1) as f64);
     let amounts: Vec<f64> = amounts.collect();
@@ -164,7 +179,9 @@ fn liking(
         help: goal.game().and_then(|game| game.metrics.get(name)).cloned().unwrap_or_default(),
         chance: chance.min(1.0),
         sureness: sureness(chance),
-        curve: (0..CURVE_POINTS).map(|at| [amounts[at], usual + stars[at], doubts[at]]).collect(),
+        curve: (0..CURVE_POINTS)
+            .map(|at| Point { amount: amounts[at], stars: usual + stars[at], doubt: doubts[at] })
+            .collect(),
         scored,
     })
 }

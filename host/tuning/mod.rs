@@ -27,7 +27,7 @@ mod show;
 mod tuner;
 
 pub use compare::Contrast;
-pub use explain::{Effect, Explanation, Liking, Shift};
+pub use explain::{Effect, Explanation, Liking, Point, Shift};
 pub use goal::{Aim, Goal, Hold, Judgement, Part, Remark, Seen, Way};
 pub use play::{Command, Playable, Player, Progress};
 pub use show::Trial;

@@ -117,6 +117,7 @@ pub struct Tally {
     pub lowest: Option<f64>,
     pub highest: Option<f64>,
     pub others: usize,
+    pub viewings: usize,
     pub aims: usize,
     pub unmeasured: f64,
     pub room: Option<f64>,
@@ -127,12 +128,14 @@ impl Tally {
         let stars =
             goal.judgements().filter(|it| matches!(it, Judgement::Score { .. })).filter_map(Judgement::stars);
         let (lowest, highest) = (stars.clone().reduce(f64::min), stars.reduce(f64::max));
+        let viewed: std::collections::BTreeSet<_> = goal.judgements().flat_map(Judgement::runs).collect();
         let (scores, aims) = (goal.scored_runs(), goal.aims().len());
         Self {
             scores,
             lowest,
             highest,
             others: goal.judgements().count() - scores,
+            viewings: viewed.len(),
             aims,
             unmeasured: 0.0,
             room: None,

@@ -35,7 +35,7 @@ impl Tuner<'_> {
     fn trial(&self, seed: Option<u64>) -> Result<Trial> {
         let (space, policy) = (self.goal.space()?, Policy::new(&self.goal.project)?);
         let (mut pool, reckoning) = self.search(&space, &policy)?;
-        let mut random = random_for(&pool, self.goal.book.live_runs.len());
+        let mut random = Pcg64Mcg::seed_from_u64(pool.searched_for.digest ^ pool.shown.len() as u64);
         let (weights, known_seed) = if pool.sets.is_empty()
             || (self.goal.is_blank() && !pool.is_live() && pool.shown.is_empty())
         {
@@ -59,10 +59,6 @@ impl Tuner<'_> {
         pool.shown.push(weights);
         pool.save(self.goal).map(|()| trial)
     }
-}
-
-pub(super) fn random_for(pool: &Pool, salt: usize) -> Pcg64Mcg {
-    Pcg64Mcg::seed_from_u64(pool.searched_for.digest ^ ((salt as u64) << 32) ^ pool.shown.len() as u64)
 }
 
 /// With no game to play, the forecasts have to do in place of runs. Gives sets that respect the holds, the best first.

@@ -77,7 +77,7 @@ impl<'a> Tuner<'a> {
         Self { on_progress: Box::new(report), ..self }
     }
 
-    /// Gives up, with an error and with nothing changed, once this is true.
+    /// Gives up, with an error, once this is true.
     #[must_use]
     pub fn until(self, stop: &'a AtomicBool) -> Self {
         Self { stop: Some(stop), ..self }
@@ -115,9 +115,11 @@ impl<'a> Tuner<'a> {
         });
         let (changes, values) = (changes.collect(), space.values(&weights));
         let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
+        let unreported = goal.aims().keys().find(|metric| pool.surveyed_amounts(metric).is_empty());
+        let caveat = unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat);
         pool.recommended.clone_from(&values);
         pool.save(goal)?;
-        Ok(Recommendation { values, changes, caveat: trust.caveat, advice: trust.advice, explanation })
+        Ok(Recommendation { values, changes, caveat, advice: trust.advice, explanation })
     }
 
     /// The pool, after whatever search the goal has earned since it was stored.
@@ -151,6 +153,7 @@ impl<'a> Tuner<'a> {
         let mut search = Search { space, plan, players: Players::new(game, self, planned), pool, random };
         if is_empty {
             search.survey()?;
+            search.pool.save(goal)?;
         }
         search.adopt(goal.judgements().rev().take(plan.first_sets.into()))?;
         let reckoning = Reckoning::new(goal, space, policy, &search.pool)?;

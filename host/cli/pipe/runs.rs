@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use hotwit::record::{Frames, Metrics, Run};
 use hotwit::tuning::{Goal, Remark, Tuner};
-use hotwit::{Edit, Host, Values};
+use hotwit::{Host, Values};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -54,12 +54,10 @@ impl Runs {
         let values = match (&goal, &begin.values) {
             (Some(_), _) if begin.store == Some(false) => bail!("a run for a `goal` has to be stored"),
             (Some(goal), None) => goal.begin_run(host, begin.agent)?,
-            (_, values) => {
-                let tune = |values: &Values| Edit::Tune { mind: begin.mind.clone(), values: values.clone() };
-                values.iter().try_for_each(|values| host.edit(&tune(values)))?;
-                host.begin_run(&begin.mind, begin.agent)?;
-                values.clone().unwrap_or_default()
+            (_, Some(values)) => {
+                host.begin_trial(&begin.mind, begin.agent, values).map(|()| values.clone())?
             }
+            (None, None) => host.begin_run(&begin.mind, begin.agent).map(|()| Values::new())?,
         };
         if !self.is_recording && begin.store != Some(false) {
             host.record(Frames::Latest(super::RECORDED));
@@ -79,9 +77,6 @@ impl Runs {
                 let run = host.run_so_far(metrics)?;
                 let id = (begun.store != Some(false)).then(|| run.save(host.project())).transpose()?;
                 host.end_run(Metrics::new())?;
-                if begun.values.is_some() {
-                    host.edit(&Edit::Tune { mind: begun.mind.clone(), values: Values::new() })?;
-                }
                 (id, run)
             }
         };

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use hotwit::Values;
 use hotwit::record::Course;
 use hotwit::tuning::{Aim, Contrast, Goal, Recommendation};
 use serde_json::json;
 
 use super::next::check_playable;
-use super::{ask, open_goal, recommend, start, tell};
+use super::{ask, open_goal, recommend, starting_point, tell};
 use crate::console::{Console, short};
 use crate::preset;
 use crate::run::Which;
@@ -69,10 +70,12 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
             bail!("`{metric}` is given two aims");
         }
     }
+    let (presets, setup) = starting_point(&goal, &args.presets, |setup| args.which.over(setup))?;
+    project.settings(goal.mind(), &presets, &Values::new())?;
     if !aims.is_empty() || goal.aims().is_empty() {
         goal.aim(if aims.is_empty() { [(Course::EXPECTS_MET.into(), Aim::Most)].into() } else { aims })?;
     }
-    start(&mut goal, &args.presets, |setup| args.which.over(setup))?;
+    goal.start_from(&presets, setup)?;
 
     let best = recommend(console, &goal)?;
     console.say(format_args!("The goal `{}`: {}.", goal.name(), goal.summary()))?;

@@ -6,9 +6,9 @@ mod steer;
 mod tell;
 
 use anyhow::Result;
-use hotwit::Project;
 use hotwit::games::Setup;
 use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
+use hotwit::{Project, Value};
 
 pub use tell::retune;
 
@@ -88,14 +88,23 @@ pub fn open_goal(console: &Console, project: &Project, mind: &str, name: &str) -
     Ok(goal)
 }
 
-/// Notes where a goal starts and, unless it is of the studio's own game, the sample match that it is tuned on.
-fn start(goal: &mut Goal, presets: &[String], sample: impl FnOnce(Setup) -> Setup) -> Result<()> {
+/// Where a goal is to start and, unless it is of the studio's own game, the sample match that it is to be tuned on.
+fn starting_point(
+    goal: &Goal,
+    presets: &[String],
+    sample: impl FnOnce(Setup) -> Setup,
+) -> Result<(Vec<String>, Value)> {
     let presets = if presets.is_empty() { goal.presets() } else { presets }.to_vec();
     let is_own = hotwit::tuning::Command::of(goal).is_some() || goal.live_runs().next().is_some();
     let usual = Some(Setup::new(goal.mind())).filter(|setup| !is_own && setup.sample().is_ok());
     let setup = Setup::of_goal(goal).or(usual).map(sample);
     setup.iter().try_for_each(|setup| setup.sample().map(drop))?;
-    Ok(goal.start_from(&presets, setup.map_or_else(|| goal.setup().clone(), |setup| setup.setup()))?)
+    Ok((presets, setup.map_or_else(|| goal.setup().clone(), |setup| setup.setup())))
+}
+
+fn start(goal: &mut Goal, presets: &[String], sample: impl FnOnce(Setup) -> Setup) -> Result<()> {
+    let (presets, setup) = starting_point(goal, presets, sample)?;
+    Ok(goal.start_from(&presets, setup)?)
 }
 
 /// Asks a tuner that plays whatever the goal can play, and shows its progress.

@@ -1,7 +1,7 @@
 //! `hotwit tune want`, `lock`, `unlock`, `undo` and `goals`
 
 use anyhow::{Context, Result};
-use hotwit::tuning::{Goal, Judgement};
+use hotwit::tuning::Goal;
 use serde_json::json;
 
 use super::{Subject, Wishes, open_goal, retune, start, tell};
@@ -49,13 +49,13 @@ pub fn want(console: &Console, Want { subject, wishes }: &Want) -> Result<()> {
 
 pub fn lock(console: &Console, Lock { subject, locks }: &Lock) -> Result<()> {
     let mut goal = subject.open(console)?;
-    locks.iter().try_for_each(|(path, value)| goal.lock(path, *value))?;
+    goal.lock(locks)?;
     list_holds(console, &goal)
 }
 
 pub fn unlock(console: &Console, Unlock { subject, paths }: &Unlock) -> Result<()> {
     let mut goal = subject.open(console)?;
-    paths.iter().try_for_each(|path| goal.unlock(path))?;
+    goal.unlock(paths)?;
     list_holds(console, &goal)
 }
 
@@ -69,10 +69,10 @@ fn list_holds(console: &Console, goal: &Goal) -> Result<()> {
 
 pub fn undo(console: &Console, subject: &Subject) -> Result<()> {
     let mut goal = subject.open(console)?;
-    let last = goal.judgements().next_back().map(Judgement::key);
+    let last = goal.last_judgement().cloned();
     let last = last.with_context(|| format!("the goal `{}` has nothing to take back", goal.name()))?;
-    goal.withdraw(&last)?;
-    retune(console, &goal, "The last answer no longer counts", json!({}))
+    goal.withdraw(&last.key())?;
+    retune(console, &goal, &format!("Taken back: {last}"), json!({}))
 }
 
 pub fn goals(console: &Console, mind: &str) -> Result<()> {

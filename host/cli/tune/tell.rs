@@ -1,7 +1,7 @@
 //! Tells a designer what tuning has made of their scores.
 
 use anyhow::Result;
-use hotwit::tuning::{Change, Effect, Goal, Hold, Liking, Recommendation, Shift};
+use hotwit::tuning::{Change, Effect, Goal, Hold, Liking, Point, Recommendation, Shift};
 use serde_json::{Value as Json, json};
 
 use super::recommend;
@@ -21,6 +21,7 @@ pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> R
         return console.answer(answer);
     }
 
+    goal.mixed_matches().iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
     let best = recommend(console, goal).inspect_err(|_| console.note("that is kept, but tuning failed:"))?;
     let likes = best.explanation.likes.iter().filter(|it| it.chance >= 0.5);
     if let likes @ [_, ..] =
@@ -69,7 +70,7 @@ pub fn explain(console: &Console, goal: &Goal) -> Result<()> {
     if !effects.is_empty() {
         console.say("\nTogether, for a run on average:")?;
     }
-    let stars = best.explanation.stars.filter(|_| !effects.is_empty());
+    let stars = best.explanation.stars_from.zip(best.explanation.stars_to).filter(|_| !effects.is_empty());
     let stars = stars.map(|(from, to)| ["your stars".into(), format!("{from:.1} → {to:.1}")]);
     let row = |Effect { metric, from, to, .. }: &Effect| {
         [metric.clone(), format!("{} → {}", short(*from), short(*to))]
@@ -113,16 +114,19 @@ pub fn holds(
 
 /// Stars against the amount, as lines of text.
 fn plot(Liking { curve, scored, .. }: &Liking) -> Vec<String> {
-    let (Some([first, ..]), Some([last, ..])) = (curve.first(), curve.last()) else { return Vec::new() };
+    let (Some(Point { amount: first, .. }), Some(Point { amount: last, .. })) = (curve.first(), curve.last())
+    else {
+        return Vec::new();
+    };
     let (width, row_of) =
         (curve.len() * PLOT_COLUMNS, |stars: f64| (2.0 * (5.0 - stars.clamp(1.0, 5.0))).round() as usize);
     let mut rows = vec![vec![' '; width]; 9];
     for column in 0..width {
-        let [_, stars, doubt] = curve[column / PLOT_COLUMNS];
+        let Point { stars, doubt, .. } = curve[column / PLOT_COLUMNS];
         rows[row_of(stars + doubt)..=row_of(stars - doubt)].iter_mut().for_each(|row| row[column] = '░');
         rows[row_of(stars)][column] = '━';
     }
-    for [amount, stars] in scored {
+    for Point { amount, stars, .. } in scored {
         rows[row_of(*stars)][((amount - first) / (last - first) * (width - 1) as f64)
             .round()
             .min((width - 1) as f64) as usize] = 'o';

@@ -16,6 +16,7 @@ pub fn overview(desk: &Desk, goal: &Goal) -> Result<Json> {
         warnings.extend(error.into_problems());
         Settings::new()
     });
+    warnings.extend(goal.mixed_matches());
     let holds = goal.holds().unwrap_or_default();
     let weights = settings.iter().filter(|(_, it)| it.tunable && it.min < it.max).map(|(path, it)| {
         json!({ "path": path, "help": it.help, "min": it.min, "max": it.max, "start": it.value, "held": holds.get(path) })

@@ -1,6 +1,7 @@
 //! The lines of a goal's file. A release passes over the kinds and versions that it does not know, and leaves them there.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +69,7 @@ pub enum Aim {
 #[allow(missing_docs)]
 pub enum Judgement {
     /// Stars for a whole run. The note is for people.
+    #[non_exhaustive]
     Score {
         #[serde(flatten)]
         seen: Seen,
@@ -76,6 +78,7 @@ pub enum Judgement {
         note: String,
     },
     /// Stars for part of a run. Its metrics are the shares of that time.
+    #[non_exhaustive]
     Stretch {
         #[serde(flatten)]
         seen: Seen,
@@ -87,8 +90,10 @@ pub enum Judgement {
         note: String,
     },
     /// One run over another or, in a tie, as good.
+    #[non_exhaustive]
     Preference { better: Seen, worse: Seen, tie: bool },
     /// More or less of a metric than a run had or, with no run, than the starting point gives.
+    #[non_exhaustive]
     Wish { metric: String, way: Way, run: Option<String>, than: Option<f64> },
 }
 
@@ -140,6 +145,30 @@ impl Judgement {
     }
 }
 
+impl fmt::Display for Judgement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Score { seen, stars, .. } => write!(f, "{stars} of 5 for {}", seen.run),
+            Self::Stretch { seen, from_s, to_s, stars, .. } => {
+                write!(f, "{stars} of 5 for {from_s:.1} s to {to_s:.1} s of {}", seen.run)
+            }
+            Self::Preference { better, worse, tie } => {
+                write!(
+                    f,
+                    "{} is {} {}",
+                    better.run,
+                    if *tie { "as good as" } else { "better than" },
+                    worse.run
+                )
+            }
+            Self::Wish { metric, way, run, .. } => {
+                let way = if *way == Way::More { "more" } else { "less" };
+                write!(f, "{way} {metric} than {}", run.as_deref().unwrap_or("the starting point"))
+            }
+        }
+    }
+}
+
 pub fn check_stars(stars: f64) -> Result<()> {
     if (1.0..=5.0).contains(&stars) {
         return Ok(());
@@ -177,7 +206,7 @@ pub enum Order {
     Aims {
         aims: BTreeMap<String, Aim>,
     },
-    /// A live run, scored or not.
+    /// A live run, scored or not. These have a file of their own.
     Run(Seen),
 }
 

@@ -64,12 +64,22 @@ pub fn append(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
         file.read_to_end(&mut held)?;
         // A writer that was killed leaves half a line, which must not swallow this one.
         let is_torn = UTF_8.decode(&held).0.chars().next_back().is_some_and(|last| last != '\n');
-        let mut text = String::from(if is_torn { "\n" } else { "" });
-        text.extend(lines.iter().map(|line| format!("{}\n", String::from_utf8_lossy(&line.to_json()))));
-        file.write_all(&encode_like(&held, text))?;
+        file.write_all(&encode_like(
+            &held,
+            format!("{}{}", if is_torn { "\n" } else { "" }, text_of(lines)),
+        ))?;
         file.sync_all()
     };
     attempt().map_err(Error::file(&path))
+}
+
+/// A line that another process adds meanwhile is lost, so this is not for a designer's answers.
+pub fn replace(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
+    files::write(&root.join(file), text_of(lines).as_bytes())
+}
+
+fn text_of(lines: &[impl Stored]) -> String {
+    lines.iter().map(|line| format!("{}\n", String::from_utf8_lossy(&line.to_json()))).collect()
 }
 
 /// Some editors save as UTF-16, and a file in two encodings could be read in neither.

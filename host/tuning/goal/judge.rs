@@ -142,11 +142,6 @@ impl Goal {
         }
     }
 
-    /// Tells tuning of a live run, scored or not. With no game to play, these show what the weights do.
-    pub fn note_live_run(&mut self, run_id: &str, run: &Run) -> Result<()> {
-        self.add(&[Order::Run(self.see(run_id, run)?)])
-    }
-
     /// Refuses a name that is not one of the game's metrics or the host's.
     pub(super) fn check_metric(&self, name: &str) -> Result<()> {
         let tree = &self.project.library.mind(&self.mind)?.tree;
@@ -192,7 +187,7 @@ impl Goal {
         ways.map(wish).collect()
     }
 
-    fn see(&self, run_id: &str, run: &Run) -> Result<Seen> {
+    pub(super) fn see(&self, run_id: &str, run: &Run) -> Result<Seen> {
         if run.mind.as_ref() != Some(&self.mind) {
             return Err(Error::refused(format!("run {run_id} is not a run of the mind `{}`", self.mind)));
         }

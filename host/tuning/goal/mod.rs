@@ -3,6 +3,7 @@
 mod entry;
 mod journal;
 mod judge;
+mod runs;
 mod steer;
 
 use std::collections::BTreeMap;
@@ -26,6 +27,8 @@ pub struct Goal {
     pub(super) mind: String,
     pub(super) name: String,
     pub(super) book: Book,
+    /// Oldest first.
+    live_runs: Vec<Seen>,
     warnings: Vec<Problem>,
 }
 
@@ -35,9 +38,9 @@ pub(super) struct Book {
     start: Start,
     /// By key, oldest first.
     pub judgements: IndexMap<String, Judgement>,
+    /// Their keys, by when each was last said or changed.
+    pub said: Vec<String>,
     pub aims: BTreeMap<String, Aim>,
-    /// By id, oldest first.
-    pub live_runs: IndexMap<String, Seen>,
     locks: BTreeMap<String, Option<f64>>,
     hand_set: Numbers,
     saved: Vec<Numbers>,
@@ -49,7 +52,10 @@ impl Book {
     fn enter(&mut self, line: Line) {
         self.lines += 1;
         let order = match line {
-            Line::Judgement(judgement) => return drop(self.judgements.insert(judgement.key(), *judgement)),
+            Line::Judgement(judgement) => {
+                self.said.push(judgement.key());
+                return drop(self.judgements.insert(judgement.key(), *judgement));
+            }
             Line::Order(order) => order,
         };
         match order {
@@ -68,7 +74,7 @@ impl Book {
             Order::HandSet { values } => self.hand_set.extend(values),
             Order::Saved { values } => self.saved.push(values),
             Order::Aims { aims } => self.aims = aims,
-            Order::Run(seen) => drop(self.live_runs.insert(seen.run.clone(), seen)),
+            Order::Run(_) => {}
         }
     }
 }
@@ -82,8 +88,10 @@ impl Goal {
         files::check_name("goal", name)?;
         project.library.mind(mind)?;
         let (project, mind, name) = (project.clone(), mind.into(), name.into());
-        let mut goal = Self { project, mind, name, book: Book::default(), warnings: Vec::new() };
-        goal.read().map(|()| goal)
+        let mut goal =
+            Self { project, mind, name, book: Book::default(), live_runs: Vec::new(), warnings: Vec::new() };
+        goal.read()?;
+        goal.read_live_runs().map(|()| goal)
     }
 
     /// The names of a mind's goals.
@@ -127,9 +135,14 @@ impl Goal {
         self.book.judgements.values()
     }
 
-    /// The runs that a game has played live for it, oldest first.
+    /// What was said or changed last.
+    pub fn last_judgement(&self) -> Option<&Judgement> {
+        self.book.said.iter().rev().find_map(|key| self.book.judgements.get(key))
+    }
+
+    /// The latest runs that a game has played live for it, oldest first.
     pub fn live_runs(&self) -> impl DoubleEndedIterator<Item = &Seen> {
-        self.book.live_runs.values()
+        self.live_runs.iter()
     }
 
     /// Whether there is no judgement and no aim to go by.
@@ -210,6 +223,9 @@ impl Goal {
 
     /// Reads the file back, for another process may have added to it too.
     fn add(&mut self, lines: &[impl Stored]) -> Result<()> {
+        if lines.is_empty() {
+            return Ok(());
+        }
         journal::append(self.project.storage()?, &self.file(), lines)?;
         self.read()
     }

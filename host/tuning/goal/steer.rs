@@ -48,20 +48,25 @@ impl Goal {
         self.add(&[Order::Aims { aims }])
     }
 
-    /// Holds a tunable at a value or, with none given, wherever the files have it.
-    pub fn lock(&mut self, path: &str, value: Option<f64>) -> Result<()> {
-        let mut space = self.space()?;
-        let tunable = space.find(path)?;
-        value.map_or(Ok(()), |value| tunable.check(value))?;
-        tunable.held = Some((value.unwrap_or(tunable.hand_set), Hold::Locked));
+    /// Holds tunables, by PATH, each at a value or, with none given, wherever the files have it.
+    pub fn lock(&mut self, locks: &[(impl AsRef<str>, Option<f64>)]) -> Result<()> {
+        let (mut space, mut orders) = (self.space()?, Vec::new());
+        for (path, value) in locks {
+            let tunable = space.find(path.as_ref())?;
+            value.map_or(Ok(()), |value| tunable.check(value))?;
+            tunable.held = Some((value.unwrap_or(tunable.hand_set), Hold::Locked));
+            orders.push(Order::Lock { path: path.as_ref().into(), value: *value });
+        }
         self.project.settings(&self.mind, self.presets(), &space.values(&space.home()))?;
-        self.add(&[Order::Lock { path: path.into(), value }])
+        self.add(&orders)
     }
 
-    /// Lets a value move again that was locked, or edited by hand.
-    pub fn unlock(&mut self, path: &str) -> Result<()> {
-        let hand_set = self.space()?.find(path)?.hand_set;
-        self.add(&[Order::Unlock { path: path.into(), hand_set }])
+    /// Lets values move again that were locked, or edited by hand.
+    pub fn unlock(&mut self, paths: &[impl AsRef<str>]) -> Result<()> {
+        let mut space = self.space()?;
+        let unlock =
+            |path: &str| Ok(Order::Unlock { path: path.into(), hand_set: space.find(path)?.hand_set });
+        self.add(&paths.iter().map(AsRef::as_ref).map(unlock).collect::<Result<Vec<_>>>()?)
     }
 
     /// The values that may not move, each with where it is held and why.

@@ -2,15 +2,14 @@
 
 use crate::record::{Metrics, Run};
 use crate::tuning::{Goal, Tuner};
-use crate::{Edit, Host, Result, Values};
+use crate::{Host, Result, Values};
 
 impl Goal {
-    /// Begins a live run, as [`Host::begin_run`] does, and gives the mind the values most worth trying next.
+    /// Begins a live run, as [`Host::begin_trial`] does, with the values most worth trying next.
     /// The game gives its agents the goal's [`presets`](Self::presets) itself.
     pub fn begin_run(&self, host: &mut Host, agent: Option<u64>) -> Result<Values> {
         let values = Tuner::new(self).next_trial()?.values;
-        host.edit(&Edit::Tune { mind: self.mind.clone(), values: values.clone() })?;
-        host.begin_run(&self.mind, agent).map(|()| values)
+        host.begin_trial(&self.mind, agent, &values).map(|()| values)
     }
 
     /// Ends a live run, stores it, and takes the tried values off the mind. Gives its id, for a score.
@@ -19,7 +18,6 @@ impl Goal {
         run.goal = Some(self.name.clone());
         let id = run.save(&self.project)?;
         self.note_live_run(&id, &run)?;
-        host.end_run(Metrics::new())?;
-        host.edit(&Edit::Tune { mind: self.mind.clone(), values: Values::new() }).map(|()| (id, run))
+        host.end_run(Metrics::new()).map(|_| (id, run))
     }
 }

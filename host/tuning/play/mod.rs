@@ -14,6 +14,8 @@ use super::Goal;
 use crate::record::Metrics;
 use crate::{Error, Project, Result, Value, Values};
 
+const FURTHER_TRIES: u64 = 2;
+
 /// A game that can be played unattended.
 pub trait Playable: Sync {
     /// Whatever decides its runs besides the project, the presets, the values and the seed: a level, say, and the
@@ -73,21 +75,35 @@ impl<'a> Players<'a> {
         Self { game, project, presets, idle, on_progress, stop, played, planned }
     }
 
-    /// The metrics come in the order of the runs, whichever thread played them.
-    pub fn play(&self, runs: &[(Values, u64)]) -> Result<Vec<Metrics>> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let play = |(values, seed): &(Values, u64)| {
-            if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-                return Err(Error::refused("the search was stopped"));
+    /// The metrics come in the order of the runs, whichever thread played them, each with its seed.
+    ///
+    /// A game that fails one run in a thousand would fail most searches, so a run that fails is tried on other seeds.
+    pub fn play(&self, runs: &[(Values, u64)]) -> Result<Vec<(Metrics, u64)>> {
+        let play = |&(ref values, first): &(Values, u64)| {
+            let mut seed = first;
+            loop {
+                if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                    return Err(Error::refused("the search was stopped"));
+                }
+                match self.play_one(values, seed) {
+                    Ok(metrics) => return Ok((metrics, seed)),
+                    Err(error) if seed.wrapping_sub(first) == FURTHER_TRIES => return Err(error),
+                    Err(error) => tracing::warn!(target: "hotwit::tuning", "trying another seed: {error}"),
+                }
+                seed = seed.wrapping_add(1);
             }
-            let spare = idle().pop();
-            let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
-            let metrics = player.play(values, *seed)?;
-            idle().push(player);
-            let played = self.played.fetch_add(1, Ordering::Relaxed) + 1;
-            (self.on_progress)(Progress { played, planned: self.planned.max(played) });
-            Ok(metrics)
         };
         runs.par_iter().with_max_len(1).map(play).collect()
+    }
+
+    fn play_one(&self, values: &Values, seed: u64) -> Result<Metrics> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
+        let metrics = player.play(values, seed)?;
+        idle().push(player);
+        let played = self.played.fetch_add(1, Ordering::Relaxed) + 1;
+        (self.on_progress)(Progress { played, planned: self.planned.max(played) });
+        Ok(metrics)
     }
 }

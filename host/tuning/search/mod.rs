@@ -212,7 +212,7 @@ impl<'a> Search<'a> {
         let run =
             |&at: &usize| (self.space.values(&self.pool.sets[at].weights), self.random.random_range(SEEDS));
         let runs: Vec<_> = places.iter().map(run).collect();
-        for ((at, mut metrics), (_, seed)) in places.into_iter().zip(self.players.play(&runs)?).zip(runs) {
+        for (at, (mut metrics, seed)) in places.into_iter().zip(self.players.play(&runs)?) {
             metrics.retain(|_, amount| amount.is_finite());
             if let Some(first) = self.space.metrics.first()
                 && !self.space.metrics.iter().any(|name| metrics.contains_key(name))

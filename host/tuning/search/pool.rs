@@ -143,7 +143,9 @@ impl Pool {
 
     /// The latest of the runs that exist, for a game that cannot be played unattended.
     pub fn of_live_runs(goal: &Goal, space: &Space, most: usize) -> Result<Self> {
-        let (mut pool, brief) = (Self::open(goal, space, None)?, Brief::new(goal, space));
+        let (mut pool, mut brief) = (Self::open(goal, space, None)?, Brief::new(goal, space));
+        // A run that has ended is news, and weights that have been shown may then be the best to show again.
+        brief.digest ^= goal.live_runs().next_back().map_or(0, |seen| xxh3_64(seen.run.as_bytes()));
         let seen = goal.judgements().flat_map(Judgement::whole_runs).chain(goal.live_runs());
         let seen: indexmap::IndexMap<_, _> = seen.map(|seen| (&seen.run, seen)).collect();
         (pool.sets, pool.scales) = <_>::default();

@@ -39,6 +39,7 @@ impl<'a> Reckoning<'a> {
             mean.copy_from(&each.column_mean());
             samples.push(self.sample(set, self.taste.stars(&each).as_slice().to_vec()));
         }
+        let is_live = pool.is_live();
         let mut respond = |name: &str, samples: &[Sample], flat_unit| {
             let response =
                 Response::fit(samples, pool.scales.get(name).map(Vec::as_slice), learns, flat_unit);
@@ -59,6 +60,10 @@ impl<'a> Reckoning<'a> {
             let mut samples: Vec<_> = pool.sets.iter().map(|set| self.sample(set, amounts(set))).collect();
             samples.retain(|sample| !sample.amounts.is_empty());
             if pool.sets.iter().all(|set| set.amounts(metric).is_empty()) {
+                // The next live run may report it, and can be played only if it is given weights.
+                if is_live {
+                    continue;
+                }
                 return Err(Error::refused(format!(
                     "no run has reported `{metric}`, so it cannot be aimed at"
                 )));

@@ -85,6 +85,10 @@ fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
         ["--preset mild", "--goal calm"].map(|which| done(at, &format!("run fishing --runs 2 {which}")));
     assert_eq!(kept, best);
 
+    done(at, "run fishing --seconds 60");
+    let warned = String::from_utf8(hotwit(at, &["rate", "last", "3", "--goal", "calm"]).stderr).unwrap();
+    assert!(warned.contains("another scene, length"), "{warned}");
+
     let (status, again) = hotwit_json(at, &["preset", "save", "fishing", "mild", "--goal", "calm"]);
     assert!(status == 1 && again.to_string().contains("--force"), "{again}");
     done(at, "preset save fishing mild --goal calm --force");

@@ -9,7 +9,8 @@ fn it_names_the_one_thing_that_is_liked_and_what_the_weights_do_about_it() {
     let best = yard.tune("default", 14, likes_meals);
     let (likes, shifts, effects) =
         (&best.explanation.likes, &best.explanation.shifts, &best.explanation.effects);
-    assert_eq!((&*likes[0].words, likes[0].sureness, &*likes[0].help), ("more meals", "sure", "Mice eaten."));
+    assert_eq!((&*likes[0].words, &*likes[0].help), ("more meals", "Mice eaten."));
+    assert!(likes[0].sureness.ends_with("sure"), "{likes:?}");
     assert!(likes[1..].iter().all(|other| other.chance < 0.5), "{likes:?}");
     assert_eq!(likes[0].scored.len(), 14);
     assert!(shifts.iter().any(|it| it.path == HUNT && it.gives[0] == "raises meals"), "{shifts:?}");

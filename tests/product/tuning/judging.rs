@@ -38,6 +38,19 @@ fn more_of_a_little_and_less_of_a_lot_means_an_amount_between() {
 }
 
 #[test]
+fn many_wishes_about_one_run_are_still_too_early() {
+    let yard = Yard::new();
+    for _ in 0..2 {
+        let (id, run) = yard.show("default");
+        let remark =
+            serde_json::from_value(json!({ "score": 3, "more": ["naps", "purrs"], "less": ["meals"] }))
+                .unwrap();
+        yard.goal("default").remark(&id, &run, &remark).unwrap();
+    }
+    assert!(yard.best("default").caveat.unwrap().contains("at least 6 more"));
+}
+
+#[test]
 fn a_wish_needs_no_run() {
     let yard = Yard::new();
     yard.goal("default").wish(&["purrs".into()], &[]).unwrap();

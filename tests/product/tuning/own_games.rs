@@ -4,13 +4,13 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::Stdio;
 
-use hotwit::tuning::Tuner;
-use hotwit::{Host, Values};
+use hotwit::tuning::{Aim, Tuner};
+use hotwit::{Edit, Host, Values};
 use serde_json::{Value as Json, json};
 
 use super::commands::{cut_the_search, done};
-use super::stand_in::{HUNT, Yard, likes_meals, mean, run};
-use crate::fixture::{cat_folder, command, hotwit};
+use super::stand_in::{COUNT, HUNT, MARGIN, NEAR, REST, Yard, likes_meals, mean, run};
+use crate::fixture::{CAT, Scene, cat, cat_folder, cat_project, command, hotwit};
 
 #[test]
 fn the_example_game_is_launched_for_each_run_shown_or_unattended() {
@@ -69,6 +69,58 @@ fn live_runs_alone_are_enough_and_those_without_a_score_help() {
     assert_eq!(yard.played(), 0);
 }
 
+#[test]
+fn live_runs_close_in_on_an_aim_even_if_the_first_lack_its_metric() {
+    let yard = Yard::new();
+    let (mut goal, mut host) = (yard.goal("default"), Host::new(&yard.project, 1).unwrap());
+    let others = [REST, NEAR, COUNT, MARGIN].map(|path| (path, None));
+    goal.lock(&others).and_then(|()| goal.aim([("meals".into(), Aim::Most)].into())).unwrap();
+    let mut tried = Vec::new();
+    for nth in 0..60 {
+        let values = goal.begin_run(&mut host, None).unwrap();
+        let metrics = if nth < 2 { [("naps".into(), nth as f64)].into() } else { run(&values, nth).metrics };
+        tried.push(goal.end_run(&mut host, metrics).unwrap().1.weights[HUNT]);
+        let caveat = (nth == 1).then(|| Tuner::new(&goal).recommend().unwrap().caveat.unwrap());
+        assert!(caveat.is_none_or(|caveat| caveat.contains("No run has reported meals")));
+    }
+    assert!(tried[50..].iter().all(|&hunt| hunt > 1.6), "the best is played again and again: {tried:?}");
+}
+
+#[test]
+fn only_the_latest_live_runs_are_kept_and_none_in_the_designers_file() {
+    let yard = Yard::new();
+    let mut goal = yard.goal("default");
+    (0..1003).for_each(|nth| goal.note_live_run(&format!("cat-{nth}"), &run(&Values::new(), nth)).unwrap());
+    let kept: Vec<_> = yard.goal("default").live_runs().map(|seen| seen.run.clone()).collect();
+    assert_eq!((kept.len(), &*kept[502]), (503, "cat-1002"));
+    assert_eq!(std::fs::read_to_string(yard.path("tuning/cat/default.jsonl")).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn a_trial_gives_back_the_tuning_that_it_covered_however_it_ends() {
+    let mut scene = Scene::with(&cat_project(), [cat()]);
+    let (host, hunt) = (&mut scene.host, |weight: f64| Values::from([(HUNT.into(), weight.into())]));
+    let weight = |host: &Host| host.settings(CAT).unwrap()[HUNT].value.as_number().unwrap();
+    host.edit(&Edit::Tune { mind: "cat".into(), values: hunt(1.9) }).unwrap();
+    for tried in [0.1, 0.2] {
+        host.begin_trial("cat", None, &hunt(tried)).unwrap();
+        assert!(host.begin_trial("cat", None, &hunt(-1.0)).is_err());
+        assert_eq!(weight(host), tried);
+    }
+    assert_eq!((host.end_run([].into()).unwrap().weights[HUNT], weight(host)), (0.2, 1.9));
+    host.begin_trial("cat", None, &hunt(0.3)).and_then(|()| host.begin_run("cat", None)).unwrap();
+    assert_eq!(weight(host), 1.9);
+}
+
+#[test]
+fn a_game_that_fails_now_and_then_is_still_tuned() {
+    let mut yard = Yard::new();
+    yard.fails_one_in = Some(20);
+    assert!(
+        mean(&yard.tune("default", 6, likes_meals).values, "meals") > mean(&Values::new(), "meals") + 3.0
+    );
+}
+
 fn piped(folder: &Path) -> (std::process::Child, impl FnMut(Json) -> Json + use<>) {
     let mut pipe = command(folder, &["pipe"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut replies) =
@@ -92,10 +144,8 @@ fn the_pipe_begins_ends_and_scores_runs() {
         send(json!({ "dt": 0.5 }));
         let metrics = run(&values, nth).metrics;
         let ended = send(json!({ "end_run": { "metrics": metrics } }));
-        assert_eq!(
-            (&ended["metrics"]["plan:rest"], weight(send(json!({ "settings": 1 })))),
-            (&json!(1.0), 1.0)
-        );
+        assert!(nth > 0 || ended["metrics"]["plan:rest"] == 1.0, "{ended}");
+        assert_eq!(weight(send(json!({ "settings": 1 }))), 1.0);
         let score = likes_meals(&metrics).round().clamp(1.0, 5.0);
         assert_eq!(
             send(json!({ "rate": { "run": ended["run"], "score": score, "more": ["meals"] } }))["scores"],

@@ -69,6 +69,20 @@ fn a_withdrawn_score_no_longer_counts_but_its_line_stays() {
 }
 
 #[test]
+fn undo_takes_back_what_was_said_last_and_names_it() {
+    let yard = Yard::new();
+    for (id, stars) in [("first", 4.0), ("second", 2.0), ("first", 5.0)] {
+        rate(&yard, id, stars);
+    }
+    let told = String::from_utf8(hotwit(yard.folder.path(), &["tune", "undo", "cat"]).stdout).unwrap();
+    assert!(told.contains("5 of 5 for first"), "{told}");
+    assert_eq!(
+        (yard.goal("default").stars("first"), yard.goal("default").stars("second")),
+        (None, Some(2.0))
+    );
+}
+
+#[test]
 fn withdrawing_a_score_does_not_start_the_search_again() {
     let yard = Yard::new();
     yard.tune("hungry", 3, likes_meals);
@@ -164,6 +178,8 @@ fn bad_requests_are_refused_with_the_cause_and_leave_nothing_behind() {
     refuses(&["tune", "auto", "cat", "--most", "mice"], "unknown metric `mice`");
     refuses(&["tune", "auto", "cat", "--target", "meals=inf"], "expected a number");
     refuses(&["tune", "auto", "cat", "--save", "../keen"], "cannot name a preset");
+    refuses(&["tune", "lock", "cat", HUNT, "nope"], "unknown tunable value");
+    refuses(&["tune", "auto", "cat", "--most", "meals", "--preset", "nope"], "`nope`");
     refuses(&["tune", "undo", "cat"], "nothing to take back");
     refuses(&["rate", &id, "3", "--goal", "../up"], "cannot name a goal");
     refuses(&["preset", "save", "cat", "keen"], "no scores yet");

@@ -82,6 +82,7 @@ pub struct Yard {
     pub level: &'static str,
     /// Whether a seed always gives the same run.
     pub repeats: bool,
+    pub fails_one_in: Option<u64>,
     played: AtomicUsize,
 }
 
@@ -103,6 +104,7 @@ impl Yard {
             folder,
             level: "lawn",
             repeats: true,
+            fails_one_in: None,
             played: 0.into(),
         }
     }
@@ -157,6 +159,9 @@ impl Playable for Yard {
 
 impl Player for &Yard {
     fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics> {
+        if self.fails_one_in.is_some_and(|every| seed.is_multiple_of(every)) {
+            return Err(hotwit::Error::refused("the game crashed"));
+        }
         let nth = self.played.fetch_add(1, Ordering::Relaxed);
         Ok(metrics(values, if self.repeats { seed } else { seed + u64::from(nth == 0) }))
     }

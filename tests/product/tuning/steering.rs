@@ -11,8 +11,7 @@ use crate::fixture::{PLAN, edited};
 fn a_locked_value_stays_in_what_is_shown_and_recommended_until_it_is_unlocked() {
     let yard = Yard::new();
     assert!(yard.tune("default", 6, likes_meals).values.contains_key(HUNT));
-    yard.goal("default").lock(HUNT, None).unwrap();
-    yard.goal("default").lock(REST, Some(0.333)).unwrap();
+    yard.goal("default").lock(&[(HUNT, None), (REST, Some(0.333))]).unwrap();
     for _ in 0..3 {
         let shown = yard.show("default").1;
         assert_eq!((shown.weights[HUNT], shown.weights[REST]), (1.0, 0.333));
@@ -24,7 +23,7 @@ fn a_locked_value_stays_in_what_is_shown_and_recommended_until_it_is_unlocked() 
         "the others make up for it: {best:?}"
     );
 
-    yard.goal("default").unlock(HUNT).unwrap();
+    yard.goal("default").unlock(&[HUNT]).unwrap();
     assert!(yard.tune("default", 2, likes_meals).values.contains_key(HUNT));
 }
 
@@ -40,7 +39,7 @@ fn a_hand_edit_is_kept_and_earlier_scores_still_tune_the_rest() {
         "{best:?}"
     );
 
-    yard.goal("default").unlock(HUNT).unwrap();
+    yard.goal("default").unlock(&[HUNT]).unwrap();
     assert!(yard.best("default").values[HUNT].as_number() > Some(1.0));
 }
 
@@ -72,11 +71,11 @@ fn with_no_aim_given_more_reviews_meet_their_expects() {
     let folder = fishing_with(
         "plan.first_sets = 30; plan.first_probes = 2; plan.aiming_rounds = 2; plan.settling_steps = 2",
     );
-    let told = done(folder.path(), "tune auto fishing --seconds 60 --save sure");
+    let told = done(folder.path(), "tune auto fishing --preset novice --seconds 45 --save sure");
     let met = |side: &str| told["metrics"]["expects:met"][side].as_f64().unwrap();
-    assert!(met("tuned") > met("start") + 0.02, "{told}");
+    assert!(met("tuned") > met("start") + 0.05, "{told}");
     assert!(folder.path().join("presets/fishing/sure.json").exists());
 
-    let told = done(folder.path(), "tune auto fishing --target catches=50");
+    let told = done(folder.path(), "tune auto fishing --seconds 5 --target catches=50");
     assert_eq!(told["missed"][0], "catches");
 }

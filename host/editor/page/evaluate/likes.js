@@ -56,12 +56,12 @@ function card(liking) {
 /** @param {Liking} liking */
 function plot({ name, curve, scored }) {
   const { width, height, left, bottom, edge } = PLOT;
-  const [first, last] = [curve[0][0], curve[curve.length - 1][0]];
+  const [first, last] = [curve[0].amount, curve[curve.length - 1].amount];
   const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
   const x = (/** @type {number} */ amount) => left + (width - left - edge) * within((amount - first) / (last - first));
   const y = (/** @type {number} */ stars) => edge + (height - bottom - edge) * within((5 - stars) / 4);
   const line = (/** @type {number} */ doubts) =>
-    curve.map(([at, stars, doubt]) => `${x(at)},${y(stars + doubts * doubt)}`);
+    curve.map(({ amount, stars, doubt }) => `${x(amount)},${y(stars + doubts * doubt)}`);
   return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Stars against ${name}` },
@@ -71,7 +71,7 @@ function plot({ name, curve, scored }) {
     ]),
     svg("polygon", { points: [...line(1), ...line(-1).reverse()].join(" ") }),
     svg("polyline", { points: line(0).join(" ") }),
-    scored.map(([amount, stars]) => svg("circle", { cx: x(amount), cy: y(stars), r: 2.2 })),
+    scored.map(({ amount, stars }) => svg("circle", { cx: x(amount), cy: y(stars), r: 2.2 })),
     svg("text", { x: left, y: height - 2 }, short(first)),
     svg("text", { x: width - edge, y: height - 2, "text-anchor": "end" }, short(last)),
   );

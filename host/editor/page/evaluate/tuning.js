@@ -53,7 +53,8 @@ import { state } from "../state.js";
  * @property {{ likes: Liking[], shifts: { path: string, gives: string[] }[], effects: Effect[] }} explanation
  */
 
-/** @typedef {{ name: string, words: string, help: string, chance: number, sureness: string, curve: number[][], scored: number[][] }} Liking */
+/** @typedef {{ name: string, words: string, help: string, chance: number, sureness: string, curve: Point[], scored: Point[] }} Liking */
+/** @typedef {{ amount: number, stars: number, doubt: number }} Point */
 /** @typedef {{ metric: string, from: number, to: number, is_worth_telling: boolean }} Effect */
 /** @typedef {{ seeds: number, metrics: Record<string, { start: number, tuned: number, luck: number }> }} Comparison */
 
