@@ -65,7 +65,7 @@ function evaluator.taste_model()
     wish_stars = 0.2, -- "more" means that a standard deviation more would gain at least this
     wish_share = 0.3, -- or, of a plan or an Act, this much more of the time
     wish_noise = 0.5, -- as a multiple of a score's
-    latest_scores = 120, -- older answers are left out
+    latest_scores = 120, -- older answers are left out; a wish may count as three
   }
 end
 
@@ -187,7 +187,7 @@ function evaluator.trust(tally)
   elseif tally.viewings < 8 then
     return { caveat = ("It is too early to trust these weights: score at least %d more."):format(8 - tally.viewings) }
   elseif tally.unmeasured > 0.25 then
-    return { caveat = "The scores seem to follow something that no metric measures. A metric for it would help." }
+    return { caveat = "The scores may follow something that no metric measures. If so, a metric for it would help." }
   elseif tally.room and tally.room < 0.1 then
     return { advice = "More scores are unlikely to help: these are about the best weights for what you like." }
   end

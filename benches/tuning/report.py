@@ -37,7 +37,7 @@ def table(regrets: list[Regret]) -> str:
 def sayings(regrets: list[Regret]) -> str:
     """How often hotwit said that the scores follow no metric, or that more would not help, and how rightly."""
     lines = []
-    for scores in (5, 10, 20):
+    for scores in (10, 20):
         all_ = [it for it in regrets if it.tuner.startswith("hotwit") and it.scores == scores]
         hidden, others = ([it for it in all_ if (it.kind == "hidden") == side] for side in (True, False))
         warned = [f"{sum('no metric' in it.words for it in side)} of {len(side)}" for side in (hidden, others)]

@@ -10,6 +10,8 @@ from typing import TypedDict
 import optuna
 from designers import Designer
 from game import Game, Run, Weights, hotwit
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import Matern, WhiteKernel
 
 
 class Answer(TypedDict):
@@ -19,6 +21,7 @@ class Answer(TypedDict):
 
 
 Answers = dict[int, Answer]
+Choice = Callable[[Game, list[tuple[int, Weights]]], Weights]
 Tuner = Callable[[Game, Designer, list[int]], Answers]
 
 
@@ -40,8 +43,23 @@ def with_hotwit(game: Game, designer: Designer, counts: list[int], names_metrics
     return answers
 
 
-def with_optuna(sampler: Callable[..., object], game: Game, designer: Designer, counts: list[int]) -> Answers:
-    """With the sampler's defaults. Like hotwit, it begins with the hand-set weights. Ties go to the later trial."""
+def best_trial(game: Game, scored: list[tuple[int, Weights]]) -> Weights:
+    """As Optuna's `best_params`, but ties go to the later trial."""
+    return max(reversed(scored), key=lambda trial: trial[0])[1]
+
+
+def best_by_model(game: Game, scored: list[tuple[int, Weights]]) -> Weights:
+    """The trial with the best mean under a Gaussian process, so that one lucky score does not win."""
+    places = [game.places(weights) for _, weights in scored]
+    kernel = Matern(len(game.ranges) ** 0.5 / 2, "fixed", nu=2.5) + WhiteKernel(0.3, "fixed")
+    model = GaussianProcessRegressor(kernel, normalize_y=True).fit(places, [stars for stars, _ in scored])
+    return scored[int(model.predict(places).argmax())][1]
+
+
+def with_optuna(
+    sampler: Callable[..., object], choose: Choice, game: Game, designer: Designer, counts: list[int]
+) -> Answers:
+    """Like hotwit, it begins with the hand-set weights."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     noise, answers, scored = random.Random(designer.name), {}, []
     study = optuna.create_study(direction="maximize", sampler=sampler(seed=noise.randrange(2**31)))
@@ -52,17 +70,21 @@ def with_optuna(sampler: Callable[..., object], game: Game, designer: Designer, 
         weights = game.hand_set if count == 1 else game.at(places)
         stars = designer.score(game.play(weights, range(seed, seed + 1))[0], noise)
         study.tell(trial, stars)
-        scored.append((stars, count, weights))
+        scored.append((stars, weights))
         if count in counts:
-            answers[count] = Answer(weights=max(scored)[2], words="")
+            answers[count] = Answer(weights=choose(game, scored), words="")
     return answers
 
 
 # Each with the numbers of scores after which it is measured.
 TUNERS: dict[str, tuple[Tuner, list[int]]] = {
-    "Random search": (partial(with_optuna, optuna.samplers.RandomSampler), [5, 10, 20, 40]),
-    "Optuna TPE": (partial(with_optuna, optuna.samplers.TPESampler), [5, 10, 20, 40]),
-    "Optuna GP": (partial(with_optuna, optuna.samplers.GPSampler), [5, 10, 20, 40]),
+    "Random search": (partial(with_optuna, optuna.samplers.RandomSampler, best_trial), [5, 10, 20, 40]),
+    "Optuna TPE": (partial(with_optuna, optuna.samplers.TPESampler, best_trial), [5, 10, 20, 40]),
+    "Optuna GP": (partial(with_optuna, optuna.samplers.GPSampler, best_trial), [5, 10, 20, 40]),
+    "Optuna GP, helped": (
+        partial(with_optuna, partial(optuna.samplers.GPSampler, n_startup_trials=4), best_by_model),
+        [5, 10, 20, 40],
+    ),
     "hotwit": (partial(with_hotwit, names_metrics=False), [5, 10, 20]),
     "hotwit, named metrics": (partial(with_hotwit, names_metrics=True), [5, 10, 20]),
 }

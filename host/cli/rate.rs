@@ -32,10 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "ID", requires = "part")]
     agent: Option<u64>,
     /// Words to keep with the score
-    #[arg(long, value_name = "TEXT", requires = "score")]
+    #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Take back all that has been said of the run
-    #[arg(long, conflicts_with_all = ["score", "wishes"])]
+    #[arg(long, conflicts_with_all = ["score", "wishes", "note"])]
     undo: bool,
     /// What the score is for [default: the goal that the run was played for, or else `default`]
     #[arg(long, value_name = "NAME")]

@@ -44,7 +44,7 @@ pub struct Args {
 /// Which match to play.
 #[derive(clap::Args)]
 pub struct Which {
-    /// A sample game, such as fishing
+    /// A sample game, such as fishing; `tune` also takes a mind of your own
     pub game: String,
     /// One of the game's scenes
     #[arg(long)]

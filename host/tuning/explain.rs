@@ -154,11 +154,9 @@ fn liking(
     let (top, swing) = (stars.imax(), stars.max() - stars.min());
     let doubt = taste.doubts(&features.gather([terms.column(top) - terms.column(stars.imin())]))[0];
     let is_shown = 2.0 * share_below(swing / doubt.max(1e-9)) - 1.0;
-    let chance = if is_activity(name) {
-        is_shown
-    } else {
-        taste.chances[aspect.rows.start] + taste.many_reasons * is_shown
-    };
+    let is_a_reason =
+        if is_activity(name) { 1.0 } else { taste.chances[aspect.rows.start] + taste.many_reasons };
+    let chance = is_a_reason.min(is_shown);
     if chance < WORTH_TELLING.0 || swing < WORTH_TELLING.1 {
         return None;
     }

@@ -87,9 +87,15 @@ impl<'a> Tuner<'a> {
     pub fn recommend(&self) -> Result<Recommendation> {
         let (goal, space) = (self.goal, self.goal.space()?);
         if goal.is_blank() {
-            let Goal { mind, name, .. } = goal;
+            let (Goal { mind, name, .. }, mut others) = (goal, Goal::list(&goal.project, &goal.mind)?);
+            others.retain(|other| other != name);
+            let hint = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", or name one of its goals: {}", others.join(", "))
+            };
             return Err(Error::refused(format!(
-                "`{mind}` has no scores yet for the goal `{name}`; rate a run first"
+                "`{mind}` has no scores yet for the goal `{name}`; rate a run first{hint}"
             )));
         }
         let policy = Policy::new(&goal.project)?;

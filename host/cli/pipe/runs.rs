@@ -7,6 +7,8 @@ use hotwit::{Host, Values};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use crate::console::Console;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Begin {
@@ -89,6 +91,7 @@ impl Runs {
 }
 
 pub fn rate(host: &Host, Rate { run: id, goal, remark }: Rate) -> Result<Json> {
+    let id = Console::run_id(host.project(), &id)?;
     let (run, remark): (_, Remark) =
         (Run::load(host.project(), &id)?, serde_path_to_error::deserialize(Json::from(remark))?);
     let mind = run.mind.as_deref().with_context(|| format!("run {id} names no mind for a score to tune"))?;

@@ -72,9 +72,7 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
     }
     let (presets, setup) = starting_point(&goal, &args.presets, |setup| args.which.over(setup))?;
     project.settings(goal.mind(), &presets, &Values::new())?;
-    if !aims.is_empty() || goal.aims().is_empty() {
-        goal.aim(if aims.is_empty() { [(Course::EXPECTS_MET.into(), Aim::Most)].into() } else { aims })?;
-    }
+    goal.aim(if aims.is_empty() { [(Course::EXPECTS_MET.into(), Aim::Most)].into() } else { aims })?;
     goal.start_from(&presets, setup)?;
 
     let best = recommend(console, &goal)?;

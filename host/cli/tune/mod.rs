@@ -5,6 +5,8 @@ mod next;
 mod steer;
 mod tell;
 
+use std::io::IsTerminal;
+
 use anyhow::Result;
 use hotwit::games::Setup;
 use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
@@ -13,6 +15,9 @@ use hotwit::{Project, Value};
 pub use tell::retune;
 
 use crate::console::Console;
+
+/// Where there can be no progress bar, a search of more runs than this says that it has begun.
+const QUIET_RUNS: usize = 200;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -116,6 +121,9 @@ fn ask<T>(
     let (bar, game): (_, Option<Box<dyn Playable>>) =
         (console.progress("trying weights", 0), goal.playable());
     question(&Tuner::new(goal).maybe_playing(game.as_deref()).on_progress(move |progress| {
+        if progress.played == 1 && !std::io::stderr().is_terminal() && progress.planned > QUIET_RUNS {
+            console.note(format_args!("playing about {} unattended runs", progress.planned));
+        }
         bar.set_length(progress.planned as u64);
         bar.set_position(progress.played as u64);
     }))

@@ -194,8 +194,10 @@ pub enum Order {
         path: String,
         hand_set: f64,
     },
-    /// What the files had when judging began, so that a hand edit can be told.
+    /// What the files had when judging began, so that a hand edit can be told. It repeats the starting presets,
+    /// so that it stands if their own line is damaged.
     HandSet {
+        presets: Vec<String>,
         values: Numbers,
     },
     /// What tuning has itself written. Finding one of these in the files later is no hand edit.

@@ -78,7 +78,9 @@ impl Goal {
         match remark.score {
             Some(stars) => said.insert(0, self.scored(seen, run, stars, remark)?),
             None if said.is_empty() || remark.part.is_some() || remark.note.is_some() => {
-                return Err(Error::refused("a score from 1 to 5 is missing"));
+                return Err(Error::refused(
+                    "a score from 1 to 5 is missing; only a wish needs none, and it takes no note",
+                ));
             }
             None => {}
         }
@@ -143,15 +145,16 @@ impl Goal {
     }
 
     /// Refuses a name that is not one of the game's metrics or the host's.
-    pub(super) fn check_metric(&self, name: &str) -> Result<()> {
+    pub(in crate::tuning) fn check_metric(&self, name: &str) -> Result<()> {
         let tree = &self.project.library.mind(&self.mind)?.tree;
         let named =
             |stage: &'static str, path| tree.entries_at(path).map(move |(name, _)| format!("{stage}:{name}"));
-        // Not every kind of planner lists its plans, so those that have been seen count too.
+        // A kind of planner that does not list its plans names them after Acts, or else they have to have been seen.
+        let plans = if tree.at("plan.plans").is_some() { "plan.plans" } else { "acts" };
         let seen = self.judgements().flat_map(Judgement::whole_runs).chain(self.live_runs());
         let seen = seen.flat_map(|seen| seen.metrics.keys()).filter(|name| is_activity(name)).cloned();
         let known = self.game().into_iter().flat_map(|game| game.metrics.keys().cloned());
-        let known = known.chain([Course::EXPECTS_MET.into()]).chain(named("plan", "plan.plans"));
+        let known = known.chain([Course::EXPECTS_MET.into()]).chain(named("plan", plans));
         let known: indexmap::IndexSet<String> = known.chain(named("act", "acts")).chain(seen).collect();
         if known.contains(name) { Ok(()) } else { Err(Error::unknown("metric", name, known)) }
     }

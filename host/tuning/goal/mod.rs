@@ -49,6 +49,12 @@ pub(super) struct Book {
 }
 
 impl Book {
+    fn start_from(&mut self, presets: Vec<String>) {
+        if presets != self.start.presets {
+            (self.start.presets, self.hand_set) = (presets, Numbers::new());
+        }
+    }
+
     fn enter(&mut self, line: Line) {
         self.lines += 1;
         let order = match line {
@@ -60,10 +66,8 @@ impl Book {
         };
         match order {
             Order::Start(start) => {
-                if start.presets != self.start.presets {
-                    self.hand_set.clear();
-                }
-                self.start = start;
+                self.start_from(start.presets);
+                self.start.setup = start.setup;
             }
             Order::Withdrawal { run } => drop(self.judgements.shift_remove(&run)),
             Order::Lock { path, value } => drop(self.locks.insert(path, value)),
@@ -71,7 +75,10 @@ impl Book {
                 self.locks.remove(&path);
                 self.hand_set.insert(path, hand_set);
             }
-            Order::HandSet { values } => self.hand_set.extend(values),
+            Order::HandSet { presets, values } => {
+                self.start_from(presets);
+                self.hand_set.extend(values);
+            }
             Order::Saved { values } => self.saved.push(values),
             Order::Aims { aims } => self.aims = aims,
             Order::Run(_) => {}
@@ -172,7 +179,15 @@ impl Goal {
             Some((_, own)) if parent.is_some_and(|parent| parent == name) => preset = own.clone(),
             _ => preset.parent = parent.cloned(),
         }
-        preset.about.get_or_insert(format!("Tuned for the goal `{}`: {}.", self.name, self.summary()));
+        // What it said of itself before may no longer be all true.
+        let own = preset
+            .about
+            .as_deref()
+            .and_then(|about| about.split("Tuned for the goal").next())
+            .unwrap_or_default();
+        preset.about = Some(
+            format!("{} Tuned for the goal `{}`: {}.", own.trim(), self.name, self.summary()).trim().into(),
+        );
         // A preset has one parent, so what any further starting presets set is written out.
         let lineage = |presets| self.project.library.lineage(&self.mind, presets);
         let inherited = lineage(self.presets().get(..1).unwrap_or_default())?.len();

@@ -98,7 +98,11 @@ impl Goal {
         let tunables =
             self.space()?.tunables.into_iter().filter(|it| !self.book.hand_set.contains_key(&it.path));
         let values: Numbers = tunables.map(|it| (it.path, it.hand_set)).collect();
-        if values.is_empty() { Ok(()) } else { self.add(&[Order::HandSet { values }]) }
+        if values.is_empty() {
+            Ok(())
+        } else {
+            self.add(&[Order::HandSet { presets: self.presets().to_vec(), values }])
+        }
     }
 
     fn hold(&self, space: &Space, tunable: &Tunable) -> Option<(f64, Hold)> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nalgebra::DVector;
 
-use super::{Features, is_activity, mean_and_spread};
+use super::{Aspect, Features, is_activity, mean_and_spread};
 use crate::tuning::policy::Model;
 use crate::tuning::search::{Pool, Space};
 use crate::tuning::{Judgement, Seen, Way};
@@ -34,10 +34,10 @@ pub fn read(
     features: &Features<'_>,
     space: &Space,
     pool: &Pool,
-) -> Option<Reading> {
+) -> Vec<Reading> {
     let whole = |seen: &Seen| features.of(&space.nearest(&seen.weights), &seen.metrics);
     let score = |terms, stars| Reading { terms, within: bounds(model, stars), noise: 1.0, answers: 5.0 };
-    Some(match judgement {
+    vec![match judgement {
         Judgement::Score { seen, stars, .. } => score(whole(seen), *stars),
         Judgement::Stretch { seen, stars, .. } => {
             let mut used = seen.weights.clone();
@@ -49,20 +49,40 @@ pub fn read(
             Reading { terms: whole(better) - whole(worse), within, noise: 2_f64.sqrt(), answers: 3.0 }
         }
         Judgement::Wish { metric, way, than, .. } => {
-            let aspect = features.aspect(metric)?;
             let start =
                 pool.set_of(&space.hand_set()).map(|set| set.amounts(metric)).filter(|it| !it.is_empty());
-            let at_the_start = || start.map_or(aspect.mean, |amounts| mean_and_spread(&amounts).0);
-            let (mut from, sign) =
-                (than.unwrap_or_else(at_the_start), if *way == Way::More { 1.0 } else { -1.0 });
-            let step = if is_activity(metric) { model.wish_share } else { aspect.spread };
-            if !is_activity(metric) {
-                // Past the clip the curve is flat, and the wish would say nothing.
-                let reach = (model.clip - 1.0).max(0.0) * step;
-                from = from.clamp(aspect.mean - reach, aspect.mean + reach);
-            }
-            let terms = features.of_amount(aspect, from + sign * step) - features.of_amount(aspect, from);
-            Reading { terms, within: model.wish_stars..FAR, noise: model.wish_noise, answers: 2.0 }
+            let than = than.or_else(|| start.map(|amounts| mean_and_spread(&amounts).0));
+            return features
+                .aspect(metric)
+                .map(|aspect| read_wish(model, features, aspect, *way, than))
+                .unwrap_or_default();
         }
-    })
+    }]
+}
+
+/// "More" says that a little more would be better. It also says that much less would not be, or a low score with it
+/// could be taken for a dislike of the metric.
+fn read_wish(
+    model: &Model,
+    features: &Features<'_>,
+    aspect: &Aspect,
+    way: Way,
+    than: Option<f64>,
+) -> Vec<Reading> {
+    let better = |amount, than, by: f64| {
+        let terms = features.of_amount(aspect, amount) - features.of_amount(aspect, than);
+        Reading { terms, within: by..FAR, noise: model.wish_noise, answers: 2.0 }
+    };
+    let (sign, far_end) = if way == Way::More { (1.0, aspect.usual.start) } else { (-1.0, aspect.usual.end) };
+    if is_activity(&aspect.name) {
+        return vec![better(sign * model.wish_share, 0.0, model.wish_stars)];
+    }
+    // Past the clip the curve is flat, and the wish would say nothing.
+    let reach = (model.clip - 1.0).max(0.0) * aspect.spread;
+    let than = than.unwrap_or(aspect.mean).clamp(aspect.mean - reach, aspect.mean + reach);
+    let mut readings = vec![better(than + sign * aspect.spread, than, model.wish_stars)];
+    let behind =
+        [far_end, far_end.midpoint(than)].into_iter().filter(|amount| sign * (than - amount) > aspect.spread);
+    readings.extend(behind.map(|amount| better(than, amount, 0.0)));
+    readings
 }

@@ -71,8 +71,11 @@ impl Taste {
         space: &Space,
         pool: &Pool,
     ) -> Result<Self> {
-        let latest = goal.judgements().rev().take(model.latest_scores.into());
-        let readings: Vec<_> = latest.filter_map(|it| read(it, model, features, space, pool)).collect();
+        let latest = goal.judgements().rev();
+        let readings: Vec<_> = latest
+            .flat_map(|it| read(it, model, features, space, pool))
+            .take(model.latest_scores.into())
+            .collect();
         if readings.is_empty() {
             return Ok(Self::blank(features.rows()));
         }

@@ -13,7 +13,9 @@ impl Goal {
     }
 
     /// Ends a live run, stores it, and takes the tried values off the mind. Gives its id, for a score.
+    /// A metric that the game has not declared is refused, and the run then goes on.
     pub fn end_run(&mut self, host: &mut Host, metrics: Metrics) -> Result<(String, Run)> {
+        metrics.keys().filter(|name| !name.contains(':')).try_for_each(|name| self.check_metric(name))?;
         let mut run = host.run_so_far(metrics)?;
         run.goal = Some(self.name.clone());
         let id = run.save(&self.project)?;

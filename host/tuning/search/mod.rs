@@ -214,10 +214,10 @@ impl<'a> Search<'a> {
         let runs: Vec<_> = places.iter().map(run).collect();
         for (at, (mut metrics, seed)) in places.into_iter().zip(self.players.play(&runs)?) {
             metrics.retain(|_, amount| amount.is_finite());
-            if let Some(first) = self.space.metrics.first()
-                && !self.space.metrics.iter().any(|name| metrics.contains_key(name))
-            {
-                let cause = unknown("metric", first, metrics.keys());
+            let wanted = &self.space.metrics;
+            if !wanted.is_empty() && !wanted.iter().any(|name| metrics.contains_key(name)) {
+                let given = metrics.keys().find(|name| !name.contains(':'));
+                let cause = given.map_or("it gave none".into(), |name| unknown("metric", name, wanted));
                 return Err(Error::refused(format!("the game reports none of the mind's metrics: {cause}")));
             }
             self.pool.sets[at].runs.push(Played { seed, metrics, shown: false });

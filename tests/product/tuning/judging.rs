@@ -6,7 +6,7 @@ use hotwit::{Edit, Entity, Frame, Values};
 use serde_json::json;
 
 use super::commands::{done, fishing_with};
-use super::stand_in::{Yard, likes_meals, mean};
+use super::stand_in::{COUNT, HUNT, Yard, likes_meals, mean, run};
 use crate::fixture::{CAT, DT, Scene, cat, cat_project, mouse};
 
 #[test]
@@ -35,6 +35,19 @@ fn more_of_a_little_and_less_of_a_lot_means_an_amount_between() {
     }
     let meals = mean(&yard.best("default").values, "meals");
     assert!((meals - 8.0).abs() < 2.5 && mean(&Values::new(), "meals") < 5.0, "{meals}");
+}
+
+#[test]
+fn a_low_score_does_not_turn_a_wish_round_even_if_the_run_had_much_already() {
+    let yard = Yard::new();
+    for (way, hunt, sign) in [("more", 2.0, 1.0), ("less", 0.0, -1.0)] {
+        let values = [(HUNT.into(), hunt.into()), (COUNT.into(), (4.0 + 3.0 * sign).into())].into();
+        let remark = serde_json::from_value(json!({ "score": 1, way: ["meals"] })).unwrap();
+        yard.goal(way).remark("extreme", &run(&values, 1), &remark).unwrap();
+        let best = yard.best(way);
+        assert_eq!(best.explanation.likes[0].words, format!("{way} meals"));
+        assert!(sign * (mean(&best.values, "meals") - mean(&Values::new(), "meals")) > 2.0, "{best:?}");
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_command_that_fails_says_how() {
         (r#""sh", "-c", "echo out of mice >&2; exit 3" }"#, "out of mice"),
         (r#""sh", "-c", "echo hello" }"#, "printed no line like"),
         (r#""sh", "-c", [[echo '{"metrics": {"meals": "six"}}']] }"#, "metrics.meals"),
-        (r#""sh", "-c", [[echo log; echo '{"metrics": {"meels": 1}}'; echo bye]] }"#, "did you mean `meels`"),
+        (r#""sh", "-c", [[echo log; echo '{"metrics": {"meels": 1}}'; echo bye]] }"#, "did you mean `meals`"),
         (r#""tail", "-f", "play.py" }, timeout_s = 0.1"#, "was stopped after 0.1 s"),
     ] {
         std::fs::write(folder.path().join("games/yard.lua"), game.replace(r#""python3", "play.py" }"#, play))
@@ -159,6 +159,7 @@ fn the_pipe_begins_ends_and_scores_runs() {
 
     for (line, cause) in [
         (json!({ "end_run": {} }), "no run has been begun"),
+        (json!({ "rate": { "run": "last", "score": 9 } }), "expected 1 to 5"),
         (json!({ "begin_run": { "mind": "dog" } }), "unknown mind `dog`"),
         (json!({ "begin_run": { "mind": "cat", "goal": "keen", "store": false } }), "has to be stored"),
         (json!({ "begin_run": { "mind": "cat", "values": { HUNT: "high" } } }), HUNT),
@@ -171,6 +172,13 @@ fn the_pipe_begins_ends_and_scores_runs() {
         let reply = send(line);
         assert!(reply["errors"][0]["message"].as_str().is_some_and(|it| it.contains(cause)), "{reply}");
     }
+    send(json!({ "begin_run": { "mind": "cat", "goal": "keen" } }));
+    assert!(
+        send(json!({ "end_run": { "metrics": { "meal": 1 } } }))
+            .to_string()
+            .contains("did you mean `meals`?")
+    );
+    assert_eq!(send(json!({ "end_run": { "metrics": { "meals": 1 } } }))["ok"], true);
     drop(send);
     assert!(pipe.wait().unwrap().success());
 }

@@ -2,7 +2,7 @@
 
 import { h, short } from "../dom.js";
 import { call } from "../link.js";
-import { attempt } from "../shell/toast.js";
+import { attempt, toast } from "../shell/toast.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
 import { starButtons } from "./stars.js";
@@ -75,6 +75,7 @@ export async function followRun() {
   const { speed, waiting } = hurry;
   hurry = null;
   attempt(call("control", { speed }));
+  if (isNew && waiting.length) toast("Another match began before that one was over, so it was not scored.", "warning");
   for (const answer of isNew ? [] : waiting) await answer();
 }
 
