@@ -1,18 +1,15 @@
 //! A named aim for one mind, and all that has been said towards it.
 
+mod book;
 mod entry;
 mod journal;
 mod judge;
 mod runs;
 mod steer;
 
-use std::collections::BTreeMap;
-
-use indexmap::IndexMap;
-
+use book::Book;
 pub use entry::{Aim, Judgement, Numbers, Seen, Way};
 use entry::{Order, Start};
-use journal::Line;
 pub use judge::{Part, Remark};
 pub use steer::Hold;
 
@@ -30,60 +27,6 @@ pub struct Goal {
     /// Oldest first.
     live_runs: Vec<Seen>,
     warnings: Vec<Problem>,
-}
-
-/// What a goal's lines add up to.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Book {
-    start: Start,
-    /// By key, oldest first.
-    pub judgements: IndexMap<String, Judgement>,
-    /// Their keys, by when each was last said or changed.
-    pub said: Vec<String>,
-    pub aims: BTreeMap<String, Aim>,
-    locks: BTreeMap<String, Option<f64>>,
-    hand_set: Numbers,
-    saved: Vec<Numbers>,
-    /// It never falls, unless the designer starts the file again.
-    pub lines: usize,
-}
-
-impl Book {
-    fn start_from(&mut self, presets: Vec<String>) {
-        if presets != self.start.presets {
-            (self.start.presets, self.hand_set) = (presets, Numbers::new());
-        }
-    }
-
-    fn enter(&mut self, line: Line) {
-        self.lines += 1;
-        let order = match line {
-            Line::Judgement(judgement) => {
-                self.said.push(judgement.key());
-                return drop(self.judgements.insert(judgement.key(), *judgement));
-            }
-            Line::Order(order) => order,
-        };
-        match order {
-            Order::Start(start) => {
-                self.start_from(start.presets);
-                self.start.setup = start.setup;
-            }
-            Order::Withdrawal { run } => drop(self.judgements.shift_remove(&run)),
-            Order::Lock { path, value } => drop(self.locks.insert(path, value)),
-            Order::Unlock { path, hand_set } => {
-                self.locks.remove(&path);
-                self.hand_set.insert(path, hand_set);
-            }
-            Order::HandSet { presets, values } => {
-                self.start_from(presets);
-                self.hand_set.extend(values);
-            }
-            Order::Saved { values } => self.saved.push(values),
-            Order::Aims { aims } => self.aims = aims,
-            Order::Run(_) => {}
-        }
-    }
 }
 
 impl Goal {

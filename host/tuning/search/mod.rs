@@ -71,9 +71,7 @@ impl<'a> Search<'a> {
     /// judged runs, such as a preset's that the designer liked.
     pub fn adopt<'j>(&mut self, judged: impl Iterator<Item = &'j Judgement>) -> Result<()> {
         let (space, breeder) = (self.space, self.breeder());
-        let recommended =
-            self.pool.recommended.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?)));
-        let known = [space.home(), space.nearest(&recommended.collect())];
+        let known = [space.home(), self.pool.recommended_weights(space)];
         let known = known
             .into_iter()
             .chain(judged.flat_map(Judgement::whole_runs).map(|it| space.nearest(&it.weights)));

@@ -174,6 +174,12 @@ impl Pool {
         self.basis.setup.is_none()
     }
 
+    pub fn recommended_weights(&self, space: &Space) -> Weights {
+        space.nearest(
+            &self.recommended.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?))).collect(),
+        )
+    }
+
     pub fn set_of(&self, weights: &[f64]) -> Option<&Set> {
         self.sets.iter().find(|set| set.weights == weights)
     }

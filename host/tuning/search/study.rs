@@ -74,9 +74,7 @@ impl<'a> Reckoning<'a> {
             let spread = if spread > 0.0 { spread } else { 1.0 };
             aims.push(Aimed { aim, usual, spread, response: respond(metric, &samples, spread) });
         }
-        let recommended =
-            pool.recommended.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?)));
-        let recommended = self.space.nearest(&recommended.collect());
+        let recommended = pool.recommended_weights(self.space);
         Ok(Study { reckoning: self, behaviour, stars, aims, recommended })
     }
 
