@@ -69,8 +69,10 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     match parse(json!({ call: args }))? {
         Call::Overview {} => overview::overview(desk, &open()?),
         Call::Start { presets } => {
-            let mut goal = begun(desk, open()?)?;
-            goal.start_from(&presets, goal.setup().clone()).map(done)
+            let mut goal = open()?;
+            let setup =
+                fresh_start(desk, &goal).map_or_else(|| goal.setup().clone(), |playing| playing.setup());
+            goal.start_from(&presets, setup).map(done)
         }
         Call::Remark { of, remark } => runs::remark(desk, open()?, &of, &remark),
         Call::Prefer { of, other, is_better, tie } => {

@@ -26,7 +26,7 @@ async function openEvaluate(game, seconds) {
     await button("Next run").click();
     await panel.locator(".ev-run").getByRole("group", { name: "No score" }).waitFor();
   }
-  await panel.getByText("None yet").waitFor();
+  await panel.getByText("None yet for this goal").waitFor();
   return { ...editor, panel, button, scores, read, lines, score, next };
 }
 
@@ -98,7 +98,7 @@ test("a named goal keeps its own scores and starting preset, and its search can 
   await button("Search again").waitFor();
   assert.equal(await scores.count(), 1);
   await panel.getByLabel("Goal", { exact: true }).selectOption("default");
-  await panel.getByText("None yet").waitFor();
+  await panel.getByText("None yet for this goal").waitFor();
   await stop();
 });
 

@@ -120,7 +120,7 @@ impl Judgement {
     }
 
     /// The whole runs that it tells of.
-    pub(crate) fn whole_runs(&self) -> Vec<&Seen> {
+    pub fn whole_runs(&self) -> Vec<&Seen> {
         match self {
             Self::Score { seen, .. } => vec![seen],
             Self::Preference { better, worse, .. } => vec![better, worse],
