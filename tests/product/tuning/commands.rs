@@ -5,6 +5,7 @@ use std::path::Path;
 use hotwit::Project;
 use hotwit::games::Setup;
 use hotwit::record::Run;
+use hotwit::tuning::Goal;
 use serde_json::Value as Json;
 
 use crate::fixture::{hotwit, hotwit_json};
@@ -92,6 +93,29 @@ fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
     let (status, again) = hotwit_json(at, &["preset", "save", "fishing", "mild", "--goal", "calm"]);
     assert!(status == 1 && again.to_string().contains("--force"), "{again}");
     done(at, "preset save fishing mild --goal calm --force");
+}
+
+#[test]
+fn wishes_ties_stretches_and_aims_reach_their_goals_from_the_command_line() {
+    let folder = fishing_with(
+        "plan.first_sets = 8; plan.first_probes = 2; plan.generations = 1; plan.aiming_rounds = 1; plan.settling_steps = 1",
+    );
+    let at = folder.path();
+    let summary = || Goal::open(&Project::open(at).unwrap(), "dungeon", "default").unwrap().summary();
+    done(at, "tune next dungeon --seconds 4");
+    done(at, "tune next dungeon");
+    for line in
+        ["prefer last previous --tie", "rate last 2 --from 1 --to 0:03", "tune want dungeon --less chase_s"]
+    {
+        done(at, line);
+    }
+    let compared = &done(at, "tune compare dungeon")["metrics"]["chase_s"];
+    assert!(compared["tuned"].as_f64().unwrap() < compared["start"].as_f64().unwrap(), "{compared}");
+    done(at, "tune auto dungeon --goal default --least damage_dealt");
+    assert_eq!(summary(), "1 stretch, 1 preference, 1 wish, least damage_dealt");
+    assert_eq!(done(at, "tune goals dungeon")["goals"][0]["aims"]["damage_dealt"], "least");
+    done(at, "tune auto dungeon --goal default --clear");
+    assert_eq!(summary(), "1 stretch, 1 preference, 1 wish");
 }
 
 #[test]
