@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::profiles::in_full;
-use crate::methods::settings::settings;
+use crate::methods::settings::{settings, tunable_values};
 use crate::methods::{Recipe, Strictness};
 use crate::record::{Course, Metrics, Pursuit, Run};
 use crate::{Edit, Error, Result, Values};
@@ -71,10 +71,9 @@ impl Host {
         let recipe = living.filter(|it| it.mind == underway.recipe.mind).unwrap_or(&underway.recipe);
         let recipe = in_full(recipe, &self.profiles.minds);
         let resolved = self.project.library.resolve_in_full(&recipe, Strictness::Lenient, &mut Vec::new())?;
-        let tunable = settings(&resolved.shape).into_iter().filter(|(_, setting)| setting.tunable);
 
         let mut run = Run::of(&recipe.mind, metrics);
-        run.weights = tunable.filter_map(|(path, it)| Some((path, it.value.as_number()?))).collect();
+        run.weights = tunable_values(settings(&resolved.shape));
         (run.course, run.recording) = (course, self.recording());
         Ok(run)
     }
@@ -84,8 +83,9 @@ impl Host {
         self.run_so_far(metrics).inspect(|_| self.close_run())
     }
 
-    /// Takes a trial's values off again, unless someone has given the mind others since.
-    fn close_run(&mut self) {
+    /// Ends any run under way, and keeps nothing of it. A trial's values come off again, unless someone has given
+    /// the mind others since.
+    pub fn close_run(&mut self) {
         if let Some(Underway { recipe: Recipe { mind, .. }, trial: Some([tried, before]), .. }) =
             self.underway.take()
             && self.tuning(&mind) == tried

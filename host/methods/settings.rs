@@ -39,6 +39,12 @@ pub struct Setting {
 /// Every value of a mind, by PATH.
 pub type Settings = BTreeMap<String, Setting>;
 
+/// What a run records as its weights.
+pub(crate) fn tunable_values(settings: Settings) -> BTreeMap<String, f64> {
+    let tunable = settings.into_iter().filter(|(_, setting)| setting.tunable);
+    tunable.filter_map(|(path, setting)| Some((path, setting.value.as_number()?))).collect()
+}
+
 /// From a shape that was resolved in full.
 pub(crate) fn settings(shape: &Shape) -> Settings {
     fn walk(shape: &Shape, node: &Node, field: &Field, path: String, settings: &mut Settings) {

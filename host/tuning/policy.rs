@@ -128,14 +128,13 @@ impl Tally {
         let stars =
             goal.judgements().filter(|it| matches!(it, Judgement::Score { .. })).filter_map(Judgement::stars);
         let (lowest, highest) = (stars.clone().reduce(f64::min), stars.reduce(f64::max));
-        let viewed: std::collections::BTreeSet<_> = goal.judgements().flat_map(Judgement::runs).collect();
         let (scores, aims) = (goal.scored_runs(), goal.aims().len());
         Self {
             scores,
             lowest,
             highest,
             others: goal.judgements().count() - scores,
-            viewings: viewed.len(),
+            viewings: goal.viewings(),
             aims,
             unmeasured: 0.0,
             room: None,

@@ -1,13 +1,13 @@
 //! The pipe's lines that begin, end and score runs.
 
 use anyhow::{Context, Result, bail};
-use hotwit::record::{Frames, Metrics, Run};
+use hotwit::record::{Frames, Metrics};
 use hotwit::tuning::{Goal, Remark, Tuner};
 use hotwit::{Host, Values};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::console::Console;
+use crate::rate::{load, subject_of};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,7 +78,7 @@ impl Runs {
             None => {
                 let run = host.run_so_far(metrics)?;
                 let id = (begun.store != Some(false)).then(|| run.save(host.project())).transpose()?;
-                host.end_run(Metrics::new())?;
+                host.close_run();
                 (id, run)
             }
         };
@@ -91,12 +91,10 @@ impl Runs {
 }
 
 pub fn rate(host: &Host, Rate { run: id, goal, remark }: Rate) -> Result<Json> {
-    let id = Console::run_id(host.project(), &id)?;
-    let (run, remark): (_, Remark) =
-        (Run::load(host.project(), &id)?, serde_path_to_error::deserialize(Json::from(remark))?);
-    let mind = run.mind.as_deref().with_context(|| format!("run {id} names no mind for a score to tune"))?;
-    let mut goal =
-        Goal::open(host.project(), mind, goal.as_deref().or(run.goal.as_deref()).unwrap_or(Goal::DEFAULT))?;
+    let (id, run) = load(host.project(), &id)?;
+    let remark: Remark = serde_path_to_error::deserialize(Json::from(remark))?;
+    let (mind, name) = subject_of(&id, &run, goal.as_ref())?;
+    let mut goal = Goal::open(host.project(), mind, name)?;
     goal.remark(&id, &run, &remark)?;
     Ok(json!({ "ok": true, "scores": goal.scored_runs() }))
 }

@@ -131,6 +131,11 @@ impl Goal {
         self.judgements().filter(|judgement| matches!(judgement, Judgement::Score { .. })).count()
     }
 
+    /// How many runs anything has been said of.
+    pub(in crate::tuning) fn viewings(&self) -> usize {
+        self.judgements().flat_map(Judgement::runs).collect::<std::collections::BTreeSet<_>>().len()
+    }
+
     /// The stars of the score with this [`Judgement::key`].
     pub fn stars(&self, key: &str) -> Option<f64> {
         self.book.judgements.get(key)?.stars()
@@ -201,13 +206,14 @@ impl Goal {
     }
 
     fn judge(&mut self, said: &[Judgement]) -> Result<()> {
-        if self.space()?.metrics.is_empty() {
+        let space = self.space()?;
+        if space.metrics.is_empty() {
             let mind = &self.mind;
             return Err(Error::refused(format!(
                 "the mind `{mind}` has no metrics to describe a run by; list some under `metrics` in methods/{mind}/evaluate.lua"
             )));
         }
-        self.note_hand_set()?;
+        self.note_hand_set(space)?;
         self.add(said)
     }
 

@@ -13,7 +13,7 @@ impl Goal {
     /// Tells tuning of a live run. With no game to play, these show what the weights do.
     pub fn note_live_run(&mut self, run_id: &str, run: &Run) -> Result<()> {
         let seen = self.see(run_id, run)?;
-        self.note_hand_set()?;
+        self.note_hand_set(self.space()?)?;
         let (root, file) = (self.project.storage()?, self.runs_file());
         journal::append(root, &file, &[Order::Run(seen.clone())])?;
         self.live_runs.push(seen);

@@ -44,7 +44,7 @@ impl Goal {
         if aims == self.book.aims {
             return Ok(());
         }
-        self.note_hand_set()?;
+        self.note_hand_set(self.space()?)?;
         self.add(&[Order::Aims { aims }])
     }
 
@@ -94,9 +94,8 @@ impl Goal {
     }
 
     /// Notes where the files have the tunables that are new to this goal.
-    pub(super) fn note_hand_set(&mut self) -> Result<()> {
-        let tunables =
-            self.space()?.tunables.into_iter().filter(|it| !self.book.hand_set.contains_key(&it.path));
+    pub(super) fn note_hand_set(&mut self, space: Space) -> Result<()> {
+        let tunables = space.tunables.into_iter().filter(|it| !self.book.hand_set.contains_key(&it.path));
         let values: Numbers = tunables.map(|it| (it.path, it.hand_set)).collect();
         if values.is_empty() {
             Ok(())

@@ -11,6 +11,7 @@ use wait_timeout::ChildExt;
 
 use super::{Playable, Player};
 use crate::methods::game::Launch;
+use crate::methods::settings::tunable_values;
 use crate::record::{Metrics, Run};
 use crate::tuning::{Goal, Trial};
 use crate::{Error, Project, Result, Value, Values, files};
@@ -58,12 +59,7 @@ impl Command {
         let mut run =
             run.map_or_else(|| Ok(Run::of(&self.mind, metrics)), |id| Run::load(&goal.project, &id))?;
         if run.weights.is_empty() {
-            let tunable = goal
-                .project
-                .settings(&self.mind, &self.presets, &trial.values)?
-                .into_iter()
-                .filter(|it| it.1.tunable);
-            run.weights = tunable.filter_map(|(path, it)| Some((path, it.value.as_number()?))).collect();
+            run.weights = tunable_values(goal.project.settings(&self.mind, &self.presets, &trial.values)?);
         }
         run.goal = Some(goal.name.clone());
         Ok(run)

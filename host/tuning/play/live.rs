@@ -20,6 +20,7 @@ impl Goal {
         run.goal = Some(self.name.clone());
         let id = run.save(&self.project)?;
         self.note_live_run(&id, &run)?;
-        host.end_run(Metrics::new()).map(|_| (id, run))
+        host.close_run();
+        Ok((id, run))
     }
 }

@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
     pub fn settle(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
         for step in 0..self.plan.settling_steps {
             let study = reckoning.study(&mut self.pool, step % 4 == 0)?;
-            let Some(best) = self.leaders(&study)?.into_iter().next() else { break };
+            let Some(best) = self.best(&study)? else { break };
             let polished = self.breeder().polish(&study, &best)?;
             // A new set has to have time to prove itself.
             let new = (step < self.plan.settling_steps / 3 * 2).then(|| self.add(polished)).flatten();
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     pub fn prove(&mut self, reckoning: &Reckoning<'_>) -> Result<()> {
         for _ in 0..PROOFS {
             let study = reckoning.study(&mut self.pool, false)?;
-            let Some(best) = self.leaders(&study)?.into_iter().next() else { break };
+            let Some(best) = self.best(&study)? else { break };
             let best = self.pool.place_of(best);
             match usize::from(self.plan.proving_runs).saturating_sub(self.pool.sets[best].runs.len()) {
                 0 => break,
@@ -134,6 +134,11 @@ impl<'a> Search<'a> {
 
     fn breeder(&self) -> Breeder<'a> {
         Breeder { space: self.space, plan: self.plan, matters: self.pool.matters.clone() }
+    }
+
+    fn best(&self, study: &Study<'_>) -> Result<Option<Weights>> {
+        let ranked = study.rank(study.allowed(&self.pool), Policy::worth_recommending)?;
+        Ok(ranked.into_iter().next().map(|(weights, _)| weights))
     }
 
     /// The sets that may be recommended, taken in turn from the best and from the most promising.

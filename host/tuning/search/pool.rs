@@ -85,10 +85,9 @@ impl Brief {
             space.tunables.iter().map(|tunable| tunable.held.map(|(value, _)| value)).collect();
         let digest =
             xxh3_64(&serde_json::to_vec(&(&goal.name, &said, holds, goal.aims())).unwrap_or_default());
-        let viewed: std::collections::BTreeSet<_> = said.iter().flat_map(Judgement::runs).collect();
         let general = said.iter().filter(|judgement| judgement.runs().is_empty()).count();
         Self {
-            viewings: viewed.len() + VIEWINGS_IN_A_GENERAL_WISH * general,
+            viewings: goal.viewings() + VIEWINGS_IN_A_GENERAL_WISH * general,
             aims: goal.aims().clone(),
             digest,
         }
