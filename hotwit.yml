@@ -25,6 +25,7 @@ globals:
   ALIVE: { property: read-only }
   AT: { property: read-only }
   BOXED: { property: read-only }
+  DEATHS: { property: read-only }
   DISTANCE: { property: read-only }
   DT: { property: read-only }
   FACING: { property: read-only }
@@ -45,5 +46,6 @@ globals:
   POS: { property: read-only }
   RESULT: { property: read-only }
   SEEN: { property: read-only }
+  SELF: { property: read-only }
   THINK_DUE: { property: read-only }
   WATCHED: { property: read-only }

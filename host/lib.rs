@@ -36,6 +36,7 @@ pub use hooks::{Act, Hook, Verdict};
 pub use host::{Activity, Edit, Host, Inspection, Snapshot, Whom};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
+pub use methods::rules::Rule;
 pub use methods::settings::{Setting, Settings};
 pub use project::{Baked, Project};
 pub use reply::{Operate, Record, Reply, Stage};

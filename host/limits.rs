@@ -2,6 +2,14 @@
 
 /// Bytes in one script, Method or preset.
 pub const FILE_BYTES: u64 = 4 << 20;
+/// Bytes in one rule table, and in the parts of a workbook once they are unpacked.
+pub const TABLE_BYTES: u64 = 32 << 20;
+pub const UNPACKED_TABLE_BYTES: u64 = 256 << 20;
+/// Rows of one rule table, and those of them that are for one monster.
+pub const UNITS: usize = 50_000;
+pub const UNITS_OF_MONSTER: usize = 2_000;
+/// Conditions, or actions, in one cell.
+pub const CALLS_IN_CELL: usize = 256;
 /// Tables within tables, in a Method or any other value.
 pub const NESTING: usize = 32;
 /// Values in one Method file, or in one table that a script hands to the host.
@@ -24,6 +32,9 @@ pub const MEMORIES: usize = 512;
 pub const MEMORY_FIELDS: usize = 64;
 /// Declared state fields of one agent.
 pub const STATE_FIELDS: usize = 128;
+/// Declared lists of one agent, and the fields of all the rows in one of them.
+pub const LISTS: usize = 32;
+pub const LIST_CELLS: usize = 1 << 16;
 /// The agent's own properties and the globals that one mind's Methods read.
 pub const FACTS: usize = 256;
 /// Events waiting for one agent.
@@ -32,6 +43,11 @@ pub const INBOX: usize = 1024;
 pub const EFFECTS_IN_TURN: usize = 10_000;
 /// Operates that one agent has under way.
 pub const RUNNING_OPERATES: usize = 64;
+/// Acts that one agent has under way beside its main one.
+pub const ACTS_BESIDE: usize = 64;
+/// The deaths that are kept for agents that have not thought since, and for how long.
+pub const DEATHS: usize = 1 << 16;
+pub const DEATHS_KEPT_S: f64 = 60.0;
 /// Entities on one threat list.
 pub const THREATS: usize = 256;
 /// Bytes that the scripts may allocate.

@@ -1,6 +1,8 @@
 -- The Actor starts the Act that the Plan asks for, and decides when it is over or may be interrupted.
 
 local host = require("host")
+local operator = require("operator")
+local reviewer = require("reviewer")
 
 local actor = {}
 
@@ -16,20 +18,46 @@ actor.state = {
   },
 }
 
+--- Starts an Act, and asks for its first Operates.
 ---@param agent Agent
 ---@param name string
 ---@param target Memory|false
 ---@param reason string
+---@param methods Methods
+---@param why table?
 ---@return boolean started
-local function start(agent, name, target, reason)
-  local allowed, allowed_target =
-    host.start_act(name, target, reason, agent.watched and { plan = agent.plan.name } or nil)
+local function start(agent, name, target, reason, methods, why)
+  why = why or agent.watched and { plan = agent.plan.name } or nil
+  local allowed, allowed_target = host.start_act(name, target, reason, why)
   if allowed then
     local act = agent.act
     act.target, act.reason, act.started_s, act.asked = allowed_target, reason, agent.now_s, name
     act.outcome, act.step, act.waiting_for = false, 0, 0
+    reviewer.look_before(agent, "act", act.name, methods.review)
+    operator.advance(agent, methods)
   end
   return allowed
+end
+
+--- Starts an Act if it applies, as the main one or in a place from `beside.add`.
+---@param agent Agent
+---@param act AgentAct
+---@param name string
+---@param target Memory|false
+---@param reason string
+---@param methods Methods
+---@param why table? More for the trace. Build it only if `agent.watched`.
+---@return string? obstacle Why it could not start.
+function actor.begin(agent, act, name, target, reason, methods, why)
+  local held, definition, obstacle = agent.act, methods.acts[name], nil
+  host.turn_to(act)
+  if not definition or (definition.when and not definition.when(agent, target)) then
+    obstacle = "not_applicable"
+  elseif not start(agent, name, target, reason, methods, why) then
+    obstacle = "refused"
+  end
+  host.turn_to(held)
+  return obstacle
 end
 
 ---@param agent Agent
@@ -41,6 +69,19 @@ local function finish(agent, outcome)
     agent.act.outcome = false
   end
   return final
+end
+
+--- Ends any of the agent's Acts, without a Review.
+---@param agent Agent
+---@param act AgentAct
+---@param outcome string
+---@return boolean has_ended Not if a hook keeps it going.
+function actor.stop(agent, act, outcome)
+  local held = agent.act
+  host.turn_to(act)
+  local has_ended = not act.name or finish(agent, outcome) ~= nil
+  host.turn_to(held)
+  return has_ended
 end
 
 --- Whether the running Act is over, and how. This is where an agent gives up.
@@ -90,29 +131,20 @@ function actor.make_way(agent, plan, acts)
   return act.asked and yields and finish(agent, "interrupted") ~= nil
 end
 
+--- Starts the Act that the Plan asks for, unless it is running already.
 ---@param agent Agent
 ---@param wanted string?
 ---@param reason string?
----@param acts live.Acts
----@return boolean started
----@return string? obstacle Why the wanted Act could not start.
-function actor.act(agent, wanted, reason, acts)
+---@param methods Methods
+---@return string? obstacle Why it could not start.
+function actor.act(agent, wanted, reason, methods)
   local act, target = agent.act, agent.plan.target
   if act.name and act.asked == wanted then
     act.target = act.target or target
-    return false
+  elseif actor.make_way(agent, agent.plan.name, methods.acts) and wanted then
+    return actor.begin(agent, act, wanted, target, reason or "planned", methods)
   end
-  if not actor.make_way(agent, agent.plan.name, acts) or not wanted then
-    return false
-  end
-
-  local definition = acts[wanted]
-  if not definition or (definition.when and not definition.when(agent, target)) then
-    return false, "not_applicable"
-  elseif not start(agent, wanted, target, reason or "planned") then
-    return false, "refused"
-  end
-  return true
+  return nil
 end
 
 --- Starts an Act that no Plan asked for. It runs until it is over.
@@ -120,13 +152,11 @@ end
 ---@param name string
 ---@param target Memory?
 ---@param reason string
----@return boolean started
-function actor.force(agent, name, target, reason)
-  local started = start(agent, name, target or false, reason)
-  if started then
+---@param methods Methods
+function actor.force(agent, name, target, reason, methods)
+  if start(agent, name, target or false, reason, methods) then
     agent.act.asked = false
   end
-  return started
 end
 
 return actor

@@ -4,10 +4,13 @@
 -- it reaches the end, so a script may fail at any line without leaving the agent half changed.
 
 local actor = require("actor")
+local beside = require("beside")
 local evaluator = require("evaluator")
+local host = require("host")
 local observer = require("observer")
 local operator = require("operator")
 local planner = require("planner")
+local plans = require("plans")
 local retriever = require("retriever")
 local reviewer = require("reviewer")
 
@@ -31,13 +34,12 @@ end
 ---@param agent Agent
 ---@param methods Methods
 local function act(agent, methods)
-  local wanted, reason = planner.wanted_act(agent, methods.plan)
-  local started, obstacle = actor.act(agent, wanted, reason, methods.acts)
-  if started then
-    reviewer.look_before(agent, "act", agent.act.name, methods.review)
-    operator.advance(agent, methods)
-  elseif obstacle then
-    planner.act_ended(agent, obstacle, methods.plan)
+  if not planner.starts_its_own_acts(methods.plan) then
+    local wanted, reason = planner.wanted_act(agent, methods.plan)
+    local obstacle = actor.act(agent, wanted, reason, methods)
+    if obstacle then
+      planner.act_ended(agent, obstacle, methods.plan)
+    end
   end
 end
 
@@ -53,32 +55,54 @@ local function close_act(agent, methods)
       planner.act_ended(agent, outcome, methods.plan)
     end
   elseif outcome then
-    planner.drop(agent, outcome)
+    plans.drop(agent, outcome)
   end
 end
 
+--- Does something for the main Act, and then for each that runs beside it as if that were the main one.
 ---@param agent Agent
----@param name string
----@param target Memory?
----@param reason string
 ---@param methods Methods
-local function force_act(agent, name, target, reason, methods)
-  if actor.force(agent, name, target, reason) then
-    reviewer.look_before(agent, "act", name, methods.review)
-    operator.advance(agent, methods)
+---@param work fun(agent: Agent, methods: Methods)
+local function for_each_act(agent, methods, work)
+  work(agent, methods)
+  local others = agent.lists.beside
+  if others[1] then
+    for _, other in ipairs(others) do
+      host.turn_to(other --[[@as AgentAct]])
+      if other.kind == methods.plan.kind then
+        work(agent, methods)
+      else
+        actor.stop(agent, agent.act, "swapped")
+      end
+    end
+    host.turn_to(nil)
+    beside.sweep(agent)
   end
 end
 
 ---@param agent Agent
 ---@param message Message
 ---@param methods Methods
+---@return boolean ends_act
+local function settle(agent, message, methods)
+  host.turn_to(beside.waiting_for(agent, message.ticket))
+  local name = operator.settle(agent, message, methods)
+  if name then
+    take_in(agent, reviewer.review(agent, "operate", name, message.outcome, methods.review), methods)
+    operator.advance(agent, methods)
+  end
+  local ends_act = agent.act.outcome ~= false
+  host.turn_to(nil)
+  return ends_act
+end
+
+---@param agent Agent
+---@param message Message
+---@param methods Methods
+---@return boolean ends_act
 local function receive(agent, message, methods)
   if message.type == "operate_ended" then
-    local name = operator.settle(agent, message, methods)
-    if name then
-      take_in(agent, reviewer.review(agent, "operate", name, message.outcome, methods.review), methods)
-      operator.advance(agent, methods)
-    end
+    return settle(agent, message, methods)
   elseif message.type == "event" then
     local source = observer.hear(agent, message, methods.observe)
     planner.hear(agent, message, source, methods.plan)
@@ -87,19 +111,21 @@ local function receive(agent, message, methods)
   elseif message.type == "force_plan" then
     planner.force(agent, message.name, message.target, methods)
   elseif message.type == "force_act" then
-    force_act(agent, message.name, message.target, "forced", methods)
+    actor.force(agent, message.name, message.target, "forced", methods)
   elseif message.type == "died" and methods.plan.death_act then
     planner.die(methods.plan.death_act)
-    force_act(agent, methods.plan.death_act, nil, "died", methods)
+    actor.force(agent, methods.plan.death_act, nil, "died", methods)
   end
+  return false
 end
 
 ---@param agent Agent
 ---@param methods Methods
 ---@return boolean thought Whether it went through a think, and not only its messages.
 function loop.turn(agent, methods)
+  local has_act_ended = false
   for i = 1, #agent.messages do
-    receive(agent, agent.messages[i], methods)
+    has_act_ended = receive(agent, agent.messages[i], methods) or has_act_ended
   end
 
   if not agent.alive then
@@ -108,19 +134,19 @@ function loop.turn(agent, methods)
   end
 
   -- An agent whose Act has just ended thinks at once, so that it never stands about waiting for its slot.
-  if not agent.think_due and not agent.act.outcome then
+  if not (agent.think_due or has_act_ended or agent.act.outcome) then
     return false
   end
 
   evaluator.drift(agent, methods.evaluate)
   observer.observe(agent, methods.observe)
   -- Before forgetting, so that a Review can still see the target that the Act has just done away with.
-  close_act(agent, methods)
+  for_each_act(agent, methods, close_act)
   observer.forget(agent, methods.observe)
   local retrieved = retriever.retrieve(agent, planner.focus(agent, methods.plan), methods.retrieve)
   planner.plan(agent, retrieved, methods)
   act(agent, methods)
-  operator.repeat_if_idle(agent, methods)
+  for_each_act(agent, methods, operator.repeat_if_idle)
   return true
 end
 

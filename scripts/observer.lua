@@ -1,5 +1,6 @@
 -- The Observer turns the world, events and Reviews into Memory. It alone decides what the agent believes.
 
+local aggro = require("aggro")
 local host = require("host")
 local world = require("world")
 
@@ -9,6 +10,8 @@ local observer = {}
 local GONE = math.huge
 -- A count is never crowded out by the things that it counts.
 local COUNT_IMPORTANCE = 100
+-- For being seen, or for a blow that does no harm.
+local LEAST_THREAT = 0.001
 
 observer.state = {
   memory = {
@@ -93,6 +96,27 @@ local function use_sense(agent, sense, method)
   end
 end
 
+---@param agent Agent
+---@param method live.ObserveMethod
+local function hate_on_sight(agent, method)
+  for _, other in ipairs(world.survey({ range_m = method.hate_on_sight_m, faction = "other" })) do
+    local memory = other.faction ~= nil and #agent.memory < method.capacity and observer.attend(agent, other, method)
+    if memory and aggro.threat_of(memory) == 0 then
+      aggro.add_threat(memory, LEAST_THREAT)
+    end
+  end
+end
+
+---@param agent Agent
+---@param method live.ObserveMethod
+local function follow_threats(agent, method)
+  local seen, _, gone = world.follow_threats()
+  weigh(agent, seen, method)
+  for i = 1, #gone do
+    gone[i].age_s = GONE
+  end
+end
+
 --- The memory to give up when there are too many: the oldest and least important, never the Plan's target.
 ---@param agent Agent
 ---@return Memory?
@@ -118,11 +142,41 @@ function observer.observe(agent, method)
       use_sense(agent, sense, method)
     end
   end
+  if method.hate_on_sight_m > 0 then
+    hate_on_sight(agent, method)
+  end
+  if method.follows_threats and aggro.count_threats() > 0 then
+    follow_threats(agent, method)
+  end
+end
+
+-- A planner's own questions about the world. The answers are true, and are not limited by Memory's capacity. To make
+-- an agent miscount, or overlook something, wrap one of these.
+observer.count, observer.survey, observer.deaths = world.count, world.survey, world.deaths
+observer.target_of, observer.follow = world.target_of, world.follow
+
+--- Remembers one of the things that a survey found, so that it can be a target.
+---@param agent Agent
+---@param percept Percept
+---@param method live.ObserveMethod
+---@return Memory?
+function observer.attend(agent, percept, method)
+  local memory, is_new = world.remember(percept)
+  if memory then
+    weigh(agent, { memory }, method)
+    if is_new then
+      meet(agent, memory, "survey", method)
+    end
+  end
+  return memory
 end
 
 ---@param agent Agent
 ---@param method live.ObserveMethod
 function observer.forget(agent, method)
+  if not agent.memory[1] then
+    return
+  end
   local old = host.older_than(method.forget_s)
   for i = 1, #old do
     forget(agent, old[i], old[i].age_s == GONE and "gone" or "faded")
@@ -148,12 +202,15 @@ function observer.hear(agent, event, method)
   if heard.importance > 0 then
     host.remember("event", event.name, tonumber(event.data.amount) or 1, heard.importance)
   end
-  if heard.reveals_source then
+  if heard.reveals_source or heard.threat > 0 and event.is_target then
     local source, is_new = world.reveal(event)
     if source then
       weigh(agent, { source }, method)
       if is_new then
         meet(agent, source, event.name, method)
+      end
+      if heard.threat > 0 and event.is_target then
+        aggro.add_threat(source, math.max(LEAST_THREAT, heard.threat * (tonumber(event.data.amount) or 1)))
       end
     end
     return source

@@ -15,6 +15,17 @@ operator.state = {
   },
 }
 
+---@param agent Agent
+---@param operate live.Operate
+---@param methods Methods
+---@return table<string, any>? args Nothing, if one of them is not known.
+local function arguments(agent, operate, methods)
+  local args, lacking = operate.args(agent, agent.act.target)
+  -- Required here, because the kinds require this module.
+  local add = operate.planned_args and require("planners")[methods.plan.kind].add_arguments
+  return not lacking and (not add or add(agent, args, methods.plan)) and args or nil
+end
+
 --- Asks for Operates until one has to be waited for, or the list ends.
 ---@param agent Agent
 ---@param methods Methods
@@ -29,14 +40,14 @@ function operator.advance(agent, methods)
     act.step = act.step + 1
     local operate = methods.operates[definition.operates[act.step]]
     if not operate.when or operate.when(agent, act.target) then
-      local args, lacking = operate.args(agent, act.target)
-      local ticket = not lacking and host.start_operate(operate.operate or operate.name, args, operate.timeout_s)
+      local args = arguments(agent, operate, methods)
+      local ticket = args and host.start_operate(operate.operate or operate.name, args, operate.timeout_s)
       if ticket and operate.waits then
         act.waiting_for = ticket
         reviewer.look_before(agent, "operate", operate.name, methods.review)
         return
       elseif not ticket and not operate.optional then
-        act.outcome = lacking and "failure" or "refused"
+        act.outcome = args and "refused" or "failure"
         return
       end
     end

@@ -3,29 +3,18 @@
 
 local actor = require("actor")
 local host = require("host")
+local plans = require("plans")
 
 ---@type table<string, PlannerKind>
 local kinds = require("planners")
 
 local planner = {}
 
-planner.state = {
-  plan = {
-    target = false,
-    reason = false,
-    started_s = 0,
-    -- Set from outside, and so held until it ends by itself.
-    forced = false,
-  },
-}
-
 ---@param agent Agent
 ---@param choice Choice
 ---@param method live.PlanMethod
 local function adopt(agent, choice, method)
-  local plan = agent.plan
-  host.start_plan(choice.name, choice.target, choice.reason, choice.why)
-  plan.target, plan.reason, plan.started_s, plan.forced = choice.target or false, choice.reason, agent.now_s, false
+  plans.start(agent, choice.name, choice.target, choice.reason, choice.why)
   local begin = kinds[method.kind].begin
   if begin then
     begin(agent, choice, method)
@@ -33,24 +22,17 @@ local function adopt(agent, choice, method)
 end
 
 ---@param agent Agent
----@param outcome string
-function planner.drop(agent, outcome)
-  host.end_plan(outcome)
-  agent.plan.target, agent.plan.forced = false, false
-end
-
----@param agent Agent
 ---@param retrieved Memory[]
 ---@param methods Methods
 function planner.plan(agent, retrieved, methods)
-  local choice = kinds[methods.plan.kind].choose(agent, retrieved, methods.plan)
+  local choice = kinds[methods.plan.kind].choose(agent, retrieved, methods.plan, methods)
   if not choice or (agent.plan.forced and not choice.ends) then
     return
   end
   if not actor.make_way(agent, choice.name, methods.acts) then
     return
   end
-  planner.drop(agent, choice.ends or "interrupted")
+  plans.drop(agent, choice.ends or "interrupted")
   if choice.name then
     if agent.watched and retrieved[1] then
       host.trace("retrieve", "done", { memories = retrieved })
@@ -64,7 +46,7 @@ end
 ---@param target Memory?
 ---@param methods Methods
 function planner.force(agent, name, target, methods)
-  planner.drop(agent, "interrupted")
+  plans.drop(agent, "interrupted")
   adopt(agent, { name = name, target = target, reason = "forced" }, methods.plan)
   agent.plan.forced = true
 end
@@ -73,6 +55,13 @@ end
 ---@param act string
 function planner.die(act)
   host.start_plan(act, nil, "died")
+end
+
+--- Whether the kind starts and stops its own Acts, as it must if it runs several at once.
+---@param method live.PlanMethod
+---@return boolean
+function planner.starts_its_own_acts(method)
+  return not kinds[method.kind].wanted_act
 end
 
 ---@param agent Agent
@@ -90,9 +79,10 @@ end
 ---@param outcome string
 ---@param method live.PlanMethod
 function planner.act_ended(agent, outcome, method)
-  local plan_outcome = agent.plan.name and kinds[method.kind].act_ended(agent, outcome, method)
+  local is_concerned = agent.plan.name or planner.starts_its_own_acts(method)
+  local plan_outcome = is_concerned and kinds[method.kind].act_ended(agent, outcome, method)
   if plan_outcome then
-    planner.drop(agent, plan_outcome)
+    plans.drop(agent, plan_outcome)
   end
 end
 

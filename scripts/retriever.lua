@@ -30,7 +30,7 @@ function retriever.retrieve(agent, focus, method)
       host.explain("retrieve", { target = memory, name = memory.name, score = score, parts = parts })
     end
   end
-  return host.most_salient(method.count)
+  return agent.memory[1] and host.most_salient(method.count) or agent.memory
 end
 
 return retriever

@@ -15,6 +15,14 @@ local function measure(agent, definition)
   return type(value) == "number" and value or nil
 end
 
+--- Two Acts that run side by side may have the same Review.
+---@param agent Agent
+---@param definition live.ReviewDefinition
+---@return string
+local function key(agent, definition)
+  return agent.act.lane == 0 and definition.name or definition.name .. " " .. agent.act.lane
+end
+
 --- Notes how things stand, for the Reviews that will ask what changed.
 ---@param agent Agent
 ---@param stage "act"|"operate"
@@ -24,7 +32,7 @@ function reviewer.look_before(agent, stage, name, method)
   for _, definition in ipairs(method.reviews) do
     if definition.compare == "change" and definition.measure and table.find(definition[stage], name) then
       agent.data.before = agent.data.before or {}
-      agent.data.before[definition.name] = measure(agent, definition)
+      agent.data.before[key(agent, definition)] = measure(agent, definition)
     end
   end
 end
@@ -42,7 +50,8 @@ local function judge(agent, definition, outcome)
   local value = measure(agent, definition)
   if value and definition.compare == "change" then
     -- A Review that was added while the Act ran has no "before", and sees no change.
-    value = value - (agent.data.before and agent.data.before[definition.name] or value)
+    local before = agent.data.before or {}
+    value, before[key(agent, definition)] = value - (before[key(agent, definition)] or value), nil
   end
   if not value then
     return -1

@@ -29,12 +29,18 @@ cells! {
     HOME = 12;
     /// Where a host function leaves an answer that is not a number.
     RESULT = 15;
-    STATE = 16;
+    /// A bit for each list that has rows.
+    FILLED_LISTS = 16;
+    /// How many deaths the world has had.
+    DEATHS = 17;
+    STATE = 18;
     FACTS = STATE + limits::STATE_FIELDS;
     /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.
     SEEN = FACTS + limits::FACTS;
     GONE = SEEN + limits::MEMORIES;
-    MEMORIES = GONE + 2 * limits::MEMORIES;
+    /// One list, on its way in or out.
+    ROWS = GONE + 2 * limits::MEMORIES;
+    MEMORIES = ROWS + limits::LIST_CELLS;
 }
 
 pub const SIZE: usize = MEMORIES + limits::MEMORIES * limits::MEMORY_FIELDS;
@@ -97,6 +103,12 @@ impl Exchange<'_> {
         let memory = |index: usize| &self.cells[MEMORIES + index * self.width..];
         (0..self.count())
             .find(|&index| memory(index)[column::ID].id() == id && entity_of(memory(index)).is_some())
+    }
+
+    /// Adds a memory to a list of places that ends at `end`.
+    pub fn list(&mut self, end: &mut usize, index: usize) {
+        self.cells[*end] = Cell::from_id(index as u64 + 1);
+        *end += 1;
     }
 
     /// Lists the things with the highest salience from [`SEEN`] on, and gives how many there are.

@@ -1,5 +1,6 @@
 //! Where the scripts' Acts and Operates meet the game's hooks, on their way to the ledger.
 
+use super::ledger::{Lane, MAIN};
 use super::{Turn, nanos};
 use crate::world::Symbol;
 use crate::{Act, Fields, Name, Operate, Stage, Value, limits};
@@ -46,10 +47,14 @@ impl Turn<'_> {
     /// Gives whether an Act started. It may be another, with another target.
     pub fn start_act(
         &mut self,
+        lane: Lane,
         mut name: Symbol,
         mut target: Option<u64>,
         mut reason: Symbol,
     ) -> Result<bool, String> {
+        if lane != MAIN && self.draft.doing.beside.len() >= limits::ACTS_BESIDE {
+            return Err(format!("more than {} Acts are under way at once", limits::ACTS_BESIDE));
+        }
         if !self.hooks.are_idle() {
             let asked = Act { agent: self.body.id, name: name.as_str().into(), target };
             match self.hooks.rule(asked.clone(), |hook, act| hook.act_start(act)) {
@@ -64,15 +69,14 @@ impl Turn<'_> {
             }
         }
         let why = self.why(reason);
-        self.ledger().start_act(name, target, why);
+        self.ledger().start_act(lane, name, target, why);
         Ok(true)
     }
 
     /// Gives the outcome with which the Act ended, or nothing if it goes on.
-    pub fn end_act(&mut self, mut outcome: Symbol) -> Result<Option<Symbol>, String> {
-        if let Some(name) = self.draft.doing.act.filter(|_| !self.hooks.are_idle()) {
-            let act =
-                Act { agent: self.body.id, name: name.as_str().into(), target: self.draft.doing.act_target };
+    pub fn end_act(&mut self, lane: Lane, mut outcome: Symbol) -> Result<Option<Symbol>, String> {
+        if let Some((name, target)) = self.draft.doing.act_in(lane).filter(|_| !self.hooks.are_idle()) {
+            let act = Act { agent: self.body.id, name: name.as_str().into(), target };
             match self.hooks.rule(Name::from(outcome.as_str()), |hook, outcome| hook.act_end(&act, outcome)) {
                 Ok(ruled) => outcome = Symbol::new(&ruled)?,
                 Err(cause) => {
@@ -81,14 +85,22 @@ impl Turn<'_> {
                 }
             }
         }
-        self.ledger().end_act(outcome.as_str());
+        self.ledger().end_act(lane, outcome.as_str());
         Ok(Some(outcome))
     }
 
     /// Starts an Operate with the attached arguments, and gives its ticket.
-    pub fn start_operate(&mut self, mut name: Symbol, timeout_s: f64) -> Result<Option<u64>, String> {
+    pub fn start_operate(
+        &mut self,
+        lane: Lane,
+        mut name: Symbol,
+        timeout_s: f64,
+    ) -> Result<Option<u64>, String> {
         if self.draft.doing.operates.len() >= limits::RUNNING_OPERATES {
             return Err(format!("more than {} Operates are under way at once", limits::RUNNING_OPERATES));
+        }
+        if lane != MAIN && self.draft.doing.act_in(lane).is_none() {
+            return Err("the Act that asks for this Operate has ended".into());
         }
         if timeout_s.is_nan() || timeout_s < 0.0 {
             return Err(format!("an Operate's time-out is {timeout_s}; expected a number of seconds"));
@@ -110,6 +122,6 @@ impl Turn<'_> {
         }
         self.draft.next_op += 1;
         let deadline = self.now.saturating_add(nanos(timeout_s));
-        Ok(Some(self.ledger().start_operate(operate, name, deadline)))
+        Ok(Some(self.ledger().start_operate(lane, operate, name, deadline)))
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Agent, Lists};
 use crate::limits;
 use crate::methods::declarations::StateField;
 use crate::world::{Cell, Symbol};
@@ -42,14 +43,20 @@ pub struct Layout {
     /// Named `group.field`.
     pub state: Vec<(Symbol, Cell)>,
     pub columns: Vec<(Symbol, Cell)>,
+    /// Each list's name, and the fields of its rows.
+    #[serde(default)]
+    pub lists: Vec<(Symbol, Vec<(Symbol, Cell)>)>,
 }
+
+/// The list whose rows are Acts, and so have the fields of `act` too.
+const BESIDE: &str = "beside";
 
 impl Layout {
     pub fn new<'a>(
         declared: &[StateField],
         properties: impl Iterator<Item = &'a str>,
     ) -> Result<Self, String> {
-        let mut layout = Self { state: Vec::new(), columns: Vec::new() };
+        let mut layout = Self { state: Vec::new(), columns: Vec::new(), lists: Vec::new() };
         for (index, name) in column::NAMES.into_iter().enumerate() {
             layout.columns.push((
                 Symbol::new(name)?,
@@ -58,9 +65,14 @@ impl Layout {
         }
         for field in declared {
             let start = Cell::new(&field.start)?;
-            match field.group.as_str() {
-                "memory" => layout.columns.push((Symbol::new(&field.name)?, start)),
-                group => layout.state.push((Symbol::new(&format!("{group}.{}", field.name))?, start)),
+            let (group, name) = (field.group.as_str(), Symbol::new(&field.name)?);
+            match group.strip_prefix("lists.") {
+                Some(list) => layout.list_mut(Symbol::new(list)?).push((name, start)),
+                None if group == "memory" => layout.columns.push((name, start)),
+                None => layout.state.push((Symbol::new(&format!("{group}.{}", field.name))?, start)),
+            }
+            if group == "act" {
+                layout.list_mut(Symbol::new(BESIDE)?).push((name, start));
             }
         }
         // A Review's score shares its column with a property of that name: no memory has both.
@@ -81,17 +93,29 @@ impl Layout {
         layout.check().map(|()| layout)
     }
 
+    fn list_mut(&mut self, name: Symbol) -> &mut Vec<(Symbol, Cell)> {
+        let index = self.lists.iter().position(|(held, _)| *held == name).unwrap_or(self.lists.len());
+        if index == self.lists.len() {
+            self.lists.push((name, Vec::new()));
+        }
+        &mut self.lists[index].1
+    }
+
     pub fn check(&self) -> Result<(), String> {
         let built_in = self.columns.iter().map(|(name, _)| name.as_str()).take(column::NAMES.len());
         if !built_in.eq(column::NAMES) {
             return Err("a memory lacks its built-in fields".into());
         }
+        if self.lists.iter().any(|(_, fields)| !(1..=limits::MEMORY_FIELDS).contains(&fields.len())) {
+            return Err(format!("a list's rows must have 1 to {} fields", limits::MEMORY_FIELDS));
+        }
         let sizes = [
-            ("memory", self.columns.len(), limits::MEMORY_FIELDS),
-            ("state", self.state.len(), limits::STATE_FIELDS),
+            ("memory fields", self.columns.len(), limits::MEMORY_FIELDS),
+            ("state fields", self.state.len(), limits::STATE_FIELDS),
+            ("lists", self.lists.len(), limits::LISTS),
         ];
         match sizes.into_iter().find(|(_, size, limit)| size > limit) {
-            Some((what, size, limit)) => Err(format!("it has {size} {what} fields; the limit is {limit}")),
+            Some((what, size, limit)) => Err(format!("it has {size} {what}; the limit is {limit}")),
             None => Ok(()),
         }
     }
@@ -114,13 +138,19 @@ impl Layout {
     }
 
     /// Whether an agent's cells could have been laid out by this.
-    pub fn fits(&self, cells: &[Cell]) -> bool {
+    pub fn fits(&self, Agent { cells, lists, .. }: &Agent) -> bool {
         let Some(rest) = cells.len().checked_sub(self.state.len()) else { return false };
-        rest.is_multiple_of(self.columns.len()) && rest / self.columns.len() <= limits::MEMORIES
+        let is_whole = |(list, rows): (usize, &[Cell])| {
+            self.lists.get(list).is_some_and(|(_, fields)| rows.len().is_multiple_of(fields.len()))
+        };
+        rest.is_multiple_of(self.columns.len())
+            && rest / self.columns.len() <= limits::MEMORIES
+            && lists.iter().all(is_whole)
     }
 
     /// Carries cells over from another layout by name. A field that is new, or is now of another type, starts afresh.
-    pub fn adopt(&self, from: &Layout, cells: &[Cell]) -> Vec<Cell> {
+    pub fn adopt(&self, from: &Layout, agent: &mut Agent) {
+        let cells = &agent.cells;
         let carry = |new: &[(Symbol, Cell)], old: &[(Symbol, Cell)], cells: &[Cell], into: &mut Vec<Cell>| {
             into.extend(new.iter().map(|&(name, start)| {
                 let same = |&(held, was): &(Symbol, Cell)| {
@@ -135,11 +165,21 @@ impl Layout {
         for memory in from.memories(cells) {
             carry(&self.columns, &from.columns, memory, &mut adopted);
         }
-        adopted
+        agent.cells = adopted;
+
+        let mut lists = Lists::default();
+        for (old, rows) in agent.lists.iter().map(|(list, rows)| (&from.lists[list], rows)) {
+            let Some(list) = self.lists.iter().position(|(name, _)| *name == old.0) else { continue };
+            let (fields, mut adopted) = (&self.lists[list].1, Vec::new());
+            let rows = rows.chunks_exact(old.1.len()).take(limits::LIST_CELLS / fields.len());
+            rows.for_each(|row| carry(fields, &old.1, row, &mut adopted));
+            lists.set(list, &adopted);
+        }
+        agent.lists = lists;
     }
 
     /// Closes the gaps that forgotten memories leave, and keeps the state's references pointing at the rest.
-    pub fn compact(&self, cells: &mut Vec<Cell>) {
+    pub fn compact(&self, Agent { cells, lists, .. }: &mut Agent) {
         let (start, width) = (self.state.len(), self.columns.len());
         if self.memories(cells).all(|memory| memory[column::KIND] != Cell::NIL) {
             return;
@@ -152,6 +192,7 @@ impl Layout {
                 let now = if forgotten { Cell::FALSE } else { Cell::memory(kept) };
                 cells[..start]
                     .iter_mut()
+                    .chain(lists.cells_mut())
                     .filter(|cell| **cell == Cell::memory(index))
                     .for_each(|cell| *cell = now);
                 cells.copy_within(at..at + width, start + kept * width);

@@ -14,6 +14,21 @@ pub struct Running {
     pub ticket: u64,
     pub name: Symbol,
     pub deadline: Nanos,
+    /// That of its Act.
+    #[serde(default)]
+    pub lane: Lane,
+}
+
+/// Which of an agent's Acts: [`MAIN`], or one that runs beside it.
+pub type Lane = u32;
+pub const MAIN: Lane = 0;
+
+/// An Act that runs beside the main one, and does not end with the Plan.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Beside {
+    pub lane: Lane,
+    pub name: Symbol,
+    pub target: Option<u64>,
 }
 
 impl Running {
@@ -28,19 +43,30 @@ pub struct Doing {
     pub plan: Option<Symbol>,
     pub act: Option<Symbol>,
     pub act_target: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beside: Vec<Beside>,
     pub operates: Vec<Running>,
     pub tickets: u64,
 }
 
 impl Doing {
+    /// The name and the target of a lane's Act.
+    pub fn act_in(&self, lane: Lane) -> Option<(Symbol, Option<u64>)> {
+        match lane {
+            MAIN => self.act.map(|name| (name, self.act_target)),
+            _ => self.beside.iter().find(|act| act.lane == lane).map(|act| (act.name, act.target)),
+        }
+    }
+
     pub fn next_deadline(&self) -> Nanos {
         self.operates.iter().map(|running| running.deadline).min().unwrap_or(Nanos::MAX)
     }
 
-    /// As `clone_from`, but it keeps the list's allocation.
+    /// As `clone_from`, but it keeps the lists' allocations.
     pub fn copy_from(&mut self, other: &Self) {
         (self.plan, self.act, self.act_target, self.tickets) =
             (other.plan, other.act, other.act_target, other.tickets);
+        self.beside.clone_from(&other.beside);
         self.operates.clone_from(&other.operates);
     }
 }
@@ -88,11 +114,13 @@ impl Ledger<'_> {
         }
     }
 
-    fn note_start(&mut self, stage: Stage, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
-        self.note(stage, "start", || {
-            let fields = Fields::default().with("name", name.as_str()).with("why", why());
-            if target.is_some() { fields.with("target", target) } else { fields }
-        });
+    fn beginning(name: Symbol, target: Option<u64>, why: Value) -> Fields {
+        let fields = Fields::default().with("name", name.as_str()).with("why", why);
+        if target.is_some() { fields.with("target", target) } else { fields }
+    }
+
+    fn in_lane(fields: Fields, lane: Lane) -> Fields {
+        if lane == MAIN { fields } else { fields.with("lane", lane) }
     }
 
     fn ending(name: Symbol, outcome: &str) -> Fields {
@@ -102,43 +130,58 @@ impl Ledger<'_> {
     pub fn start_plan(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
         self.end_plan("interrupted");
         (self.doing.plan, self.output.has_new_plan) = (Some(name), true);
-        self.note_start(Stage::Plan, name, target, why);
+        self.note(Stage::Plan, "start", || Self::beginning(name, target, why()));
     }
 
-    /// Ends the Act with it.
+    /// Ends the main Act with it.
     pub fn end_plan(&mut self, outcome: &str) {
         if let Some(name) = self.doing.plan.take() {
-            self.end_act("interrupted");
+            self.end_act(MAIN, "interrupted");
             self.note(Stage::Plan, "end", || Self::ending(name, outcome));
         }
     }
 
-    pub fn start_act(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
-        self.end_act("interrupted");
-        (self.doing.act, self.doing.act_target) = (Some(name), target);
-        self.note_start(Stage::Act, name, target, why);
+    pub fn start_act(&mut self, lane: Lane, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
+        self.end_act(lane, "interrupted");
+        match lane {
+            MAIN => (self.doing.act, self.doing.act_target) = (Some(name), target),
+            _ => self.doing.beside.push(Beside { lane, name, target }),
+        }
+        self.note(Stage::Act, "start", || Self::in_lane(Self::beginning(name, target, why()), lane));
     }
 
     /// Cancels its Operates with it.
-    pub fn end_act(&mut self, outcome: &str) {
-        while let Some(&running) = self.doing.operates.first() {
+    pub fn end_act(&mut self, lane: Lane, outcome: &str) {
+        while let Some(&running) = self.doing.operates.iter().find(|running| running.lane == lane) {
             self.cancel_operate(running.op, "cancelled");
         }
-        if let Some(name) = self.doing.act.take() {
-            self.note(Stage::Act, "end", || Self::ending(name, outcome));
+        let Some((name, _)) = self.doing.act_in(lane) else { return };
+        match lane {
+            MAIN => self.doing.act = None,
+            _ => self.doing.beside.retain(|act| act.lane != lane),
         }
+        self.note(Stage::Act, "end", || Self::in_lane(Self::ending(name, outcome), lane));
     }
 
     /// Ends everything, for a cause outside the agent such as its death.
     pub fn end_all(&mut self, outcome: &str) {
-        self.end_act(outcome);
+        while let Some(&Beside { lane, .. }) = self.doing.beside.first() {
+            self.end_act(lane, outcome);
+        }
+        self.end_act(MAIN, outcome);
         self.end_plan(outcome);
     }
 
-    pub fn start_operate(&mut self, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {
+    pub fn start_operate(&mut self, lane: Lane, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {
         self.doing.tickets += 1;
-        self.doing.operates.push(Running { op: operate.op, ticket: self.doing.tickets, name, deadline });
-        let act = self.doing.act;
+        self.doing.operates.push(Running {
+            op: operate.op,
+            ticket: self.doing.tickets,
+            name,
+            deadline,
+            lane,
+        });
+        let act = self.doing.act_in(lane).map(|(name, _)| name);
         self.note(Stage::Operate, "start", || {
             let why: Value =
                 [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();

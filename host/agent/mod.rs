@@ -6,7 +6,9 @@ pub mod exchange;
 mod gate;
 mod layout;
 mod ledger;
+mod lists;
 mod senses;
+mod survey;
 mod turn;
 
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use layout::{Layout, column};
 pub use ledger::{Doing, Ledger, Output};
+pub use lists::Lists;
 pub use senses::{Look, believed_distance, blank_memory, sight};
 pub use turn::{Draft, Turn};
 
@@ -54,6 +57,8 @@ pub type Lessons = Vec<(Symbol, f64)>;
 pub struct Agent {
     /// Its state fields and then its memories, as its [`Layout`] says.
     pub cells: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "Lists::is_empty")]
+    pub lists: Lists,
     pub doing: Doing,
     pub lessons: Lessons,
     #[serde(default, skip_serializing_if = "Threats::is_empty")]
@@ -75,6 +80,7 @@ impl Agent {
         let state = xxhash_rust::xxh3::xxh3_64_with_seed(&id.to_le_bytes(), seed);
         Self {
             cells: layout.fresh_state(),
+            lists: Lists::default(),
             doing: Doing::default(),
             lessons: Lessons::new(),
             threats: Threats::default(),
@@ -99,9 +105,10 @@ impl Agent {
         self.doing.next_deadline().min(if self.alive { self.next_think } else { Nanos::MAX })
     }
 
-    /// Drops its state, data, threats and messages. Its Memory stays.
+    /// Drops its state, lists, data, threats and messages. Its Memory stays.
     pub fn start_afresh(&mut self, layout: &Layout) {
         self.cells.iter_mut().zip(&layout.state).for_each(|(cell, &(_, start))| *cell = start);
+        self.lists = Lists::default();
         self.data = None;
         self.threats.clear();
         self.inbox.clear();

@@ -5,7 +5,7 @@ use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
 use crate::methods::shape::{Noticed, Shape as MindShape};
 use crate::spatial::Shape;
-use crate::world::{Body, Cell, Reach, Symbol, World};
+use crate::world::{Body, Cell, Herd, Place, Reach, Symbol, World};
 
 /// One use of a sense.
 pub struct Look {
@@ -25,12 +25,14 @@ pub struct Narrowing {
     pub turned_box: Option<[[f32; 2]; 2]>,
     /// A faction's name, or [`Symbol::OWN`] or [`Symbol::OTHER`].
     pub faction: Option<Symbol>,
+    /// A property, and what it must be.
+    pub property: Option<(Symbol, Cell)>,
     /// In place of the sense's kinds.
     pub kinds: Option<Vec<usize>>,
 }
 
 impl Look {
-    fn view(&self, own: &Body) -> Shape {
+    pub(super) fn view(&self, own: &Body) -> Shape {
         match self.narrowing.turned_box {
             Some([along, across]) => Shape::turned_box(own.pos, own.facing, along, across),
             None => Shape::cone(own.pos, own.facing, self.range_m, self.angle_deg),
@@ -38,26 +40,45 @@ impl Look {
     }
 
     /// As indices into the mind's noticed kinds.
-    fn kinds<'a>(&'a self, mind: &'a MindShape) -> &'a [usize] {
+    pub(super) fn kinds<'a>(&'a self, mind: &'a MindShape) -> &'a [usize] {
         let of_sense = || self.sense.and_then(|sense| mind.senses.get(sense)).unwrap_or(&mind.every_kind);
         self.narrowing.kinds.as_ref().unwrap_or_else(of_sense)
     }
 
-    fn is_of_faction(&self, own: &Body, other: &Body) -> bool {
+    /// The herds that it looks through, each with the index of its noticed kind, and its own.
+    pub(super) fn herds<'a>(
+        &'a self,
+        mind: &'a MindShape,
+        world: &'a World,
+    ) -> impl Iterator<Item = (usize, u32, &'a Herd)> {
+        let kinds = self.kinds(mind);
+        (0..).zip(world.herds()).filter_map(move |(index, herd)| {
+            Some((mind.noticing(herd.kind).filter(|noticed| kinds.contains(noticed))?, index, herd))
+        })
+    }
+
+    fn is_wanted(&self, own: &Body, other: &Body) -> bool {
+        if self.narrowing.property.is_some_and(|(name, wanted)| other.props.get(name) != wanted) {
+            return false;
+        }
         let Some(wanted) = self.narrowing.faction else { return true };
         let theirs = other.props.get(Symbol::FACTION);
         let is_own = theirs != Cell::NIL && theirs == own.props.get(Symbol::FACTION);
         match wanted {
             Symbol::OWN => is_own,
             Symbol::OTHER => !is_own,
-            named => theirs == Cell::symbol(named),
+            // A game's factions may be numbers, which a Method writes as text.
+            named => {
+                theirs == Cell::symbol(named)
+                    || (theirs.code().is_none() && named.as_str().parse() == Ok(theirs.float()))
+            }
         }
     }
 
     /// Whether it picks up a body that is in its view.
-    fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
+    pub(super) fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
         other.id != own.id
-            && self.is_of_faction(own, other)
+            && self.is_wanted(own, other)
             && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
     }
 }
@@ -67,7 +88,7 @@ pub(super) struct Sighting {
     distance_m: f32,
     id: u64,
     noticed: u32,
-    body: u32,
+    place: Place,
 }
 
 #[inline(always)]
@@ -111,8 +132,7 @@ impl Turn<'_> {
         let (view, kinds) = (look.view(own), look.kinds(shape));
         let sightings = &mut self.draft.sightings;
         sightings.clear();
-        for &noticed in kinds {
-            let Some(herd) = world.herd(shape.noticed[noticed].kind) else { continue };
+        for (noticed, herd_index, herd) in look.herds(shape, world) {
             herd.grid.visit(&view, |hit| {
                 let body = &herd.bodies[hit.key as usize];
                 // The dead are noticed only by those who knew them, or corpses would crowd out the living.
@@ -123,7 +143,7 @@ impl Turn<'_> {
                         distance_m: hit.distance_m,
                         id: body.id,
                         noticed: noticed as u32,
-                        body: hit.key,
+                        place: Place::new(herd_index, hit.key),
                     });
                 }
             });
@@ -138,24 +158,19 @@ impl Turn<'_> {
         sightings.sort_unstable_by_key(order);
 
         let (known, mut seen, mut gone) = (exchange.count(), at::SEEN, at::GONE);
-        let list = |exchange: &mut Exchange<'_>, end: &mut usize, index: usize| {
-            exchange.cells[*end] = Cell::from_id(index as u64 + 1);
-            *end += 1;
-        };
         for sighting in sightings.iter() {
             let noticed = &shape.noticed[sighting.noticed as usize];
-            let Some(herd) = world.herd(noticed.kind) else { continue };
             let Some(index) =
                 exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&shape.layout)))
             else {
                 continue;
             };
             let memory = exchange.memory_mut(index);
-            sight(memory, own, &herd.bodies[sighting.body as usize], noticed, shape.life);
+            sight(memory, own, world.at(sighting.place), noticed, shape.life);
             let dead = memory[column::ALIVE] == Cell::FALSE;
-            list(exchange, &mut seen, index);
+            exchange.list(&mut seen, index);
             if dead {
-                list(exchange, &mut gone, index);
+                exchange.list(&mut gone, index);
             }
         }
         for index in 0..known {
@@ -166,42 +181,19 @@ impl Turn<'_> {
                 && own.distance_m(pos) < horizon_m
                 && kinds.iter().any(|&kind| Cell::symbol(shape.noticed[kind].kind) == memory[column::KIND])
                 && (!look.line_of_sight || world.can_see_place(own, pos))
-                && entity_of(memory)
-                    .and_then(|id| world.body(id))
-                    .is_none_or(|it| look.is_of_faction(own, it))
+                && entity_of(memory).and_then(|id| world.body(id)).is_none_or(|it| look.is_wanted(own, it))
             {
-                list(exchange, &mut gone, index);
+                exchange.list(&mut gone, index);
             }
         }
         exchange.cells[at::RESULT] = Cell::number((gone - at::GONE) as f64);
         seen - at::SEEN
     }
 
-    /// How many living things are in view. None of them is remembered, so Memory's capacity is no limit.
-    pub fn count(&self, look: &Look) -> usize {
-        let (shape, view, mut count) = (&*self.resolved.shape, look.view(self.body), 0);
-        for herd in look.kinds(shape).iter().filter_map(|&kind| self.world.herd(shape.noticed[kind].kind)) {
-            herd.grid.visit(&view, |hit| {
-                let body = &herd.bodies[hit.key as usize];
-                count += usize::from(body.is_alive(shape.life) && look.takes(self.world, self.body, body));
-            });
-        }
-        count
-    }
-
     /// Remembers the source of an event in the inbox, as if it had been seen.
     pub fn reveal(&mut self, exchange: &mut Exchange<'_>, message: usize) -> Option<usize> {
         let Message::Event { event, .. } = self.agent.inbox.get(message)? else { return None };
-        let shape = &self.resolved.shape;
-        let place = self.world.place(event.source.filter(|&source| source != self.body.id)?)?;
-        let noticed = shape.noticed.iter().find(|noticed| noticed.kind == self.world.kind_at(place))?;
-        let source = self.world.at(place);
-        let index = match exchange.find(source.id) {
-            None if source.is_alive(shape.life) => exchange.push(blank_memory(&shape.layout))?,
-            known => known?,
-        };
-        sight(exchange.memory_mut(index), self.body, source, noticed, shape.life);
-        Some(index)
+        self.glimpse(exchange, self.world.place(event.source?)?)
     }
 
     /// The memory of the Review or event of this name, made fresh.

@@ -4,6 +4,7 @@ use rand_pcg::Pcg32;
 
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, Sighting, believed_distance};
+use super::survey::Percept;
 use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, column, seconds};
 use crate::aggro::Threats;
 use crate::hooks::Hooks;
@@ -29,6 +30,12 @@ pub struct Draft {
     pub attached: Value,
     /// The working of a watched agent's think, by stage.
     pub explained: Vec<(Stage, Value)>,
+    /// What the scripts want a designer to know.
+    pub warnings: Vec<String>,
+    /// The lists that the scripts have touched: each one's index, and where it ends in `rows`.
+    lists: Vec<(usize, usize)>,
+    rows: Vec<Cell>,
+    pub(super) percepts: Vec<Percept>,
     pub(super) sightings: Vec<Sighting>,
 }
 
@@ -46,6 +53,10 @@ impl Default for Draft {
             expects: (0, 0),
             attached: Value::Nil,
             explained: Vec::new(),
+            warnings: Vec::new(),
+            lists: Vec::new(),
+            rows: Vec::new(),
+            percepts: Vec::new(),
             sightings: Vec::new(),
         }
     }
@@ -86,6 +97,10 @@ impl Turn<'_> {
         draft.attached = Value::Nil;
         draft.explained.clear();
         draft.output.clear();
+        draft.warnings.clear();
+        draft.lists.clear();
+        draft.rows.clear();
+        draft.percepts.clear();
 
         let flags = [
             (self.think_due, flag::THINK_DUE),
@@ -99,6 +114,8 @@ impl Turn<'_> {
             Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
         cells[at::NOW] = Cell::number(seconds(self.now));
         cells[at::DT] = Cell::number(seconds(self.now.saturating_sub(agent.last_think)));
+        cells[at::FILLED_LISTS] = Cell::number(agent.lists.filled().into());
+        cells[at::DEATHS] = Cell::number(self.world.deaths.total() as f64);
         cells[at::PLAN] = Cell::name(agent.doing.plan);
         cells[at::ACT] = Cell::name(agent.doing.act);
         at::write_pos(cells, at::POS, self.body.pos);
@@ -134,7 +151,11 @@ impl Turn<'_> {
         agent.cells.reserve_exact(layout.state.len() + memory_cells);
         agent.cells.extend_from_slice(&cells[at::STATE..][..layout.state.len()]);
         agent.cells.extend_from_slice(&cells[at::MEMORIES..][..memory_cells]);
-        layout.compact(&mut agent.cells);
+        let mut start = 0;
+        for &(list, end) in &draft.lists {
+            agent.lists.set(list, &draft.rows[std::mem::replace(&mut start, end)..end]);
+        }
+        layout.compact(agent);
 
         agent.random = draft.random.clone();
         agent.doing.copy_from(&draft.doing);
@@ -148,6 +169,24 @@ impl Turn<'_> {
         if thought {
             agent.last_think = self.now;
         }
+    }
+
+    /// Copies a list into the exchange, and gives how many rows it has.
+    pub fn load_list(&self, cells: &mut [Cell], list: usize) -> usize {
+        let (rows, layout) = (self.agent.lists.get(list), &self.resolved.shape.layout);
+        let (copy, memories) = cells[at::ROWS..].split_at_mut(at::MEMORIES - at::ROWS);
+        let is_forgotten = |index: usize| memories[index * layout.columns.len() + column::KIND] == Cell::NIL;
+        for (copy, &cell) in copy.iter_mut().zip(rows) {
+            *copy = if cell.as_memory().is_some_and(is_forgotten) { Cell::FALSE } else { cell };
+        }
+        rows.len() / layout.lists[list].1.len()
+    }
+
+    /// Takes a list from the exchange, for the commit.
+    pub fn keep_list(&mut self, cells: &[Cell], list: usize, rows: usize) {
+        let width = self.resolved.shape.layout.lists[list].1.len();
+        self.draft.rows.extend_from_slice(&cells[at::ROWS..][..rows * width]);
+        self.draft.lists.push((list, self.draft.rows.len()));
     }
 
     /// Moves a tunable value by a share of its range, for this agent alone.

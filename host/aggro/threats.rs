@@ -39,6 +39,11 @@ impl Threats {
         self.0.retain(|&(held, _)| held != id);
     }
 
+    /// Drops those that do not pass `keep`.
+    pub fn retain(&mut self, mut keep: impl FnMut(u64) -> bool) {
+        self.0.retain(|&(id, _)| keep(id));
+    }
+
     /// Drops them all.
     pub fn clear(&mut self) {
         self.0.clear();

@@ -17,6 +17,8 @@ pub struct Story<'a> {
     held: Option<Record>,
     /// The target that was last named.
     target: Option<u64>,
+    /// The Plan is the one before over again, and has been told already.
+    is_repeating: bool,
 }
 
 impl<'a> Story<'a> {
@@ -27,7 +29,7 @@ impl<'a> Story<'a> {
         console.say(format_args!(
             "The story of agent {LEAD}{presets}, in {game} (scene {scene}, seed {seed})\n"
         ))?;
-        Ok(Self { console, operates: Vec::new(), held: None, target: None })
+        Ok(Self { console, operates: Vec::new(), held: None, target: None, is_repeating: false })
     }
 
     pub fn tell(&mut self, reply: &Reply, game: &Match) -> Result<()> {
@@ -38,7 +40,11 @@ impl<'a> Story<'a> {
             self.say(reply.time, &format!("* {news}"))?;
         }
         for record in reply.trace.iter().filter(|record| record.agent == LEAD) {
+            if (record.stage, &*record.event) == (Stage::Plan, "start") {
+                self.is_repeating = record.fields["why"]["again"].as_bool() == Some(true);
+            }
             match (record.stage, &*record.event) {
+                (_, "start" | "done") if self.is_repeating => {}
                 (Stage::Operate, "start") => {
                     self.tell_held()?;
                     self.held = Some(record.clone());
@@ -123,7 +129,10 @@ fn words(name: &Value) -> String {
 
 /// The winner's score beside its closest rival's or, from a planner that does not score plans, its own word.
 fn reason(winner: &str, why: &Value) -> String {
-    let Some(score) = why["score"].as_number() else { return words(&why["reason"]) };
+    let Some(score) = why["score"].as_number() else {
+        let note = why["note"].as_text().filter(|note| !note.is_empty());
+        return note.map_or_else(|| words(&why["reason"]), |note| note.replace(char::is_control, " "));
+    };
     let scored = why["candidates"]
         .items()
         .iter()

@@ -1,5 +1,6 @@
 //! What the page draws: the answers to `project` and `view`. `page/state.js` describes them.
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Deserialize;
@@ -11,7 +12,7 @@ use crate::games::SAMPLES;
 use crate::host::attach::Figure;
 use crate::methods::Resolved;
 use crate::methods::settings::settings;
-use crate::{Value, Values};
+use crate::{Inspection, Rule, Value, Values};
 
 /// More than a screen can tell apart.
 const MOST_DRAWN: usize = 10_000;
@@ -81,6 +82,8 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
         "watched": watched, "values": resolved.map(|resolved| values(resolved)).unwrap_or_default(),
         "log": log, "next": next, "breakpoints": breakpoints, "held": held,
     });
+    view["rules"] =
+        json!(watched.zip(resolved).map_or(Vec::new(), |(watched, resolved)| rules(watched, resolved)));
     view["entities"] = entities(&moment, wanted.rect).into();
     view
 }
@@ -127,6 +130,12 @@ fn entity(figure: &Figure) -> Json {
             json!(props.iter().map(|(name, cell)| (name.as_str(), cell.value())).collect::<Value>());
     }
     entity
+}
+
+/// The rows that an agent keeps any state for.
+fn rules(watched: &Inspection, resolved: &Resolved) -> Vec<Rule> {
+    let own: HashSet<_> = watched.lists.values().flatten().filter_map(|row| row["unit"].as_text()).collect();
+    resolved.rules(|unit| own.contains(unit))
 }
 
 /// A shape may be shared, so its own numbers give way to this mind's.

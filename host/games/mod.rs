@@ -13,6 +13,7 @@
 
 mod dungeon;
 mod fishing;
+mod guard;
 mod setup;
 #[cfg(feature = "tuning")]
 mod unattended;
@@ -23,7 +24,7 @@ use crate::record::{Metrics, Run};
 use crate::{Frame, Host, Result};
 
 /// Every sample game.
-pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE];
+pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE, guard::SAMPLE];
 
 /// The agent whose story is told, and whom a run's metrics are about when they are about one.
 pub const LEAD: u64 = 1;

@@ -11,7 +11,7 @@ use crate::agent::{Agent, Message, Nanos};
 use crate::frame::Rare;
 use crate::methods::{Recipe, Resolved};
 use crate::spatial::{Shape, Walls};
-use crate::world::{Place, Symbol};
+use crate::world::{Death, Place, Symbol};
 use crate::{Done, Event, Frame};
 
 impl Host {
@@ -22,6 +22,8 @@ impl Host {
         let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
         for entity in &frame.set {
             let rare = entity.rare.as_deref().and_then(|rare| Some((rare, rares.next()?)));
+            let may_die = rare.is_some() || !entity.props.is_empty();
+            let lived = if may_die { self.lives_of(entity.id) } else { 0 };
             let place = match (rare.and_then(|(_, (kind, _))| *kind), self.world.place(entity.id)) {
                 (None, Some(place)) => place,
                 (kind, _) => self.world.admit(entity.id, kind.unwrap_or(Symbol::THING)),
@@ -41,7 +43,10 @@ impl Host {
             if let Some((rare, (_, casting))) = rare {
                 self.admit_rare(entity.id, place, rare, casting.as_ref(), before);
             }
-            if rare.is_some() || !entity.props.is_empty() {
+            if lived != 0 {
+                self.note_deaths(place, lived);
+            }
+            if may_die {
                 self.roster
                     .seats
                     .get_index_of(&entity.id)
@@ -64,6 +69,24 @@ impl Host {
             .for_each(|(event, &name)| self.announce(event, name, before));
         frame.done.iter().for_each(|done| self.finish(done));
         self.checked = checked;
+    }
+
+    /// A bit for each of the mourning minds' ideas of life, by which an entity lives.
+    fn lives_of(&self, id: u64) -> u64 {
+        let lives = self.profiles.mourned.iter().zip(0..u64::BITS);
+        lives
+            .map(|(&life, bit)| u64::from(self.world.body(id).is_some_and(|it| it.is_alive(life))) << bit)
+            .sum()
+    }
+
+    fn note_deaths(&mut self, place: Place, lived: u64) {
+        for (&life, bit) in self.profiles.mourned.iter().zip(0..u64::BITS) {
+            if lived >> bit & 1 == 1 && !self.world.at(place).is_alive(life) {
+                let (at_s, kind, body) =
+                    (self.time(), self.world.kind_at(place), self.world.at(place).clone());
+                self.world.deaths.add(Death { at_s, kind, life, body });
+            }
+        }
     }
 
     fn admit_rare(&mut self, id: u64, place: Place, rare: &Rare, casting: Option<&Casting>, before: Nanos) {
@@ -150,10 +173,17 @@ impl Host {
         self.roster.rouse(index);
     }
 
-    /// Tells an event to its target, and to every agent near enough to hear it.
+    /// Tells an event to its target, to every agent near enough to hear it, and to its source if that listens.
     fn announce(&mut self, event: &Event, name: Symbol, when: Nanos) {
         let mut hearers: Vec<usize> =
             event.target.and_then(|id| self.roster.seats.get_index_of(&id)).into_iter().collect();
+        let source = event
+            .source
+            .filter(|_| event.source != event.target)
+            .and_then(|id| self.roster.seats.get_full(&id));
+        hearers.extend(source.and_then(|(index, _, seat)| {
+            self.profiles[seat.profile].resolved.shape.hearing(name)?.by_source.then_some(index)
+        }));
         let body_at = |id: Option<u64>| Some(self.world.body(id?)?.pos);
         let at = event.pos.or_else(|| body_at(event.target.or(event.source)));
         let farthest_m = self.profiles.hearing_m.get(&name).copied().filter(|&farthest_m| farthest_m > 0.0);
@@ -164,8 +194,7 @@ impl Host {
                     let id = herd.bodies[hit.key as usize].id;
                     let Some((index, _, seat)) = self.roster.seats.get_full(&id) else { return };
                     let resolved = &self.profiles[seat.profile].resolved;
-                    let range =
-                        resolved.shape.heard.iter().find(|(heard, _)| *heard == name).and_then(|it| it.1);
+                    let range = resolved.shape.hearing(name).and_then(|heard| heard.hearing_m);
                     let range_m = range.map_or(0.0, |range| seat.agent.number(resolved, range));
                     if range_m > 0.0
                         && f64::from(hit.distance_m) <= range_m
@@ -179,7 +208,7 @@ impl Host {
         let mut shared = None;
         for index in hearers {
             let seat = &mut self.roster.seats[index];
-            if self.profiles[seat.profile].resolved.shape.heard.iter().any(|(heard, _)| *heard == name) {
+            if self.profiles[seat.profile].resolved.shape.hearing(name).is_some() {
                 seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())), when);
                 self.roster.rouse(index);
             }

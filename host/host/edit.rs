@@ -115,7 +115,7 @@ impl Host {
             Edit::Forget { agent, about } => self.change(*agent, |seat| {
                 let start = memory_start(seat, memory_of(seat, *about)?);
                 seat.agent.cells[start + column::KIND] = Cell::NIL;
-                seat.layout.compact(&mut seat.agent.cells);
+                seat.layout.compact(&mut seat.agent);
                 Ok(())
             }),
             Edit::Unlearn { agent } => self.change(*agent, |seat| {
@@ -231,7 +231,7 @@ impl Host {
             if is_new {
                 let place = world.place(about).filter(|_| about != id && count < limits::MEMORIES);
                 let noticed =
-                    place.and_then(|place| shape.noticed.iter().find(|it| it.kind == world.kind_at(place)));
+                    place.and_then(|place| Some(&shape.noticed[shape.noticing(world.kind_at(place))?]));
                 let cannot =
                     || Error::refused(format!("entity {about} is not something that agent {id} can notice"));
                 let ((place, noticed), own) = place.zip(noticed).zip(world.body(id)).ok_or_else(cannot)?;

@@ -10,11 +10,14 @@ use crate::world::Symbol;
 
 /// After this many of a mind's agents have had to be stopped, the rest are not tried. Each stop costs a frame.
 const STRIKES: u32 = 3;
+/// The different warnings that scripts may give under one revision.
+const WARNINGS: usize = 1000;
 
 /// All of it is forgotten on a reload.
 #[derive(Default)]
 pub struct Faults {
     reported: FxHashSet<(Option<String>, Option<u32>)>,
+    warned: FxHashSet<(Symbol, String)>,
     benched: FxHashSet<u64>,
     strikes: FxHashMap<Symbol, u32>,
     /// In a replay, the agents that the watchdog stopped on this tick. How long a script takes cannot be replayed.
@@ -89,6 +92,17 @@ impl Host {
             problem.message = format!("{} (agent {id}, of mind {}, {fate})", problem.message, mind.as_str());
             tracing::warn!("{problem}");
             self.outbox.errors.push(problem);
+        }
+    }
+
+    /// Tells of each of the last turn's warnings once, however many agents have it.
+    pub(super) fn pass_on_warnings(&mut self, id: u64, mind: Symbol) {
+        for warning in self.draft.warnings.drain(..) {
+            if self.faults.warned.len() < WARNINGS && self.faults.warned.insert((mind, warning.clone())) {
+                self.outbox
+                    .warnings
+                    .push(Problem::new(format!("{warning} (agent {id}, of mind {})", mind.as_str())));
+            }
         }
     }
 

@@ -52,7 +52,26 @@ pub fn hidden_edits(old: &Library, new: &Library, profiles: &Profiles) -> Vec<Pr
             cover(&mut edits, values, what);
         }
     }
-    warnings.into_values().collect()
+    warnings.into_values().chain(by_mind.keys().flat_map(|mind| hidden_cells(old, new, mind))).collect()
+}
+
+/// The edits of a rule table that the PlanMethod's own `units` hide, as they do once a slider has been saved.
+fn hidden_cells(old: &Library, new: &Library, mind: &str) -> Vec<Problem> {
+    let plain = |library: &Library| library.resolve(&Recipe::of(mind), Strictness::Lenient, &mut Vec::new());
+    let (Ok(old), Ok(new), mut warnings) = (plain(old), plain(new), Vec::new()) else { return Vec::new() };
+    for ((plan, table), (_, earlier)) in new.shape.tables.iter().zip(&old.shape.tables) {
+        for (id, entry) in new.shape.tree.entries_at(&format!("{plan}.units")) {
+            let Some((unit, was)) = table.units.get(id).zip(earlier.units.get(id)) else { continue };
+            let changed = unit.settings().into_iter().zip(was.settings()).filter(|(now, was)| now != was);
+            warnings.extend(changed.filter_map(|((key, value), _)| {
+                let kept = entry.child(key).filter(|kept| *kept.leaf() != value)?;
+                let (file, kept) = (kept.origin.file.as_deref()?, kept.leaf());
+                let message = format!("{plan}.units.{id}.{key} is now {value}, but this edit is hidden: {file} keeps it at {kept}");
+                Some(unit.place.origin.problem(message))
+            }));
+        }
+    }
+    warnings
 }
 
 /// The value that sets this PATH, or a table around it.

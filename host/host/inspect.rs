@@ -1,5 +1,7 @@
 //! Reads an agent from outside.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Host;
@@ -40,6 +42,8 @@ pub struct Inspection {
     pub vars: Fields,
     /// The state that the scripts keep of its Plan and Act, such as `plan.reason` and `act.started_s`.
     pub state: Fields,
+    /// The rows of each of the scripts' lists that has any. `beside` has the Acts that run beside the main one.
+    pub lists: BTreeMap<String, Vec<Fields>>,
     /// Its memories. Each has a `kind`, and an entity's `id` or a Review's or event's `name`.
     pub memory: Vec<Fields>,
     /// What it has learned: an offset on each PATH.
@@ -80,9 +84,22 @@ impl Host {
         let body = self.world.body(id).expect("every agent has a body");
         let (agent, recipe) = (&seat.agent, &self.profiles[seat.profile].recipe);
         let (mut vars, mut state) = (Fields::default(), Fields::default());
-        for (&(name, _), &cell) in seat.layout.state.iter().zip(&agent.cells) {
+        let value_of = |cell: Cell| {
             let memory = cell.as_memory().and_then(|index| seat.layout.memories(&agent.cells).nth(index));
-            let value = memory.map_or_else(|| cell.value(), |memory| entity_of(memory).into());
+            memory.map_or_else(|| cell.value(), |memory| entity_of(memory).into())
+        };
+        let lists = agent.lists.iter().map(|(list, cells)| {
+            let (name, fields) = &seat.layout.lists[list];
+            let row = |row: &[Cell]| {
+                let cells = fields.iter().zip(row);
+                cells.fold(Fields::default(), |row, ((name, _), &cell)| {
+                    row.with(name.as_str(), value_of(cell))
+                })
+            };
+            (name.as_str().into(), cells.chunks_exact(fields.len()).map(row).collect())
+        });
+        for (&(name, _), &cell) in seat.layout.state.iter().zip(&agent.cells) {
+            let value = value_of(cell);
             match name.as_str().strip_prefix("vars.") {
                 Some(name) => vars.set(name, value),
                 None => state.set(name.as_str(), value),
@@ -107,6 +124,7 @@ impl Host {
                 .collect(),
             vars,
             state,
+            lists: lists.collect(),
             memory: seat
                 .layout
                 .memories(&agent.cells)

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::methods::shape::Heard;
 use crate::methods::{Library, Recipe, Resolved, Strictness};
 use crate::world::Symbol;
 use crate::{Problem, Values};
@@ -56,6 +57,8 @@ pub struct Profiles {
     shapes: FxHashSet<u64>,
     /// The kinds that any mind looks for.
     pub noticed: Vec<Symbol>,
+    /// The `life` of each mind that notices deaths.
+    pub mourned: Vec<Option<Symbol>>,
     /// How far away any agent could hear each event.
     pub hearing_m: FxHashMap<Symbol, f64>,
 }
@@ -146,6 +149,7 @@ impl Profiles {
         self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clear();
         self.shapes.clear();
         self.noticed.clear();
+        self.mourned.clear();
         self.hearing_m.clear();
     }
 
@@ -158,9 +162,12 @@ impl Profiles {
             let new: Vec<_> =
                 shape.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
             self.noticed.extend(new);
+            if shape.notices_deaths && !self.mourned.contains(&shape.life) {
+                self.mourned.push(shape.life);
+            }
         }
-        for &(event, index) in &shape.heard {
-            let Some(index) = index else { continue };
+        for &Heard { event, hearing_m, .. } in &shape.heard {
+            let Some(index) = hearing_m else { continue };
             let learnable =
                 shape.tunables.iter().find(|tunable| tunable.index == index).map_or(0.0, |it| it.max);
             let farthest = self.hearing_m.entry(event).or_default();

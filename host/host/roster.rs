@@ -27,7 +27,7 @@ impl Seat {
         let layout = &resolved.shape.layout;
         if !Arc::ptr_eq(&self.layout, layout) {
             if self.layout != *layout {
-                self.agent.cells = layout.adopt(&self.layout, &self.agent.cells);
+                layout.adopt(&self.layout, &mut self.agent);
             }
             self.layout = layout.clone();
         }

@@ -156,7 +156,7 @@ fn check(snapshot: &Snapshot, world: &World) -> Result<(), String> {
     snapshot.layouts.iter().try_for_each(|layout| layout.check())?;
     let (mut ids, mut ops) = (IndexSet::new(), IndexSet::new());
     for SavedAgent { id, recipe, layout, agent, remembers } in &snapshot.agents {
-        let layout = snapshot.layouts.get(*layout).filter(|layout| layout.fits(&agent.cells));
+        let layout = snapshot.layouts.get(*layout).filter(|layout| layout.fits(agent));
         let entities = layout.map(|layout| layout.memories(&agent.cells).filter_map(entity_of).count());
         let is_whole = entities == Some(remembers.len())
             && *recipe < snapshot.recipes.len()

@@ -12,7 +12,9 @@ impl Host {
         let (now, mut due) = (self.clock.now, std::mem::take(&mut self.roster.due));
         due.clear();
         due.extend((0..).zip(&self.roster.wake).filter(|&(_, &wake)| wake <= now).map(|(index, _)| index));
-        if !due.is_empty() {
+        if !due.is_empty() && self.profiles.noticed.contains(&Symbol::THING) {
+            self.world.index_all();
+        } else if !due.is_empty() {
             self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
         }
         for (nth, &index) in due.iter().enumerate() {
@@ -28,6 +30,7 @@ impl Host {
         if let Some(&next) = coming.first() {
             let seat = &self.roster.seats[next];
             prefetch(&seat.agent.cells);
+            prefetch(seat.agent.lists.cells());
             prefetch(&seat.agent.doing.operates);
             prefetch(self.world.hinted(seat.place).map_or(&[], std::slice::from_ref));
         }
@@ -79,6 +82,9 @@ impl Host {
                 std::mem::swap(&mut seat.working, &mut self.draft.explained);
             }
             let doing = (seat.agent.doing.plan, seat.agent.doing.act);
+            if !self.draft.warnings.is_empty() {
+                self.pass_on_warnings(id, resolved.shape.mind);
+            }
             if doing != before || self.draft.output.has_new_plan || self.draft.expects.1 > 0 {
                 self.follow(index, self.draft.output.has_new_plan, self.draft.expects);
             }

@@ -8,6 +8,7 @@ use super::Host;
 use crate::agent::{Nanos, nanos};
 use crate::error::unknown;
 use crate::frame::Rare;
+use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Cell, Symbol, is_on_the_map};
 use crate::{Entity, Error, Event, Frame, Problem, Result, Value, limits};
@@ -113,9 +114,9 @@ impl Host {
         let is_known = known.clone().any(|known| known == kind.as_str());
         if !is_known && undeclared.len() < 100 && undeclared.insert((Some(Symbol::COUNT), kind)) {
             let message = unknown("kind", kind.as_str(), known);
-            self.outbox
-                .warnings
-                .push(Problem::new(format!("no mind can notice this until games/ declares it: {message}")));
+            self.outbox.warnings.push(Problem::new(format!(
+                "until games/ declares this, a mind can notice it only as a `thing`: {message}"
+            )));
         }
     }
 
@@ -155,8 +156,12 @@ impl Host {
         let symbol = Symbol::new(name).map_err(Error::refused)?;
         let cell =
             Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
-        match self.project.library.sorts.get(&(kind, symbol)) {
-            Some(sorts) if !value.is_nil() && !sorts.iter().any(|sort| sort.admits(value)) => {
+        let declared = |kind| self.project.library.sorts.get(&(kind, symbol));
+        // Some mind may take it for a `thing`, whatever its kind.
+        let as_thing = || declared(kind.map(|_| Symbol::THING));
+        let admits = |sorts: &Vec<Sort>| sorts.iter().any(|sort| sort.admits(value));
+        match declared(kind).or_else(as_thing) {
+            Some(sorts) if !value.is_nil() && !admits(sorts) && !as_thing().is_some_and(admits) => {
                 return Err(Error::refused(format!(
                     "`{name}` is {value:.60}, but the game declares {}",
                     sorts[0]

@@ -5,7 +5,7 @@ local native, bridge = ...
 
 local level, boost, score = native.level, native.boost, native.score
 
-local aggro = { fall = native.fall, decay_threats = native.decay_threats }
+local aggro = { fall = native.fall, decay_threats = native.decay_threats, count_threats = native.count_threats }
 
 function aggro.level(home_m, target_m, boosted, method)
   local leash_full_m, leash_zero_m = method.leash_full_m, method.leash_zero_m
@@ -36,6 +36,10 @@ function aggro.add_threat(memory, amount)
   return native.add_threat(memory._index, amount)
 end
 
+function aggro.threat_of(memory)
+  return native.threat_of(memory._index)
+end
+
 function aggro.clear_threats(memory)
   if memory then
     native.add_threat(memory._index, -math.huge)
@@ -46,7 +50,7 @@ end
 
 function aggro.top_threat()
   local index = native.top_threat()
-  return bridge.views[index + 1], index >= 0 and native.add_threat(index, 0) or 0
+  return bridge.views[index + 1], index >= 0 and native.threat_of(index) or 0
 end
 
 return table.freeze(aggro)

@@ -49,6 +49,10 @@ pub const AGGRO: &[(&str, Quick)] = &[
         turn.draft.threats.decay(share_kept);
         Ok(0.0)
     }),
+    ("count_threats", |Context { turn, .. }, _, _| Ok(turn.draft.threats.iter().len() as f64)),
+    ("threat_of", |Context { turn, .. }, cells, args| {
+        Ok(entity(&turn.exchange(cells), args[0]).map_or(0.0, |id| turn.draft.threats.of(id)))
+    }),
     ("top_threat", |Context { turn, .. }, cells, _| {
         let exchange = turn.exchange(cells);
         let top = turn.draft.threats.top(|id| exchange.find(id).is_some());

@@ -36,6 +36,16 @@ function host.explain(stage, detail)
   end
 end
 
+host.warn = native.warn
+
+function host.new_row(list)
+  return table.clone(bridge.running().starts[list] or error("there is no list named " .. tostring(list), 0))
+end
+
+function host.turn_to(act)
+  agent.act = act or bridge.running().act
+end
+
 function host.start_plan(name, target, reason, why)
   if why then
     native.attach_why(why)
@@ -70,8 +80,8 @@ function host.start_act(name, target, reason, why)
   if why then
     native.attach_why(why)
   end
-  local aimed_at = native.start_act(code(name), index_of(target), code(reason))
-  show_doing()
+  local aimed_at = native.start_act(code(name), index_of(target), code(reason), agent.act.lane)
+  agent.act.name = read_cell(RESULT)
   return aimed_at ~= -2, views[aimed_at + 1] or false
 end
 
@@ -83,9 +93,12 @@ function host.end_act(outcome)
     end
     outcome = type(ruling) == "string" and ruling or outcome
   end
-  native.end_act(code(outcome))
-  show_doing()
-  return read_cell(RESULT)
+  native.end_act(code(outcome), agent.act.lane)
+  local final = read_cell(RESULT)
+  if final then
+    agent.act.name = false
+  end
+  return final
 end
 
 function host.start_operate(name, args, timeout_s)
@@ -98,7 +111,7 @@ function host.start_operate(name, args, timeout_s)
     end
   end
   native.attach_args(args)
-  local ticket = native.start_operate(code(name), timeout_s or 0 / 0)
+  local ticket = native.start_operate(code(name), timeout_s or 0 / 0, agent.act.lane)
   return ticket ~= 0 and ticket or nil
 end
 
@@ -160,8 +173,12 @@ local function aim(sense)
   if sense.faction then
     native.of_faction(code(sense.faction))
   end
-  if not index then
-    for _, kind in ipairs(type(sense.kinds) == "string" and { sense.kinds } or sense.kinds or {}) do
+  if sense.property then
+    local is_number = type(sense.is) == "number"
+    native.with_property(code(sense.property), is_number and sense.is or 0, is_number and 0 or bridge.code_of(sense.is))
+  end
+  if not index and sense.kinds then
+    for _, kind in ipairs(type(sense.kinds) == "string" and { sense.kinds } or sense.kinds) do
       native.of_kind(code(kind))
     end
   end
@@ -176,6 +193,60 @@ end
 
 function world.count(sense)
   return native.count(aim(sense))
+end
+
+function world.follow(memory)
+  return native.follow(memory._index) == 1
+end
+
+function world.follow_threats()
+  percepts(native.follow_threats(), seen, new, gone)
+  return seen, new, gone
+end
+
+local percept_fields = {
+  __metatable = false,
+  __index = function(percept, name)
+    native.perceive(percept._place, code(name))
+    return read_cell(RESULT)
+  end,
+  __newindex = function()
+    error("a script cannot change the world; it asks the game, through an Operate", 0)
+  end,
+}
+
+--- A table for each place in a survey, and those of them that the last one filled.
+local all_percepts, surveyed = {}, {}
+
+---@param count integer
+---@return table[]
+local function list_percepts(count)
+  for place = #all_percepts, count - 1 do
+    all_percepts[place + 1] = setmetatable({ _place = place }, percept_fields)
+  end
+  table.clear(surveyed)
+  return table.move(all_percepts, 1, count, 1, surveyed)
+end
+
+function world.survey(query)
+  return list_percepts(native.survey(aim(query)))
+end
+
+function world.deaths(query, known)
+  local index, range_m, angle_deg, attention, line_of_sight = aim(query)
+  return list_percepts(native.survey_deaths(index, range_m, angle_deg, attention, line_of_sight, known))
+end
+
+function world.target_of(event)
+  return list_percepts(native.survey_target(event.index))[1]
+end
+
+function world.remember(percept)
+  local index = native.remember_percept(percept._place)
+  if index < 0 then
+    return nil, false
+  end
+  return admit(index)
 end
 
 function world.can_see(pos)

@@ -29,12 +29,23 @@ local aimed, filled = 0, 0
 ---@type table?
 local data = nil
 
+--- Properties that are lists, by code. A game may send endless different ones, so this starts afresh when it is full.
+---@type table<integer, table>, integer
+local list_values, list_values_held = {}, 0
+
 ---@param code integer
 ---@return any
 local function learn(code)
-  local thing = native.value_of(code)
-  if type(thing) == "table" then
+  local thing = list_values[code]
+  if thing then
     return thing
+  end
+  thing = native.value_of(code)
+  if type(thing) == "table" then
+    if list_values_held == 1024 then
+      list_values, list_values_held = {}, 0
+    end
+    list_values[code], list_values_held = thing, list_values_held + 1
   elseif thing ~= nil then
     things[code], codes[thing] = thing, code
   end
@@ -183,6 +194,7 @@ end
 local NO_MESSAGES = table.freeze({})
 
 local agent = {
+  _index = SELF,
   now_s = 0,
   dt_s = 0,
   think_due = false,
@@ -194,6 +206,7 @@ local agent = {
   plan = {},
   act = {},
   vars = {},
+  lists = {},
 }
 local own, globals = asked_of_host(native.own), asked_of_host(native.global)
 
@@ -210,6 +223,8 @@ setmetatable(agent, {
     elseif key == "data" then
       data = data or native.load_data() or {}
       return data
+    elseif key == "deaths" then
+      return buffer.readf64(cells, DEATHS)
     end
     return no_field("the agent", key)
   end,
@@ -218,7 +233,32 @@ setmetatable(agent, {
   end,
 })
 
---- Makes the tables for one layout. Using a field that is not declared is an error, for it would not be saved.
+--- Makes it an error to use a field that a table does not have now, for it would not be saved.
+---@param fields table
+---@param what string
+---@return table fields
+local function only_declared(fields, what)
+  local declared = table.clone(fields)
+  return setmetatable(fields, {
+    __metatable = false,
+    __index = function(_, key)
+      return declared[key] == nil and no_field(what, key) or false
+    end,
+    __newindex = function(held, key, value)
+      return declared[key] == nil and no_field(what, key) or set_raw(held, key, value)
+    end,
+  })
+end
+
+--- A row for the host to fill. It will serve many agents, so nothing undeclared may be left in it.
+---@param made table
+---@param list string
+---@return table
+function bridge.new_row(made, list)
+  return only_declared(table.clone(made.starts[list]), "a row of agent.lists." .. list)
+end
+
+--- Makes the tables for one layout.
 ---@param state string[]
 ---@param columns string[]
 ---@return table
@@ -233,17 +273,17 @@ function bridge.program(state, columns)
     made[group][key] = false
   end
   for _, group in ipairs({ "plan", "act", "vars" }) do
-    local declared = table.clone(made[group])
-    setmetatable(made[group], {
-      __metatable = false,
-      __index = function(_, key)
-        return declared[key] == nil and no_field("agent." .. group, key) or false
-      end,
-      __newindex = function(fields, key, value)
-        return declared[key] == nil and no_field("agent." .. group, key) or set_raw(fields, key, value)
-      end,
-    })
+    only_declared(made[group], "agent." .. group)
   end
+  made.starts, made.unpack = {}, {}
+  made.lists = setmetatable({}, {
+    __metatable = false,
+    __index = function(lists, name)
+      local rows = (made.unpack[name] or no_field("agent.lists", name))()
+      lists[name] = rows
+      return rows
+    end,
+  })
   return made
 end
 
@@ -260,6 +300,7 @@ function bridge.enter(entering)
   end
   program, data = entering, nil
   shown.plan, shown.act, shown.vars, shown.memory = entering.plan, entering.act, entering.vars, listed
+  shown.lists = entering.lists
 
   local flags, count = buffer.readf64(exchange, FLAGS), buffer.readf64(exchange, MEMORY_COUNT)
   shown.now_s, shown.dt_s = buffer.readf64(exchange, NOW), buffer.readf64(exchange, DT)
@@ -284,6 +325,11 @@ function bridge.enter(entering)
       message.target = message.target and all[message.target + 1]
     end
   end
+end
+
+---@return table
+function bridge.running()
+  return program
 end
 
 function bridge.leave()
@@ -336,6 +382,7 @@ end
 bridge.agent, bridge.views, bridge.admit, bridge.show_doing = agent, views, admit, show_doing
 bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
 bridge.list_views, bridge.things, bridge.code_of, bridge.misfit = list_views, things, code_of, misfit
+bridge.load_list, bridge.keep_list, bridge.NONE = native.load_list, native.keep_list, NO_MESSAGES
 bridge.get_field, bridge.set_field = memory_fields.__index, memory_fields.__newindex
 
 return bridge

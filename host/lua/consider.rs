@@ -116,7 +116,7 @@ impl Compiler<'_> {
             } else {
                 emit!(out, "local x, y = nil, hope or 0");
             }
-            let gate = entry.node.at("gate").and_then(|gate| gate.leaf().as_bool()) == Some(true);
+            let gate = entry.node.is_true_at("gate");
             if gate {
                 emit!(out, "gates *= 1 - math.min({weight}, 1) * (1 - y)");
             } else {

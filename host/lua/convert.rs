@@ -170,6 +170,19 @@ impl Walk<'_> {
     }
 }
 
+/// A value that agents will share, and so none may change.
+pub fn frozen(lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
+    let table = match value {
+        Value::List(items) => lua.create_table_with_capacity(items.len(), 0)?,
+        Value::Table(entries) => lua.create_table_with_capacity(0, entries.len())?,
+        plain => return plain.into_lua(lua),
+    };
+    value.items().iter().try_for_each(|item| table.raw_push(frozen(lua, item)?))?;
+    value.entries().try_for_each(|(key, item)| table.raw_set(key, frozen(lua, item)?))?;
+    table.set_readonly(true);
+    Ok(mlua::Value::Table(table))
+}
+
 impl IntoLua for &Value {
     fn into_lua(self, lua: &Lua) -> mlua::Result<mlua::Value> {
         match self {

@@ -6,10 +6,12 @@ mod compile;
 mod consider;
 mod convert;
 mod inline;
+mod lists;
 mod native;
 mod program;
 #[allow(unsafe_code)]
 mod raw;
+mod rules;
 mod sandbox;
 mod vm;
 mod watchdog;

@@ -12,7 +12,10 @@ use super::raw::{Context, Quick, quick_function, with_turn};
 use crate::agent::exchange::{self as at, Exchange};
 use crate::agent::{Look, Message, Turn};
 use crate::world::{Cell, Symbol};
-use crate::{Record, Stage, Value};
+use crate::{Record, Stage, Value, limits};
+
+/// The index that stands for the agent itself, where a memory's is expected.
+pub const SELF: usize = limits::MEMORIES;
 
 fn name(code: f64) -> Result<Symbol, String> {
     Cell::coded(code as u32).as_symbol().ok_or_else(|| "expected a name".into())
@@ -58,7 +61,36 @@ const SENSES: &[(&str, Quick)] = &[
         let look = look(turn, args);
         Ok(turn.count(&look) as f64)
     }),
-    // These three narrow the next look or count.
+    ("survey", |Context { turn, .. }, _, args| {
+        let look = look(turn, args);
+        Ok(turn.survey(&look) as f64)
+    }),
+    ("survey_deaths", |Context { turn, .. }, _, args| {
+        if !turn.resolved.shape.notices_deaths {
+            return Err("this mind does not notice deaths; set `notices_deaths = true` in observe.lua".into());
+        }
+        let look = look(turn, args);
+        Ok(turn.survey_deaths(&look, args[5] as u64) as f64)
+    }),
+    ("survey_target", |Context { turn, .. }, _, args| Ok(turn.survey_target(args[0] as usize) as f64)),
+    ("perceive", |Context { turn, .. }, cells, args| {
+        answer(cells, turn.perceive(args[0] as usize, name(args[1])?))
+    }),
+    ("remember_percept", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.remember_percept(&mut turn.exchange(cells), args[0] as usize)))
+    }),
+    ("follow", |Context { turn, .. }, cells, args| {
+        Ok(turn.follow(&mut turn.exchange(cells), args[0] as usize).into())
+    }),
+    ("follow_threats", |Context { turn, .. }, cells, _| {
+        Ok(turn.follow_threats(&mut turn.exchange(cells)) as f64)
+    }),
+    // These four narrow the next look, count or survey.
+    ("with_property", |Context { turn, .. }, _, &[property, number, code, ..]| {
+        let wanted = if code > 0.0 { Cell::coded(code as u32) } else { Cell::number(number + 0.0) };
+        turn.draft.narrowing.property = Some((name(property)?, wanted));
+        Ok(0.0)
+    }),
     ("in_box", |Context { turn, .. }, _, &[behind_m, ahead_m, left_m, right_m, ..]| {
         turn.draft.narrowing.turned_box =
             Some([[-behind_m as f32, ahead_m as f32], [-left_m as f32, right_m as f32]]);
@@ -118,25 +150,36 @@ const GATE: &[(&str, Quick)] = &[
         context.turn.ledger().end_plan(name(args[0])?.as_str());
         show_doing(context, cells)
     }),
-    // Gives -2 for a refusal, and otherwise the target's index.
+    // Gives -2 for a refusal, and otherwise the target's index, with the Act's name as the result.
     ("start_act", |context, cells, args| {
         let target = entity(&context.turn.exchange(cells), args[1]);
-        let started = context.turn.start_act(name(args[0])?, target, name(args[2])?)?;
+        let started = context.turn.start_act(args[3] as u32, name(args[0])?, target, name(args[2])?)?;
         show_doing(context, cells)?;
-        match context.turn.draft.doing.act_target {
+        let (act, aimed_at) = context.turn.draft.doing.act_in(args[3] as u32).unzip();
+        cells[at::RESULT] = Cell::name(act);
+        match aimed_at.flatten() {
             _ if !started => Ok(-2.0),
             same if same == target => Ok(args[1]),
             other => Ok(index_or_none(other.and_then(|id| context.turn.exchange(cells).find(id)))),
         }
     }),
     ("end_act", |context, cells, args| {
-        cells[at::RESULT] = context.turn.end_act(name(args[0])?)?.map_or(Cell::NIL, Cell::symbol);
+        cells[at::RESULT] =
+            context.turn.end_act(args[1] as u32, name(args[0])?)?.map_or(Cell::NIL, Cell::symbol);
         show_doing(context, cells)
     }),
     // Gives the ticket, or 0 for a refusal.
     ("start_operate", |context, cells, args| {
-        let ticket = context.turn.start_operate(name(args[0])?, args[1])?;
+        let ticket = context.turn.start_operate(args[2] as u32, name(args[0])?, args[1])?;
         show_doing(context, cells).map(|_| ticket.unwrap_or(0) as f64)
+    }),
+];
+
+const LISTS: &[(&str, Quick)] = &[
+    ("load_list", |Context { turn, .. }, cells, args| Ok(turn.load_list(cells, args[0] as usize) as f64)),
+    ("keep_list", |Context { turn, .. }, cells, args| {
+        turn.keep_list(cells, args[0] as usize, args[1] as usize);
+        Ok(0.0)
     }),
 ];
 
@@ -181,8 +224,14 @@ fn stage(name: &str) -> Result<Stage, String> {
     Value::from(name).parse()
 }
 
-fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) -> mlua::Result<Table> {
-    let table = lua.create_table_with_capacity(0, 6)?;
+fn message(
+    lua: &Lua,
+    own: u64,
+    index: usize,
+    message: &Message,
+    exchange: &Exchange<'_>,
+) -> mlua::Result<Table> {
+    let table = lua.create_table_with_capacity(0, 9)?;
     let head = |kind: &str, name: Option<&str>| {
         table.raw_set("type", kind).and_then(|()| table.raw_set("name", name))
     };
@@ -200,6 +249,8 @@ fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) 
             table.raw_set("index", index)?;
             table.raw_set("source_id", event.source.map(|id| id as f64))?;
             table.raw_set("target_id", event.target.map(|id| id as f64))?;
+            table.raw_set("is_source", event.source == Some(own))?;
+            table.raw_set("is_target", event.target == Some(own))?;
             table.raw_set("data", lua.create_table_from(event.data.iter())?)?;
         }
         Message::Died => head("died", None)?,
@@ -218,7 +269,7 @@ fn message(lua: &Lua, index: usize, message: &Message, exchange: &Exchange<'_>) 
 
 pub fn functions(lua: &Lua) -> mlua::Result<Table> {
     let native = lua.create_table()?;
-    for &(name, function) in [SENSES, GATE, NUMBERS, AGGRO].into_iter().flatten() {
+    for &(name, function) in [SENSES, GATE, LISTS, NUMBERS, AGGRO].into_iter().flatten() {
         native.set(name, quick_function(lua, function)?)?;
     }
     macro_rules! add {
@@ -229,10 +280,14 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
     add!("code_of", |_, text: String| Symbol::new(&text)
         .map(|name| Cell::symbol(name).code())
         .map_err(mlua::Error::runtime));
-    add!("value_of", |lua, code: u32| lua.pack(&Cell::coded(code).value()));
+    add!("value_of", |lua, code: u32| super::convert::frozen(lua, &Cell::coded(code).value()));
     add!("messages", |lua, ()| in_turn(|Context { turn, .. }, exchange| {
-        let messages =
-            turn.agent.inbox.iter().enumerate().map(|(index, it)| message(lua, index, it, &exchange));
+        let messages = turn
+            .agent
+            .inbox
+            .iter()
+            .enumerate()
+            .map(|(index, it)| message(lua, turn.body.id, index, it, &exchange));
         Ok(messages.collect::<mlua::Result<Vec<_>>>())
     })?);
     add!("load_data", |lua, ()| in_turn(|context, _| Ok(lua.pack(context.turn.agent.data.as_deref())))?);
@@ -243,12 +298,20 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         let args = plain(
             &args,
             "an Operate's arguments",
-            Purpose::Arguments(&|index| exchange.entity(index).into()),
+            Purpose::Arguments(&|index| {
+                if index == SELF { context.turn.body.id.into() } else { exchange.entity(index).into() }
+            }),
         );
         args.map(|args| context.turn.draft.attached = args)
     }));
     add!("attach_why", |_, why: mlua::Value| in_turn(|context, exchange| {
         report(&why, &exchange).map(|why| context.turn.draft.attached = why)
+    }));
+    add!("warn", |_, warning: String| in_turn(|Context { turn, .. }, _| {
+        if turn.draft.warnings.len() < 100 {
+            turn.draft.warnings.push(warning.chars().take(1000).collect());
+        }
+        Ok(())
     }));
     add!("explain", |_, (of, detail): (String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
         turn.draft.explained.push((stage(&of)?, report(&detail, &exchange)?));

@@ -5,6 +5,7 @@ use mlua::{Function, IntoLua, Lua, Table};
 use super::block::Block;
 use super::compile::{Compiler, entries, quoted};
 use super::internal;
+use super::lists::ListCode;
 use super::sandbox::compile;
 use crate::methods::Library;
 use crate::methods::field::{Bulk, Compiled, Field, Type};
@@ -36,11 +37,16 @@ pub fn build(
     let methods = builder.value(&shape.tree, &shape.field, Some("")).map_err(internal)?;
     let chunk = compile(lua, "=methods", &source(&builder, library))?;
     let finish = || {
+        let methods: Table = lua.unpack(methods)?;
         let data = lua.create_sequence_from(builder.holes.iter().map(|hole| &hole.data))?;
         let (turn, functions): (Function, Vec<Function>) =
-            chunk.call((bridge, &builder.block.buffer, methods, data))?;
+            chunk.call((bridge, &builder.block.buffer, &methods, data))?;
         for (hole, function) in builder.holes.iter().zip(functions) {
             hole.table.raw_set(hole.key.as_str(), function)?;
+        }
+        for (path, table) in &shape.tables {
+            let plan = path.split('.').try_fold(methods.clone(), |table, key| table.raw_get::<Table>(key))?;
+            plan.raw_set("units_of", super::rules::units_of(lua, bridge, table)?)?;
         }
         builder.tables.iter().for_each(|table| table.set_readonly(true));
         Ok(turn)
@@ -51,6 +57,7 @@ pub fn build(
 fn source(builder: &Builder<'_>, library: &Library) -> String {
     let shape = builder.compiler.shape;
     let [unpack, pack, release] = builder.compiler.state(|name| declaration_place(library, shape, name));
+    let ListCode { setup, enter, leave, release: release_rows } = ListCode::new(&shape.layout);
     let functions: String = (1..)
         .zip(&builder.holes)
         .map(|(n, hole): (u32, _)| {
@@ -69,13 +76,14 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
         local plan, act, vars = program.plan, program.act, program.vars
-        function program.release(memory)\n{release} end
+        local load_list, keep_list, new_row = bridge.load_list, bridge.keep_list, bridge.new_row\n{setup}
+        function program.release(memory)\n{release}{release_rows} end
         local functions = {{}}\n{functions}
         return function()
             local cells: buffer, things, plan, act, vars = cells, things, plan, act, vars
-            enter(program)\n{unpack}
+            enter(program)\n{unpack}{enter}
             local thought = run(agent, methods)
-            local x\n{pack}
+            local x\n{pack}{leave}
             leave()
             return thought
         end, functions",

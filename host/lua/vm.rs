@@ -50,6 +50,7 @@ fn constants() -> String {
         [("FIRST_MEMORY", Cell::memory(0).id() as u32 as usize), ("BOXED", (Cell::NIL.id() >> 32) as usize)];
     let all = cells.chain(columns.map(|(name, index)| (name, index * 8)));
     let all = all.chain(flags.map(|(name, bit)| (name, bit as usize))).chain(others);
+    let all = all.chain([("SELF", native::SELF)]);
     all.map(|(name, value)| format!("local {name} = {value}; ")).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The declared fields as classes for lua-language-server: once as designers write them, and once, under `live.`,
 //! as `lua/program.rs` shows them to scripts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::{Catalog, Class, Place};
 use super::names::{self, Offer};
@@ -27,6 +27,11 @@ pub fn annotations(library: &Library) -> String {
     let in_minds = catalog.classes.iter().filter(|class| class.place != Place::Game);
     blocks.extend(in_minds.map(|class| live_class(&catalog, class)));
     blocks.extend(["plan", "act", "vars", "memory"].map(|group| state_class(library, group)));
+    let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
+    let lists: BTreeSet<_> = state.filter_map(|field| field.group.strip_prefix("lists.")).collect();
+    blocks.extend(lists.iter().map(|list| state_class(library, &format!("lists.{list}"))));
+    let fields = lists.iter().map(|list| format!("\n---@field {} state.lists.{list}[]", key(list)));
+    blocks.push("---@class state.lists".to_owned() + &fields.collect::<String>());
     blocks.join("\n\n") + "\n"
 }
 

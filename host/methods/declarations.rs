@@ -8,12 +8,24 @@ use serde::Deserialize;
 use super::METHODS;
 use super::field::{Field, Names};
 use super::game::Sort;
+use super::rules::Vocabulary;
 use crate::lua::Vm;
 use crate::{Problem, Value};
 
 /// The scripts that may declare agent state, besides the planner kinds.
-const MODULES: [&str; 9] =
-    ["loop", "observer", "retriever", "planner", "actor", "operator", "reviewer", "evaluator", "hooks"];
+const MODULES: [&str; 11] = [
+    "loop",
+    "observer",
+    "retriever",
+    "planner",
+    "plans",
+    "actor",
+    "beside",
+    "operator",
+    "reviewer",
+    "evaluator",
+    "hooks",
+];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,7 +58,7 @@ pub struct Curve {
 /// A lasting field that a script wants every agent, or every memory, to have.
 #[derive(Clone, Debug)]
 pub struct StateField {
-    /// `plan`, `act`, `vars` or `memory`.
+    /// `plan`, `act`, `vars`, `memory`, or `lists.` and a list's name.
     pub group: String,
     pub name: String,
     pub start: Value,
@@ -62,6 +74,8 @@ pub struct Planner {
     pub state: Vec<StateField>,
     /// Lines to start each Method file of a new mind with.
     pub starter: BTreeMap<String, String>,
+    /// What the cells of a rule table may say, if its PlanMethod has one.
+    pub vocabulary: Option<Arc<Vocabulary>>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,7 +135,7 @@ fn parse<T: serde::de::DeserializeOwned>(vm: &Vm, module: &str, key: Option<&str
 
 fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> Result<Planner, Problem> {
     let module = format!("planners.{kind}");
-    for needed in ["choose", "wanted_act", "act_ended"] {
+    for needed in ["choose", "act_ended"] {
         if vm.declared(&module, Some(needed))?.is_nil() {
             return Err(Problem::at(
                 &file_of(&module),
@@ -143,25 +157,38 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
         help: parse::<Option<_>>(vm, &module, Some("help"))?.unwrap_or_default(),
         mind: Arc::new(mind),
         state,
+        vocabulary: parse::<Option<Vocabulary>>(vm, &module, Some("vocabulary"))?
+            .map(|it| it.checked().map(Arc::new).map_err(|cause| Problem::at(&file_of(&module), 1, cause)))
+            .transpose()?,
         starter: parse::<Option<_>>(vm, &module, Some("starter"))?.unwrap_or_default(),
     })
 }
 
 fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(), Problem> {
     let file = file_of(module);
-    for (group, fields) in vm.declared(module, Some("state"))?.entries() {
-        if !["plan", "act", "vars", "memory"].contains(&group) {
-            return Err(Problem::at(&file, 1, format!("state.{group}: expected plan, act, vars or memory")));
+    let declared = vm.declared(module, Some("state"))?;
+    let groups =
+        declared.entries().filter(|(group, _)| *group != "lists").map(|(group, it)| (group.to_owned(), it));
+    for (group, fields) in
+        groups.chain(declared["lists"].entries().map(|(list, it)| (format!("lists.{list}"), it)))
+    {
+        let is_list = group.starts_with("lists.");
+        if !is_list && !["plan", "act", "vars", "memory"].contains(&&*group) {
+            return Err(Problem::at(
+                &file,
+                1,
+                format!("state.{group}: expected plan, act, vars, memory or lists"),
+            ));
         }
         for (name, start) in fields.entries() {
-            let taken =
-                name == "name" || state.iter().any(|field| field.group == group && field.name == name);
+            let taken = (name == "name" && !is_list)
+                || state.iter().any(|field| field.group == group && field.name == name);
             if taken || matches!(start, Value::List(_) | Value::Table(_)) {
                 let cause = if taken { "is declared already" } else { "must be a number, text or a boolean" };
                 return Err(Problem::at(&file, 1, format!("state.{group}.{name} {cause}")));
             }
             state.push(StateField {
-                group: group.into(),
+                group: group.clone(),
                 name: name.into(),
                 start: start.clone(),
                 file: file.clone(),

@@ -32,6 +32,8 @@ pub enum Sort {
     List,
     Position,
     Entity,
+    /// A number, text or a boolean, as a game's ids may be.
+    Value,
 }
 
 impl Sort {
@@ -43,6 +45,7 @@ impl Sort {
             Self::List => matches!(value, Value::List(_)),
             Self::Position => value.as_pos().is_some(),
             Self::Entity => value.as_id().is_some(),
+            Self::Value => !matches!(value, Value::Nil | Value::List(_) | Value::Table(_)),
         }
     }
 }
@@ -56,6 +59,7 @@ impl fmt::Display for Sort {
             Self::List => "a list",
             Self::Position => "a position",
             Self::Entity => "an entity",
+            Self::Value => "a number, text or a boolean",
         })
     }
 }
@@ -100,6 +104,9 @@ pub struct Game {
     pub events: BTreeMap<String, String>,
     pub operates: BTreeMap<String, Request>,
     pub metrics: BTreeMap<String, String>,
+    /// Names for its ids, by set, such as its skills.
+    #[serde(default)]
+    pub ids: BTreeMap<String, BTreeMap<String, f64>>,
     #[serde(default)]
     pub play: Option<Launch>,
     /// What a tool should draw behind the entities. The host only passes this on.

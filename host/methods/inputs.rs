@@ -59,13 +59,8 @@ impl<'a> Scope<'a> {
             Names::Noticed => under("observe.kinds"),
             Names::Heard => under("observe.events"),
             Names::Senses => {
-                let counts =
-                    |sense: &Node| sense.at("counts").is_some_and(|it| it.leaf().as_bool() == Some(true));
-                self.mind
-                    .entries_at("observe.senses")
-                    .filter(|(_, it)| counts(it))
-                    .map(|(name, _)| name)
-                    .collect()
+                let senses = self.mind.entries_at("observe.senses");
+                senses.filter(|(_, sense)| sense.is_true_at("counts")).map(|(name, _)| name).collect()
             }
             Names::Curves => keys(&self.declarations.curves),
             Names::Planners => keys(&self.declarations.planners),

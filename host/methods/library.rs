@@ -13,6 +13,7 @@ use super::node::{Data, Layer, Node, Origin};
 use super::preset::{Preset, key_lines};
 use super::read::read;
 use super::resolve::{Recipe, Resolved, Strictness};
+use super::rules::TableCache;
 use crate::error::unknown;
 use crate::lua::{DataReader, Vm};
 use crate::project::Sources;
@@ -55,6 +56,7 @@ pub struct Library {
     pub warnings: Vec<Problem>,
     /// What any game says that a kind's property, or with no kind a global, may hold.
     pub sorts: FxHashMap<(Option<Symbol>, Symbol), Vec<Sort>>,
+    pub(super) tables: TableCache,
     pub(super) resolved: Mutex<FxHashMap<Recipe, Arc<Resolved>>>,
 }
 
@@ -71,6 +73,7 @@ impl Library {
             minds: BTreeMap::new(),
             warnings: Vec::new(),
             sorts: FxHashMap::default(),
+            tables: TableCache::default(),
             resolved: Mutex::default(),
         };
         let reader = DataReader::new()?;

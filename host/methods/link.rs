@@ -206,8 +206,11 @@ impl<'a> Linker<'a> {
             }
             return;
         };
-        for (missing, slot) in
-            request.args.iter().filter(|(arg, slot)| !slot.optional && args.child(arg).is_none())
+        let is_planned = operate.is_true_at("planned_args");
+        for (missing, slot) in request
+            .args
+            .iter()
+            .filter(|(arg, slot)| !(slot.optional || is_planned) && args.child(arg).is_none())
         {
             self.report(operate, format!("{path} needs the argument `{missing}`, {}", slot.sort));
         }
@@ -217,10 +220,9 @@ impl<'a> Linker<'a> {
                 self.report(given, unknown(&format!("argument of {name}:"), arg, request.args.keys()));
                 continue;
             };
-            let input = given
-                .leaf()
-                .as_text()
-                .filter(|text| slot.sort != Sort::Text && self.inputs.contains_key(*text));
+            let input = given.leaf().as_text().filter(|text| {
+                ![Sort::Text, Sort::Value].contains(&slot.sort) && self.inputs.contains_key(*text)
+            });
             if let Some(input) = input {
                 self.report(
                     given,
@@ -229,7 +231,7 @@ impl<'a> Linker<'a> {
             } else if !matches!(given.data, Data::Table(_)) {
                 self.literal(given, &what, slot.sort, &slot.options);
             } else if let Some((input, Input { sort, .. })) = self.input_of(given) {
-                if sort != slot.sort {
+                if sort != slot.sort && slot.sort != Sort::Value {
                     self.report(given, format!("{what} is {}, but `{input}` is {sort}", slot.sort));
                 }
                 for (key, needs) in

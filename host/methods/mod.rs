@@ -15,6 +15,7 @@ pub mod preset;
 mod read;
 mod resolve;
 pub mod rewrite;
+pub mod rules;
 pub mod settings;
 pub mod shape;
 

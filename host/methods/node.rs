@@ -121,6 +121,18 @@ impl Node {
         self.at(path)?.leaf().as_number()
     }
 
+    pub fn is_true_at(&self, path: &str) -> bool {
+        self.at(path).is_some_and(|node| node.leaf().as_bool() == Some(true))
+    }
+
+    pub fn at_mut(&mut self, path: &str) -> Option<&mut Node> {
+        path.split('.').try_fold(self, |node, key| node.table_mut()?.get_mut(key))
+    }
+
+    pub fn table_mut(&mut self) -> Option<&mut BTreeMap<String, Node>> {
+        if let Data::Table(table) = &mut self.data { Some(table) } else { None }
+    }
+
     pub fn entries_at(&self, path: &str) -> impl Iterator<Item = (&str, &Node)> {
         self.at(path).into_iter().flat_map(Self::entries)
     }

@@ -11,6 +11,7 @@ use super::inputs::Scope;
 use super::library::{Library, Mind, PresetFile};
 use super::link::link;
 use super::node::{Data, Layer, Node, Origin};
+use super::rules::{Tables, make_room};
 use super::shape::{Shape, numbers};
 use crate::error::unknown;
 use crate::{Problem, Value, Values, limits};
@@ -197,13 +198,32 @@ impl Library {
             named => named.and_then(|(_, name)| self.games[name].as_ref()),
         };
         let Some(game) = game else { return Err(problems) };
+        let mut tables = Tables::new();
+        if let Some(vocabulary) = planner.vocabulary.as_ref() {
+            let lost = |origin: &Origin, path: &str, cause: String| {
+                let mut layers = recipe.layers().into_iter().filter(|(layer, _)| *layer == origin.layer);
+                match layers.find_map(|(_, values)| values.get(path)) {
+                    Some(value) if !strictness.forgives(path, value) => {
+                        problems.push(Problem::new(format!("{path}: {cause}")))
+                    }
+                    _ => warnings.push(origin.problem(format!("`{path}` is ignored: {cause}"))),
+                }
+            };
+            match self.attach_table((&recipe.mind, game, vocabulary), (&mut tree, "plan"), lost) {
+                Ok(table) => {
+                    warnings.extend_from_slice(&table.warnings);
+                    tables.push(("plan".into(), table));
+                }
+                Err(found) => return Err([problems, found].concat()),
+            }
+        }
         let scope = Scope { declarations: &self.declarations, planner, game, mind: &tree };
         let (slots, values) = numbers(&tree, field);
         link(scope, &slots, &mut problems);
         if !problems.is_empty() {
             return Err(problems);
         }
-        let shape = Shape::new(&recipe.mind, scope, slots);
+        let shape = Shape::new(&recipe.mind, scope, slots, tables);
         let shape =
             shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
         Ok(Resolved::new(Arc::new(shape), values))
@@ -279,6 +299,7 @@ fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Resul
     if !path.contains('.') {
         return Err("a PATH is a Method's name and then its keys, such as `plan.switch_margin`".into());
     }
+    make_room(node, path, &value.origin);
     let mut keys = path.split('.').peekable();
     while let Some(key) = keys.next() {
         let Data::Table(table) = &mut node.data else {

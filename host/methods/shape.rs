@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::field::{Field, Names, Type};
 use super::inputs::{Input, Scope, Source};
 use super::node::{Data, Node, join};
+use super::rules::Tables;
 use crate::agent::Layout;
 use crate::world::Symbol;
 use crate::{Value, limits};
@@ -94,6 +95,15 @@ pub enum Fact {
     Global(Symbol),
 }
 
+/// An event that the mind notices.
+#[derive(Clone, Debug)]
+pub struct Heard {
+    pub event: Symbol,
+    /// The index of its `hearing_m`.
+    pub hearing_m: Option<usize>,
+    pub by_source: bool,
+}
+
 #[derive(Debug)]
 pub struct Shape {
     /// Equal for two shapes that can share compiled code.
@@ -110,8 +120,9 @@ pub struct Shape {
     /// For each sense, in the order of their names, the indices into `noticed` that it picks up.
     pub senses: Vec<Vec<usize>>,
     pub every_kind: Vec<usize>,
-    /// The events that the mind notices, each with the index of its `hearing_m`.
-    pub heard: Vec<(Symbol, Option<usize>)>,
+    pub heard: Vec<Heard>,
+    pub notices_deaths: bool,
+    pub tables: Tables,
     pub life: Option<Symbol>,
     pub think_interval: Option<usize>,
     /// Pairs of numbers, and whether the first must be at least the second rather than just different.
@@ -120,7 +131,7 @@ pub struct Shape {
 
 impl Shape {
     /// From a mind that has passed every check. It can still be too large.
-    pub fn new(name: &str, scope: Scope<'_>, numbers: Numbers) -> Result<Self, String> {
+    pub fn new(name: &str, scope: Scope<'_>, numbers: Numbers, tables: Tables) -> Result<Self, String> {
         let tree = scope.mind;
         let kinds = scope.names(Names::Noticed, None);
         let properties = kinds.iter().flat_map(|kind| scope.remembered(kind)).map(|(name, _)| name.as_str());
@@ -138,8 +149,9 @@ impl Shape {
                 .filter(|&kind| only.as_ref().is_none_or(|only| only.contains(&kinds[kind])))
                 .collect()
         });
-        let heard = tree.entries_at("observe.events").map(|(event, _)| {
-            Ok((Symbol::new(event)?, numbers.get_index_of(&format!("observe.events.{event}.hearing_m"))))
+        let heard = tree.entries_at("observe.events").map(|(event, heard)| {
+            let hearing_m = numbers.get_index_of(&format!("observe.events.{event}.hearing_m"));
+            Ok(Heard { event: Symbol::new(event)?, hearing_m, by_source: heard.is_true_at("by_source") })
         });
         let inputs = scope.inputs();
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
@@ -157,6 +169,8 @@ impl Shape {
             senses: senses.collect(),
             every_kind: (0..kinds.len()).collect(),
             heard: heard.collect::<Result<_, String>>()?,
+            notices_deaths: tree.is_true_at("observe.notices_deaths"),
+            tables,
             life: tree.text_at("observe.life").map(Symbol::new).transpose()?,
             think_interval: numbers.get_index_of("plan.think_interval_s"),
             rules: rules(&numbers),
@@ -171,6 +185,17 @@ impl Shape {
         self.rules
             .iter()
             .all(|&(a, b, ordered)| if ordered { values[a] >= values[b] } else { values[a] != values[b] })
+    }
+
+    /// The index into `noticed` of what it takes an entity of this kind for.
+    #[inline]
+    pub fn noticing(&self, kind: Symbol) -> Option<usize> {
+        let named = |kind| self.noticed.iter().position(|noticed| noticed.kind == kind);
+        named(kind).or_else(|| named(Symbol::THING))
+    }
+
+    pub fn hearing(&self, event: Symbol) -> Option<&Heard> {
+        self.heard.iter().find(|heard| heard.event == event)
     }
 
     pub fn tunable(&self, path: Symbol) -> Option<&Tunable> {

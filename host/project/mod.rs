@@ -1,7 +1,9 @@
 //! A project: the files that designers keep, read and checked.
 
+mod contents;
 mod folder;
 mod presets;
+mod rules;
 mod save;
 mod scaffold;
 mod sources;
@@ -12,18 +14,19 @@ mod watcher;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use contents::Contents;
 use folder::Folder;
 pub use presets::Baked;
 #[cfg(feature = "editor")]
 pub(crate) use save::DiskFile;
-pub(crate) use sources::{Changes, Sources};
+pub(crate) use sources::{Changes, Sources, TABLES, is_table};
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};
 
 use crate::lua::Vm;
 use crate::methods::settings::settings;
 use crate::methods::{Library, Recipe, Strictness};
-use crate::{Error, Problem, Result, Settings, Values, files};
+use crate::{Error, Problem, Result, Settings, Values};
 
 /// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
 const LOADER_STACK_BYTES: usize = 256 << 20;
@@ -63,21 +66,19 @@ impl Project {
     }
 
     /// This project with files added or replaced, in memory only. Paths are like `methods/guard/plan.lua`.
-    pub fn with_files<F: Into<String>, T: AsRef<str>>(
+    pub fn with_files<F: Into<String>, T: AsRef<[u8]>>(
         &self,
         files: impl IntoIterator<Item = (F, T)>,
     ) -> Result<Self> {
         let mut changes = Changes::new();
-        for (file, text) in files {
-            let (file, text) = (file.into(), text.as_ref());
+        for (file, bytes) in files {
+            let (file, bytes) = (file.into(), bytes.as_ref());
             if !sources::counts(&file) {
-                let message =
-                    "expected a .lua file in scripts/, games/ or methods/, or a .json file in presets/";
+                let message = "expected a .lua file in scripts/, games/ or methods/, a rule table in methods/, or a .json file in presets/";
                 return Err(Problem::at(&file, 1, message).into());
             }
-            sources::check_size(&file, text.len() as u64)?;
-            let text = files::decode(&file, text.as_bytes())?;
-            changes.insert(file, Some(text.into()));
+            sources::check_size(&file, bytes.len() as u64)?;
+            changes.insert(file.clone(), Some(Contents::of(&file, bytes)?));
         }
         let mut sources = self.library.sources.clone();
         sources.apply(&changes);
@@ -96,10 +97,10 @@ impl Project {
 
     /// The paths of its files, the built-in ones that it uses included.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.library.sources.under("", "").map(|(file, ..)| file)
+        self.library.sources.iter().map(|(file, _)| file)
     }
 
-    /// The text of one of its files.
+    /// The text of one of its files, if that is text.
     pub fn file(&self, file: &str) -> Option<&str> {
         self.library.sources.get(file)
     }

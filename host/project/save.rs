@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Project, on_a_large_stack, sources};
+use super::{Contents, Project, on_a_large_stack, sources};
 use crate::methods::node::Node;
 use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
 use crate::methods::shape::Shape;
@@ -83,7 +83,7 @@ impl Project {
             before.push(held);
         }
         for (done, (held, text)) in before.iter().zip(changed.values()).enumerate() {
-            held.write(text.as_deref().unwrap_or_default())
+            held.write(text.as_ref().and_then(Contents::as_text).unwrap_or_default())
                 .inspect_err(|_| before[..done].iter().for_each(DiskFile::restore))?;
         }
         Ok(changed.into_keys().collect())

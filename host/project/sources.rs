@@ -1,18 +1,22 @@
-//! A project's files, as text.
+//! A project's files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::{Problem, files, limits};
+use super::contents::Contents;
+use crate::{Problem, limits};
 
-/// A project's folders, each with the ending of the files that count in it.
+/// A project's folders, each with the ending of the files that count in it. Rule tables count too.
 pub const FOLDERS: [(&str, &str); 4] =
     [("scripts", ".lua"), ("games", ".lua"), ("methods", ".lua"), ("presets", ".json")];
+
+/// The endings of rule tables, in any case.
+pub const TABLES: [&str; 3] = ["csv", "tsv", "xlsx"];
 
 /// Declarations for editors. They are never run.
 pub const TYPES: &str = "scripts/types/";
@@ -24,21 +28,26 @@ pub static STOCK_FOLDERS: [(&str, Dir<'static>); 4] = [
     ("presets", include_dir!("$CARGO_MANIFEST_DIR/presets")),
 ];
 
-/// New text by file. `None` takes the file away.
-pub type Changes = BTreeMap<String, Option<Arc<str>>>;
+/// New contents by file. `None` takes the file away.
+pub type Changes = BTreeMap<String, Option<Contents>>;
 
-/// Text by path from the project's root, with `/` between folders.
+/// Contents by path from the project's root, with `/` between folders.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Sources(BTreeMap<String, Arc<str>>);
+pub struct Sources(BTreeMap<String, Contents>);
 
-/// Whether the host reads this file. Editors' swap files and backups are left out by their names.
+/// Whether the host reads this file. Editors' swap files, lock files and backups are left out by their names.
 pub fn counts(file: &str) -> bool {
     let known = |(folder, ending): &(&str, &str)| {
         file.split_once('/').is_some_and(|(first, _)| first == *folder) && file.ends_with(ending)
     };
-    FOLDERS.iter().any(known)
+    (FOLDERS.iter().any(known) || is_table(file))
         && !file.starts_with(TYPES)
-        && !file.split('/').any(|part| part.starts_with('.'))
+        && !file.split('/').any(|part| part.starts_with('.') || part.starts_with("~$"))
+}
+
+pub fn is_table(file: &str) -> bool {
+    let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
+    file.starts_with("methods/") && TABLES.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// Every embedded file, the editors' declarations included.
@@ -78,17 +87,25 @@ impl Sources {
     }
 
     pub fn get(&self, file: &str) -> Option<&str> {
-        self.0.get(file).map(|text| &**text)
+        self.0.get(file)?.as_text()
     }
 
-    /// Each file in a folder: its path, that path without the folder and the ending, and its text.
+    pub fn bytes(&self, file: &str) -> Option<&[u8]> {
+        self.0.get(file).map(Contents::as_bytes)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(file, contents)| (file.as_str(), contents.as_bytes()))
+    }
+
+    /// Each text file in a folder: its path, that path without the folder and the ending, and its text.
     pub fn under<'a>(
         &'a self,
         folder: &'a str,
         ending: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
         self.0.iter().filter_map(move |(file, text)| {
-            Some((file.as_str(), file.strip_prefix(folder)?.strip_suffix(ending)?, &**text))
+            Some((file.as_str(), file.strip_prefix(folder)?.strip_suffix(ending)?, text.as_text()?))
         })
     }
 
@@ -147,7 +164,7 @@ impl Sources {
                 walk.skip_current_dir();
             } else if wanted && !escapes && entry.file_type().is_file() {
                 match read(entry.path(), &file) {
-                    Ok(text) => drop(self.0.insert(file, text.into())),
+                    Ok(contents) => drop(self.0.insert(file, contents)),
                     Err(problem) => problems.push(problem),
                 }
             }
@@ -156,14 +173,15 @@ impl Sources {
 }
 
 pub fn check_size(file: &str, bytes: u64) -> Result<(), Problem> {
-    if bytes <= limits::FILE_BYTES {
+    let limit = if is_table(file) { limits::TABLE_BYTES } else { limits::FILE_BYTES };
+    if bytes <= limit {
         return Ok(());
     }
-    Err(Problem::at(file, 1, format!("this file has {bytes} bytes; the limit is {}", limits::FILE_BYTES)))
+    Err(Problem::at(file, 1, format!("this file has {bytes} bytes; the limit is {limit}")))
 }
 
-fn read(path: &Path, file: &str) -> Result<String, Problem> {
+fn read(path: &Path, file: &str) -> Result<Contents, Problem> {
     let unreadable = |cause| Problem::at(file, 1, format!("this cannot be read: {cause}"));
     check_size(file, path.metadata().map_err(unreadable)?.len())?;
-    files::decode(file, &std::fs::read(path).map_err(unreadable)?)
+    Contents::of(file, &std::fs::read(path).map_err(unreadable)?)
 }

@@ -23,7 +23,7 @@ metrics = { eaten_kg = "How much was eaten." },"#,
     ),
 ];
 
-/// A mind's seven files, by path.
+/// A mind's files, by path.
 pub fn mind(name: &str, kind: &str, game: &str, planner: &Planner) -> Vec<(String, String)> {
     let files = METHODS.map(|method| {
         let first = match method {
@@ -33,7 +33,12 @@ pub fn mind(name: &str, kind: &str, game: &str, planner: &Planner) -> Vec<(Strin
         };
         (format!("methods/{name}/{method}.lua"), text(method, &planner.mind.fields[method], first, planner))
     });
-    files.into()
+    // Any other key of a starter is a whole file.
+    let others = planner.starter.iter().filter(|(file, _)| file.contains('.'));
+    files
+        .into_iter()
+        .chain(others.map(|(file, text)| (format!("methods/{name}/{file}"), text.clone())))
+        .collect()
 }
 
 /// A game that offers only what the planner kind's starter needs.

@@ -1,6 +1,7 @@
 //! The host's mirror of the game's world. Frames write it; senses and Reviews read it.
 
 mod cell;
+mod deaths;
 mod symbol;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use cell::Cell;
+pub use deaths::{Death, Deaths};
 pub use symbol::Symbol;
 
 use crate::spatial::{Grid, Wall, Walls};
@@ -88,12 +90,20 @@ pub struct Place {
     index: u32,
 }
 
+impl Place {
+    pub fn new(herd: u32, index: u32) -> Self {
+        Self { herd, index }
+    }
+}
+
 /// The part of the world that a snapshot keeps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedWorld {
     herds: Vec<Herd>,
     globals: Props,
     walls: Vec<Wall>,
+    #[serde(default)]
+    deaths: Deaths,
 }
 
 #[derive(Debug, Default)]
@@ -103,6 +113,7 @@ pub struct World {
     places: FxHashMap<u64, Place>,
     pub globals: Props,
     pub walls: Walls,
+    pub deaths: Deaths,
 }
 
 impl World {
@@ -137,10 +148,6 @@ impl World {
             *hint = self.place(id)?;
         }
         Some(self.at(*hint))
-    }
-
-    pub fn herd(&self, kind: Symbol) -> Option<&Herd> {
-        self.herd_of.get(&kind).map(|&index| &self.herds[index as usize])
     }
 
     pub fn herds(&self) -> &[Herd] {
@@ -231,6 +238,7 @@ impl World {
             herds: self.herds.iter().map(bare).collect(),
             globals: self.globals.clone(),
             walls: self.walls.as_slice().to_vec(),
+            deaths: self.deaths.clone(),
         }
     }
 
@@ -241,6 +249,7 @@ impl World {
         let mut world = Self {
             globals: saved.globals.clone(),
             walls: Walls::new(saved.walls.clone()),
+            deaths: saved.deaths.clone(),
             ..Self::default()
         };
         for herd in &saved.herds {

@@ -24,6 +24,8 @@ static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock
             "faction",
             "own",
             "other",
+            "id",
+            "distance_m",
         ]
         .into_iter()
         .collect(),
@@ -38,7 +40,7 @@ impl Symbol {
     pub const EVENT: Self = Self(1);
     /// The last of the kinds of memory that are of no entity: `review`, `event` and `count`.
     pub const COUNT: Self = Self(2);
-    /// The kind of an entity that was never given one.
+    /// The kind of an entity that was never given one. A mind that notices it takes every kind that it does not name for one.
     pub const THING: Self = Self(3);
 
     /// How an Operate can end.
@@ -51,6 +53,10 @@ impl Symbol {
     pub const FACTION: Self = Self(8);
     pub const OWN: Self = Self(9);
     pub const OTHER: Self = Self(10);
+
+    /// What a percept has besides its properties.
+    pub const ID: Self = Self(11);
+    pub const DISTANCE: Self = Self(12);
 
     /// Whether a memory of this kind would be of an entity.
     pub fn is_thing(self) -> bool {

@@ -6,13 +6,19 @@ local function help()
 end
 
 local property = field.record("GameProperty", {
-  type = field.choice({ options = { "number", "boolean", "text", "list" }, help = "What it holds." }),
+  type = field.choice({
+    options = { "number", "boolean", "text", "list", "value" },
+    help = "What it holds. A `value` is any of the first three.",
+  }),
   options = field.list({ of = field.text({}), help = "For text: the values that it can have, if they are few." }),
   help = help(),
 }, { shorthand = "type" })
 
 local argument = field.record("GameArgument", {
-  type = field.choice({ options = { "number", "boolean", "text", "position", "entity" }, help = "What it holds." }),
+  type = field.choice({
+    options = { "number", "boolean", "text", "position", "entity", "value" },
+    help = "What it holds.",
+  }),
   options = field.list({ of = field.text({}), help = "For text: the values that it can have, if they are few." }),
   optional = field.boolean({ default = false, help = "Whether a Method may leave it out." }),
   help = help(),
@@ -86,6 +92,10 @@ return field.record("Game", {
   events = field.map({ of = field.text({}), help = "What can happen, each with a line of help." }),
   operates = field.map({ of = operate, help = "What an agent can ask for." }),
   metrics = field.map({ of = field.text({}), help = "What the game measures about a run, each with a line of help." }),
+  ids = field.map({
+    of = field.map({ of = field.integer({}) }),
+    help = "Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.",
+  }),
   play = play,
   scenery = field.list({ of = scenery, help = "Rectangles of ground that the editor draws, later ones on top." }),
 }, { help = "What a game offers. Methods are checked against it." })

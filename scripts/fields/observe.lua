@@ -74,6 +74,13 @@ local heard = field.record("HeardEvent", {
     help = "How far away it is heard when it happens to someone else. At 0, only its target hears it.",
   }),
   reveals_source = field.boolean({ default = true, help = "Whether its source is remembered, as if seen." }),
+  by_source = field.boolean({ default = false, help = "Whether the agent hears it too when it is the source." }),
+  threat = field.number({
+    default = 0,
+    min = 0,
+    max = 1e9,
+    help = "The threat that its source earns for each point of its `amount`, when it happens to the agent.",
+  }),
   importance = field.number({ default = 0.5, min = 0, max = 10, help = "Of its memory. At 0 it leaves none." }),
 })
 
@@ -86,7 +93,11 @@ return field.record("ObserveMethod", {
     help = "A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.",
   }),
   senses = field.map({ of = sense, help = "How the agent takes the world in." }),
-  kinds = field.map({ of = noticed, keys = "kinds", help = "The kinds of thing that it notices." }),
+  kinds = field.map({
+    of = noticed,
+    keys = "kinds",
+    help = "The kinds that it notices. `thing`, if the game has it, stands for all others.",
+  }),
   events = field.map({ of = heard, keys = "events", help = "The events that it notices." }),
   delay_s = field.number({
     default = 0,
@@ -106,6 +117,18 @@ return field.record("ObserveMethod", {
     default = true,
     help = "Whether to forget at once what is seen dead, or is not where it was when the agent looks there.",
   }),
+  hate_on_sight_m = field.number({
+    default = 0,
+    min = 0,
+    max = 10000,
+    unit = "m",
+    help = "Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does.",
+  }),
+  follows_threats = field.boolean({
+    default = false,
+    help = "Whether it always knows where those on its threat list are. The dead and the removed then leave the list.",
+  }),
+  notices_deaths = field.boolean({ default = false, help = "Whether its planner can ask who has died." }),
   capacity = field.integer({ default = 16, min = 1, max = 256, help = "How many memories it keeps." }),
   review_importance = field.number({ default = 1, min = 0, max = 10, help = "How much a Review's memory matters." }),
 }, { help = "What the agent notices, and how well it remembers." })

@@ -17,6 +17,10 @@ local argument = field.record("Argument", {
 local operate = field.record("Operate", {
   operate = field.name({ from = "requests", optional = true, help = "The game's Operate. Left out: the entry's name." }),
   args = field.map({ of = argument, compile = "arguments", help = "Each is a plain value, or is read from an input." }),
+  planned_args = field.boolean({
+    default = false,
+    help = "Whether the planner adds arguments of its own, such as the parameters of a rule's action.",
+  }),
   when = shared.conditions("It is skipped unless all of these hold."),
   timeout_s = field.number({
     default = 30,

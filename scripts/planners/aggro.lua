@@ -74,7 +74,7 @@ end
 ---@param _ Memory?
 ---@param method live.AggroPlanMethod
 function aggro.hear(agent, event, _, method)
-  if event.name == method.hit and event.target_id == agent.id then
+  if event.name == method.hit and event.is_target then
     update_boost(agent, event.at_s, 1, method)
   end
 end

@@ -1,7 +1,7 @@
 ---@meta _
 -- What a script is given on an agent's turn. The host refills these tables for each agent, so keep none of them.
 
---- Only `plan`, `act`, `vars`, `data` and the memories can be changed. They last, and go into snapshots.
+--- Only `plan`, `act`, `vars`, `lists`, `data` and the memories can be changed. They last, and go into snapshots.
 ---@class Agent
 ---@field id integer # The game's id for its entity.
 ---@field now_s number # Game time.
@@ -20,6 +20,8 @@
 ---@field plan AgentPlan
 ---@field act AgentAct
 ---@field vars state.vars # Methods read these as `vars.NAME`.
+---@field lists state.lists # Each is an ordinary list of tables. Only the fields that are declared are kept.
+---@field deaths integer # How many deaths the world has had, for `world.deaths`.
 ---@field data table<string, any> # Any plain values, tables too. It is slower than declared state.
 
 ---@class AgentPlan: state.plan
@@ -29,6 +31,8 @@
 ---@class AgentAct: state.act
 ---@field name string|false # Set by `host.start_act` and `host.end_act`.
 ---@field target Memory|false
+
+---@class state.lists.beside: state.act
 
 --- A belief about a thing, a Review, an event or a count. It may be stale or wrong.
 --- It also has the properties that its kind is remembered with, and the fields that scripts declare in `state.memory`.
@@ -56,6 +60,8 @@
 ---@field at_s number # "event": when it happened, which is the start of the frame that told of it.
 ---@field source_id integer? # "event": who caused it.
 ---@field target_id integer? # "event": whom it happened to.
+---@field is_source boolean # "event": whether the agent caused it.
+---@field is_target boolean # "event": whether it happened to the agent.
 ---@field data table<string, any> # "event": its other keys, such as `amount`.
 ---@field target Memory? # "force_plan" and "force_act": the target, if the agent remembers it.
 ---@field score number # "review": a score that the game imposes.

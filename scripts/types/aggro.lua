@@ -46,6 +46,16 @@ function aggro.score(distance_m, is_player, companion_m, level, method) end
 ---@return number threat What the thing has now.
 function aggro.add_threat(memory, amount) end
 
+---@param memory Memory
+---@return number
+---@nodiscard
+function aggro.threat_of(memory) end
+
+--- How many are on the list, remembered or not.
+---@return integer
+---@nodiscard
+function aggro.count_threats() end
+
 ---@param share_kept number From 0 to 1.
 function aggro.decay_threats(share_kept) end
 

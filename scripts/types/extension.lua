@@ -9,10 +9,14 @@
 ---@field state? State
 ---@field inputs? table<string, Input> # Inputs that only its minds can name.
 ---@field starter? Starter
+---@field vocabulary? table # The conditions, actions and codes of its rule table, if it has one.
 --- Called on every think. Gives nothing to carry on.
----@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod): Choice?
---- The Act that the current Plan needs now, if any, and the reason.
----@field wanted_act fun(agent: Agent, method: live.PlanMethod): string?, string?
+---@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod, methods: Methods): Choice?
+--- Adds to the arguments of an Operate that has `planned_args`. Gives false if it cannot.
+---@field add_arguments? fun(agent: Agent, args: table<string, any>, method: live.PlanMethod): boolean
+--- The Act that the current Plan needs now, if any, and the reason. A kind without it starts its own, with
+--- `actor.begin`, and may run several at once.
+---@field wanted_act? fun(agent: Agent, method: live.PlanMethod): string?, string?
 --- The wanted Act has ended, or could not start. Gives the Plan's outcome if that ends it too.
 ---@field act_ended fun(agent: Agent, outcome: string, method: live.PlanMethod): string?
 --- A Plan has started, by choice or by force.
@@ -38,11 +42,13 @@
 
 --- Lasting fields that a module or a planner kind wants, each with the value that it starts from. One that starts as a
 --- number always holds a number. Any other holds text, a boolean or, outside `memory`, a memory.
---- `hotwit types` adds them to `agent.plan`, `agent.act`, `agent.vars` and `Memory`.
----@alias State table<"plan"|"act"|"vars"|"memory", table<string, number|string|boolean>>
+--- `lists` has the fields of each list's rows, which may also hold numbers whatever they start as.
+--- `hotwit types` adds them to `agent.plan`, `agent.act`, `agent.vars`, `agent.lists` and `Memory`.
+---@alias State table<"plan"|"act"|"vars"|"memory"|"lists", table<string, number|string|boolean|table>>
 
 --- Lines of Lua that `hotwit new-mind` puts into the table of each file. Those under `game` go into a new game's file.
----@alias Starter table<"observe"|"retrieve"|"plan"|"acts"|"operates"|"review"|"evaluate"|"game", string>
+--- A key with a dot in it is a whole file of the mind's folder.
+---@alias Starter table<"observe"|"retrieve"|"plan"|"acts"|"operates"|"review"|"evaluate"|"game"|string, string>
 
 --- What scripts/hooks.lua returns. Each function gives nothing to allow, or false and a reason to refuse.
 ---@class Hooks

@@ -8,11 +8,14 @@
 ---@field body? KindName # The agent's own kind, for checking `self.` inputs.
 ---@field life? PropertyName # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses? table<string, Sense|false> # How the agent takes the world in.
----@field kinds? table<KindName, NoticedKind|false> # The kinds of thing that it notices.
+---@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `thing`, if the game has it, stands for all others.
 ---@field events? table<EventName, HeardEvent|false> # The events that it notices.
 ---@field delay_s? number # Reaction time: how long a new memory stays out of planning. Range: 0 to 60 s. Default: 0.
 ---@field forget_s? number # How long a memory lasts without being refreshed. Range: 0 to 86400 s. Default: 10.
 ---@field forgets_missing? boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there. Default: true.
+---@field hate_on_sight_m? number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does. Range: 0 to 10000 m. Default: 0.
+---@field follows_threats? boolean # Whether it always knows where those on its threat list are. The dead and the removed then leave the list. Default: false.
+---@field notices_deaths? boolean # Whether its planner can ask who has died. Default: false.
 ---@field capacity? integer # How many memories it keeps. Range: 1 to 256. Default: 16.
 ---@field review_importance? number # How much a Review's memory matters. Range: 0 to 10. Default: 1.
 
@@ -55,6 +58,8 @@
 ---@class HeardEvent
 ---@field hearing_m? number # How far away it is heard when it happens to someone else. At 0, only its target hears it. Range: 0 to 10000 m. Default: 0.
 ---@field reveals_source? boolean # Whether its source is remembered, as if seen. Default: true.
+---@field by_source? boolean # Whether the agent hears it too when it is the source. Default: false.
+---@field threat? number # The threat that its source earns for each point of its `amount`, when it happens to the agent. Range: 0 to 1000000000. Default: 0.
 ---@field importance? number # Of its memory. At 0 it leaves none. Range: 0 to 10. Default: 0.5.
 
 --- Which memories come to mind.
@@ -125,6 +130,40 @@
 ---@field lower? string|string[] # The tunable values that go down.
 
 --- How the agent chooses what to pursue.
+---@class RulesPlanMethod: PlanMethod
+---@field kind? "rules"
+---@field table? string # A .csv, .tsv or .xlsx file in the mind's folder.
+---@field encoding? string # Of a .csv or .tsv file without a byte-order mark, such as `gbk`. Default: "utf-8".
+---@field sheet? string # Which sheet of a workbook, if several have rules.
+---@field rows? Row[] # Rows that are written here. They come after the file's.
+---@field metres_per_unit? number # What a box's 1 is. Range: 0.0001 to 1000 m. Default: 1.
+---@field reach_m? number # How far it looks for an enemy or an ally to target, unless one of its boxes is larger. Range: 0 to 10000 m. Default: 30.
+---@field move_while_busy? boolean # Whether units that only move go on while the run list has work. Default: false.
+---@field hit? EventName # The event that conditions on hits go by.
+---@field units? table<string, Unit|false> # Values that take the place of a row's, by its unit's id.
+---@field expect? Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+
+---@class Row
+---@field unit? number|string|boolean # Its id. No other row may have it.
+---@field monster? number|string|boolean # It is for the agents whose `monster` property is this.
+---@field name? number|string|boolean # The monster's name, for people.
+---@field note? number|string|boolean # For people.
+---@field label? number|string|boolean # What actions switch it by. Rows may share one.
+---@field active? number|string|boolean # Whether it is on at birth. Left out: it is.
+---@field conditions? number|string|boolean # Such as `{14}&{hp_percent,<,30}`.
+---@field actions? number|string|boolean # Such as `{11,0,1}&{say,500,7}`.
+---@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, or `once`.
+---@field priority? number|string|boolean # Higher goes first.
+---@field chance? number|string|boolean # In percent.
+
+---@class Unit
+---@field interval_ms? number # The least time between firings. Left out, each of these is as the row has it. Range: 0 to 2592000000 ms.
+---@field spread_ms? number # Up to this much is added to each interval, at random. Range: 0 to 2592000000 ms.
+---@field once? boolean # It fires at most once in a life.
+---@field priority? number # Higher goes first. Range: -1000000000 to 1000000000.
+---@field chance? number # That it fires when it holds. Range: 0 to 100 %.
+
+--- How the agent chooses what to pursue.
 ---@class UtilityPlanMethod: PlanMethod
 ---@field kind? "utility"
 ---@field switch_margin? number # How much better another plan must score to replace the current one. Range: 0 to 1. Default: 0.1.
@@ -174,6 +213,7 @@
 ---@class Operate
 ---@field operate? GameOperateName # The game's Operate. Left out: the entry's name.
 ---@field args? table<string, Argument|number|string|boolean|number[]> # Each is a plain value, or is read from an input.
+---@field planned_args? boolean # Whether the planner adds arguments of its own, such as the parameters of a rule's action. Default: false.
 ---@field when? table<string, Condition|false> # It is skipped unless all of these hold.
 ---@field timeout_s? number # It is cancelled if the game has not finished it by then. Range: 0.001 to 86400 s. Default: 30.
 ---@field waits? boolean # Whether the Act waits for it. If not, it runs beside the rest. Default: true.
@@ -227,10 +267,11 @@
 ---@class Game
 ---@field play? GamePlay # How tuning launches the game to play one run.
 ---@field kinds? table<string, GameKind|string|false> # The kinds of entity.
----@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|false> # What every agent knows, such as `match.time_left_s`.
+---@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What every agent knows, such as `match.time_left_s`.
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
+---@field ids? table<string, table<string, integer|false>|false> # Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
 
 ---@class GamePlay
@@ -240,7 +281,7 @@
 ---@class GameKind
 ---@field draw? GameDrawing # How the editor draws it. No agent knows of this.
 ---@field help? string # A line for designers. Default: "".
----@field properties? table<string, GameProperty|"number"|"boolean"|"text"|"list"|false> # What the game sends in `props`.
+---@field properties? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What the game sends in `props`.
 
 ---@class GameDrawing
 ---@field shape? "circle"|"arrow"|"square"|"diamond" # Left out: an arrow for an agent, and a circle for anything else.
@@ -252,16 +293,16 @@
 ---@field bar_max? string # The property that fills that bar. Left out: it is full at 1.
 
 ---@class GameProperty
----@field type? "number"|"boolean"|"text"|"list" # What it holds. Required.
+---@field type? "number"|"boolean"|"text"|"list"|"value" # What it holds. A `value` is any of the first three. Required.
 ---@field options? string[] # For text: the values that it can have, if they are few.
 ---@field help? string # A line for designers. Default: "".
 
 ---@class GameOperate
 ---@field help? string # A line for designers. Default: "".
----@field args? table<string, GameArgument|"number"|"boolean"|"text"|"position"|"entity"|false> # Its arguments.
+---@field args? table<string, GameArgument|"number"|"boolean"|"text"|"position"|"entity"|"value"|false> # Its arguments.
 
 ---@class GameArgument
----@field type? "number"|"boolean"|"text"|"position"|"entity" # What it holds. Required.
+---@field type? "number"|"boolean"|"text"|"position"|"entity"|"value" # What it holds. Required.
 ---@field options? string[] # For text: the values that it can have, if they are few.
 ---@field optional? boolean # Whether a Method may leave it out. Default: false.
 ---@field help? string # A line for designers. Default: "".
@@ -282,12 +323,14 @@
 
 ---@alias PlannerName
 ---| "aggro" # An action-RPG enemy: it picks a target, chases it as far as its leash allows, and goes home.
+---| "rules" # Server monsters kept in a spreadsheet: each row has conditions, and the actions that follow.
 ---| "utility" # Weighs its options, and learns within a match.
 
 ---@alias GameName
 ---| string
 ---| "dungeon"
 ---| "fishing"
+---| "guard"
 
 ---@alias KindName
 ---| string
@@ -295,60 +338,78 @@
 ---| "companion" # The hero who follows the player.
 ---| "enemy" # A monster.
 ---| "fish" # The bigger it is, the rarer, deeper and warier.
----| "player" # The hero whom a person would play.
+---| "monster" # Whatever a rule table drives.
+---| "player" # A raider.
+---| "thing" # An entity of any other kind.
 
 ---@alias PropertyName
 ---| string
 ---| "bait" # What is on the hook.
 ---| "big_fish" # How many of those weighed 5 kg or more.
+---| "buffs" # The ids of its buffs.
+---| "casting" # The skill that it is casting, or 0.
 ---| "catches" # Fish landed so far.
 ---| "drone_charges" # Flights left, of 3.
----| "faction" # Its side, such as monsters or heroes.
+---| "faction" # Its side.
 ---| "has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "hp" # It is dead at 0 or less.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "line" # How the line stands.
 ---| "max_hp"
+---| "monster" # Which rows of the rule table are its own.
 ---| "size_kg" # From 0.3 to 12.5.
+---| "state" # The id of what it is about.
 ---| "total_kg" # What they all weigh.
 
 ---@alias EventName
 ---| string
 ---| "bite" # The source has taken the target's bait, and will hold it for 2.5 s.
----| "hit" # `source` has hit `target` for `amount`.
+---| "hit" # `source` has hit `target` for `amount`, with a `type`, an `element` and a `skill`.
 ---| "sighting" # The target's drone has seen the source.
 ---| "splash" # The source, a big fish, has broken the surface.
 
 ---@alias GameOperateName
 ---| string
----| "animate" # Loops an animation until it is cancelled.
+---| "animate" # Plays an animation.
 ---| "attack" # One swing. It succeeds if it lands.
----| "cast" # Throws the bait up to 34 m. The longer the cast, the wider it strays.
+---| "cast" # Uses a skill.
 ---| "change_bait" # Takes 2 s, unless that bait is on already.
+---| "chat" # A line in the chat box, and a bubble.
+---| "die" # Dies on the spot.
 ---| "effect" # Plays a sound or a flash.
+---| "emote" # Shows an emote.
 ---| "fly_drone" # Spends a charge to fly out and back. Sights the three heaviest fish within 18 m of where it turns.
+---| "move" # Moves in one of the game's ways, with regard to its target if it has one.
 ---| "move_to" # Walks to a point, or follows an entity until it is cancelled.
 ---| "reel" # Brings a hooked fish in. Fails if it throws the hook or breaks the line.
+---| "say" # A bubble.
 ---| "strike" # Sets the hook in a biting fish, or scares it off.
 ---| "turn" # Turns at 90° a second.
+---| "vanish" # Leaves the world.
 ---| "wait" # Waits for a bite.
 ---| "walk" # Walks along the shore at 2 m/s.
 
 ---@alias MetricName
 ---| string
+---| "adds_summoned" # How many shamans the warlord called.
 ---| "big_fish" # Fish of 5 kg or more landed.
 ---| "big_fish_share" # The share of the catches that were big.
----| "casts" # Casts made.
+---| "boss_fight_s" # The time for which the warlord was hurt and still alive.
+---| "calls_for_help" # How many howls there were.
+---| "casts" # How many skills monsters finished casting.
 ---| "catches" # Fish landed.
 ---| "chase_s" # The time that enemies spent walking after a hero.
----| "damage_dealt" # The damage that enemies did.
+---| "damage_dealt" # The damage that monsters did.
 ---| "drone_uses" # Drone flights.
 ---| "enemies_killed" # How many enemies died.
+---| "flees" # How often a monster fled.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "lost_fish" # Fish that bit and got away.
 ---| "max_home_distance_m" # The farthest that any enemy went from its home.
+---| "monsters_killed" # How many monsters died.
 ---| "plan_switches" # How often one plan gave way to a different one.
 ---| "player_target_share" # The share of their fighting time that enemies spent on the player.
+---| "raiders_downed" # How often a raider went down.
 ---| "search_share" # The share of the match spent on Acts begun with no target.
 ---| "state_switches" # How often an enemy changed what it was doing.
 ---| "target_switches" # How often an enemy went straight from one target to another.
@@ -371,8 +432,12 @@
 ---| "memory.enemy.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.fish.count" # How many of this kind are remembered.
 ---| "memory.fish.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.monster.count" # How many of this kind are remembered.
+---| "memory.monster.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.player.count" # How many of this kind are remembered.
 ---| "memory.player.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.thing.count" # How many of this kind are remembered.
+---| "memory.thing.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
@@ -381,9 +446,11 @@
 ---| "review.*.score" # The latest score of this Review, or 0 if it is not remembered.
 ---| "self.bait" # What is on the hook.
 ---| "self.big_fish" # How many of those weighed 5 kg or more.
+---| "self.buffs" # The ids of its buffs.
+---| "self.casting" # The skill that it is casting, or 0.
 ---| "self.catches" # Fish landed so far.
 ---| "self.drone_charges" # Flights left, of 3.
----| "self.faction" # Its side, such as monsters or heroes.
+---| "self.faction" # Its side.
 ---| "self.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "self.heading_deg" # Which way the agent faces: 0 along +x, 90 along +z.
 ---| "self.home" # The agent's home: where it first appeared, unless the game names another.
@@ -392,8 +459,10 @@
 ---| "self.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "self.line" # How the line stands.
 ---| "self.max_hp"
+---| "self.monster" # Which rows of the rule table are its own.
 ---| "self.pos" # Where the agent is.
 ---| "self.size_kg" # From 0.3 to 12.5.
+---| "self.state" # The id of what it is about.
 ---| "self.total_kg" # What they all weigh.
 ---| "sense.*.count" # How many living things this sense found in the last think.
 ---| "target" # The target itself.
@@ -402,10 +471,12 @@
 ---| "target.away" # The point 10 m from the agent, straight away from the target.
 ---| "target.bait" # What is on the hook.
 ---| "target.big_fish" # How many of those weighed 5 kg or more.
+---| "target.buffs" # The ids of its buffs.
+---| "target.casting" # The skill that it is casting, or 0.
 ---| "target.catches" # Fish landed so far.
 ---| "target.distance_m" # How far away the target is believed to be.
 ---| "target.drone_charges" # Flights left, of 3.
----| "target.faction" # Its side, such as monsters or heroes.
+---| "target.faction" # Its side.
 ---| "target.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "target.heading_deg" # Which way the target lies: 0 along +x, 90 along +z.
 ---| "target.hp" # It is dead at 0 or less.
@@ -415,31 +486,42 @@
 ---| "target.line" # How the line stands.
 ---| "target.max_hp"
 ---| "target.misses" # How many plans about the target have failed.
+---| "target.monster" # Which rows of the rule table are its own.
 ---| "target.pos" # Where the target is believed to be.
 ---| "target.size_kg" # From 0.3 to 12.5.
+---| "target.state" # The id of what it is about.
 ---| "target.total_kg" # What they all weigh.
 ---| "time_s" # Game time since the host started.
 ---| "vars.aggro" # Declared in scripts/planners/aggro.lua.
 ---| "vars.boost" # Declared in scripts/planners/aggro.lua.
 ---| "vars.boost_at_s" # Declared in scripts/planners/aggro.lua.
+---| "vars.born_at_s" # Declared in scripts/planners/rules.lua.
+---| "vars.combat_since_s" # Declared in scripts/planners/rules.lua.
 ---| "vars.dropped_at_s" # Declared in scripts/planners/aggro.lua.
 ---| "vars.far_since_s" # Declared in scripts/planners/aggro.lua.
+---| "vars.in_combat" # Declared in scripts/planners/rules.lua.
+---| "vars.lost_hp" # Declared in scripts/planners/rules.lua.
 ---| "vars.return_x_m" # Declared in scripts/planners/aggro.lua.
 ---| "vars.return_z_m" # Declared in scripts/planners/aggro.lua.
+---| "vars.target" # Declared in scripts/planners/rules.lua.
 
 ---@alias MeasureName
 ---| InputName
 ---| "truth.bait" # What is on the hook.
 ---| "truth.big_fish" # How many of those weighed 5 kg or more.
+---| "truth.buffs" # The ids of its buffs.
+---| "truth.casting" # The skill that it is casting, or 0.
 ---| "truth.catches" # Fish landed so far.
 ---| "truth.drone_charges" # Flights left, of 3.
----| "truth.faction" # Its side, such as monsters or heroes.
+---| "truth.faction" # Its side.
 ---| "truth.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "truth.hp" # It is dead at 0 or less.
 ---| "truth.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "truth.line" # How the line stands.
 ---| "truth.max_hp"
+---| "truth.monster" # Which rows of the rule table are its own.
 ---| "truth.size_kg" # From 0.3 to 12.5.
+---| "truth.state" # The id of what it is about.
 ---| "truth.total_kg" # What they all weigh.
 
 --- What the agent notices, and how well it remembers.
@@ -448,11 +530,14 @@
 ---@field body? string # The agent's own kind, for checking `self.` inputs.
 ---@field life? string # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses { [string]: live.Sense, [integer]: live.Sense } # How the agent takes the world in.
----@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds of thing that it notices.
+---@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `thing`, if the game has it, stands for all others.
 ---@field events { [string]: live.HeardEvent, [integer]: live.HeardEvent } # The events that it notices.
 ---@field delay_s number # Reaction time: how long a new memory stays out of planning.
 ---@field forget_s number # How long a memory lasts without being refreshed.
 ---@field forgets_missing boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there.
+---@field hate_on_sight_m number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does.
+---@field follows_threats boolean # Whether it always knows where those on its threat list are. The dead and the removed then leave the list.
+---@field notices_deaths boolean # Whether its planner can ask who has died.
 ---@field capacity integer # How many memories it keeps.
 ---@field review_importance number # How much a Review's memory matters.
 
@@ -503,6 +588,8 @@
 ---@field index integer # Its place among the entries, which are sorted by name.
 ---@field hearing_m number # How far away it is heard when it happens to someone else. At 0, only its target hears it.
 ---@field reveals_source boolean # Whether its source is remembered, as if seen.
+---@field by_source boolean # Whether the agent hears it too when it is the source.
+---@field threat number # The threat that its source earns for each point of its `amount`, when it happens to the agent.
 ---@field importance number # Of its memory. At 0 it leaves none.
 
 --- Which memories come to mind.
@@ -570,6 +657,41 @@
 ---@field lower string[] # The tunable values that go down.
 
 --- How the agent chooses what to pursue.
+---@class live.RulesPlanMethod: live.PlanMethod
+---@field table? string # A .csv, .tsv or .xlsx file in the mind's folder.
+---@field encoding string # Of a .csv or .tsv file without a byte-order mark, such as `gbk`.
+---@field sheet? string # Which sheet of a workbook, if several have rules.
+---@field rows live.Row[] # Rows that are written here. They come after the file's.
+---@field metres_per_unit number # What a box's 1 is.
+---@field reach_m number # How far it looks for an enemy or an ally to target, unless one of its boxes is larger.
+---@field move_while_busy boolean # Whether units that only move go on while the run list has work.
+---@field hit? string # The event that conditions on hits go by.
+---@field units { [string]: live.Unit, [integer]: live.Unit } # Values that take the place of a row's, by its unit's id.
+---@field expect live.Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+
+---@class live.Row
+---@field unit? number|string|boolean # Its id. No other row may have it.
+---@field monster? number|string|boolean # It is for the agents whose `monster` property is this.
+---@field name? number|string|boolean # The monster's name, for people.
+---@field note? number|string|boolean # For people.
+---@field label? number|string|boolean # What actions switch it by. Rows may share one.
+---@field active? number|string|boolean # Whether it is on at birth. Left out: it is.
+---@field conditions? number|string|boolean # Such as `{14}&{hp_percent,<,30}`.
+---@field actions? number|string|boolean # Such as `{11,0,1}&{say,500,7}`.
+---@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, or `once`.
+---@field priority? number|string|boolean # Higher goes first.
+---@field chance? number|string|boolean # In percent.
+
+---@class live.Unit
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field interval_ms? number # The least time between firings. Left out, each of these is as the row has it.
+---@field spread_ms? number # Up to this much is added to each interval, at random.
+---@field once? boolean # It fires at most once in a life.
+---@field priority? number # Higher goes first.
+---@field chance? number # That it fires when it holds.
+
+--- How the agent chooses what to pursue.
 ---@class live.UtilityPlanMethod: live.PlanMethod
 ---@field switch_margin number # How much better another plan must score to replace the current one.
 ---@field noise number # The most luck that is added to a score when choosing afresh. At 0 the best plan always wins.
@@ -626,6 +748,7 @@
 ---@field index integer # Its place among the entries, which are sorted by name.
 ---@field operate? string # The game's Operate. Left out: the entry's name.
 ---@field args live.Arguments # Each is a plain value, or is read from an input.
+---@field planned_args boolean # Whether the planner adds arguments of its own, such as the parameters of a rule's action.
 ---@field when live.Conditions|false # It is skipped unless all of these hold.
 ---@field timeout_s number # It is cancelled if the game has not finished it by then.
 ---@field waits boolean # Whether the Act waits for it. If not, it runs beside the rest.
@@ -680,44 +803,139 @@
 ---@field high number # What it is at the high end. It may be below `low`.
 
 ---@class state.plan
----@field forced any # Declared in scripts/planner.lua.
+---@field action number # Declared in scripts/planners/rules.lua.
+---@field book number # Declared in scripts/planners/rules.lua.
+---@field deaths_known number # Declared in scripts/planners/rules.lua.
+---@field forced any # Declared in scripts/plans.lua.
+---@field has_left_combat any # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field last_hp number # Declared in scripts/planners/rules.lua.
+---@field last_unit any # Declared in scripts/planners/rules.lua.
 ---@field luck number # Declared in scripts/planners/utility.lua.
----@field reason any # Declared in scripts/planner.lua.
----@field started_s number # Declared in scripts/planner.lua.
+---@field mover any # Declared in scripts/planners/rules.lua.
+---@field moves_started number # Declared in scripts/planners/rules.lua.
+---@field next_timer_s number # Declared in scripts/planners/rules.lua.
+---@field of number # Declared in scripts/planners/rules.lua.
+---@field reason any # Declared in scripts/plans.lua.
+---@field repeat_at_s number # Declared in scripts/planners/rules.lua.
+---@field repeats number # Declared in scripts/planners/rules.lua.
+---@field started_s number # Declared in scripts/plans.lua.
 ---@field step number # Declared in scripts/planners/utility.lua.
----@field target any # Declared in scripts/planner.lua.
+---@field target any # Declared in scripts/plans.lua.
+---@field thinks number # Declared in scripts/planners/rules.lua.
 ---@field verdict any # Declared in scripts/planners/utility.lua.
 
 ---@class state.act
+---@field action number # Declared in scripts/planners/rules.lua.
 ---@field asked any # Declared in scripts/actor.lua.
+---@field is_move any # Declared in scripts/planners/rules.lua.
+---@field is_on_self any # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field lane number # Declared in scripts/beside.lua.
+---@field of number # Declared in scripts/planners/rules.lua.
 ---@field outcome any # Declared in scripts/actor.lua.
 ---@field reason any # Declared in scripts/actor.lua.
+---@field skill any # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/actor.lua.
 ---@field step number # Declared in scripts/operator.lua.
 ---@field target any # Declared in scripts/actor.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waiting_for number # Declared in scripts/operator.lua.
 
 ---@class state.vars
 ---@field aggro number # Declared in scripts/planners/aggro.lua.
 ---@field boost number # Declared in scripts/planners/aggro.lua.
 ---@field boost_at_s number # Declared in scripts/planners/aggro.lua.
+---@field born_at_s number # Declared in scripts/planners/rules.lua.
+---@field combat_since_s number # Declared in scripts/planners/rules.lua.
 ---@field dropped_at_s number # Declared in scripts/planners/aggro.lua.
 ---@field far_since_s number # Declared in scripts/planners/aggro.lua.
+---@field in_combat any # Declared in scripts/planners/rules.lua.
+---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field return_x_m number # Declared in scripts/planners/aggro.lua.
 ---@field return_z_m number # Declared in scripts/planners/aggro.lua.
+---@field target any # Declared in scripts/planners/rules.lua.
 
 ---@class state.memory
 ---@field bait any # What is on the hook.
 ---@field bias number # Declared in scripts/observer.lua.
 ---@field big_fish any # How many of those weighed 5 kg or more.
+---@field buffs any # The ids of its buffs.
+---@field casting any # The skill that it is casting, or 0.
 ---@field catches any # Fish landed so far.
 ---@field drone_charges any # Flights left, of 3.
----@field faction any # Its side, such as monsters or heroes.
+---@field faction any # Its side.
 ---@field has_bite any # Whether a fish has the bait in its mouth, and waits to be struck.
 ---@field hp any # It is dead at 0 or less.
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
 ---@field line any # How the line stands.
 ---@field max_hp any
 ---@field misses number # Declared in scripts/planners/utility.lua.
+---@field monster any # Which rows of the rule table are its own.
 ---@field size_kg any # From 0.3 to 12.5.
+---@field state any # The id of what it is about.
 ---@field total_kg any # What they all weigh.
+
+---@class state.lists.active
+---@field aged number # Declared in scripts/planners/rules.lua.
+---@field fired_at_s number # Declared in scripts/planners/rules.lua.
+---@field held any # Declared in scripts/planners/rules.lua.
+---@field lost_hp number # Declared in scripts/planners/rules.lua.
+---@field on_at number # Declared in scripts/planners/rules.lua.
+---@field spread number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+---@field waits_from_s number # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.beside
+---@field kind any # Declared in scripts/beside.lua.
+---@field name any # Declared in scripts/beside.lua.
+
+---@class state.lists.hits
+---@field amount number # Declared in scripts/planners/rules.lua.
+---@field at_s number # Declared in scripts/planners/rules.lua.
+---@field element number # Declared in scripts/planners/rules.lua.
+---@field type number # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.marks
+---@field id number # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field percent number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.news
+---@field count number # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.resting
+---@field aged number # Declared in scripts/planners/rules.lua.
+---@field fired_at_s number # Declared in scripts/planners/rules.lua.
+---@field held any # Declared in scripts/planners/rules.lua.
+---@field lost_hp number # Declared in scripts/planners/rules.lua.
+---@field on_at number # Declared in scripts/planners/rules.lua.
+---@field spread number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+---@field waits_from_s number # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.run_list
+---@field priority number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.timers
+---@field action number # Declared in scripts/planners/rules.lua.
+---@field due_s number # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field of number # Declared in scripts/planners/rules.lua.
+---@field repeats number # Declared in scripts/planners/rules.lua.
+---@field set_at_s number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists
+---@field active state.lists.active[]
+---@field beside state.lists.beside[]
+---@field hits state.lists.hits[]
+---@field marks state.lists.marks[]
+---@field news state.lists.news[]
+---@field resting state.lists.resting[]
+---@field run_list state.lists.run_list[]
+---@field timers state.lists.timers[]

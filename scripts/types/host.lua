@@ -14,9 +14,13 @@ local host = {}
 ---@param why table? More for the trace's `why`. Build it only if `agent.watched`.
 function host.start_plan(name, target, reason, why) end
 
---- Ends the Plan, if there is one. Its Act ends with it, as "interrupted".
+--- Ends the Plan, if there is one. The main Act ends with it, as "interrupted".
 ---@param outcome string Such as "success" or "failure".
 function host.end_plan(outcome) end
+
+--- Makes one of the Acts in `agent.lists.beside` the one that `agent.act` is, and that the next three act on.
+---@param act AgentAct? Left out: the main one.
+function host.turn_to(act) end
 
 --- Starts an Act, and sets `agent.act.name`. One that is running ends first, as "interrupted".
 --- `scripts/hooks.lua` and then the game's hooks may refuse it, or put another Act or target in its place.
@@ -36,7 +40,7 @@ function host.end_act(outcome) end
 --- Asks the game for an Operate. The host does the waiting: a later turn gets an "operate_ended" message when the game
 --- finishes it or its time runs out. An agent may have 64 under way.
 ---@param name string One that the game declares.
----@param args table<string, any> Plain values. The game gets a vector as a position, and a memory as its entity's id.
+---@param args table<string, any> Plain values. The game gets a vector as a position, and a memory or `agent` as its id.
 ---@param timeout_s number
 ---@return integer? ticket The message will carry it. Nothing, if a hook refused the Operate.
 function host.start_operate(name, args, timeout_s) end
@@ -99,6 +103,16 @@ function host.random() end
 ---@return number
 ---@nodiscard
 function host.normal() end
+
+--- A row for one of `agent.lists`, with the values that its fields start from.
+---@param list string
+---@return table
+---@nodiscard
+function host.new_row(list) end
+
+--- Tells the designer of something, once for each text until the next reload.
+---@param warning string
+function host.warn(warning) end
 
 --- Adds a record to the trace, if anything is listening.
 ---@param stage Stage

@@ -14,7 +14,15 @@ local world = {}
 ---@field attention? integer # At most 128.
 ---@field kinds? string|string[] # Of those that the mind notices.
 ---@field faction? string # A faction's name, or "own" or "other".
+---@field property? string|false # Only those whose property of this name is `is`.
+---@field is? number|string|boolean
 ---@field line_of_sight? boolean
+
+--- One of the things that a survey found, with its true properties. It is good until the next survey.
+---@class Percept
+---@field id integer
+---@field distance_m number
+---@field [string] any
 
 --- Uses a sense. Each of the nearest things in view, up to its `attention`, gets a memory, or has its memory refreshed,
 --- with its true position and properties. Spoiling those, weighing and forgetting are left to the caller.
@@ -30,6 +38,42 @@ function world.look(sense) end
 ---@return integer
 ---@nodiscard
 function world.count(sense) end
+
+--- The living things that a sense finds, nearest first. As with `count`, nothing is remembered.
+---@param sense live.Sense|Query
+---@return Percept[]
+---@nodiscard
+function world.survey(sense) end
+
+--- Those in view who have died, as they were then. It needs `notices_deaths`, and reaches back a minute.
+---@param sense live.Sense|Query
+---@param known integer What `agent.deaths` was when it last asked.
+---@return Percept[]
+---@nodiscard
+function world.deaths(sense, known) end
+
+--- Whom an event happened to, if they are still there.
+---@param event Message
+---@return Percept?
+---@nodiscard
+function world.target_of(event) end
+
+--- Makes or refreshes the memory of a percept.
+---@param percept Percept
+---@return Memory?
+---@return boolean is_new
+function world.remember(percept) end
+
+--- Refreshes a memory, wherever its thing is.
+---@param memory Memory
+---@return boolean is_there Not if it is dead or removed.
+function world.follow(memory) end
+
+--- As `look`, at everyone on the threat list. The dead and the removed leave the list, and are `gone`.
+---@return Memory[] seen
+---@return Memory[] new
+---@return Memory[] gone
+function world.follow_threats() end
 
 --- Whether no wall stands between the agent and a place. It is false while the game says what the agent `sees`.
 ---@param pos vector

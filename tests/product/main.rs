@@ -14,6 +14,7 @@ mod layers;
 mod manual;
 mod reload;
 mod rewrite;
+mod rules;
 mod runaways;
 mod saves;
 mod scaffold;

@@ -35,7 +35,7 @@ fn refusal(folder: &Path, args: &[&str]) -> String {
 /// The reply to one frame with an agent of this mind in it, and some food.
 fn first_reply(folder: &Path, mind: &str) -> Value {
     let food = json!({"id": 2, "kind": "food", "pos": [6, 0, 0]});
-    let frame = json!({"dt": 0.1, "set": [{"id": 1, "kind": mind, "mind": mind}, food]});
+    let frame = json!({"dt": 0.1, "set": [{"id": 1, "kind": mind, "mind": mind, "props": {"monster": 1}}, food]});
     let reply = pipe(folder, &["--trace"], &[&frame.to_string()]).0.remove(0);
     assert_eq!(reply["errors"], Value::Null);
     reply
@@ -91,7 +91,8 @@ fn a_new_mind_of_every_stock_kind_acts_at_once() {
         let (status, answer) = hotwit_json(root, &["new-mind", &name, "--kind", &kind]);
         assert_eq!((status, &answer["game"]), (0, &json!(name)), "{answer}");
         for file in fs::read_dir(root.join("methods").join(&name)).unwrap() {
-            assert!(fs::read_to_string(file.unwrap().path()).unwrap().contains("\n---@type "));
+            let path = file.unwrap().path();
+            assert!(path.ends_with("rules.csv") || fs::read_to_string(path).unwrap().contains("\n---@type "));
         }
         assert_eq!(hotwit_json(root, &["check"]), (0, json!({"errors": [], "warnings": []})));
         assert!(starts_an_act(&first_reply(root, &name)));

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod reload;
+mod rules;
 mod spatial;
 mod spatial_workload;
 mod think;
@@ -22,6 +23,8 @@ pub enum Workload {
     Reload,
     /// The dungeon with 10,000 and with 100,000 agents
     Crowd,
+    /// A rule table of 12,000 rows, and 10,000 monsters at 40 Hz
+    Rules,
 }
 
 pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
@@ -32,6 +35,7 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Think => think::think(console),
         Workload::Spatial => spatial::spatial(console),
         Workload::Crowd => crowd::crowd(console),
+        Workload::Rules => rules::rules(console),
         Workload::Reload => reload::reload(console),
     }
 }

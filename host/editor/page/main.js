@@ -5,6 +5,7 @@ import { evaluatePanel } from "./evaluate/panel.js";
 import { breakpointsMenu } from "./intercept/breakpoints.js";
 import { heldCard } from "./intercept/held.js";
 import { methodsPanel } from "./methods/panel.js";
+import { rulesPanel } from "./rules/panel.js";
 import { topBar } from "./shell/bar.js";
 import { startFeed } from "./shell/feed.js";
 import { problemsBanner } from "./shell/problems.js";
@@ -21,6 +22,7 @@ document.body.append(
   h("main", { id: "stage" }, problems, liveView(heldCard()), timeline()),
   tabColumn({
     why: whyPanel(),
+    rules: rulesPanel(),
     methods: methodsPanel(),
     source: sourcePanel(),
     evaluate: evaluatePanel(),

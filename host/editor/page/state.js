@@ -41,6 +41,25 @@
  */
 
 /**
+ * A row of a rule table, with its conditions and actions in words.
+ * @typedef {object} Rule
+ * @property {string} unit
+ * @property {number | string} monster
+ * @property {string} name
+ * @property {string} note
+ * @property {string | null} label
+ * @property {string[]} conditions
+ * @property {string[]} actions
+ * @property {boolean} once
+ * @property {number} interval_ms
+ * @property {number} spread_ms
+ * @property {number} priority
+ * @property {number} chance
+ * @property {string | null} file
+ * @property {number} line
+ */
+
+/**
  * The answer to `view`.
  * @typedef {object} View
  * @property {number} epoch Goes up when a match starts or time jumps back. The log starts again with it.
@@ -60,6 +79,7 @@
  * @property {[number, number, number, number][]} walls From x, z to x, z.
  * @property {Record<string, any> | null} watched Its inspection, as the pipe's `inspect` gives it.
  * @property {Record<string, any>} values The watched agent's Method values by PATH, without its lessons.
+ * @property {Rule[]} rules The watched agent's own rows, if it has a rule table.
  * @property {Entry[]} log What has been added since `since`.
  * @property {number} next The `since` to ask with next.
  * @property {Problem[]} errors What has been wrong since the last good reload.

@@ -49,8 +49,8 @@ struct Basis {
 
 impl Basis {
     fn new(goal: &Goal, setup: Option<Value>) -> Self {
-        let files = goal.project.library.sources.under("", "");
-        let files = files.map(|(file, _, text)| (file.into(), xxh3_64(text.as_bytes()))).collect();
+        let files = goal.project.library.sources.iter();
+        let files = files.map(|(file, bytes)| (file.into(), xxh3_64(bytes))).collect();
         let (release, setup) = (env!("CARGO_PKG_VERSION").into(), setup.map(|setup| [setup]));
         Self { release, presets: goal.presets().to_vec(), setup, files }
     }

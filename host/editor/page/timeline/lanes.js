@@ -70,7 +70,7 @@ export class Lanes {
     const { t, stage, event, op, outcome } = entry;
     const lane = this.items[LANE_OF[stage]];
     if (!lane || event === "news") return;
-    const key = `${stage}${op ?? ""}`;
+    const key = `${stage}${op ?? entry.lane ?? ""}`;
     const isSpan = event === "start";
     const open = this.#open.get(key);
     if (open && (isSpan || event === "end")) {

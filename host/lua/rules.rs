@@ -1,0 +1,78 @@
+//! Shows a rule table to the scripts, one monster at a time, as each turns up.
+
+use std::sync::Arc;
+
+use mlua::{Function, Lua, Table as LuaTable};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::convert::frozen;
+use super::sandbox::compile;
+use crate::methods::rules::{Call, Table, Unit};
+use crate::{Value, limits};
+
+/// What a row, and each of its conditions and actions, may take of the heap once the scripts have worked on it.
+const BYTES_IN_PART: usize = 1024;
+
+/// A function from a monster's id to the list of its units. Every shape that has this table gets the same one.
+pub fn units_of(lua: &Lua, bridge: &LuaTable, table: &Arc<Table>) -> mlua::Result<Function> {
+    // The function holds the table, so its address is not used again.
+    let key = format!("units of {:p}", Arc::as_ptr(table));
+    if let Some(made) = bridge.raw_get(key.as_str())? {
+        return Ok(made);
+    }
+    let parts: usize = table.units.values().map(|unit| 1 + unit.conditions.len() + unit.actions.len()).sum();
+    let limit = lua.set_memory_limit(0)?;
+    lua.set_memory_limit((limit + parts * BYTES_IN_PART).min(16 * limits::LUA_HEAP_BYTES))?;
+
+    let table = table.clone();
+    let read = lua.create_function(move |lua, monster: mlua::Value| {
+        let (monster, _) = super::convert::from_lua(&monster, super::convert::Purpose::Method);
+        let own = table
+            .monsters
+            .get(&monster)
+            .into_iter()
+            .flatten()
+            .filter_map(|&index| table.units.get_index(index));
+        let units = Value::List(own.map(|(id, it)| unit(&table, id, it)).collect());
+        frozen(lua, &[("key", digest(&units)), ("units", units)].into_iter().collect())
+    })?;
+    let remembering = "local read, known = ..., {}
+        return function(monster)
+            local units = known[monster or false]
+            if not units then units = read(monster); known[monster or false] = units end
+            return units
+        end";
+    let made: Function =
+        compile(lua, "=rules", remembering).map_err(|it| mlua::Error::runtime(it.message))?.call(read)?;
+    bridge.raw_set(key, &made).map(|()| made)
+}
+
+/// A number that stays the same, from one revision and process to the next, for as long as the value does.
+fn digest(value: &Value) -> Value {
+    (xxh3_64(value.to_string().as_bytes()) >> 12).into()
+}
+
+fn unit(table: &Table, id: &str, unit: &Unit) -> Value {
+    let calls = |calls: &[Call], are_actions: bool| {
+        let verbs = if are_actions { &table.vocabulary.actions } else { &table.vocabulary.conditions };
+        let calls = calls.iter().map(|call| {
+            let names = verbs[&call.verb].params.iter().map(|param| param.name.as_str());
+            let (verb, params) =
+                (Value::from(call.verb.as_str()), names.zip(call.args.clone()).collect::<Value>());
+            let key = digest(&vec![verb.clone(), params.clone()].into());
+            [("verb", verb), ("delay_ms", call.delay_ms.into()), ("params", params), ("key", key)]
+                .into_iter()
+                .collect()
+        });
+        Value::List(calls.collect())
+    };
+    let fields = [
+        ("id", id.into()),
+        ("note", unit.note.chars().take(200).collect::<String>().into()),
+        ("label", unit.label.as_deref().into()),
+        ("active", unit.active.into()),
+        ("conditions", calls(&unit.conditions, false)),
+        ("actions", calls(&unit.actions, true)),
+    ];
+    fields.into_iter().chain(unit.settings()).collect()
+}

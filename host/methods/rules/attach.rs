@@ -1,0 +1,170 @@
+//! Joins a rule table to the PlanMethod that names it.
+//!
+//! A unit's interval, priority and chance get a place in the tree, under `units`, so that they are PATHs like any
+//! other. In a large table only the units that something names get one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::columns::Column;
+use super::table::{Sheet, Table};
+use super::vocabulary::Vocabulary;
+use super::{delimited, workbook};
+use crate::error::unknown;
+use crate::methods::Library;
+use crate::methods::game::Game;
+use crate::methods::node::{Data, Layer, Node, Origin};
+use crate::project::{TABLES, is_table};
+use crate::{Problem, Value};
+
+/// A table of up to this many rows has every unit in the tree, and so in the editor's forms.
+const ALL_IN_TREE: usize = 200;
+const CACHED: usize = 64;
+
+/// A mind's tables, each with the PATH of its PlanMethod.
+pub type Tables = Vec<(String, Arc<Table>)>;
+
+type Read = Result<Arc<Table>, Vec<Problem>>;
+
+/// Every preset and layer of a mind shares one reading of its table.
+#[derive(Debug, Default)]
+pub struct TableCache(Mutex<FxHashMap<Value, Read>>);
+
+/// Before a PATH into a unit is set, gives the unit an entry. Whether it exists is known only once the table is.
+pub fn make_room(tree: &mut Node, path: &str, origin: &Origin) {
+    let Some((plan, rest)) = path.split_once(".units.") else { return };
+    if let Some(units) = tree.at_mut(plan).and_then(|plan| plan.at_mut("units")?.table_mut()) {
+        let id = rest.split('.').next().unwrap_or(rest);
+        units
+            .entry(id.into())
+            .or_insert_with(|| Node { origin: origin.clone(), data: Data::Table(BTreeMap::new()) });
+    }
+}
+
+impl Library {
+    /// Reads the table of the PlanMethod at `plan`, and fills in its `units`. Gives what names a unit that is not in
+    /// the table to `lost`, with its PATH, and takes it out of the tree: deleting a row must not stop a reload.
+    pub(in crate::methods) fn attach_table(
+        &self,
+        (mind, game, vocabulary): (&str, &Game, &Arc<Vocabulary>),
+        (tree, plan): (&mut Node, &str),
+        mut lost: impl FnMut(&Origin, &str, String),
+    ) -> Read {
+        let table = self.table(mind, tree, tree.at(plan).unwrap_or(tree), game, vocabulary)?;
+        let missing =
+            table.acts.iter().filter(|(act, _)| tree.at("acts").and_then(|acts| acts.child(act)).is_none());
+        let missing = missing.map(|(act, &unit)| {
+            table.units[unit]
+                .place
+                .problem(Column::Actions, format!("this needs the Act `{act}`; add it to acts.lua"))
+        });
+        if let missing @ [_, ..] = &missing.collect::<Vec<_>>()[..] {
+            return Err(missing.to_vec());
+        }
+
+        let (prefix, mut named) = (format!("{plan}.units."), BTreeSet::new());
+        let mut lose =
+            |origin: &Origin, path: &str, id: &str| lost(origin, path, format!("the table has no unit {id}"));
+        keep_known(tree, &mut |path, origin| {
+            let Some(id) = path.strip_prefix(&prefix).and_then(|rest| rest.split('.').next()) else {
+                return true;
+            };
+            match table.units.get_index_of(id) {
+                Some(index) => drop(named.insert(index)),
+                None => lose(origin, path, id),
+            }
+            table.units.contains_key(id)
+        });
+        let Some(units) = tree.at_mut(plan).and_then(|plan| plan.at_mut("units")?.table_mut()) else {
+            return Ok(table);
+        };
+        units.retain(|id, entry| {
+            if !table.units.contains_key(id) {
+                entry.entries().for_each(|(key, it)| lose(&it.origin, &format!("{prefix}{id}.{key}"), id));
+            }
+            table.units.get_index_of(id).map(|index| named.insert(index)).is_some()
+        });
+        named.extend((0..table.units.len()).filter(|_| table.units.len() <= ALL_IN_TREE));
+        for (id, unit) in named.into_iter().filter_map(|index| table.units.get_index(index)) {
+            let origin = &unit.place.origin;
+            let mut entry = Node::new(&unit.settings().into_iter().collect(), origin);
+            units.remove(id).into_iter().for_each(|over| entry.merge(over));
+            units.insert(id.clone(), entry);
+        }
+        Ok(table)
+    }
+
+    fn table(&self, mind: &str, tree: &Node, plan: &Node, game: &Game, vocabulary: &Arc<Vocabulary>) -> Read {
+        let file =
+            plan.child("table").map(|name| self.find_table(mind, name)).transpose().map_err(|it| vec![it])?;
+        let settings =
+            ["kind", "encoding", "sheet", "rows"].map(|key| plan.child(key).map(Node::value).into());
+        let key = Value::List(
+            [file.into(), tree.text_at("observe.game").into()].into_iter().chain(settings).collect(),
+        );
+        let mut cache = self.tables.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.len() >= CACHED {
+            cache.clear();
+        }
+        let read = || {
+            let sheet = file.map(|file| self.sheet(file, plan)).transpose().map_err(|it| vec![it])?;
+            Table::new(vocabulary, &game.ids, sheet, plan.child("rows").map_or(&[], Node::items))
+                .map(Arc::new)
+        };
+        cache.entry(key).or_insert_with(read).clone()
+    }
+
+    /// In the mind's folder, in that of a mind which it extends or has its Method from, or from the project's root.
+    fn find_table(&self, mind: &str, named: &Node) -> Result<&str, Problem> {
+        let name = named.leaf().as_text().unwrap_or("").replace('\\', "/");
+        let minds = std::iter::successors(Some(mind), |mind| {
+            self.minds.get(*mind)?.parents.get("plan").map(String::as_str)
+        });
+        let written_in = named.origin.file.as_deref().filter(|_| named.origin.layer == Layer::Method);
+        let folders = minds.take(self.minds.len() + 1).map(|mind| format!("methods/{mind}/"));
+        let folders =
+            folders.chain(written_in.map(|file| file.replace("plan.lua", ""))).chain([String::new()]);
+        let tables = || self.sources.iter().map(|(file, _)| file).filter(|file| is_table(file));
+        let mut found =
+            folders.filter_map(|folder| tables().find(|file| file.strip_prefix(&folder) == Some(&name)));
+        found.next().ok_or_else(|| {
+            let beside = format!("methods/{mind}/");
+            named.origin.problem(match is_table(&format!("{beside}{name}")) {
+                true => unknown(
+                    &format!("table in {beside}:"),
+                    &name,
+                    tables().filter_map(|it| it.strip_prefix(&beside)),
+                ),
+                false => format!("`{name:.100}` is no table; save it as .{}", TABLES.join(", .")),
+            })
+        })
+    }
+
+    fn sheet(&self, file: &str, plan: &Node) -> Result<Sheet, Problem> {
+        let bytes = self.sources.bytes(file).unwrap_or_default();
+        let label = plan.text_at("encoding").unwrap_or("utf-8");
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            let message = format!("unknown encoding `{label:.60}`; expected one such as utf-8, gbk, big5, shift_jis or windows-1252");
+            plan.child("encoding").unwrap_or(plan).origin.problem(message)
+        })?;
+        let rows = match file.to_lowercase().ends_with(".xlsx") {
+            true => workbook::read(file, bytes, plan.text_at("sheet"))?,
+            false => delimited::read(file, bytes, encoding)?,
+        };
+        Ok(Sheet { file: file.into(), rows })
+    }
+}
+
+/// Drops each item of a list that is a PATH, or has one as its `path`, which is not known.
+fn keep_known(node: &mut Node, is_known: &mut impl FnMut(&str, &Origin) -> bool) {
+    match &mut node.data {
+        Data::Leaf(_) => {}
+        Data::Table(table) => table.values_mut().for_each(|item| keep_known(item, is_known)),
+        Data::List(items) => items.retain_mut(|item| {
+            keep_known(item, is_known);
+            item.leaf().as_text().or(item.text_at("path")).is_none_or(|path| is_known(path, &item.origin))
+        }),
+    }
+}

@@ -1,0 +1,108 @@
+-- A book is one monster's rows, joined to the definitions of their conditions and actions.
+
+local actions = require("rules.actions")
+local conditions = require("rules.conditions")
+local host = require("host")
+
+local books = {}
+
+--- By a monster's rows. A book follows from those and the scripts alone, so this is no agent's state.
+---@type table<table, Book>
+local bound = {}
+
+---@param definition ActionDefinition
+---@return string[]
+local function argument_names(definition)
+  local names = {}
+  for _, param in ipairs(definition.params or {}) do
+    table.insert(names, param.name)
+  end
+  return definition.arguments or names
+end
+
+---@param row RuleRow
+---@param order integer
+---@param book Book
+---@return RuleUnit
+local function bind_unit(row, order, book)
+  ---@type RuleUnit
+  local unit = { id = row.id, row = row, order = order, conditions = {}, events = {}, actions = {}, only_moves = true }
+  for place, call in ipairs(row.conditions) do
+    local definition = conditions[call.verb]
+    unit.conditions[place] = { definition = definition, params = call.params, key = call.key }
+    if definition.event then
+      table.insert(unit.events, unit.conditions[place])
+      book.listens[definition.event] = true
+    end
+    book.hits_kept_s = math.max(book.hits_kept_s, definition.reads_hits and call.params.ms / 1000 or -1)
+    for _, side in ipairs(call.params.box or {}) do
+      book.largest_box = math.max(book.largest_box, math.abs(side))
+    end
+  end
+  for place, call in ipairs(row.actions) do
+    local definition = actions[call.verb]
+    unit.only_moves = unit.only_moves and definition.moves == true
+    unit.actions[place] = {
+      definition = definition,
+      params = call.params,
+      arguments = argument_names(definition),
+      delay_s = call.delay_ms / 1000,
+      key = call.key,
+      place = place,
+      unit = unit,
+    }
+  end
+  return unit
+end
+
+---@param rows RuleRows
+---@return Book
+local function bind(rows)
+  local book = { key = rows.key, units = {}, by_id = {}, listens = {}, hits_kept_s = -1, largest_box = 0 }
+  for order, row in ipairs(rows.units) do
+    book.units[order] = bind_unit(row, order, book)
+    book.by_id[row.id] = book.units[order]
+  end
+  bound[rows] = book
+  return book
+end
+
+---@param agent Agent
+---@param method live.RulesPlanMethod
+---@return Book
+function books.of(agent, method)
+  local monster = agent.self.monster
+  local rows = method.units_of(monster)
+  if rows.key ~= agent.plan.book and not rows.units[1] then
+    host.warn("the rule table has no row for the monster " .. tostring(monster) .. ", so it does nothing")
+  end
+  return bound[rows] or bind(rows)
+end
+
+--- Notes an action in a way that still finds it after the table has been edited.
+---@param mark ActionMark
+---@param action RuleAction
+function books.mark(mark, action)
+  mark.action, mark.key, mark.of = action.place, action.key, #action.unit.actions
+end
+
+--- The action that says the same, wherever it has moved to, or else the one that was edited in its place.
+---@param book Book
+---@param id string
+---@param mark ActionMark
+---@return RuleAction?
+function books.find_action(book, id, mark)
+  local all = book.by_id[id] and book.by_id[id].actions or {}
+  local in_place = all[mark.action]
+  if in_place and in_place.key == mark.key then
+    return in_place
+  end
+  for _, action in ipairs(all) do
+    if action.key == mark.key then
+      return action
+    end
+  end
+  return #all == mark.of and in_place or nil
+end
+
+return books

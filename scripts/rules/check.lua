@@ -1,0 +1,141 @@
+-- Checks the units that are on, and fires those that hold.
+
+local host = require("host")
+local moves = require("rules.moves")
+local news = require("rules.news")
+local units = require("rules.units")
+
+local check = {}
+
+local NEVER = -1
+-- Keeps rounding from making eight frames of 25 ms fall short of 200.
+local INSTANT_S = 1e-9
+
+--- The interval is read now, and not when the unit fired, so an edit shows at once.
+---@param agent Agent
+---@param state UnitState
+---@param settings UnitSettings
+---@return boolean
+local function is_ready(agent, state, settings)
+  if state.waits_from_s == NEVER or settings.once then
+    return state.waits_from_s == NEVER
+  end
+  local interval_s = (settings.interval_ms + state.spread * settings.spread_ms) / 1000
+  return agent.plan.has_left_combat or agent.now_s - state.waits_from_s + INSTANT_S >= interval_s
+end
+
+--- The place of the first condition that does not hold.
+---@param agent Agent
+---@param unit RuleUnit
+---@param state UnitState
+---@param method live.RulesPlanMethod
+---@param heard table<number, boolean>? The events that have come. With none given, they count as holding.
+---@return integer?
+local function first_unmet(agent, unit, state, method, heard)
+  for place, condition in ipairs(unit.conditions) do
+    local holds = condition.definition.holds
+    if holds and not holds(agent, condition.params, method, state, condition.key) then
+      return place
+    elseif not holds and heard and not heard[condition.key] then
+      return place
+    end
+  end
+  return nil
+end
+
+--- A move gives way to one of higher priority, or to any once its own reasons have gone.
+---@param agent Agent
+---@param book Book
+---@param unit RuleUnit
+---@param method live.RulesPlanMethod
+---@return boolean
+local function may_move(agent, book, unit, method)
+  local mover = book.by_id[agent.plan.mover]
+  if not mover or units.settings(unit, method).priority > units.settings(mover, method).priority then
+    return true
+  end
+  for _, state in ipairs(agent.lists.active) do
+    if state.unit == mover.id then
+      return state.fired_at_s < agent.now_s and first_unmet(agent, mover, state, method) ~= nil
+    end
+  end
+  return true
+end
+
+---@param agent Agent
+---@param state UnitState
+---@param settings UnitSettings
+local function begin_interval(agent, state, settings)
+  state.waits_from_s, state.spread = agent.now_s, settings.spread_ms > 0 and host.random() or 0
+end
+
+---@param agent Agent
+---@param book Book
+---@param held HeldUnit
+---@param method live.RulesPlanMethod
+local function fire(agent, book, held, method)
+  local unit, state, settings = held.unit, held.state, units.settings(held.unit, method)
+  if unit.only_moves and not may_move(agent, book, unit, method) then
+    state.held, state.aged = "moving", state.aged + 1
+    return
+  end
+  begin_interval(agent, state, settings)
+  if settings.chance < 100 and host.random() * 100 >= settings.chance then
+    state.held, state.aged = "chance", state.aged + 1
+    return
+  end
+
+  state.held, state.aged, state.fired_at_s, state.lost_hp = false, 0, agent.now_s, agent.vars.lost_hp
+  news.mark(agent, unit, state, method)
+  if unit.only_moves then
+    moves.take_turn(agent, unit)
+  else
+    table.insert(agent.lists.run_list, { unit = unit.id, priority = held.priority })
+  end
+end
+
+---@param a HeldUnit
+---@param b HeldUnit
+---@return boolean
+local function goes_first(a, b)
+  if a.priority ~= b.priority then
+    return a.priority > b.priority
+  end
+  return a.unit.order < b.unit.order
+end
+
+--- No unit's conditions depend on another's being checked, so only those that hold need sorting.
+---@param agent Agent
+---@param book Book
+---@param method live.RulesPlanMethod
+---@param is_busy boolean Whether the run list has work.
+function check.all(agent, book, method, is_busy)
+  if is_busy and not method.move_while_busy then
+    return
+  end
+  local plan, holding = agent.plan, nil
+  for _, state in ipairs(agent.lists.active) do
+    local unit = book.by_id[state.unit]
+    local settings = units.settings(unit, method)
+    local has_turn = state.on_at < plan.thinks and unit.id ~= plan.mover and (unit.only_moves or not is_busy)
+    if has_turn and is_ready(agent, state, settings) then
+      local unmet = first_unmet(agent, unit, state, method, unit.events[1] and news.take(agent, unit))
+      if unmet then
+        state.held, state.aged = unmet, state.aged + 1
+      else
+        holding = holding or {}
+        table.insert(holding, { unit = unit, state = state, priority = settings.priority + state.aged })
+      end
+    end
+  end
+  plan.has_left_combat = plan.has_left_combat and is_busy
+
+  if holding then
+    table.sort(holding, goes_first)
+    for _, held in ipairs(holding) do
+      fire(agent, book, held, method)
+    end
+  end
+end
+
+return check

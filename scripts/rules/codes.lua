@@ -1,0 +1,23 @@
+-- The sets of codes that a cell may use, each by its number, its name or another spelling.
+
+---@type table<string, table<string, Code>>
+return {
+  cmp = {
+    less = { id = 1, also = { "<" }, says = "below" },
+    greater = { id = 2, also = { ">" }, says = "above" },
+    equal = { id = 3, also = { "=", "==" }, says = "exactly" },
+  },
+  hit_type = { any = { id = -1, says = "any type" }, melee = { id = 1 }, spell = { id = 2 }, ranged = { id = 3 } },
+  element = {
+    any = { id = -1, says = "any element" },
+    none = { id = 0, says = "no element" },
+    fire = { id = 1 },
+    light = { id = 3 },
+    dark = { id = 4 },
+  },
+  queued = {
+    no = { id = 0, also = { "false" }, says = "not queued" },
+    yes = { id = 1, also = { "true", "queued" } },
+  },
+  target_type = require("rules.targets"),
+}

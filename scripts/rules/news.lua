@@ -1,0 +1,166 @@
+-- What has happened to a monster: events that its units have yet to see, the hits that it took, and the hp that it lost.
+
+local around = require("rules.around")
+local codes = require("rules.codes")
+local observer = require("observer")
+local units = require("rules.units")
+
+local news = {}
+
+local MOST_HITS = 8192
+
+---@param agent Agent
+---@param id string
+---@param key number
+---@return state.lists.news?
+local function waiting(agent, id, key)
+  for _, item in ipairs(agent.lists.news) do
+    if item.unit == id and item.key == key then
+      return item
+    end
+  end
+  return nil
+end
+
+--- Keeps an event for each unit that is on and has a condition that it matches.
+---@param agent Agent
+---@param book Book
+---@param event string
+---@param detail any
+---@param method live.RulesPlanMethod
+function news.tell(agent, book, event, detail, method)
+  if not book.listens[event] then
+    return
+  end
+  for _, state in ipairs(agent.lists.active) do
+    for _, condition in ipairs(book.by_id[state.unit].events) do
+      local definition = condition.definition
+      local count = definition.event == event and definition.count(agent, condition.params, method, detail) or 0
+      local item = count > 0 and waiting(agent, state.unit, condition.key)
+      if item then
+        item.count = item.count + count
+      elseif count > 0 then
+        table.insert(agent.lists.news, { unit = state.unit, key = condition.key, count = count })
+      end
+    end
+  end
+end
+
+local NOTHING = table.freeze({})
+
+--- Shows a unit one event for each of its conditions that has any waiting.
+---@param agent Agent
+---@param unit RuleUnit
+---@return table<number, boolean> heard By the condition's key.
+function news.take(agent, unit)
+  if not agent.lists.news[1] then
+    return NOTHING
+  end
+  local heard = {}
+  units.keep(agent.lists.news, function(item)
+    if item.unit == unit.id then
+      heard[item.key], item.count = true, item.count - 1
+    end
+    return item.count > 0
+  end)
+  return heard
+end
+
+---@param agent Agent
+---@param book Book
+---@param method live.RulesPlanMethod
+function news.look_for_deaths(agent, book, method)
+  if book.listens.death and agent.deaths ~= agent.plan.deaths_known then
+    news.tell(agent, book, "death", agent.plan.deaths_known, method)
+    agent.plan.deaths_known = agent.deaths
+  end
+end
+
+---@param agent Agent
+function news.count_lost_hp(agent)
+  local plan, hp = agent.plan, agent.self.hp
+  if hp and hp ~= plan.last_hp then
+    agent.vars.lost_hp = agent.vars.lost_hp + math.max(0, plan.last_hp - hp)
+    plan.last_hp = hp
+  end
+end
+
+--- A game may send a code's name in place of its number.
+---@param set table<string, Code>
+---@param given any
+---@return number
+local function code(set, given)
+  return tonumber(given) or set[given or ""] and set[given].id or 0
+end
+
+---@param agent Agent
+---@param book Book
+---@param event Message
+local function keep_hit(agent, book, event)
+  local hits, data = agent.lists.hits, event.data
+  while hits[1] and (agent.now_s - hits[1].at_s > book.hits_kept_s + 1e-9 or #hits >= MOST_HITS) do
+    table.remove(hits, 1)
+  end
+  local type, element = code(codes.hit_type, data.type), code(codes.element, data.element)
+  table.insert(hits, { at_s = agent.now_s, type = type, element = element, amount = tonumber(data.amount) or 0 })
+end
+
+---@param agent Agent
+---@param book Book
+---@param event Message
+---@param method live.RulesPlanMethod
+function news.hear_hit(agent, book, event, method)
+  if event.is_target and book.hits_kept_s >= 0 then
+    keep_hit(agent, book, event)
+  elseif event.is_source and not event.is_target and book.listens.hit_enemy then
+    -- One that the blow has done away with is taken to have been an enemy.
+    local victim = observer.target_of(event)
+    if not victim or not around.is_ally(agent, victim) then
+      news.tell(agent, book, "hit_enemy", tostring(event.data.skill), method)
+    end
+  end
+end
+
+--- What others have lost is counted from birth, and then from each firing.
+---@param agent Agent
+---@param unit RuleUnit
+---@param state UnitState
+---@param method live.RulesPlanMethod
+function news.mark(agent, unit, state, method)
+  for _, condition in ipairs(unit.conditions) do
+    local mark = condition.definition.mark
+    if mark then
+      mark(agent, condition.params, method, state, condition.key)
+    end
+  end
+end
+
+---@param agent Agent
+---@param book Book
+---@param method live.RulesPlanMethod
+function news.begin(agent, book, method)
+  news.count_lost_hp(agent)
+  for _, states in ipairs({ agent.lists.active, agent.lists.resting }) do
+    for _, state in ipairs(states) do
+      news.mark(agent, book.by_id[state.unit], state, method)
+    end
+  end
+end
+
+--- Drops what was kept for a condition that has been edited away.
+---@param agent Agent
+---@param book Book
+function news.fit(agent, book)
+  for _, rows in ipairs({ agent.lists.news, agent.lists.marks }) do
+    units.keep(rows, function(row)
+      for _, condition in ipairs(book.by_id[row.unit] and book.by_id[row.unit].conditions or NOTHING) do
+        if condition.key == row.key then
+          return true
+        end
+      end
+      return false
+    end)
+  end
+end
+
+return news

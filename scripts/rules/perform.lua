@@ -1,0 +1,103 @@
+-- Carries out one action, as an Act if it is one that the game sees.
+
+local actor = require("actor")
+local beside = require("beside")
+local books = require("rules.books")
+local host = require("host")
+
+local perform = {}
+
+--- So many Acts may run beside the main one. A game that never says when they are done would pile them up.
+local MOST_BESIDE = 32
+
+--- Whether another Act can start, once the oldest has made way if it must. One that is new has yet to reach the game.
+---@param agent Agent
+---@return boolean
+function perform.make_room(agent)
+  beside.sweep(agent)
+  local acts = agent.lists.beside
+  if #acts < MOST_BESIDE then
+    return true
+  end
+  for _, act in ipairs(acts) do
+    if not act.is_move and act.started_s < agent.now_s then
+      return actor.stop(agent, act --[[@as AgentAct]], "interrupted")
+    end
+  end
+  return false
+end
+
+--- The Act that moves the monster, if one is under way.
+---@param agent Agent
+---@return AgentAct?
+function perform.moving(agent)
+  for _, act in ipairs(agent.lists.beside) do
+    if act.is_move and act.name then
+      return act --[[@as AgentAct]]
+    end
+  end
+  return nil
+end
+
+---@param agent Agent
+---@return boolean is_still
+function perform.stop_moving(agent)
+  local act = perform.moving(agent)
+  return not act or actor.stop(agent, act, "interrupted")
+end
+
+--- Between asking to die and being dead there is a frame or more.
+---@param agent Agent
+---@param book Book
+---@return boolean
+local function is_dying(agent, book)
+  for _, act in ipairs(agent.lists.beside) do
+    local action = act.name and books.find_action(book, act.unit, act)
+    if action and action.definition.is_final then
+      return true
+    end
+  end
+  return false
+end
+
+---@param agent Agent
+---@param action RuleAction
+---@param reason string
+local function skip(agent, action, reason)
+  if agent.watched then
+    host.trace("act", "refuse", { name = action.definition.act, why = { reason = reason, unit = action.unit.id } })
+  end
+end
+
+---@param agent Agent
+---@param book Book
+---@param action RuleAction
+---@param is_queued boolean Whether it is the main Act, which the run list waits for.
+---@param method live.RulesPlanMethod
+---@param methods Methods
+function perform.action(agent, book, action, is_queued, method, methods)
+  local definition, params = action.definition, action.params
+  if definition.perform then
+    definition.perform(agent, params, book, method, methods)
+  end
+  if not definition.act then
+    return
+  elseif params.skill and is_dying(agent, book) then
+    return skip(agent, action, "dying")
+  end
+  local target = definition.aim and definition.aim(agent, params, book, method, methods)
+  if params.target_type and not target then
+    return skip(agent, action, "no_target")
+  elseif definition.moves then
+    perform.stop_moving(agent)
+  end
+
+  local act = is_queued and agent.act or beside.add(agent, methods)
+  books.mark(act, action)
+  act.unit, act.skill = action.unit.id, params.skill and tostring(params.skill) or false
+  act.is_move, act.is_on_self = definition.moves == true, target == "self"
+  local why = agent.watched and { unit = act.unit } or nil
+  actor.begin(agent, act, definition.act, target ~= "self" and target --[[@as Memory]] or false, "action", methods, why)
+end
+
+return perform

@@ -1,0 +1,172 @@
+-- The run list: the units that have fired, each of which is the Plan in its turn.
+
+local actor = require("actor")
+local aggro = require("aggro")
+local books = require("rules.books")
+local perform = require("rules.perform")
+local plans = require("plans")
+local timers = require("rules.timers")
+local units = require("rules.units")
+
+local run_list = {}
+
+local INSTANT_S = 1e-9
+
+---@param agent Agent
+---@return boolean
+function run_list.has_work(agent)
+  return (agent.plan.name or agent.act.name or agent.lists.run_list[1]) and true or false
+end
+
+--- When the hate list has emptied, nothing that the fight set going may go on.
+---@param agent Agent
+---@param drops_plan boolean Not for a unit that has cleared the list itself, and has more to do.
+function run_list.end_combat_if_over(agent, drops_plan)
+  local plan, vars = agent.plan, agent.vars
+  if not vars.in_combat or aggro.count_threats() > 0 then
+    return
+  end
+  vars.in_combat, vars.target, plan.has_left_combat, plan.mover = false, false, true, false
+  agent.lists.timers, agent.lists.run_list = {}, {}
+  perform.stop_moving(agent)
+  if drops_plan then
+    plans.drop(agent, "left_combat")
+  end
+end
+
+---@param agent Agent
+---@param book Book
+---@param action RuleAction
+---@param repeats integer How many times it has been done already.
+---@param method live.RulesPlanMethod
+---@param methods Methods
+local function do_unqueued(agent, book, action, repeats, method, methods)
+  perform.action(agent, book, action, false, method, methods)
+  if action.params.gap_ms and repeats + 1 < (action.params.count or 1) then
+    timers.set(agent, action, repeats + 1)
+  end
+end
+
+---@param agent Agent
+---@param book Book
+---@param method live.RulesPlanMethod
+---@param methods Methods
+function run_list.fire_timers(agent, book, method, methods)
+  -- A repeat with no gap is due at once, so only as many fire as there were.
+  for _ = 1, timers.is_one_due(agent) and #agent.lists.timers or 0 do
+    if not timers.is_one_due(agent) or not perform.make_room(agent) then
+      return
+    end
+    local action, repeats = timers.take(agent, book)
+    do_unqueued(agent, book, action, repeats, method, methods)
+    run_list.end_combat_if_over(agent, true)
+  end
+end
+
+--- Takes the running unit one action further.
+---@param agent Agent
+---@param book Book
+---@param unit RuleUnit
+---@param method live.RulesPlanMethod
+---@param methods Methods
+---@return boolean goes_on Not if it has to wait.
+local function step(agent, book, unit, method, methods)
+  local plan = agent.plan
+  if plan.repeats > 0 then
+    if agent.now_s + INSTANT_S >= plan.repeat_at_s then
+      plan.repeats = plan.repeats - 1
+      perform.action(agent, book, unit.actions[plan.action], true, method, methods)
+    end
+    return false
+  end
+
+  local action = unit.actions[plan.action + 1]
+  if not action then
+    plans.drop(agent, "success")
+    return true
+  elseif action.definition.act and not perform.make_room(agent) then
+    return false
+  end
+  books.mark(plan, action)
+  if action.delay_s > 0 then
+    timers.set(agent, action, 0)
+  elseif action.params.queued == 1 then
+    perform.action(agent, book, action, true, method, methods)
+    plan.repeats = agent.act.name and math.max(0, (action.params.count or 1) - 1) or 0
+  else
+    do_unqueued(agent, book, action, 0, method, methods)
+    run_list.end_combat_if_over(agent, false)
+  end
+  return true
+end
+
+---@param agent Agent
+---@param book Book
+local function start_next(agent, book)
+  local plan, entry = agent.plan, table.remove(agent.lists.run_list, 1)
+  local note = book.by_id[entry.unit].row.note
+  local why = agent.watched and { note = note, priority = entry.priority, again = plan.last_unit == entry.unit } or nil
+  plans.start(agent, entry.unit, false, "conditions_hold", why)
+  plan.action, plan.repeats, plan.last_unit = 0, 0, entry.unit
+end
+
+--- Does the list in order, until it is empty or a queued cast is under way.
+---@param agent Agent
+---@param book Book
+---@param method live.RulesPlanMethod
+---@param methods Methods
+function run_list.work(agent, book, method, methods)
+  while not agent.act.name do
+    local running = agent.plan.name
+    if running and not book.by_id[running] then
+      plans.drop(agent, "removed")
+    elseif running and not step(agent, book, book.by_id[running], method, methods) then
+      return
+    elseif not running and agent.lists.run_list[1] then
+      start_next(agent, book)
+    elseif not running then
+      return
+    end
+  end
+end
+
+--- The gap before a queued cast is repeated counts from its end.
+---@param agent Agent
+---@param book Book
+function run_list.act_ended(agent, book)
+  local plan = agent.plan
+  if agent.act.lane == 0 and plan.name and plan.repeats > 0 then
+    plan.repeat_at_s = agent.now_s + book.by_id[plan.name].actions[plan.action].params.gap_ms / 1000
+  end
+end
+
+--- After an edit, nothing goes on that its row no longer asks for.
+---@param agent Agent
+---@param book Book
+function run_list.fit(agent, book)
+  local plan = agent.plan
+  timers.fit(agent, book)
+  units.keep(agent.lists.run_list, function(entry)
+    return book.by_id[entry.unit]
+  end)
+  for _, act in ipairs(agent.lists.beside) do
+    if act.name and act.unit and not books.find_action(book, act.unit, act) then
+      actor.stop(agent, act --[[@as AgentAct]], "removed")
+    end
+  end
+
+  if plan.name and not book.by_id[plan.name] then
+    plans.drop(agent, "removed")
+  elseif plan.name and plan.action > 0 then
+    local action = books.find_action(book, plan.name, plan)
+    if action then
+      books.mark(plan, action)
+      plan.repeats = math.min(plan.repeats, math.max(0, (action.params.count or 1) - 1))
+    else
+      -- Which of the rest have been done cannot be told any more.
+      plans.drop(agent, "removed")
+    end
+  end
+end
+
+return run_list

@@ -1,0 +1,81 @@
+-- Delayed actions. A timer blocks nothing, and fires even if its unit has since been switched off.
+
+local books = require("rules.books")
+local host = require("host")
+
+local timers = {}
+
+local MOST_TIMERS = 1024
+local INSTANT_S = 1e-9
+
+---@param timer state.lists.timers
+---@param action RuleAction
+local function time(timer, action)
+  books.mark(timer, action)
+  timer.due_s = timer.set_at_s + (timer.repeats > 0 and action.params.gap_ms / 1000 or action.delay_s)
+end
+
+--- The list is kept in the order in which they are due.
+---@param agent Agent
+---@param timer state.lists.timers
+local function insert(agent, timer)
+  local all = agent.lists.timers
+  local place = #all + 1
+  while place > 1 and all[place - 1].due_s > timer.due_s + INSTANT_S do
+    place = place - 1
+  end
+  table.insert(all, place, timer)
+  agent.plan.next_timer_s = all[1].due_s
+end
+
+---@param agent Agent
+---@param action RuleAction
+---@param repeats integer How many times it has been done already.
+function timers.set(agent, action, repeats)
+  if #agent.lists.timers >= MOST_TIMERS then
+    host.warn(
+      ("unit %s is not given its timer, since %d are waiting; has it an interval?"):format(action.unit.id, MOST_TIMERS)
+    )
+    return
+  end
+  local timer = host.new_row("timers")
+  timer.unit, timer.set_at_s, timer.repeats = action.unit.id, agent.now_s, repeats
+  time(timer, action)
+  insert(agent, timer)
+end
+
+---@param agent Agent
+---@return boolean
+function timers.is_one_due(agent)
+  local plan = agent.plan
+  return agent.now_s + INSTANT_S >= plan.next_timer_s and agent.lists.timers[1] ~= nil
+end
+
+--- Takes the one that is due first off the list.
+---@param agent Agent
+---@param book Book
+---@return RuleAction action
+---@return integer repeats
+function timers.take(agent, book)
+  local all = agent.lists.timers
+  local timer = table.remove(all, 1)
+  agent.plan.next_timer_s = all[1] and all[1].due_s or 0
+  return book.by_id[timer.unit].actions[timer.action], timer.repeats
+end
+
+--- After an edit, a timer does what its action says now, after the delay that it has now. If that has gone, so has it.
+---@param agent Agent
+---@param book Book
+function timers.fit(agent, book)
+  local waiting = table.clone(agent.lists.timers)
+  table.clear(agent.lists.timers)
+  for _, timer in ipairs(waiting) do
+    local action = books.find_action(book, timer.unit, timer)
+    if action and (timer.repeats == 0 or timer.repeats < (action.params.count or 0)) then
+      time(timer, action)
+      insert(agent, timer)
+    end
+  end
+end
+
+return timers

@@ -1,0 +1,120 @@
+---@meta _
+-- What a studio writes to extend the rules planner, and what its scripts pass between them.
+
+--- One parameter of a condition or an action.
+---@class Param
+---@field name string
+--- `id` is one of the game's own, a number or a name. `box` is four numbers. `count` is a whole number.
+---@field type "number"|"count"|"ms"|"percent"|"id"|"code"|"label"|"box"
+---@field of? string # For a code, its set in codes.lua. For an id, its set in the game's `ids`.
+---@field open? boolean # A code may also be any other whole number.
+---@field optional? boolean # It and those after it may be left out.
+---@field default? number
+---@field rest? boolean # It takes all that are left, as a list.
+---@field says? string # What an optional one adds to the words when it is given, with `{}` for its value.
+
+---@class Code
+---@field id integer
+---@field also? string[] # Its other spellings.
+---@field says? string # Left out: its name.
+
+---@alias Pick fun(agent: Agent, p: table, book: Book, method: live.RulesPlanMethod, methods: Methods): Memory|"self"|false|nil
+
+--- An entry of scripts/rules/targets.lua.
+---@class TargetType: Code
+---@field pick Pick
+
+--- `key` tells it from the unit's other conditions.
+---@alias ConditionTest fun(agent: Agent, p: table, method: live.RulesPlanMethod, state: UnitState, key: number): any
+--- How many times an event has come about.
+---@alias EventCount fun(agent: Agent, p: table, method: live.RulesPlanMethod, detail: any): integer
+
+--- An entry of scripts/rules/conditions.lua.
+---@class ConditionDefinition
+---@field id? integer
+---@field params? Param[]
+---@field says string # For `hotwit show` and the editor, with `{name}` for each parameter.
+---@field holds? ConditionTest
+---@field event? "death"|"cast_finished"|"hit_enemy"
+---@field count? EventCount
+---@field reads_hits? boolean # `agent.lists.hits` keeps those of the last `ms`.
+---@field mark? ConditionTest # Called at birth, and whenever its unit fires.
+
+--- An entry of scripts/rules/actions.lua. With `gap_ms` and `count` it is repeated, and with `queued` waited for.
+---@class ActionDefinition
+---@field id? integer
+---@field params? Param[] # Those after the delay.
+---@field says string
+---@field perform? fun(agent: Agent, p: table, book: Book, method: live.RulesPlanMethod, methods: Methods)
+---@field act? string # The Act that it starts.
+---@field arguments? string[] # The parameters that its Operate gets. Left out: all.
+---@field aim? Pick # Its Act's target.
+---@field moves? boolean # A monster makes one move at a time.
+---@field is_final? boolean # Nothing is cast while it is under way.
+---@field switches? boolean # It switches its label on, or off.
+
+---@class UnitSettings
+---@field interval_ms number
+---@field spread_ms number
+---@field once boolean
+---@field priority number
+---@field chance number
+
+--- A row, as the host has read it.
+---@class RuleRow: UnitSettings
+---@field id string
+---@field note string
+---@field label string?
+---@field active boolean
+---@field conditions RuleCall[]
+---@field actions RuleCall[]
+
+---@class RuleCall
+---@field verb string
+---@field params table<string, any>
+---@field delay_ms number
+---@field key number # The same for as long as the verb and the parameters are.
+
+---@class RuleRows
+---@field key number # The same for as long as the rows are.
+---@field units RuleRow[]
+
+---@class live.RulesPlanMethod
+---@field units_of fun(monster: any): RuleRows
+
+--- One monster's rows, joined to their definitions.
+---@class Book
+---@field key number
+---@field units RuleUnit[]
+---@field by_id table<string|false, RuleUnit>
+---@field listens table<string, boolean> # The events that any of its conditions waits for.
+---@field hits_kept_s number # Below 0, none are.
+---@field largest_box number
+
+---@class RuleUnit
+---@field id string
+---@field row RuleRow
+---@field order integer
+---@field conditions RuleCondition[]
+---@field events RuleCondition[]
+---@field actions RuleAction[]
+---@field only_moves boolean
+
+---@class RuleCondition
+---@field definition ConditionDefinition
+---@field params table<string, any>
+---@field key number
+
+---@class RuleAction
+---@field definition ActionDefinition
+---@field params table<string, any>
+---@field arguments string[]
+---@field delay_s number
+---@field key number
+---@field place integer
+---@field unit RuleUnit
+
+---@alias UnitState state.lists.active
+---@alias HeldUnit { unit: RuleUnit, state: UnitState, priority: number }
+--- Anything with the fields `action`, `key` and `of`.
+---@alias ActionMark table
