@@ -25,8 +25,8 @@ globals:
   ALIVE: { property: read-only }
   AT: { property: read-only }
   BOXED: { property: read-only }
-  DEATHS: { property: read-only }
   DISTANCE: { property: read-only }
+  DOZED: { property: read-only }
   DT: { property: read-only }
   FACING: { property: read-only }
   FIRST_MEMORY: { property: read-only }

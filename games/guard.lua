@@ -25,7 +25,7 @@ return {
       properties = fighter,
       draw = { shape = "circle", color = "#f4f1e8", radius_m = 0.55, bar = "hp", bar_max = "max_hp" },
     },
-    thing = { help = "An entity of any other kind.", properties = fighter },
+    anything = { help = "An entity of any other kind.", properties = fighter },
   },
   events = { hit = "`source` has hit `target` for `amount`, with a `type`, an `element` and a `skill`." },
   operates = {

@@ -108,6 +108,22 @@ local function judge(agent, definition)
   return nil
 end
 
+--- Until when an Act needs no judging.
+---@param act AgentAct|state.lists.beside
+---@param acts live.Acts
+---@return number until_s
+function actor.steady_until(act, acts)
+  local definition = acts[act.name]
+  if not definition then
+    return act.name and 0 or math.huge
+  end
+  local is_idle = definition.after == "repeat" and act.waiting_for == 0
+  if act.outcome or is_idle or definition.done_when or definition.fail_when then
+    return 0
+  end
+  return act.started_s + math.min(definition.lasts_s or math.huge, definition.timeout_s or math.huge)
+end
+
 ---@param agent Agent
 ---@param acts live.Acts
 ---@return string? outcome

@@ -189,6 +189,19 @@ function observer.forget(agent, method)
   end
 end
 
+--- Until when no memory will fade or come to mind.
+---@param agent Agent
+---@param method live.ObserveMethod
+---@return number until_s
+function observer.steady_until(agent, method)
+  local until_s, now_s = math.huge, agent.now_s
+  for _, memory in ipairs(agent.memory) do
+    local ready_at_s = memory.ready_at_s > now_s and memory.ready_at_s or math.huge
+    until_s = math.min(until_s, ready_at_s, now_s + method.forget_s - memory.age_s)
+  end
+  return until_s
+end
+
 --- Remembers that an event happened and, if it gives its source away, the source.
 ---@param agent Agent
 ---@param event Message

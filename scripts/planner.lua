@@ -105,6 +105,14 @@ function planner.focus(agent, method)
   return focus and agent.plan.name and focus(agent, method) or nil
 end
 
+---@param agent Agent
+---@param method live.PlanMethod
+---@return number until_s
+function planner.steady_until(agent, method)
+  local steady_until = kinds[method.kind].steady_until
+  return steady_until and steady_until(agent, method) or 0
+end
+
 --- Tells the kind of an event as it happens, even between thinks.
 ---@param agent Agent
 ---@param event Message

@@ -31,8 +31,8 @@ cells! {
     RESULT = 15;
     /// A bit for each list that has rows.
     FILLED_LISTS = 16;
-    /// How many deaths the world has had.
-    DEATHS = 17;
+    /// How many thinks the agent has dozed through.
+    DOZED = 17;
     STATE = 18;
     FACTS = STATE + limits::STATE_FIELDS;
     /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.

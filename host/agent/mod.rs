@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of Lua, or of what any state field means.
 
+mod doze;
 pub mod exchange;
 mod gate;
 mod layout;
@@ -20,8 +21,10 @@ pub use layout::{Layout, column};
 pub use ledger::{Doing, Ledger, Output};
 pub use lists::Lists;
 pub use senses::{Look, believed_distance, blank_memory, sight};
+pub use survey::Viewer;
 pub use turn::{Draft, Turn};
 
+use self::doze::Doze;
 use crate::aggro::Threats;
 use crate::methods::Resolved;
 use crate::world::{Cell, Symbol};
@@ -72,6 +75,11 @@ pub struct Agent {
     pub last_turn: Nanos,
     pub last_think: Nanos,
     pub next_think: Nanos,
+    /// How many deaths the world had had at its last think.
+    #[serde(default)]
+    pub deaths_known: u64,
+    #[serde(default, skip_serializing_if = "Doze::is_idle")]
+    pub doze: Doze,
 }
 
 impl Agent {
@@ -92,6 +100,8 @@ impl Agent {
             last_turn: now,
             last_think: now,
             next_think: now,
+            deaths_known: 0,
+            doze: Doze::default(),
         }
     }
 
@@ -109,6 +119,7 @@ impl Agent {
     pub fn start_afresh(&mut self, layout: &Layout) {
         self.cells.iter_mut().zip(&layout.state).for_each(|(cell, &(_, start))| *cell = start);
         self.lists = Lists::default();
+        self.doze = Doze::default();
         self.data = None;
         self.threats.clear();
         self.inbox.clear();

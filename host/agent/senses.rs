@@ -1,6 +1,8 @@
 //! The bulk work of sensing: finding what is there, and copying it into memories.
 //! What to make of it is up to `scripts/observer.lua`.
 
+use serde::{Deserialize, Serialize};
+
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
 use crate::methods::shape::{Noticed, Shape as MindShape};
@@ -8,6 +10,7 @@ use crate::spatial::Shape;
 use crate::world::{Body, Cell, Herd, Place, Reach, Symbol, World};
 
 /// One use of a sense.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Look {
     /// Which of the mind's senses, in the order of their names. With none, it picks up every noticed kind.
     pub sense: Option<usize>,
@@ -19,7 +22,7 @@ pub struct Look {
 }
 
 /// The parts of a look that most do without.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Narrowing {
     /// In place of the range and the angle: its bounds along the facing, and across it.
     pub turned_box: Option<[[f32; 2]; 2]>,
@@ -129,6 +132,7 @@ impl Turn<'_> {
     /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
         let (shape, own, world) = (&*self.resolved.shape, self.body, self.world);
+        self.draft.may_doze = false;
         let (view, kinds) = (look.view(own), look.kinds(shape));
         let sightings = &mut self.draft.sightings;
         sightings.clear();

@@ -1,15 +1,17 @@
 //! Questions that are answered without filling Memory: how many are there, who they are, and who has died.
 
+use super::doze::Watch;
 use super::exchange::{self as at, Exchange};
 use super::senses::{Look, blank_memory, sight};
 use super::{Message, Turn};
-use crate::world::{Body, Cell, Place, Symbol};
+use crate::methods::shape::Shape;
+use crate::world::{Body, Cell, Place, Symbol, World};
 
-/// Something that the last survey found.
+/// Something that a survey found.
 #[derive(Clone, Copy)]
 pub struct Percept {
     distance_m: f32,
-    id: u64,
+    pub(super) id: u64,
     found: Found,
 }
 
@@ -20,13 +22,21 @@ enum Found {
     Dead(usize),
 }
 
-impl Turn<'_> {
-    fn each_living(&self, look: &Look, mut found: impl FnMut(Percept)) {
-        let (shape, view) = (&*self.resolved.shape, look.view(self.body));
-        for (_, herd_index, herd) in look.herds(shape, self.world) {
+/// Whoever is asking.
+#[derive(Clone, Copy)]
+pub struct Viewer<'a> {
+    pub world: &'a World,
+    pub body: &'a Body,
+    pub shape: &'a Shape,
+}
+
+impl<'a> Viewer<'a> {
+    fn each_living(self, look: &Look, mut found: impl FnMut(Percept)) {
+        let view = look.view(self.body);
+        for (_, herd_index, herd) in look.herds(self.shape, self.world) {
             herd.grid.visit(&view, |hit| {
                 let body = &herd.bodies[hit.key as usize];
-                if look.takes(self.world, self.body, body) && body.is_alive(shape.life) {
+                if look.takes(self.world, self.body, body) && body.is_alive(self.shape.life) {
                     let place = Place::new(herd_index, hit.key);
                     found(Percept { distance_m: hit.distance_m, id: body.id, found: Found::At(place) });
                 }
@@ -34,38 +44,80 @@ impl Turn<'_> {
         }
     }
 
-    /// How many living things are in view.
-    pub fn count(&self, look: &Look) -> usize {
+    pub(super) fn count(self, look: &Look) -> usize {
         let mut count = 0;
         self.each_living(look, |_| count += 1);
         count
     }
 
-    /// Lists the living things in view, nearest first, and gives how many there are.
-    pub fn survey(&mut self, look: &Look) -> usize {
-        let mut percepts = std::mem::take(&mut self.draft.percepts);
+    pub(super) fn survey_by_id(self, look: &Look, percepts: &mut Vec<Percept>) {
         percepts.clear();
         self.each_living(look, |percept| percepts.push(percept));
-        percepts.sort_unstable_by_key(|percept| (percept.distance_m.to_bits(), percept.id));
-        self.draft.percepts = percepts;
-        self.draft.percepts.len()
+        percepts.sort_unstable_by_key(|percept| percept.id);
     }
 
-    /// Lists those in view among the deaths after the first `known`, as they were when they died.
-    pub fn survey_deaths(&mut self, look: &Look, known: u64) -> usize {
-        let (shape, view) = (&*self.resolved.shape, look.view(self.body));
-        let seen = self.world.deaths.after(known).filter(|(_, death)| {
-            death.life == shape.life
-                && view.contains(death.body.pos)
-                && shape.noticing(death.kind).is_some_and(|noticed| look.kinds(shape).contains(&noticed))
+    /// Those in view among the deaths after the first `known`, as they were when they died.
+    pub(super) fn deaths(self, look: &'a Look, known: u64) -> impl Iterator<Item = Percept> {
+        let mut view = None;
+        let seen = self.world.deaths.after(known).filter(move |(_, death)| {
+            death.life == self.shape.life
+                && view.get_or_insert_with(|| look.view(self.body)).contains(death.body.pos)
+                && self
+                    .shape
+                    .noticing(death.kind)
+                    .is_some_and(|noticed| look.kinds(self.shape).contains(&noticed))
                 && look.takes(self.world, self.body, &death.body)
         });
-        self.draft.percepts.clear();
-        self.draft.percepts.extend(seen.map(|(index, death)| Percept {
+        seen.map(move |(index, death)| Percept {
             distance_m: self.body.distance_m(death.body.pos),
             id: death.body.id,
             found: Found::Dead(index),
-        }));
+        })
+    }
+
+    /// A percept's `id`, its `distance_m`, or one of its properties.
+    fn field(self, percept: &Percept, field: Symbol) -> Cell {
+        match (field, percept.found) {
+            (Symbol::ID, _) => Cell::number(percept.id as f64),
+            (Symbol::DISTANCE, _) => Cell::number(percept.distance_m.into()),
+            (_, Found::At(place)) => self.world.at(place).props.get(field),
+            (_, Found::Dead(index)) => self.world.deaths[index].body.props.get(field),
+        }
+    }
+
+    pub(super) fn fields(self, percepts: &'a [Percept], fields: &'a [Symbol]) -> impl Iterator<Item = Cell> {
+        percepts.iter().flat_map(move |percept| fields.iter().map(move |&field| self.field(percept, field)))
+    }
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn viewer(&self) -> Viewer<'a> {
+        Viewer { world: self.world, body: self.body, shape: &self.resolved.shape }
+    }
+
+    /// How many living things are in view.
+    pub fn count(&mut self, look: Look) -> usize {
+        let count = self.viewer().count(&look);
+        self.draft.watch(Watch::Count(look, count));
+        count
+    }
+
+    /// Lists the living things in view, nearest first, and gives how many there are.
+    pub fn survey(&mut self, look: Look) -> usize {
+        let (viewer, percepts) = (self.viewer(), &mut self.draft.percepts);
+        percepts.clear();
+        viewer.each_living(&look, |percept| percepts.push(percept));
+        percepts.sort_unstable_by_key(|percept| (percept.distance_m.to_bits(), percept.id));
+        self.draft.watch(Watch::Survey { look, fields: Vec::new(), ids: Vec::new(), values: Vec::new() });
+        self.draft.percepts.len()
+    }
+
+    /// Lists those in view who have died since the agent's last think.
+    pub fn survey_deaths(&mut self, look: Look) -> usize {
+        let viewer = self.viewer();
+        self.draft.percepts.clear();
+        self.draft.percepts.extend(viewer.deaths(&look, self.agent.deaths_known));
+        self.draft.watch(Watch::NoDeaths(look));
         self.draft.percepts.len()
     }
 
@@ -85,15 +137,12 @@ impl Turn<'_> {
         self.draft.percepts.len()
     }
 
-    /// A percept's `id`, its `distance_m`, or one of its properties.
-    pub fn perceive(&self, percept: usize, field: Symbol) -> Cell {
-        let Some(percept) = self.draft.percepts.get(percept) else { return Cell::NIL };
-        match (field, percept.found) {
-            (Symbol::ID, _) => Cell::number(percept.id as f64),
-            (Symbol::DISTANCE, _) => Cell::number(percept.distance_m.into()),
-            (_, Found::At(place)) => self.world.at(place).props.get(field),
-            (_, Found::Dead(index)) => self.world.deaths[index].body.props.get(field),
-        }
+    pub fn perceive(&mut self, percept: usize, field: Symbol) -> Cell {
+        let mut surveys = self.draft.doze.watches.iter_mut().rev();
+        let read = surveys
+            .find_map(|watch| if let Watch::Survey { fields, .. } = watch { Some(fields) } else { None });
+        read.into_iter().filter(|read| !read.contains(&field)).for_each(|read| read.push(field));
+        self.draft.percepts.get(percept).map_or(Cell::NIL, |percept| self.viewer().field(percept, field))
     }
 
     /// Makes or refreshes the memory of a living percept.
@@ -116,8 +165,10 @@ impl Turn<'_> {
     }
 
     /// Refreshes a memory wherever its thing is, and gives whether that is there and alive.
-    pub fn follow(&self, exchange: &mut Exchange<'_>, memory: usize) -> bool {
-        let place = exchange.entity(memory).and_then(|id| self.world.place(id));
+    pub fn follow(&mut self, exchange: &mut Exchange<'_>, memory: usize) -> bool {
+        let id = exchange.entity(memory);
+        id.into_iter().for_each(|id| self.draft.watch(Watch::Alive(id)));
+        let place = id.and_then(|id| self.world.place(id));
         let seen = place.filter(|&place| self.glimpse(exchange, place).is_some());
         seen.is_some_and(|place| self.world.at(place).is_alive(self.resolved.shape.life))
     }
@@ -134,6 +185,7 @@ impl Turn<'_> {
             }
             place.is_some()
         });
+        threats.iter().for_each(|(id, _)| self.draft.watch(Watch::Alive(id)));
         self.draft.threats = threats;
         exchange.cells[at::RESULT] = Cell::number((gone - at::GONE) as f64);
         seen - at::SEEN

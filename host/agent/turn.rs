@@ -2,6 +2,7 @@
 
 use rand_pcg::Pcg32;
 
+use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, Sighting, believed_distance};
 use super::survey::Percept;
@@ -35,7 +36,11 @@ pub struct Draft {
     /// The lists that the scripts have touched: each one's index, and where it ends in `rows`.
     lists: Vec<(usize, usize)>,
     rows: Vec<Cell>,
-    pub(super) percepts: Vec<Percept>,
+    /// What the turn has gone by and, if the scripts have asked to doze, until when.
+    pub doze: Doze,
+    /// Not if it has looked, drawn a random number, or asked a great many questions.
+    pub may_doze: bool,
+    pub percepts: Vec<Percept>,
     pub(super) sightings: Vec<Sighting>,
 }
 
@@ -56,8 +61,22 @@ impl Default for Draft {
             warnings: Vec::new(),
             lists: Vec::new(),
             rows: Vec::new(),
+            doze: Doze::default(),
+            may_doze: true,
             percepts: Vec::new(),
             sightings: Vec::new(),
+        }
+    }
+}
+
+/// Putting more questions again would cost about as much as thinking.
+const MOST_WATCHES: usize = 64;
+
+impl Draft {
+    pub(super) fn watch(&mut self, watch: Watch) {
+        self.may_doze &= self.doze.watches.len() < MOST_WATCHES;
+        if self.may_doze {
+            self.doze.watches.push(watch);
         }
     }
 }
@@ -101,6 +120,8 @@ impl Turn<'_> {
         draft.lists.clear();
         draft.rows.clear();
         draft.percepts.clear();
+        draft.doze.watches.clear();
+        (draft.doze.until, draft.doze.reads_globals, draft.may_doze) = (0, false, true);
 
         let flags = [
             (self.think_due, flag::THINK_DUE),
@@ -115,7 +136,7 @@ impl Turn<'_> {
         cells[at::NOW] = Cell::number(seconds(self.now));
         cells[at::DT] = Cell::number(seconds(self.now.saturating_sub(agent.last_think)));
         cells[at::FILLED_LISTS] = Cell::number(agent.lists.filled().into());
-        cells[at::DEATHS] = Cell::number(self.world.deaths.total() as f64);
+        cells[at::DOZED] = Cell::number(agent.doze.skipped.into());
         cells[at::PLAN] = Cell::name(agent.doing.plan);
         cells[at::ACT] = Cell::name(agent.doing.act);
         at::write_pos(cells, at::POS, self.body.pos);
@@ -146,7 +167,7 @@ impl Turn<'_> {
     pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
         let layout = &self.resolved.shape.layout;
         let memory_cells = self.exchange(cells).count() * layout.columns.len();
-        let (agent, draft) = (&mut *self.agent, &mut *self.draft);
+        let (viewer, agent, draft) = (self.viewer(), &mut *self.agent, &mut *self.draft);
         agent.cells.clear();
         agent.cells.reserve_exact(layout.state.len() + memory_cells);
         agent.cells.extend_from_slice(&cells[at::STATE..][..layout.state.len()]);
@@ -157,6 +178,7 @@ impl Turn<'_> {
         }
         layout.compact(agent);
 
+        draft.may_doze &= agent.random == draft.random;
         agent.random = draft.random.clone();
         agent.doing.copy_from(&draft.doing);
         agent.lessons.clone_from(&draft.lessons);
@@ -166,8 +188,16 @@ impl Turn<'_> {
         }
         agent.inbox.clear();
         agent.last_turn = self.now;
+        agent.doze.until = 0;
         if thought {
-            agent.last_think = self.now;
+            (agent.last_think, agent.deaths_known, agent.doze.skipped) =
+                (self.now, self.world.deaths.total(), 0);
+        }
+        if thought && draft.doze.until > self.now && draft.may_doze {
+            draft.doze.note_answers(viewer, &mut draft.percepts);
+            draft.doze.reads_globals |= viewer.shape.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));
+            (draft.doze.globals_version, draft.doze.skipped) = (self.world.globals_version, 0);
+            std::mem::swap(&mut agent.doze, &mut draft.doze);
         }
     }
 

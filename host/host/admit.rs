@@ -36,29 +36,27 @@ impl Host {
             if let Some(facing) = entity.facing.and_then(|facing| Vec3::from(facing).try_normalize()) {
                 body.facing = facing.into();
             }
-            props
-                .by_ref()
-                .take(entity.props.iter().len())
-                .for_each(|&(name, cell)| body.props.set(name, cell));
+            let own = props.by_ref().take(entity.props.iter().len());
+            let has_changed =
+                own.filter(|&&(name, cell)| body.props.set(name, cell)).count() > 0 || rare.is_some();
             if let Some((rare, (_, casting))) = rare {
                 self.admit_rare(entity.id, place, rare, casting.as_ref(), before);
             }
             if lived != 0 {
                 self.note_deaths(place, lived);
             }
-            if may_die {
-                self.roster
-                    .seats
-                    .get_index_of(&entity.id)
-                    .into_iter()
-                    .for_each(|index| self.follow_life(index));
+            if has_changed && let Some(index) = self.roster.seats.get_index_of(&entity.id) {
+                self.roster.seats[index].agent.doze.until = 0;
+                self.follow_life(index);
             }
         }
         for &id in &frame.remove {
             self.dismiss(id, "removed");
             self.world.remove(id);
         }
-        checked.globals.iter().for_each(|&(name, cell)| self.world.globals.set(name, cell));
+        if checked.globals.iter().filter(|&&(name, cell)| self.world.globals.set(name, cell)).count() > 0 {
+            self.world.globals_version = self.world.globals_version.wrapping_add(1);
+        }
         if let Some(walls) = &frame.walls {
             self.world.walls = Walls::new(walls.clone());
         }
@@ -122,6 +120,7 @@ impl Host {
             working: Vec::new(),
         };
         seat.agent.next_think = before + phase(self.clock.spawned, seat.think_interval(resolved));
+        seat.agent.deaths_known = self.world.deaths.total();
         self.clock.spawned += 1;
         self.roster.add(id, seat);
     }
@@ -166,7 +165,7 @@ impl Host {
         agent.start_afresh(layout);
         agent.cells.truncate(layout.state.len());
         if alive {
-            agent.last_think = self.clock.now;
+            (agent.last_think, agent.deaths_known) = (self.clock.now, self.world.deaths.total());
         } else {
             agent.inbox.push(Message::Died);
         }

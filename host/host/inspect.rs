@@ -38,6 +38,8 @@ pub struct Inspection {
     pub target: Option<u64>,
     /// The Operates under way, each with its `op` and `name`.
     pub operates: Vec<Fields>,
+    /// How many thinks have been skipped since its last, because they would have changed nothing.
+    pub dozed: u32,
     /// Its planner's variables.
     pub vars: Fields,
     /// The state that the scripts keep of its Plan and Act, such as `plan.reason` and `act.started_s`.
@@ -122,6 +124,7 @@ impl Host {
             operates: operates
                 .map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str()))
                 .collect(),
+            dozed: agent.doze.skipped,
             vars,
             state,
             lists: lists.collect(),

@@ -89,8 +89,9 @@ impl Roster {
         self.seats.get_index_of(&id).ok_or_else(|| Error::refused(format!("there is no agent {id}")))
     }
 
-    /// To be called after any change to an agent's inbox, Operates or schedule.
+    /// To be called after any change to an agent from outside its turn.
     pub fn rouse(&mut self, index: usize) {
+        self.seats[index].agent.doze.until = 0;
         self.wake[index] = self.seats[index].agent.wake_time();
     }
 }

@@ -22,6 +22,9 @@ use crate::{Error, Record, Result, limits};
 /// The project's files are not in it, so it restores under Methods and scripts that have changed since.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// Of the files that it was taken under. An agent that dozed by other files is woken.
+    #[serde(default)]
+    files: u64,
     clock: Clock,
     world: SavedWorld,
     minds: Minds,
@@ -94,6 +97,7 @@ impl Host {
         });
         Snapshot {
             agents: agents.collect(),
+            files: self.project.library.digest,
             clock: self.clock,
             world: self.world.save(),
             minds: self.profiles.minds.clone(),
@@ -130,6 +134,9 @@ impl Host {
             id_cells(&mut agent, &layout)
                 .zip(&saved.remembers)
                 .for_each(|(cell, &id)| *cell = Cell::from_id(id));
+            if snapshot.files != self.project.library.digest {
+                agent.doze.until = 0;
+            }
             self.owners.extend(agent.doing.operates.iter().map(|running| (running.op, saved.id)));
             let profile = self.profiles.acquire(&snapshot.recipes[saved.recipe], &resolved[saved.recipe]);
             let mut seat = Seat { agent, profile, layout, place: <_>::default(), working: Vec::new() };

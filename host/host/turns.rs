@@ -2,7 +2,7 @@
 
 use super::Host;
 use crate::Value;
-use crate::agent::{Ledger, Turn};
+use crate::agent::{Ledger, Turn, Viewer};
 use crate::lua::prefetch;
 use crate::world::Symbol;
 
@@ -12,17 +12,38 @@ impl Host {
         let (now, mut due) = (self.clock.now, std::mem::take(&mut self.roster.due));
         due.clear();
         due.extend((0..).zip(&self.roster.wake).filter(|&(_, &wake)| wake <= now).map(|(index, _)| index));
-        if !due.is_empty() && self.profiles.noticed.contains(&Symbol::THING) {
+        if !due.is_empty() && self.profiles.noticed.contains(&Symbol::ANYTHING) {
             self.world.index_all();
         } else if !due.is_empty() {
             self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
         }
+        due.retain(|&index| !self.dozes_on(index));
         for (nth, &index) in due.iter().enumerate() {
             self.fetch_ahead(&due[nth + 1..]);
             self.time_out(index);
             self.take_turn(index);
         }
         self.roster.due = due;
+    }
+
+    fn dozes_on(&mut self, index: usize) -> bool {
+        let Some((&id, seat)) =
+            self.roster.seats.get_index_mut(index).filter(|(_, it)| it.agent.doze.until > 0)
+        else {
+            return false;
+        };
+        let Some(body) = self.world.body_near(id, &mut seat.place) else { return false };
+        let (resolved, now) = (&*self.profiles[seat.profile].resolved, self.clock.now);
+        let dozes = seat.agent.dozes_on(
+            Viewer { world: &self.world, body, shape: &resolved.shape },
+            now,
+            &mut self.draft.percepts,
+        );
+        if dozes {
+            seat.schedule(resolved, now);
+            self.roster.wake[index] = seat.agent.wake_time();
+        }
+        dozes
     }
 
     /// A crowd does not fit in the processor's cache, so the next agents are fetched while this one thinks.

@@ -115,7 +115,7 @@ impl Host {
         if !is_known && undeclared.len() < 100 && undeclared.insert((Some(Symbol::COUNT), kind)) {
             let message = unknown("kind", kind.as_str(), known);
             self.outbox.warnings.push(Problem::new(format!(
-                "until games/ declares this, a mind can notice it only as a `thing`: {message}"
+                "until games/ declares this, a mind can notice it only as `anything`: {message}"
             )));
         }
     }
@@ -157,8 +157,8 @@ impl Host {
         let cell =
             Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
         let declared = |kind| self.project.library.sorts.get(&(kind, symbol));
-        // Some mind may take it for a `thing`, whatever its kind.
-        let as_thing = || declared(kind.map(|_| Symbol::THING));
+        // Some mind may take it for `anything`, whatever its kind.
+        let as_thing = || declared(kind.map(|_| Symbol::ANYTHING));
         let admits = |sorts: &Vec<Sort>| sorts.iter().any(|sort| sort.admits(value));
         match declared(kind).or_else(as_thing) {
             Some(sorts) if !value.is_nil() && !admits(sorts) && !as_thing().is_some_and(admits) => {

@@ -36,7 +36,7 @@ function host.explain(stage, detail)
   end
 end
 
-host.warn = native.warn
+host.warn, host.doze = native.warn, native.doze
 
 function host.new_row(list)
   return table.clone(bridge.running().starts[list] or error("there is no list named " .. tostring(list), 0))
@@ -232,9 +232,8 @@ function world.survey(query)
   return list_percepts(native.survey(aim(query)))
 end
 
-function world.deaths(query, known)
-  local index, range_m, angle_deg, attention, line_of_sight = aim(query)
-  return list_percepts(native.survey_deaths(index, range_m, angle_deg, attention, line_of_sight, known))
+function world.deaths(query)
+  return list_percepts(native.survey_deaths(aim(query)))
 end
 
 function world.target_of(event)

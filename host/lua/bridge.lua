@@ -223,8 +223,8 @@ setmetatable(agent, {
     elseif key == "data" then
       data = data or native.load_data() or {}
       return data
-    elseif key == "deaths" then
-      return buffer.readf64(cells, DEATHS)
+    elseif key == "dozed" then
+      return buffer.readf64(cells, DOZED)
     end
     return no_field("the agent", key)
   end,

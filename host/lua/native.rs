@@ -44,7 +44,8 @@ fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, Stri
 fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
     Look {
         sense: (sense >= 0.0).then_some(sense as usize),
-        range_m: range_m as f32,
+        // Kept finite, since a snapshot may have to hold it.
+        range_m: (range_m as f32).clamp(-1.0, f32::MAX),
         angle_deg: angle_deg as f32,
         attention: (attention as usize).min(128),
         line_of_sight: line_of_sight > 0.0,
@@ -59,18 +60,18 @@ const SENSES: &[(&str, Quick)] = &[
     }),
     ("count", |Context { turn, .. }, _, args| {
         let look = look(turn, args);
-        Ok(turn.count(&look) as f64)
+        Ok(turn.count(look) as f64)
     }),
     ("survey", |Context { turn, .. }, _, args| {
         let look = look(turn, args);
-        Ok(turn.survey(&look) as f64)
+        Ok(turn.survey(look) as f64)
     }),
     ("survey_deaths", |Context { turn, .. }, _, args| {
         if !turn.resolved.shape.notices_deaths {
             return Err("this mind does not notice deaths; set `notices_deaths = true` in observe.lua".into());
         }
         let look = look(turn, args);
-        Ok(turn.survey_deaths(&look, args[5] as u64) as f64)
+        Ok(turn.survey_deaths(look) as f64)
     }),
     ("survey_target", |Context { turn, .. }, _, args| Ok(turn.survey_target(args[0] as usize) as f64)),
     ("perceive", |Context { turn, .. }, cells, args| {
@@ -130,7 +131,15 @@ const SENSES: &[(&str, Quick)] = &[
         answer(cells, cell)
     }),
     ("own", |Context { turn, .. }, cells, args| answer(cells, turn.body.props.get(name(args[0])?))),
-    ("global", |Context { turn, .. }, cells, args| answer(cells, turn.world.globals.get(name(args[0])?))),
+    ("global", |Context { turn, .. }, cells, args| {
+        turn.draft.doze.reads_globals = true;
+        answer(cells, turn.world.globals.get(name(args[0])?))
+    }),
+    ("doze", |Context { turn, .. }, _, args| {
+        // A microsecond early, so that rounding cannot make it a think late.
+        turn.draft.doze.until = crate::agent::nanos(args[0] - 1e-6);
+        Ok(0.0)
+    }),
     ("id", |Context { turn, .. }, cells, args| match args[0] {
         own if own < 0.0 => answer(cells, Cell::number(turn.body.id as f64)),
         index => {

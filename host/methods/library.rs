@@ -49,6 +49,8 @@ pub struct Mind {
 #[derive(Debug)]
 pub struct Library {
     pub sources: Sources,
+    /// The same, in any process, for the same files.
+    pub digest: u64,
     pub declarations: Declarations,
     /// A game whose file has problems is here as `None`.
     pub games: BTreeMap<String, Option<Game>>,
@@ -68,6 +70,7 @@ impl Library {
     pub fn load(sources: &Sources, vm: &Vm, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
         let mut library = Self {
             sources: sources.clone(),
+            digest: sources.digest(),
             declarations: Declarations::load(vm)?,
             games: BTreeMap::new(),
             minds: BTreeMap::new(),

@@ -191,7 +191,7 @@ impl Shape {
     #[inline]
     pub fn noticing(&self, kind: Symbol) -> Option<usize> {
         let named = |kind| self.noticed.iter().position(|noticed| noticed.kind == kind);
-        named(kind).or_else(|| named(Symbol::THING))
+        named(kind).or_else(|| named(Symbol::ANYTHING))
     }
 
     pub fn hearing(&self, event: Symbol) -> Option<&Heard> {

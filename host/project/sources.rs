@@ -109,6 +109,11 @@ impl Sources {
         })
     }
 
+    pub fn digest(&self) -> u64 {
+        let parts = self.iter().flat_map(|(file, bytes)| [file.as_bytes(), bytes]);
+        parts.fold(0, |digest, part| xxhash_rust::xxh3::xxh3_64_with_seed(part, digest))
+    }
+
     /// Adds the stock files of a folder, where there is none of that name.
     pub fn fill_from_stock(&mut self, folder: &str) {
         for (file, text) in Self::stock().0.iter().filter(|(file, _)| file.split('/').next() == Some(folder))

@@ -29,10 +29,14 @@ impl Props {
         self.0.iter().any(|(held, _)| *held == name)
     }
 
-    pub fn set(&mut self, name: Symbol, cell: Cell) {
+    /// Gives whether that changed anything.
+    pub fn set(&mut self, name: Symbol, cell: Cell) -> bool {
         match self.0.iter_mut().find(|(held, _)| *held == name) {
-            Some(entry) => entry.1 = cell,
-            None => self.0.push((name, cell)),
+            Some(entry) => std::mem::replace(&mut entry.1, cell) != cell,
+            None => {
+                self.0.push((name, cell));
+                true
+            }
         }
     }
 
@@ -104,6 +108,8 @@ pub struct SavedWorld {
     walls: Vec<Wall>,
     #[serde(default)]
     deaths: Deaths,
+    #[serde(default)]
+    globals_version: u64,
 }
 
 #[derive(Debug, Default)]
@@ -114,6 +120,8 @@ pub struct World {
     pub globals: Props,
     pub walls: Walls,
     pub deaths: Deaths,
+    /// Goes up whenever a global changes.
+    pub globals_version: u64,
 }
 
 impl World {
@@ -239,6 +247,7 @@ impl World {
             globals: self.globals.clone(),
             walls: self.walls.as_slice().to_vec(),
             deaths: self.deaths.clone(),
+            globals_version: self.globals_version,
         }
     }
 
@@ -250,6 +259,7 @@ impl World {
             globals: saved.globals.clone(),
             walls: Walls::new(saved.walls.clone()),
             deaths: saved.deaths.clone(),
+            globals_version: saved.globals_version,
             ..Self::default()
         };
         for herd in &saved.herds {

@@ -26,6 +26,7 @@ static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock
             "other",
             "id",
             "distance_m",
+            "anything",
         ]
         .into_iter()
         .collect(),
@@ -40,7 +41,7 @@ impl Symbol {
     pub const EVENT: Self = Self(1);
     /// The last of the kinds of memory that are of no entity: `review`, `event` and `count`.
     pub const COUNT: Self = Self(2);
-    /// The kind of an entity that was never given one. A mind that notices it takes every kind that it does not name for one.
+    /// The kind of an entity that was never given one.
     pub const THING: Self = Self(3);
 
     /// How an Operate can end.
@@ -57,6 +58,9 @@ impl Symbol {
     /// What a percept has besides its properties.
     pub const ID: Self = Self(11);
     pub const DISTANCE: Self = Self(12);
+
+    /// A mind that notices this kind takes every kind that it does not name for it.
+    pub const ANYTHING: Self = Self(13);
 
     /// Whether a memory of this kind would be of an entity.
     pub fn is_thing(self) -> bool {

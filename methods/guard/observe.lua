@@ -5,7 +5,7 @@ return {
   game = "guard",
   life = "hp",
 
-  kinds = { monster = { properties = {} }, player = { properties = {} }, thing = { properties = {} } },
+  kinds = { monster = { properties = {} }, player = { properties = {} }, anything = { properties = {} } },
   events = { hit = { threat = 1, by_source = true, importance = 0 } },
   -- Above 0, it also hates any enemy that comes this near.
   hate_on_sight_m = 0,

@@ -96,7 +96,7 @@ return field.record("ObserveMethod", {
   kinds = field.map({
     of = noticed,
     keys = "kinds",
-    help = "The kinds that it notices. `thing`, if the game has it, stands for all others.",
+    help = "The kinds that it notices. `anything`, if the game has it, stands for all others.",
   }),
   events = field.map({ of = heard, keys = "events", help = "The events that it notices." }),
   delay_s = field.number({

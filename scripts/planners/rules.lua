@@ -30,7 +30,7 @@ local function open_book(agent, method)
   local book, plan = books.of(agent, method), agent.plan
   if plan.book ~= book.key then
     local is_newborn = plan.book == 0
-    plan.book, plan.deaths_known = book.key, agent.deaths
+    plan.book = book.key
     units.fit(agent, book)
     news.fit(agent, book)
     moves.fit(agent, book)
@@ -66,7 +66,8 @@ end
 ---@param methods Methods
 function rules.choose(agent, _, method, methods)
   local book, plan, vars = open_book(agent, method), agent.plan, agent.vars
-  plan.thinks = plan.thinks + 1
+  check.age_for_dozing(agent)
+  plan.thinks, plan.steady_until_s = plan.thinks + 1, math.huge
   take_stock(agent, book, method)
 
   run_list.fire_timers(agent, book, method, methods)
@@ -79,6 +80,12 @@ function rules.choose(agent, _, method, methods)
   moves.work(agent, book, method, methods, run_list.has_work(agent) and not method.move_while_busy)
 
   plan.target = type(vars.target) == "table" and vars.target or vars.in_combat and aggro.top_threat() or false
+end
+
+---@param agent Agent
+---@return number until_s
+function rules.steady_until(agent)
+  return math.min(agent.plan.steady_until_s, run_list.steady_until(agent))
 end
 
 --- A unit that is forced from outside runs from its first action, whatever its conditions say.

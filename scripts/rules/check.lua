@@ -8,20 +8,42 @@ local units = require("rules.units")
 local check = {}
 
 local NEVER = -1
+local NOTHING = table.freeze({})
 -- Keeps rounding from making eight frames of 25 ms fall short of 200.
 local INSTANT_S = 1e-9
 
---- The interval is read now, and not when the unit fired, so an edit shows at once.
+--- When its interval is over. That is read now, and not when the unit fired, so an edit shows at once.
 ---@param agent Agent
 ---@param state UnitState
 ---@param settings UnitSettings
----@return boolean
-local function is_ready(agent, state, settings)
-  if state.waits_from_s == NEVER or settings.once then
-    return state.waits_from_s == NEVER
+---@return number
+local function ready_at_s(agent, state, settings)
+  if state.waits_from_s == NEVER or (agent.plan.has_left_combat and not settings.once) then
+    return 0
   end
-  local interval_s = (settings.interval_ms + state.spread * settings.spread_ms) / 1000
-  return agent.plan.has_left_combat or agent.now_s - state.waits_from_s + INSTANT_S >= interval_s
+  return settings.once and math.huge
+    or state.waits_from_s + (settings.interval_ms + state.spread * settings.spread_ms) / 1000
+end
+
+--- Until when a condition that does not hold will stay so, if nothing happens.
+---@param agent Agent
+---@param condition RuleCondition
+---@return number
+local function unmet_until_s(agent, condition)
+  local steady = condition.definition.steady
+  if type(steady) == "function" then
+    return steady(agent, condition.params)
+  end
+  return steady and not agent.lists.news[1] and math.huge or 0
+end
+
+--- The thinks that the host skipped would each have been one more failure.
+---@param agent Agent
+function check.age_for_dozing(agent)
+  local dozed, thinks = agent.dozed, agent.plan.thinks
+  for _, state in ipairs(dozed > 0 and agent.lists.active or NOTHING) do
+    state.aged = state.failed_at == thinks and state.aged + dozed or state.aged
+  end
 end
 
 --- The place of the first condition that does not hold.
@@ -118,15 +140,18 @@ function check.all(agent, book, method, is_busy)
     local unit = book.by_id[state.unit]
     local settings = units.settings(unit, method)
     local has_turn = state.on_at < plan.thinks and unit.id ~= plan.mover and (unit.only_moves or not is_busy)
-    if has_turn and is_ready(agent, state, settings) then
+    local next_s = has_turn and ready_at_s(agent, state, settings) or math.huge
+    if next_s <= agent.now_s + INSTANT_S then
       local unmet = first_unmet(agent, unit, state, method, unit.events[1] and news.take(agent, unit))
       if unmet then
-        state.held, state.aged = unmet, state.aged + 1
+        state.held, state.aged, state.failed_at = unmet, state.aged + 1, plan.thinks
+        next_s = unmet_until_s(agent, unit.conditions[unmet])
       else
         holding = holding or {}
         table.insert(holding, { unit = unit, state = state, priority = settings.priority + state.aged })
       end
     end
+    plan.steady_until_s = plan.has_left_combat and 0 or math.min(plan.steady_until_s, next_s)
   end
   plan.has_left_combat = plan.has_left_combat and is_busy
 

@@ -1,5 +1,6 @@
 -- The conditions of a rule table. Add an entry, and any row can use it, by its name or its id.
 -- `holds` gets the parameters by name. A condition that is an event has `event` and `count` in its place.
+-- `steady` lets a monster that is waiting for it doze. Leave it out of one that reads the time or a position.
 
 local around = require("rules.around")
 local observer = require("observer")
@@ -71,6 +72,18 @@ local function matching_hits(agent, p)
   return count, damage
 end
 
+---@param agent Agent
+---@param p table
+---@return number at_s
+local function next_hit_expiry(agent, p)
+  for _, hit in ipairs(agent.lists.hits) do
+    if agent.now_s - hit.at_s <= p.ms / 1000 + HAIR then
+      return hit.at_s + p.ms / 1000
+    end
+  end
+  return math.huge
+end
+
 ---@type EventCount
 local function is_that_skill(_, p, _, used)
   return used == tostring(p.skill) and 1 or 0
@@ -80,6 +93,7 @@ conditions.hp = {
   id = 1,
   params = { cmp, n },
   says = "hp is {cmp} {n}",
+  steady = true,
   holds = function(agent, p)
     return compares(agent.self.hp, p.cmp, p.n)
   end,
@@ -89,6 +103,7 @@ conditions.hp_lost = {
   id = 2,
   params = { cmp, n },
   says = "hp lost since this last fired is {cmp} {n}",
+  steady = true,
   holds = function(agent, p, _, state)
     return compares(agent.vars.lost_hp - state.lost_hp, p.cmp, p.n)
   end,
@@ -98,6 +113,7 @@ conditions.hp_percent = {
   id = 3,
   params = { cmp, percent },
   says = "hp is {cmp} {percent}",
+  steady = true,
   holds = function(agent, p)
     return compares(around.hp_percent(agent.self), p.cmp, p.percent)
   end,
@@ -107,6 +123,7 @@ conditions.hp_percent_lost = {
   id = 4,
   params = { cmp, percent },
   says = "hp lost since this last fired is {cmp} {percent}",
+  steady = true,
   holds = function(agent, p, _, state)
     local lost = { hp = agent.vars.lost_hp - state.lost_hp, max_hp = agent.self.max_hp }
     return compares(around.hp_percent(lost), p.cmp, p.percent)
@@ -117,6 +134,7 @@ conditions.has_buff = {
   id = 5,
   params = { buff },
   says = "it has buff {buff}",
+  steady = true,
   holds = function(agent, p)
     return has_buff(agent.self, p)
   end,
@@ -126,6 +144,7 @@ conditions.monster_count = {
   id = 6,
   params = { box, monster, cmp, n },
   says = "the count of monster {monster} in {box} is {cmp} {n}",
+  steady = true,
   holds = count_compares,
 }
 
@@ -133,6 +152,7 @@ conditions.hit_count = {
   id = 7,
   params = { ms, hit_type, element, cmp, n },
   says = "the count of hits ({type}, {element}) in the last {ms} is {cmp} {n}",
+  steady = next_hit_expiry,
   reads_hits = true,
   holds = function(agent, p)
     return compares(matching_hits(agent, p), p.cmp, p.n)
@@ -143,6 +163,7 @@ conditions.hit_damage = {
   id = 8,
   params = { ms, hit_type, element, cmp, n },
   says = "the damage of hits ({type}, {element}) in the last {ms} is {cmp} {n}",
+  steady = next_hit_expiry,
   reads_hits = true,
   holds = function(agent, p)
     return compares(select(2, matching_hits(agent, p)), p.cmp, p.n)
@@ -153,6 +174,7 @@ conditions.monster_has_buff = {
   id = 9,
   params = { box, monster, buff },
   says = "a monster {monster} in {box} has buff {buff}",
+  steady = true,
   holds = anyone(has_buff),
 }
 
@@ -160,9 +182,10 @@ conditions.monster_died = {
   id = 10,
   params = { box, monster },
   says = "a monster {monster} in {box} has died",
+  steady = true,
   event = "death",
-  count = function(_, p, method, deaths_known)
-    return #observer.deaths(around.query(p, method), deaths_known)
+  count = function(_, p, method)
+    return #observer.deaths(around.query(p, method))
   end,
 }
 
@@ -170,6 +193,9 @@ conditions.since_birth = {
   id = 11,
   params = { ms },
   says = "{ms} after birth",
+  steady = function(agent, p)
+    return agent.vars.born_at_s + p.ms / 1000
+  end,
   holds = function(agent, p)
     return agent.now_s - agent.vars.born_at_s + HAIR >= p.ms / 1000
   end,
@@ -179,6 +205,9 @@ conditions.in_combat_for = {
   id = 12,
   params = { ms },
   says = "in combat for {ms}",
+  steady = function(agent, p)
+    return agent.vars.in_combat and agent.vars.combat_since_s + p.ms / 1000 or math.huge
+  end,
   holds = function(agent, p)
     return agent.vars.in_combat and agent.now_s - agent.vars.combat_since_s + HAIR >= p.ms / 1000
   end,
@@ -188,12 +217,14 @@ conditions.faction_count = {
   id = 13,
   params = { box, faction, cmp, n },
   says = "the count of faction {faction} in {box} is {cmp} {n}",
+  steady = true,
   holds = count_compares,
 }
 
 conditions.in_combat = {
   id = 14,
   says = "in combat",
+  steady = true,
   holds = function(agent)
     return agent.vars.in_combat
   end,
@@ -203,6 +234,7 @@ conditions.monster_hp_percent = {
   id = 15,
   params = { box, cmp, monster, percent },
   says = "the hp of a monster {monster} in {box} is {cmp} {percent}",
+  steady = true,
   holds = anyone(function(other, p)
     return compares(around.hp_percent(other), p.cmp, p.percent)
   end),
@@ -212,6 +244,7 @@ conditions.monster_state = {
   id = 16,
   params = { box, params.id("state"), monster },
   says = "a monster {monster} in {box} is in state {state}",
+  steady = true,
   holds = anyone(function(other, p)
     return other.state == p.state
   end),
@@ -249,6 +282,7 @@ conditions.monster_hp_percent_lost = {
   id = 17,
   params = { box, cmp, monster, percent },
   says = "the hp that a monster {monster} in {box} has lost since this last fired is {cmp} {percent}",
+  steady = true,
   holds = mark_others,
   mark = function(agent, p, method, state, key)
     mark_others(agent, p, method, state, key, true)
@@ -259,6 +293,7 @@ conditions.cast_finished = {
   id = 18,
   params = { skill },
   says = "its cast of {skill} has finished",
+  steady = true,
   event = "cast_finished",
   count = is_that_skill,
 }
@@ -267,6 +302,7 @@ conditions.faction_state = {
   id = 19,
   params = { box, faction, { name = "states", type = "id", of = "state", rest = true } },
   says = "one of faction {faction} in {box} is in state {states}",
+  steady = true,
   holds = anyone(function(other, p)
     return other.state ~= nil and table.find(p.states, other.state)
   end),
@@ -276,6 +312,7 @@ conditions.faction_casting = {
   id = 20,
   params = { box, faction, skill },
   says = "one of faction {faction} in {box} is casting {skill}",
+  steady = true,
   holds = anyone(function(other, p)
     return other.casting == p.skill
   end),
@@ -285,6 +322,7 @@ conditions.skill_hit = {
   id = 21,
   params = { skill },
   says = "its skill {skill} has hit an enemy",
+  steady = true,
   event = "hit_enemy",
   count = is_that_skill,
 }
@@ -293,12 +331,14 @@ conditions.faction_has_buff = {
   id = 22,
   params = { box, faction, buff },
   says = "one of faction {faction} in {box} has buff {buff}",
+  steady = true,
   holds = anyone(has_buff),
 }
 
 conditions.out_of_combat = {
   id = 23,
   says = "out of combat",
+  steady = true,
   holds = function(agent)
     return not agent.vars.in_combat
   end,

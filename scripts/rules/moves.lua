@@ -38,7 +38,7 @@ function moves.work(agent, book, method, methods, must_wait)
     plan.moves_started = plan.moves_started + 1
     local action = unit.actions[plan.moves_started]
     if not action then
-      plan.mover = false
+      plan.mover, plan.steady_until_s = false, 0
       return
     elseif action.delay_s > 0 then
       timers.set(agent, action, 0)

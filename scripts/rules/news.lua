@@ -70,10 +70,7 @@ end
 ---@param book Book
 ---@param method live.RulesPlanMethod
 function news.look_for_deaths(agent, book, method)
-  if book.listens.death and agent.deaths ~= agent.plan.deaths_known then
-    news.tell(agent, book, "death", agent.plan.deaths_known, method)
-    agent.plan.deaths_known = agent.deaths
-  end
+  news.tell(agent, book, "death", nil, method)
 end
 
 ---@param agent Agent

@@ -77,6 +77,7 @@ end
 ---@param methods Methods
 function perform.action(agent, book, action, is_queued, method, methods)
   local definition, params = action.definition, action.params
+  agent.plan.steady_until_s = 0
   if definition.perform then
     definition.perform(agent, params, book, method, methods)
   end

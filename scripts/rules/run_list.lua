@@ -27,7 +27,8 @@ function run_list.end_combat_if_over(agent, drops_plan)
     return
   end
   vars.in_combat, vars.target, plan.has_left_combat, plan.mover = false, false, true, false
-  agent.lists.timers, agent.lists.run_list = {}, {}
+  agent.lists.run_list = {}
+  timers.clear(agent)
   perform.stop_moving(agent)
   if drops_plan then
     plans.drop(agent, "left_combat")
@@ -128,6 +129,17 @@ function run_list.work(agent, book, method, methods)
       return
     end
   end
+end
+
+--- Until when the run list and the timers will do nothing.
+---@param agent Agent
+---@return number until_s
+function run_list.steady_until(agent)
+  local plan = agent.plan
+  if agent.act.name or not run_list.has_work(agent) then
+    return plan.next_timer_s
+  end
+  return plan.repeats > 0 and math.min(plan.next_timer_s, plan.repeat_at_s) or 0
 end
 
 --- The gap before a queued cast is repeated counts from its end.

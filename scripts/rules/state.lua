@@ -11,8 +11,9 @@ local function unit_state()
     fired_at_s = -1,
     -- What failing has added to its priority.
     aged = 0,
-    -- The think in which it was switched on.
+    -- The think in which it was switched on, and the last in which its conditions failed.
     on_at = 0,
+    failed_at = -1,
     -- `vars.lost_hp` when it last fired.
     lost_hp = 0,
     -- What held it back at its last check: a condition's place, "chance" or "moving".
@@ -35,7 +36,8 @@ return {
     next_timer_s = 0,
     -- The hate list has emptied, and units have not been checked since.
     has_left_combat = false,
-    deaths_known = 0,
+    -- Until when checking again would change nothing but priorities.
+    steady_until_s = 0,
     last_hp = 0,
     -- The unit that last began.
     last_unit = false,

@@ -47,8 +47,12 @@ end
 ---@param agent Agent
 ---@return boolean
 function timers.is_one_due(agent)
-  local plan = agent.plan
-  return agent.now_s + INSTANT_S >= plan.next_timer_s and agent.lists.timers[1] ~= nil
+  return agent.now_s + INSTANT_S >= agent.plan.next_timer_s
+end
+
+---@param agent Agent
+function timers.clear(agent)
+  agent.lists.timers, agent.plan.next_timer_s = {}, math.huge
 end
 
 --- Takes the one that is due first off the list.
@@ -59,7 +63,7 @@ end
 function timers.take(agent, book)
   local all = agent.lists.timers
   local timer = table.remove(all, 1)
-  agent.plan.next_timer_s = all[1] and all[1].due_s or 0
+  agent.plan.next_timer_s = all[1] and all[1].due_s or math.huge
   return book.by_id[timer.unit].actions[timer.action], timer.repeats
 end
 
@@ -67,8 +71,8 @@ end
 ---@param agent Agent
 ---@param book Book
 function timers.fit(agent, book)
-  local waiting = table.clone(agent.lists.timers)
-  table.clear(agent.lists.timers)
+  local waiting = agent.lists.timers
+  timers.clear(agent)
   for _, timer in ipairs(waiting) do
     local action = books.find_action(book, timer.unit, timer)
     if action and (timer.repeats == 0 or timer.repeats < (action.params.count or 0)) then

@@ -5,7 +5,7 @@ return {
   game = [[
   kinds = {
     -- Any entity that is of no other kind here.
-    thing = {
+    anything = {
       properties = {
         monster = "value",
         faction = "value",
@@ -30,7 +30,7 @@ return {
   },]],
   observe = [[
   life = "hp",
-  kinds = { thing = { properties = {} } },
+  kinds = { anything = { properties = {} } },
   events = { hit = { threat = 1, by_source = true, importance = 0 } },
   follows_threats = true,
   notices_deaths = true,

@@ -19,6 +19,8 @@
 ---@field wanted_act? fun(agent: Agent, method: live.PlanMethod): string?, string?
 --- The wanted Act has ended, or could not start. Gives the Plan's outcome if that ends it too.
 ---@field act_ended fun(agent: Agent, outcome: string, method: live.PlanMethod): string?
+--- Until when thinking again would change nothing, unless something happens that `host.doze` wakes it for.
+---@field steady_until? fun(agent: Agent, method: live.PlanMethod): number
 --- A Plan has started, by choice or by force.
 ---@field begin? fun(agent: Agent, choice: Choice, method: live.PlanMethod)
 --- Gives the step that a Review answers, if any, for the Evaluator to learn from.

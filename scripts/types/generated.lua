@@ -8,7 +8,7 @@
 ---@field body? KindName # The agent's own kind, for checking `self.` inputs.
 ---@field life? PropertyName # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses? table<string, Sense|false> # How the agent takes the world in.
----@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `thing`, if the game has it, stands for all others.
+---@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `anything`, if the game has it, stands for all others.
 ---@field events? table<EventName, HeardEvent|false> # The events that it notices.
 ---@field delay_s? number # Reaction time: how long a new memory stays out of planning. Range: 0 to 60 s. Default: 0.
 ---@field forget_s? number # How long a memory lasts without being refreshed. Range: 0 to 86400 s. Default: 10.
@@ -335,12 +335,12 @@
 ---@alias KindName
 ---| string
 ---| "angler" # Stands on the shore, and does one thing at a time.
+---| "anything" # An entity of any other kind.
 ---| "companion" # The hero who follows the player.
 ---| "enemy" # A monster.
 ---| "fish" # The bigger it is, the rarer, deeper and warier.
 ---| "monster" # Whatever a rule table drives.
 ---| "player" # A raider.
----| "thing" # An entity of any other kind.
 
 ---@alias PropertyName
 ---| string
@@ -426,6 +426,8 @@
 ---| "match.time_left_s" # Until the weigh-in.
 ---| "memory.angler.count" # How many of this kind are remembered.
 ---| "memory.angler.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.anything.count" # How many of this kind are remembered.
+---| "memory.anything.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.companion.count" # How many of this kind are remembered.
 ---| "memory.companion.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.enemy.count" # How many of this kind are remembered.
@@ -436,8 +438,6 @@
 ---| "memory.monster.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.player.count" # How many of this kind are remembered.
 ---| "memory.player.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
----| "memory.thing.count" # How many of this kind are remembered.
----| "memory.thing.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
@@ -530,7 +530,7 @@
 ---@field body? string # The agent's own kind, for checking `self.` inputs.
 ---@field life? string # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses { [string]: live.Sense, [integer]: live.Sense } # How the agent takes the world in.
----@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `thing`, if the game has it, stands for all others.
+---@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `anything`, if the game has it, stands for all others.
 ---@field events { [string]: live.HeardEvent, [integer]: live.HeardEvent } # The events that it notices.
 ---@field delay_s number # Reaction time: how long a new memory stays out of planning.
 ---@field forget_s number # How long a memory lasts without being refreshed.
@@ -805,7 +805,6 @@
 ---@class state.plan
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field book number # Declared in scripts/planners/rules.lua.
----@field deaths_known number # Declared in scripts/planners/rules.lua.
 ---@field forced any # Declared in scripts/plans.lua.
 ---@field has_left_combat any # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
@@ -820,6 +819,7 @@
 ---@field repeat_at_s number # Declared in scripts/planners/rules.lua.
 ---@field repeats number # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/plans.lua.
+---@field steady_until_s number # Declared in scripts/planners/rules.lua.
 ---@field step number # Declared in scripts/planners/utility.lua.
 ---@field target any # Declared in scripts/plans.lua.
 ---@field thinks number # Declared in scripts/planners/rules.lua.
@@ -878,6 +878,7 @@
 
 ---@class state.lists.active
 ---@field aged number # Declared in scripts/planners/rules.lua.
+---@field failed_at number # Declared in scripts/planners/rules.lua.
 ---@field fired_at_s number # Declared in scripts/planners/rules.lua.
 ---@field held any # Declared in scripts/planners/rules.lua.
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
@@ -909,6 +910,7 @@
 
 ---@class state.lists.resting
 ---@field aged number # Declared in scripts/planners/rules.lua.
+---@field failed_at number # Declared in scripts/planners/rules.lua.
 ---@field fired_at_s number # Declared in scripts/planners/rules.lua.
 ---@field held any # Declared in scripts/planners/rules.lua.
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.

@@ -110,6 +110,12 @@ function host.normal() end
 ---@nodiscard
 function host.new_row(list) end
 
+--- Lets the host skip this agent's thinks until a time. It is woken sooner by a message, an edit, a change to its own
+--- properties or to globals that it reads, the death or removal of what it follows, or a different answer to any count or
+--- survey of this think. Its own moving does not wake it. A think that looked or drew a random number cannot doze.
+---@param until_s number
+function host.doze(until_s) end
+
 --- Tells the designer of something, once for each text until the next reload.
 ---@param warning string
 function host.warn(warning) end

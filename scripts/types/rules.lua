@@ -35,6 +35,9 @@
 ---@field params? Param[]
 ---@field says string # For `hotwit show` and the editor, with `{name}` for each parameter.
 ---@field holds? ConditionTest
+--- True if it reads only the monster's properties and state, and the Observer's answers. A function gives the time at
+--- which it may change though those do not. Left out, a monster that it holds back thinks on every frame.
+---@field steady? true|fun(agent: Agent, p: table): number
 ---@field event? "death"|"cast_finished"|"hit_enemy"
 ---@field count? EventCount
 ---@field reads_hits? boolean # `agent.lists.hits` keeps those of the last `ms`.

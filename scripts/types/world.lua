@@ -45,12 +45,11 @@ function world.count(sense) end
 ---@nodiscard
 function world.survey(sense) end
 
---- Those in view who have died, as they were then. It needs `notices_deaths`, and reaches back a minute.
+--- Those in view who have died since the last think, as they were then. It needs `notices_deaths`, and reaches back a minute.
 ---@param sense live.Sense|Query
----@param known integer What `agent.deaths` was when it last asked.
 ---@return Percept[]
 ---@nodiscard
-function world.deaths(sense, known) end
+function world.deaths(sense) end
 
 --- Whom an event happened to, if they are still there.
 ---@param event Message

@@ -35,7 +35,8 @@ fn refusal(folder: &Path, args: &[&str]) -> String {
 /// The reply to one frame with an agent of this mind in it, and some food.
 fn first_reply(folder: &Path, mind: &str) -> Value {
     let food = json!({"id": 2, "kind": "food", "pos": [6, 0, 0]});
-    let frame = json!({"dt": 0.1, "set": [{"id": 1, "kind": mind, "mind": mind, "props": {"monster": 1}}, food]});
+    let frame =
+        json!({"dt": 0.1, "set": [{"id": 1, "kind": mind, "mind": mind, "props": {"monster": 1}}, food]});
     let reply = pipe(folder, &["--trace"], &[&frame.to_string()]).0.remove(0);
     assert_eq!(reply["errors"], Value::Null);
     reply

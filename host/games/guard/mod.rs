@@ -21,7 +21,7 @@ pub(super) const SAMPLE: Sample = Sample {
     name: "guard",
     scenes: &["default"],
     dt_s: 0.025,
-    seconds: 75.0,
+    seconds: 80.0,
     agents: 1..=1_000_000,
     has_rivals: false,
     begin: |setup, _| Box::new(Town::new(setup)),
@@ -94,7 +94,8 @@ impl Town {
             Gate {
                 origin: Vec2::new((nth % across) as f32, (nth / across) as f32) * GATES_APART_M,
                 fighters: fighters.collect(),
-                raid: Raid { first_id, elapsed_s: 0.0 },
+                // Real fights do not all begin in one frame.
+                raid: Raid { first_id, elapsed_s: -((nth % 40) as f32) * DT_S },
                 luck: Pcg32::new(setup.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15), nth as u64),
             }
         });

@@ -20,12 +20,16 @@ pub const RAIDERS: [(u32, Vec2); 4] = [
 pub struct Raid {
     /// The duellist's id. The party's follow.
     pub first_id: u64,
+    /// Below 0 until it sets out.
     pub elapsed_s: f32,
 }
 
 impl Raid {
     pub fn play(&mut self, fighters: &mut Vec<Fighter>, moment: &mut Moment) {
         self.elapsed_s += DT_S;
+        if self.elapsed_s < 0.0 {
+            return;
+        }
         if self.elapsed_s >= DUEL_S
             && let Some(index) = fighters.iter().position(|it| it.id == self.first_id)
         {

@@ -97,3 +97,27 @@ fn show_prints_rows_in_words_and_a_run_from_a_workbook_replays_and_tunes() {
     let (_, shown) = hotwit_json(root, &["show", "guard", "--preset", "calm"]);
     assert!(shown["values"]["plan.units.8002.interval_ms"]["value"].as_f64() > Some(600.0), "{tuned}");
 }
+
+#[test]
+fn dozing_skips_most_thinks_and_changes_no_decision_or_priority() {
+    let wakeful = edited(&stock(), "scripts/loop.lua", "  doze_if_steady(agent, methods)\n", "").unwrap();
+    for (seed, interval_s) in [(1, 0.0), (2, 0.0), (3, 0.1)] {
+        let [dozing, awake] = [&stock(), &wakeful].map(|project| {
+            let mut setup = Setup::new("guard");
+            (setup.seed, setup.values) = (seed, [("plan.think_interval_s".into(), interval_s.into())].into());
+            let (mut game, mut host) = (Match::new(&setup).unwrap(), Host::new(project, seed).unwrap());
+            let (mut trace, mut dozed) = (Vec::new(), 0);
+            host.trace_all(true);
+            while let Some(frame) = game.next_frame(&host) {
+                trace.extend(
+                    host.tick(frame).unwrap().trace.iter().filter(|it| it.stage != Stage::Observe).cloned(),
+                );
+                dozed += usize::from(host.inspect(1).unwrap().dozed > 0);
+            }
+            (trace, dozed)
+        });
+        dozing.0.iter().zip(&awake.0).for_each(|(dozing, awake)| assert_eq!(dozing, awake));
+        assert_eq!(dozing.0.len(), awake.0.len());
+        assert!(dozing.1 > 1500 && awake.1 == 0, "{} and {}", dozing.1, awake.1);
+    }
+}

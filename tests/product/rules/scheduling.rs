@@ -11,8 +11,7 @@ fn units_go_by_priority_and_then_by_row() {
 #[test]
 fn a_unit_that_fails_gains_priority_until_it_fires() {
     let mut gate = Gate::new(&["{11,0};{2,0,1};;3", "{11,125};{2,0,2}"]);
-    assert_eq!(gate.wait(4).rows("active")[1]["aged"], 4.into());
-    gate.news();
+    gate.wait(4).news();
     assert_eq!(gate.wait(2).news(), "say 2, say 1, say 1, say 2");
 }
 

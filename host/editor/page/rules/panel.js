@@ -15,7 +15,7 @@ import { force } from "../why/plan.js";
 
 /**
  * What the planner keeps of a unit. scripts/rules/state.lua describes it.
- * @typedef {{ unit: string, aged: number, fired_at_s: number, waits_from_s: number, spread: number, held: number | string | false }} UnitState
+ * @typedef {{ unit: string, aged: number, failed_at: number, fired_at_s: number, waits_from_s: number, spread: number, held: number | string | false }} UnitState
  */
 
 /** For how long a unit that has fired stays lit. */
@@ -63,7 +63,8 @@ function unitRow(rule, own, now) {
   const { watched, time, isOn } = now;
   const glow = own.fired_at_s < 0 ? 0 : Math.max(0, 1 - (time - own.fired_at_s) / GLOW_S);
   const [standing, tone] = standingOf(rule, own, now);
-  const priority = (valueAt(`plan.units.${rule.unit}.priority`) ?? rule.priority) + own.aged;
+  const aged = own.aged + (own.failed_at === watched.state["plan.thinks"] ? watched.dozed : 0);
+  const priority = (valueAt(`plan.units.${rule.unit}.priority`) ?? rule.priority) + aged;
   const conditions = rule.conditions.map((words, place) =>
     h("li", { class: isOn && own.held === place + 1 ? "unmet bad" : "" }, words),
   );
@@ -95,7 +96,7 @@ function unitRow(rule, own, now) {
       rule.label !== null && h("span", { class: "chip dim", title: "Its label" }, rule.label),
       h(
         "span",
-        { class: "dim num", title: `Priority ${rule.priority}, and ${own.aged} for failing` },
+        { class: "dim num", title: `Priority ${rule.priority}, and ${aged} for failing` },
         `priority ${short(priority)}`,
       ),
       action("Fire", `Run unit ${rule.unit} now`, () => force("force_plan", rule.unit, null)),

@@ -1,0 +1,78 @@
+//! Skips the thinks that would change nothing.
+//!
+//! A script may say that its choice stands until some time, unless what it went by changes. The host then puts that
+//! think's questions again at each due time, which is far cheaper than a turn, and wakes it on a different answer.
+
+use serde::{Deserialize, Serialize};
+
+use super::survey::{Percept, Viewer};
+use super::{Agent, Look, Nanos};
+use crate::world::{Cell, Symbol};
+
+/// Something that a think went by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Watch {
+    Count(Look, usize),
+    /// Who was there, by id, and each of the fields that was read of any of them.
+    Survey {
+        look: Look,
+        fields: Vec<Symbol>,
+        ids: Vec<u64>,
+        values: Vec<Cell>,
+    },
+    NoDeaths(Look),
+    Alive(u64),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Doze {
+    /// 0 while it is awake.
+    pub until: Nanos,
+    pub reads_globals: bool,
+    pub globals_version: u64,
+    pub watches: Vec<Watch>,
+    /// The thinks that have been skipped since the last.
+    pub skipped: u32,
+}
+
+impl Doze {
+    pub fn is_idle(&self) -> bool {
+        self.until == 0 && self.skipped == 0
+    }
+
+    /// Takes down the answers to the surveys, now that it is known which fields matter.
+    pub(super) fn note_answers(&mut self, viewer: Viewer<'_>, percepts: &mut Vec<Percept>) {
+        for watch in &mut self.watches {
+            if let Watch::Survey { look, fields, ids, values } = watch {
+                viewer.survey_by_id(look, percepts);
+                *ids = percepts.iter().map(|percept| percept.id).collect();
+                *values = viewer.fields(percepts, fields).collect();
+            }
+        }
+    }
+}
+
+impl Agent {
+    /// Skips the think that is due, unless there is a reason to wake. `percepts` is working space.
+    pub fn dozes_on(&mut self, viewer: Viewer<'_>, now: Nanos, percepts: &mut Vec<Percept>) -> bool {
+        let mut is_unchanged = |watch: &Watch| match watch {
+            Watch::Count(look, count) => viewer.count(look) == *count,
+            Watch::Survey { look, fields, ids, values } => {
+                viewer.survey_by_id(look, percepts);
+                percepts.iter().map(|percept| &percept.id).eq(ids)
+                    && viewer.fields(percepts, fields).eq(values.iter().copied())
+            }
+            Watch::NoDeaths(look) => viewer.deaths(look, self.deaths_known).next().is_none(),
+            Watch::Alive(id) => viewer.world.body(*id).is_some_and(|body| body.is_alive(viewer.shape.life)),
+        };
+        let dozes = now < self.doze.until
+            && now < self.doing.next_deadline()
+            && !(self.doze.reads_globals && viewer.world.globals_version != self.doze.globals_version)
+            && self.doze.watches.iter().all(&mut is_unchanged);
+        if dozes {
+            (self.doze.skipped, self.deaths_known) =
+                (self.doze.skipped.saturating_add(1), viewer.world.deaths.total());
+        }
+        dozes
+    }
+}
