@@ -148,6 +148,9 @@ function observer.observe(agent, method)
   if method.follows_threats and aggro.count_threats() > 0 then
     follow_threats(agent, method)
   end
+  if method.follows_threats and agent.plan.target then
+    world.follow(agent.plan.target --[[@as Memory]])
+  end
 end
 
 -- A planner's own questions about the world. The answers are true, and are not limited by Memory's capacity. To make

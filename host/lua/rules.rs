@@ -55,14 +55,29 @@ fn digest(value: &Value) -> Value {
 fn unit(table: &Table, id: &str, unit: &Unit) -> Value {
     let calls = |calls: &[Call], are_actions: bool| {
         let verbs = if are_actions { &table.vocabulary.actions } else { &table.vocabulary.conditions };
-        let calls = calls.iter().map(|call| {
+        let sort_of =
+            |call: &Call| Value::from(vec![call.verb.as_str().into(), Value::from(call.delay_ms > 0.0)]);
+        let calls = calls.iter().enumerate().map(|(place, call)| {
             let names = verbs[&call.verb].params.iter().map(|param| param.name.as_str());
             let (verb, params) =
                 (Value::from(call.verb.as_str()), names.zip(call.args.clone()).collect::<Value>());
-            let key = digest(&vec![verb.clone(), params.clone()].into());
-            [("verb", verb), ("delay_ms", call.delay_ms.into()), ("params", params), ("key", key)]
-                .into_iter()
-                .collect()
+            let alike = |among: &[Call], is_same: &dyn Fn(&Call) -> bool| {
+                Value::from(
+                    among.iter().filter(|it| sort_of(it) == sort_of(call) && is_same(it)).count() as u64
+                )
+            };
+            let key = vec![sort_of(call), params.clone(), alike(&calls[..place], &|it| it.args == call.args)];
+            let sort = vec![sort_of(call), alike(&calls[..place], &|_| true), alike(calls, &|_| true)];
+            let (key, sort) = (digest(&key.into()), digest(&sort.into()));
+            [
+                ("verb", verb),
+                ("delay_ms", call.delay_ms.into()),
+                ("params", params),
+                ("key", key),
+                ("sort", sort),
+            ]
+            .into_iter()
+            .collect()
         });
         Value::List(calls.collect())
     };

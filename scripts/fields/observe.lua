@@ -126,7 +126,7 @@ return field.record("ObserveMethod", {
   }),
   follows_threats = field.boolean({
     default = false,
-    help = "Whether it always knows where those on its threat list are. The dead and the removed then leave the list.",
+    help = "Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list.",
   }),
   notices_deaths = field.boolean({ default = false, help = "Whether its planner can ask who has died." }),
   capacity = field.integer({ default = 16, min = 1, max = 256, help = "How many memories it keeps." }),

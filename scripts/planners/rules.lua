@@ -37,7 +37,7 @@ local function open_book(agent, method)
     run_list.fit(agent, book)
     if is_newborn then
       agent.vars.born_at_s = agent.now_s - agent.dt_s
-      news.begin(agent, book, method)
+      news.count_lost_hp(agent)
     end
   end
   return book
@@ -50,6 +50,9 @@ local function take_stock(agent, book, method)
   local vars = agent.vars
   news.count_lost_hp(agent)
   news.look_for_deaths(agent, book, method)
+  for _, unit in ipairs(book.tracking) do
+    news.track(agent, unit, method)
+  end
   if type(vars.target) == "table" and not observer.follow(vars.target) then
     vars.target = false
   end
@@ -76,7 +79,7 @@ function rules.choose(agent, _, method, methods)
   repeat
     check.all(agent, book, method, run_list.has_work(agent))
     run_list.work(agent, book, method, methods)
-  until not plan.has_left_combat or run_list.has_work(agent)
+  until not plan.has_left_combat
   moves.work(agent, book, method, methods, run_list.has_work(agent) and not method.move_while_busy)
 
   plan.target = type(vars.target) == "table" and vars.target or vars.in_combat and aggro.top_threat() or false
@@ -115,6 +118,9 @@ function rules.act_ended(agent, outcome, method)
   local book, act = open_book(agent, method), agent.act
   if act.skill and outcome == "success" then
     news.tell(agent, book, "cast_finished", act.skill, method)
+  end
+  if act.is_move then
+    agent.plan.move_free_s = agent.now_s
   end
   run_list.act_ended(agent, book)
 end

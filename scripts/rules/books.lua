@@ -34,6 +34,9 @@ local function bind_unit(row, order, book)
       table.insert(unit.events, unit.conditions[place])
       book.listens[definition.event] = true
     end
+    if definition.track and book.tracking[#book.tracking] ~= unit then
+      table.insert(book.tracking, unit)
+    end
     book.hits_kept_s = math.max(book.hits_kept_s, definition.reads_hits and call.params.ms / 1000 or -1)
     for _, side in ipairs(call.params.box or {}) do
       book.largest_box = math.max(book.largest_box, math.abs(side))
@@ -48,6 +51,7 @@ local function bind_unit(row, order, book)
       arguments = argument_names(definition),
       delay_s = call.delay_ms / 1000,
       key = call.key,
+      sort = call.sort,
       place = place,
       unit = unit,
     }
@@ -58,7 +62,8 @@ end
 ---@param rows RuleRows
 ---@return Book
 local function bind(rows)
-  local book = { key = rows.key, units = {}, by_id = {}, listens = {}, hits_kept_s = -1, largest_box = 0 }
+  local book =
+    { key = rows.key, units = {}, by_id = {}, listens = {}, tracking = {}, hits_kept_s = -1, largest_box = 0 }
   for order, row in ipairs(rows.units) do
     book.units[order] = bind_unit(row, order, book)
     book.by_id[row.id] = book.units[order]
@@ -74,7 +79,8 @@ function books.of(agent, method)
   local monster = agent.self.monster
   local rows = method.units_of(monster)
   if rows.key ~= agent.plan.book and not rows.units[1] then
-    host.warn("the rule table has no row for the monster " .. tostring(monster) .. ", so it does nothing")
+    local shown = type(monster) == "string" and '"' .. monster .. '", which is text' or tostring(monster)
+    host.warn("the rule table has no row for the monster " .. shown .. ", so it does nothing")
   end
   return bound[rows] or bind(rows)
 end
@@ -83,26 +89,23 @@ end
 ---@param mark ActionMark
 ---@param action RuleAction
 function books.mark(mark, action)
-  mark.action, mark.key, mark.of = action.place, action.key, #action.unit.actions
+  mark.action, mark.key, mark.sort = action.place, action.key, action.sort
 end
 
---- The action that says the same, wherever it has moved to, or else the one that was edited in its place.
+--- The action that says the same, wherever it has moved to, or else the same one with other parameters.
 ---@param book Book
 ---@param id string
 ---@param mark ActionMark
 ---@return RuleAction?
 function books.find_action(book, id, mark)
-  local all = book.by_id[id] and book.by_id[id].actions or {}
-  local in_place = all[mark.action]
-  if in_place and in_place.key == mark.key then
-    return in_place
-  end
-  for _, action in ipairs(all) do
+  local alike = nil
+  for _, action in ipairs(book.by_id[id] and book.by_id[id].actions or {}) do
     if action.key == mark.key then
       return action
     end
+    alike = action.sort == mark.sort and action or alike
   end
-  return #all == mark.of and in_place or nil
+  return alike
 end
 
 return books

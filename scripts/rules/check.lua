@@ -18,7 +18,9 @@ local INSTANT_S = 1e-9
 ---@param settings UnitSettings
 ---@return number
 local function ready_at_s(agent, state, settings)
-  if state.waits_from_s == NEVER or (agent.plan.has_left_combat and not settings.once) then
+  -- The unit that has itself ended the fight is not set off again by that.
+  local is_let_off = agent.plan.has_left_combat and state.fired_at_s < agent.now_s and state.unit ~= agent.plan.name
+  if state.waits_from_s == NEVER or (is_let_off and not settings.once) then
     return 0
   end
   return settings.once and math.huge
@@ -76,12 +78,8 @@ local function may_move(agent, book, unit, method)
   if not mover or units.settings(unit, method).priority > units.settings(mover, method).priority then
     return true
   end
-  for _, state in ipairs(agent.lists.active) do
-    if state.unit == mover.id then
-      return state.fired_at_s < agent.now_s and first_unmet(agent, mover, state, method) ~= nil
-    end
-  end
-  return true
+  local state = units.state_of(agent, mover.id)
+  return state.fired_at_s < agent.now_s and first_unmet(agent, mover, state, method) ~= nil
 end
 
 ---@param agent Agent
@@ -108,7 +106,7 @@ local function fire(agent, book, held, method)
   end
 
   state.held, state.aged, state.fired_at_s, state.lost_hp = false, 0, agent.now_s, agent.vars.lost_hp
-  news.mark(agent, unit, state, method)
+  news.track(agent, unit, method, true)
   if unit.only_moves then
     moves.take_turn(agent, unit)
   else
@@ -132,6 +130,8 @@ end
 ---@param method live.RulesPlanMethod
 ---@param is_busy boolean Whether the run list has work.
 function check.all(agent, book, method, is_busy)
+  -- The end of a fight is seen at once, or a new attacker could hide it.
+  is_busy = is_busy and not agent.plan.has_left_combat
   if is_busy and not method.move_while_busy then
     return
   end
@@ -139,7 +139,10 @@ function check.all(agent, book, method, is_busy)
   for _, state in ipairs(agent.lists.active) do
     local unit = book.by_id[state.unit]
     local settings = units.settings(unit, method)
-    local has_turn = state.on_at < plan.thinks and unit.id ~= plan.mover and (unit.only_moves or not is_busy)
+    local has_turn = state.on_at < plan.thinks
+      and unit.id ~= plan.mover
+      and unit.id ~= plan.name
+      and (unit.only_moves or not is_busy)
     local next_s = has_turn and ready_at_s(agent, state, settings) or math.huge
     if next_s <= agent.now_s + INSTANT_S then
       local unmet = first_unmet(agent, unit, state, method, unit.events[1] and news.take(agent, unit))
@@ -153,7 +156,7 @@ function check.all(agent, book, method, is_busy)
     end
     plan.steady_until_s = plan.has_left_combat and 0 or math.min(plan.steady_until_s, next_s)
   end
-  plan.has_left_combat = plan.has_left_combat and is_busy
+  plan.has_left_combat = false
 
   if holding then
     table.sort(holding, goes_first)

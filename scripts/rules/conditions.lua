@@ -256,7 +256,7 @@ local MOST_MARKS = 256
 ---@param agent Agent
 ---@param p table
 ---@param method live.RulesPlanMethod
----@param state UnitState
+---@param state { unit: string }
 ---@param key number
 ---@param afresh boolean?
 ---@return boolean holds
@@ -284,9 +284,7 @@ conditions.monster_hp_percent_lost = {
   says = "the hp that a monster {monster} in {box} has lost since this last fired is {cmp} {percent}",
   steady = true,
   holds = mark_others,
-  mark = function(agent, p, method, state, key)
-    mark_others(agent, p, method, state, key, true)
-  end,
+  track = mark_others,
 }
 
 conditions.cast_finished = {

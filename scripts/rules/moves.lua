@@ -1,15 +1,15 @@
 -- Units that only move. They are kept apart from the run list and never hold it up. One has its turn at a time.
 
+local books = require("rules.books")
 local host = require("host")
 local perform = require("rules.perform")
-local timers = require("rules.timers")
 
 local moves = {}
 
 ---@param agent Agent
 ---@param unit RuleUnit
 function moves.take_turn(agent, unit)
-  agent.plan.mover, agent.plan.moves_started = unit.id, 0
+  agent.plan.mover, agent.plan.moves_started, agent.plan.move_free_s = unit.id, 0, agent.now_s
   if agent.watched then
     host.trace("plan", "move", { name = unit.id, why = { note = unit.row.note } })
   end
@@ -25,26 +25,26 @@ function moves.work(agent, book, method, methods, must_wait)
   local unit, owner = book.by_id[plan.mover], under_way and book.by_id[under_way.unit]
   if under_way and owner == unit and plan.moves_started > 0 then
     -- It stands still for the run list, and then makes the same move again.
-    if must_wait and under_way.action == plan.moves_started and perform.stop_moving(agent) then
+    if must_wait and perform.stop_moving(agent) then
       plan.moves_started = plan.moves_started - 1
     end
     return
-  elseif under_way and owner and owner.only_moves and owner.actions[under_way.action].delay_s == 0 then
+  elseif under_way and owner and owner.only_moves then
     perform.stop_moving(agent)
   end
 
   -- A move that is part of another unit's work is left to finish.
   while unit and not must_wait and not perform.moving(agent) and perform.make_room(agent) do
-    plan.moves_started = plan.moves_started + 1
-    local action = unit.actions[plan.moves_started]
+    local action = unit.actions[plan.moves_started + 1]
     if not action then
       plan.mover, plan.steady_until_s = false, 0
       return
-    elseif action.delay_s > 0 then
-      timers.set(agent, action, 0)
-    else
-      perform.action(agent, book, action, false, method, methods)
+    elseif agent.now_s + 1e-9 < plan.move_free_s + action.delay_s then
+      plan.steady_until_s = math.min(plan.steady_until_s, plan.move_free_s + action.delay_s)
+      return
     end
+    plan.moves_started = action.place
+    perform.action(agent, book, action, false, method, methods)
   end
 end
 
@@ -53,11 +53,14 @@ end
 ---@param book Book
 function moves.fit(agent, book)
   local plan, under_way = agent.plan, perform.moving(agent)
-  local unit, owner = book.by_id[plan.mover], under_way and book.by_id[under_way.unit]
-  local action = under_way and owner and owner.actions[under_way.action]
-  if under_way and not (action and action.key == under_way.key) then
-    perform.stop_moving(agent)
-    plan.moves_started = 0
+  local unit = book.by_id[plan.mover]
+  if under_way and under_way.unit == plan.mover then
+    local action = books.find_action(book, under_way.unit, under_way)
+    local is_same = action and action.key == under_way.key
+    plan.moves_started = action and action.place - (is_same and 0 or 1) or 0
+    if not is_same then
+      perform.stop_moving(agent)
+    end
   end
   plan.mover = unit and unit.only_moves and unit.id or false
 end

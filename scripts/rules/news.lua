@@ -118,28 +118,16 @@ function news.hear_hit(agent, book, event, method)
   end
 end
 
---- What others have lost is counted from birth, and then from each firing.
+--- For the conditions that have to keep an eye on something between checks.
 ---@param agent Agent
 ---@param unit RuleUnit
----@param state UnitState
 ---@param method live.RulesPlanMethod
-function news.mark(agent, unit, state, method)
+---@param afresh boolean?
+function news.track(agent, unit, method, afresh)
   for _, condition in ipairs(unit.conditions) do
-    local mark = condition.definition.mark
-    if mark then
-      mark(agent, condition.params, method, state, condition.key)
-    end
-  end
-end
-
----@param agent Agent
----@param book Book
----@param method live.RulesPlanMethod
-function news.begin(agent, book, method)
-  news.count_lost_hp(agent)
-  for _, states in ipairs({ agent.lists.active, agent.lists.resting }) do
-    for _, state in ipairs(states) do
-      news.mark(agent, book.by_id[state.unit], state, method)
+    local track = condition.definition.track
+    if track then
+      track(agent, condition.params, method, { unit = unit.id }, condition.key, afresh)
     end
   end
 end

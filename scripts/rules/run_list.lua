@@ -27,6 +27,10 @@ function run_list.end_combat_if_over(agent, drops_plan)
     return
   end
   vars.in_combat, vars.target, plan.has_left_combat, plan.mover = false, false, true, false
+  -- A unit that never got to run has not had its turn, even if that was its only one.
+  for _, entry in ipairs(agent.lists.run_list) do
+    units.state_of(agent, entry.unit).waits_from_s = -1
+  end
   agent.lists.run_list = {}
   timers.clear(agent)
   perform.stop_moving(agent)
@@ -162,7 +166,10 @@ function run_list.fit(agent, book)
     return book.by_id[entry.unit]
   end)
   for _, act in ipairs(agent.lists.beside) do
-    if act.name and act.unit and not books.find_action(book, act.unit, act) then
+    local action = act.name and books.find_action(book, act.unit, act)
+    if action then
+      books.mark(act, action)
+    elseif act.name and act.unit then
       actor.stop(agent, act --[[@as AgentAct]], "removed")
     end
   end
@@ -175,8 +182,11 @@ function run_list.fit(agent, book)
       books.mark(plan, action)
       plan.repeats = math.min(plan.repeats, math.max(0, (action.params.count or 1) - 1))
     else
-      -- Which of the rest have been done cannot be told any more.
-      plans.drop(agent, "removed")
+      -- It goes on with whatever has taken the place of the action that it was at.
+      plan.action, plan.repeats = plan.action - 1, 0
+      if agent.act.asked then
+        actor.stop(agent, agent.act, "removed")
+      end
     end
   end
 end

@@ -1,5 +1,5 @@
 -- What a monster keeps from one think to the next. Units are named by id, so all of it outlasts a reload.
--- `action`, `key` and `of` together mark one action of a unit: see `books.mark`.
+-- `action`, `key` and `sort` together mark one action of a unit: see `books.mark`.
 
 ---@return table
 local function unit_state()
@@ -30,7 +30,7 @@ return {
     -- The last action of the running unit, and when and how often it is still to be repeated.
     action = 0,
     key = 0,
-    of = 0,
+    sort = 0,
     repeats = 0,
     repeat_at_s = 0,
     next_timer_s = 0,
@@ -44,6 +44,8 @@ return {
     -- The unit that only moves and whose turn it is, and how many of its moves it has started.
     mover = false,
     moves_started = 0,
+    -- When it last became free to start the next.
+    move_free_s = 0,
   },
   vars = {
     born_at_s = 0,
@@ -54,14 +56,14 @@ return {
     -- What `set_target` picked: a memory, or "self".
     target = false,
   },
-  act = { unit = false, action = 0, key = 0, of = 0, is_move = false, is_on_self = false, skill = false },
+  act = { unit = false, action = 0, key = 0, sort = 0, is_move = false, is_on_self = false, skill = false },
   lists = {
     -- The units that are on, and those that are off.
     active = unit_state(),
     resting = unit_state(),
     run_list = { unit = false, priority = 0 },
     -- `repeats` is how many casts have gone before, for one that is repeated without being queued.
-    timers = { unit = false, action = 0, key = 0, of = 0, set_at_s = 0, due_s = 0, repeats = 0 },
+    timers = { unit = false, action = 0, key = 0, sort = 0, set_at_s = 0, due_s = 0, repeats = 0 },
     -- How many times an event condition has come about since its unit was last checked.
     news = { unit = false, key = 0, count = 0 },
     hits = { at_s = 0, type = 0, element = 0, amount = 0 },

@@ -30,8 +30,17 @@ end
 targets.current_target = {
   id = 0,
   says = "its target",
-  pick = function(agent)
-    return agent.vars.target or aggro.top_threat()
+  pick = function(agent, params, book, method)
+    local target = agent.vars.target or aggro.top_threat()
+    if type(target) ~= "table" or not params.box then
+      return target
+    end
+    for _, other in ipairs(around.candidates(params, book, method)) do
+      if other.id == target.id then
+        return target
+      end
+    end
+    return nil
   end,
 }
 

@@ -67,6 +67,20 @@ function units.switch(agent, book, label, is_on)
   end)
 end
 
+---@param agent Agent
+---@param id string One of the monster's own.
+---@return UnitState
+function units.state_of(agent, id)
+  for _, states in ipairs({ agent.lists.active, agent.lists.resting }) do
+    for _, state in ipairs(states) do
+      if state.unit == id then
+        return state
+      end
+    end
+  end
+  error("unit " .. id .. " has no state")
+end
+
 --- A unit's interval, priority and chance, as presets, tuning and lessons have left them.
 ---@param unit RuleUnit
 ---@param method live.RulesPlanMethod

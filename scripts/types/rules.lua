@@ -41,7 +41,8 @@
 ---@field event? "death"|"cast_finished"|"hit_enemy"
 ---@field count? EventCount
 ---@field reads_hits? boolean # `agent.lists.hits` keeps those of the last `ms`.
----@field mark? ConditionTest # Called at birth, and whenever its unit fires.
+--- Called on every think, whether or not its unit is checked, and with `afresh` when that fires.
+---@field track? fun(agent: Agent, p: table, method: live.RulesPlanMethod, state: { unit: string }, key: number, afresh: boolean?)
 
 --- An entry of scripts/rules/actions.lua. With `gap_ms` and `count` it is repeated, and with `queued` waited for.
 ---@class ActionDefinition
@@ -76,7 +77,8 @@
 ---@field verb string
 ---@field params table<string, any>
 ---@field delay_ms number
----@field key number # The same for as long as the verb and the parameters are.
+---@field key number # Stands for its verb and parameters, and which of the unit's equal ones it is.
+---@field sort number # Stands for its verb, and which it is of how many such in the unit.
 
 ---@class RuleRows
 ---@field key number # The same for as long as the rows are.
@@ -91,6 +93,7 @@
 ---@field units RuleUnit[]
 ---@field by_id table<string|false, RuleUnit>
 ---@field listens table<string, boolean> # The events that any of its conditions waits for.
+---@field tracking RuleUnit[] # Those with a condition that has `track`.
 ---@field hits_kept_s number # Below 0, none are.
 ---@field largest_box number
 
@@ -114,10 +117,11 @@
 ---@field arguments string[]
 ---@field delay_s number
 ---@field key number
+---@field sort number
 ---@field place integer
 ---@field unit RuleUnit
 
 ---@alias UnitState state.lists.active
 ---@alias HeldUnit { unit: RuleUnit, state: UnitState, priority: number }
---- Anything with the fields `action`, `key` and `of`.
+--- Anything with the fields `action`, `key` and `sort`.
 ---@alias ActionMark table

@@ -111,7 +111,14 @@ impl<'a> Parser<'a> {
                     format!("`{word:.60}` is not one of {}", codes.join(", "))
                 })
             }
-            holds => measure(word, holds).map(Value::from),
+            holds => {
+                let number = measure(word, holds)?;
+                if holds == Holds::Percent && (number > 100.0 || (number < 1.0 && number != 0.0)) {
+                    self.remarks
+                        .push(format!("`{word}` is taken as {number}%; a percentage runs from 0 to 100"));
+                }
+                Ok(number.into())
+            }
         }
     }
 
@@ -142,7 +149,7 @@ fn measure(word: &str, holds: Holds) -> Result<f64, String> {
     let number = float(word.strip_suffix(unit).unwrap_or(word))
         .ok_or_else(|| format!("`{word:.60}` is not a number"))?;
     match holds {
-        Holds::Ms => within(number, 0.0, LONGEST_MS),
+        Holds::Ms => within(super::cell::number(word.trim_end_matches(unit))?, 0.0, LONGEST_MS),
         Holds::Count if number.fract() != 0.0 => Err(format!("it is {number}; expected a whole number")),
         Holds::Count => within(number, 0.0, 1e6),
         _ => Ok(number),

@@ -53,6 +53,11 @@ pub fn within(number: f64, least: f64, most: f64) -> Result<f64, String> {
 
 /// A unit's id or a label. `8001.0` is `8001`, but an id too long to be a number keeps every digit.
 pub fn name(text: &str) -> Result<String, String> {
+    if text.starts_with('#') || text.starts_with("//") {
+        return Err(format!(
+            "`{text:.60}` is a spreadsheet's error, or a comment; to leave a row out, set `active` to 0"
+        ));
+    }
     let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
     let is_whole = whole.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit())
         && (1..3).contains(&fraction.len())

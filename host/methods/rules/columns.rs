@@ -34,6 +34,17 @@ pub const COLUMNS: [(Column, &[&str]); 11] = [
     (Column::Chance, &["chance", "几率"]),
 ];
 
+/// Words that are only warned of, since a column that has one may be about something else.
+const SYNONYMS: [(&str, Column); 7] = [
+    ("cooldown", Column::Interval),
+    ("cd", Column::Interval),
+    ("冷却", Column::Interval),
+    ("冷却时间", Column::Interval),
+    ("probability", Column::Chance),
+    ("概率", Column::Chance),
+    ("enabled", Column::Active),
+];
+
 impl Column {
     pub const REQUIRED: [Self; 4] = [Self::Unit, Self::Monster, Self::Conditions, Self::Actions];
 
@@ -85,8 +96,12 @@ pub fn places(file: &str, header: &Row, problems: &mut Vec<Problem>, warnings: &
     for (column, names) in COLUMNS.iter().filter(|(column, _)| places[*column as usize].is_none()) {
         let others =
             header.cells.iter().filter(|cell| cell.text.len() < 64 && column_of(&cell.text).is_none());
-        let is_like =
-            |text: &str| names.iter().any(|name| strsim::normalized_damerau_levenshtein(name, text) >= 0.7);
+        let is_like = |text: &str| {
+            let is_part = |part: &str, whole: &str| part.len() >= 4 && whole.contains(part);
+            let is_near = |name: &str| strsim::normalized_damerau_levenshtein(name, text) >= 0.7;
+            names.iter().any(|name| is_near(name) || is_part(text, name) || is_part(name, text))
+                || SYNONYMS.contains(&(text, *column))
+        };
         let like = others.into_iter().find(|cell| is_like(&parts(&cell.text).0));
         let misspelt = like.map(|cell| {
             header.problem(

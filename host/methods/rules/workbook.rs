@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx, XlsxError};
 
 use super::columns::is_header;
 use super::sheet::{Row, no_header, too_many_rows};
@@ -29,7 +29,11 @@ pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, P
 
     let mut tables = Vec::new();
     for name in names.iter().filter(|name| sheet.is_none_or(|sheet| sheet == *name)) {
-        let rows = rows(&mut workbook, name).map_err(unreadable)?;
+        let mut rows = rows(&mut workbook, name).map_err(unreadable)?;
+        if let Some((_, units)) = rows.split_first_mut() {
+            let merges = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
+            merges.iter().take(limits::UNITS).for_each(|merge| fill_down(units, merge));
+        }
         if let Some(last) = rows.get(limits::UNITS + 1) {
             return Err(too_many_rows(file, last.line));
         }
@@ -42,6 +46,16 @@ pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, P
         )));
     }
     tables.pop().map(|(_, rows)| rows).ok_or_else(|| no_header(file))
+}
+
+/// A cell that is merged over several rows is kept only in the first, and is meant for all.
+fn fill_down(rows: &mut [Row], Dimensions { start: (top, column), end: (bottom, _) }: &Dimensions) {
+    let span = rows.partition_point(|row| row.number <= *top)
+        ..rows.partition_point(|row| row.number <= bottom.saturating_add(1));
+    let Some((first, rest)) = rows.get_mut(span).and_then(<[Row]>::split_first_mut) else { return };
+    if let Some(cell) = first.cells.iter().find(|cell| cell.column == *column) {
+        rest.iter_mut().for_each(|row| row.cells.push(cell.clone()));
+    }
 }
 
 /// What is no archive at all is left for calamine to refuse.

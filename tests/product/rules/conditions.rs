@@ -235,3 +235,9 @@ fn a_studio_adds_a_condition_an_action_and_a_target_type_with_one_definition_eac
     let words = project.rules("guard", &[], &<_>::default()).unwrap()[0].to_string();
     assert_eq!(words, "over 3 m from home: mutter 5; cast 7 level 1 at first_known");
 }
+
+#[test]
+fn what_another_loses_counts_even_while_an_earlier_condition_fails() {
+    let mut gate = quiet("{14}&{17,0,9,-1,1,2,4,20}");
+    assert!(holds(gate.set(body(3, 4, 2, 1.0)).set(hp(3, 70)).event(hit(RAIDER, 1))));
+}

@@ -127,3 +127,20 @@ fn a_saved_slider_goes_into_the_plan_method_and_an_edit_that_it_hides_is_told_of
                   methods/guard/plan.lua keeps it at 2500";
     assert_eq!(gate.wait(1).scene.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), [hidden]);
 }
+
+#[test]
+fn an_edited_unit_neither_repeats_nor_loses_what_it_has_left_to_do() {
+    for (before, casts_done, after, expected) in [
+        ("{1,0,7,1,1}&{2,0,1}", 0, "{1,0,7,2,1}&{2,0,1}&{5,0,6}", "say 1, emote 6"),
+        ("{1,0,7,1,1}&{1,0,8,1,1}&{1,0,7,1,1}", 2, "{2,0,1}&{1,0,7,1,1}&{1,0,8,1,1}&{1,0,7,1,1}", ""),
+        ("{2,500,1}&{1,0,7,1,1}", 0, "{1,0,7,1,1}&{2,0,9}", "say 9"),
+        ("{2,500,1}&{2,500,1}&{1,0,7,1,1}", 0, "{2,500,1}&{1,0,7,1,1}", "say 1"),
+        ("{1,0,7,1,1}&{2,0,1}", 0, "{2,0,1}", "say 1"),
+    ] {
+        let mut gate = Gate::new(&[&format!("{{11,0}};{before};once")]).slow_at(&["cast"]);
+        let cast = (0..casts_done).fold(gate.wait(2), |gate, _| gate.finish("cast")).last("cast").op;
+        gate.news();
+        gate.reload(&[&format!("{{11,0}};{after};once")]).wait(2).next.done.push(Done::new(cast, true));
+        assert_eq!(gate.wait(40).news(), expected, "{after}");
+    }
+}

@@ -172,3 +172,18 @@ fn a_unit_can_be_forced_and_a_hook_sees_the_acts_beside_the_main_one() {
         .unwrap();
     assert_eq!(gate.wait(3).news(), "say 2");
 }
+
+#[test]
+fn a_delayed_move_keeps_to_the_rules_for_moves() {
+    let mut gate = Gate::new(&["{11,0};{3,100,1};;9", "{11,0};{3,200,2}"]).slow_at(&["move"]);
+    assert_eq!(gate.wait(40).frames_of("type", 1), [4]);
+    assert_eq!((gate.news(), gate.cancelled), ("move 1".into(), vec![]));
+}
+
+#[test]
+fn a_unit_that_ends_the_fight_fires_once_and_costs_no_other_its_turn() {
+    let rows = ["{3,1,50};{7,0}&{1,0,7,1,1};60000;1", "{3,1,50};{2,0,2};once", "{23};{2,0,3};60000"];
+    let mut gate = Gate::new(&rows).slow_at(&["cast"]);
+    gate.wait(1).event(hit(RAIDER, 1)).set(hp(MONSTER, 40)).event(hit(RAIDER, 1)).finish("cast");
+    assert_eq!(gate.wait(9).news(), "say 3, cast 7, say 2, say 3");
+}

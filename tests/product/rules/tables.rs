@@ -151,6 +151,7 @@ fn a_workbook_is_read_from_the_sheet_that_has_rules() {
     let sheet = workbook.add_worksheet().set_name("AI").unwrap();
     fill(sheet.write(0, 0, "城门守卫").unwrap(), 2);
     sheet.write_with_format(3, 11, 1.0, &Format::new().set_num_format("0%")).unwrap();
+    sheet.merge_range(3, 2, 10, 2, "1", &Format::new()).unwrap();
     assert_eq!(meaning(open("rules.xlsx", workbook.save_to_buffer().unwrap(), "")), clean);
 
     let copy = workbook.add_worksheet().set_name("Old").unwrap();
@@ -212,6 +213,14 @@ fn all_problems_come_at_once_with_their_rows_and_columns() {
 fn what_is_ambiguous_about_the_whole_table_is_refused() {
     for (text, expected) in [
         ("", "1: there is no header"),
+        (
+            "unit,monster,conditions,actions\n1,1,{11 15.000},{7 0}\n",
+            "2: row 2, column C (conditions): in {11 15.000}, ms: `15.000` may be 15000",
+        ),
+        (
+            "unit,monster,conditions,actions\n#REF!,1,{14},{7 0}\n",
+            "2: row 2, column A (unit): `#REF!` is a spreadsheet's error",
+        ),
         ("unit,monster,conditions\n", "1: row 1: the header has no `actions` column"),
         (
             "unit,monster,conditons,actions\n",
