@@ -35,6 +35,7 @@ globals:
   HAS_LEARNED: { property: read-only }
   HAS_MESSAGES: { property: read-only }
   HOME: { property: read-only }
+  HOOKED: { property: read-only }
   ID: { property: read-only }
   IMPORTANCE: { property: read-only }
   KIND: { property: read-only }

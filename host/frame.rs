@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::spatial::Wall;
-use crate::{Fields, Name, Value, Values};
+use crate::{Fields, Name, Squad, Value, Values, Zone};
 
 /// Everything that has changed since the last tick. Units are metres and seconds; y is up.
 ///
@@ -28,6 +28,15 @@ pub struct Frame {
     /// All the walls, when they have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub walls: Option<Vec<Wall>>,
+    /// All the zones, when they have changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zones: Option<Vec<Zone>>,
+    /// Orders of the game's own, by name, as a PlanMethod's `orders` has them. [`Value::Nil`] takes one away.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    pub orders: Fields,
+    /// Squads to create or update.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub squads: Vec<Squad>,
     /// What has happened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Event>,
@@ -55,6 +64,9 @@ impl Frame {
         self.remove.clear();
         self.globals = Fields::default();
         self.walls = None;
+        self.zones = None;
+        self.orders = Fields::default();
+        self.squads.clear();
         self.events.clear();
         self.done.clear();
     }

@@ -49,6 +49,11 @@ pub trait Hook: Send {
         Verdict::Allow
     }
 
+    /// A node of a graph is about to start, under the node's name. A refusal makes it fail; it cannot be replaced.
+    fn node_start(&mut self, _node: &Act) -> Verdict<Act> {
+        Verdict::Allow
+    }
+
     /// An Operate is about to go to the game. A replacement keeps its id and agent.
     fn operate(&mut self, _operate: &Operate) -> Verdict<Operate> {
         Verdict::Allow

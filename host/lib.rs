@@ -8,6 +8,7 @@
 
 mod agent;
 pub mod aggro;
+mod directing;
 #[cfg(feature = "editor")]
 pub mod editor;
 mod error;
@@ -30,6 +31,7 @@ pub mod tuning;
 mod value;
 mod world;
 
+pub use directing::{Squad, Zone};
 pub use error::{Error, Problem, Result};
 pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
@@ -39,5 +41,5 @@ pub use methods::preset::Preset;
 pub use methods::rules::Rule;
 pub use methods::settings::{Setting, Settings};
 pub use project::{Baked, Project};
-pub use reply::{Operate, Record, Reply, Stage};
+pub use reply::{Operate, OrderChange, Record, Reply, Signal, Stage};
 pub use value::{Fields, Name, Value, Values};

@@ -48,6 +48,15 @@ pub const ACTS_BESIDE: usize = 64;
 /// The deaths that are kept for agents that have not thought since, and for how long.
 pub const DEATHS: usize = 1 << 16;
 pub const DEATHS_KEPT_S: f64 = 60.0;
+/// Nodes on one path through a graph; and its tags, or its facts.
+pub const GRAPH_DEPTH: usize = 32;
+pub const GRAPH_BITS: usize = 32;
+/// Zones in one world, and the firing positions of each.
+pub const ZONES: usize = 4096;
+pub const POSITIONS: usize = 1024;
+/// Values that agents share, and the claims that one of them holds.
+pub const SHARED_VALUES: usize = 100_000;
+pub const CLAIMS: usize = 64;
 /// Entities on one threat list.
 pub const THREATS: usize = 256;
 /// Bytes that the scripts may allocate.

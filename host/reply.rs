@@ -16,6 +16,12 @@ pub struct Reply {
     pub start: Vec<Operate>,
     /// Operates to abandon. They need no `done`.
     pub cancel: Vec<u64>,
+    /// The events that agents have raised.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub signals: Vec<Signal>,
+    /// The squads that have moved on to another order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<OrderChange>,
     /// The files whose new contents took effect before this tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reloaded: Vec<String>,
@@ -34,6 +40,8 @@ impl Reply {
     pub(crate) fn clear(&mut self) {
         self.start.clear();
         self.cancel.clear();
+        self.signals.clear();
+        self.orders.clear();
         self.reloaded.clear();
         self.errors.clear();
         self.warnings.clear();
@@ -53,6 +61,28 @@ pub struct Operate {
     pub name: Name,
     /// Its arguments.
     pub args: Fields,
+}
+
+/// An event that an agent has raised for the game. Unlike an Operate, it needs no answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Signal {
+    /// Who raised it.
+    pub agent: u64,
+    /// One of the signals that the game declares.
+    pub name: Name,
+    /// Its arguments.
+    pub args: Fields,
+}
+
+/// A squad has moved on to another order, on one of the last one's triggers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OrderChange {
+    /// The squad.
+    pub squad: String,
+    /// Its order now.
+    pub order: String,
 }
 
 /// A stage of the loop.

@@ -30,19 +30,6 @@ local function take_in(agent, reviews, methods)
   end
 end
 
---- Starts the Act that the Plan asks for, unless it is running already.
----@param agent Agent
----@param methods Methods
-local function act(agent, methods)
-  if not planner.starts_its_own_acts(methods.plan) then
-    local wanted, reason = planner.wanted_act(agent, methods.plan)
-    local obstacle = actor.act(agent, wanted, reason, methods)
-    if obstacle then
-      planner.act_ended(agent, obstacle, methods.plan)
-    end
-  end
-end
-
 --- Ends and reviews the running Act, if it is over.
 ---@param agent Agent
 ---@param methods Methods
@@ -69,7 +56,8 @@ local function for_each_act(agent, methods, work)
   if others[1] then
     for _, other in ipairs(others) do
       host.turn_to(other --[[@as AgentAct]])
-      if other.kind == methods.plan.kind then
+      -- A graph keeps its guests under the names of their kinds.
+      if other.kind == methods.plan.kind or methods.plan[other.kind] then
         work(agent, methods)
       else
         actor.stop(agent, agent.act, "swapped")
@@ -161,7 +149,7 @@ function loop.turn(agent, methods)
   observer.forget(agent, methods.observe)
   local retrieved = retriever.retrieve(agent, planner.focus(agent, methods.plan), methods.retrieve)
   planner.plan(agent, retrieved, methods)
-  act(agent, methods)
+  planner.start_wanted_act(agent, methods)
   for_each_act(agent, methods, operator.repeat_if_idle)
   doze_if_steady(agent, methods)
   return true

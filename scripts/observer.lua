@@ -156,7 +156,14 @@ end
 -- A planner's own questions about the world. The answers are true, and are not limited by Memory's capacity. To make
 -- an agent miscount, or overlook something, wrap one of these.
 observer.count, observer.survey, observer.deaths = world.count, world.survey, world.deaths
-observer.target_of, observer.follow = world.target_of, world.follow
+observer.target_of, observer.follow, observer.clear_line = world.target_of, world.follow, world.clear_line
+
+--- Remembers something that another agent has told of.
+---@param id integer?
+---@return Memory?
+function observer.hear_of(id)
+  return id and (world.hear_of(id)) or nil
+end
 
 --- Remembers one of the things that a survey found, so that it can be a target.
 ---@param agent Agent

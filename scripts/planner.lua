@@ -57,29 +57,25 @@ function planner.die(act)
   host.start_plan(act, nil, "died")
 end
 
---- Whether the kind starts and stops its own Acts, as it must if it runs several at once.
----@param method live.PlanMethod
----@return boolean
-function planner.starts_its_own_acts(method)
-  return not kinds[method.kind].wanted_act
-end
-
+--- Starts the Act that the Plan asks for, unless it is running already or the kind starts its own.
 ---@param agent Agent
----@param method live.PlanMethod
----@return string? act
----@return string? reason
-function planner.wanted_act(agent, method)
-  if agent.plan.name then
-    return kinds[method.kind].wanted_act(agent, method)
+---@param methods Methods
+function planner.start_wanted_act(agent, methods)
+  local wanted_act, wanted, reason = kinds[methods.plan.kind].wanted_act, nil, nil
+  if wanted_act and agent.plan.name then
+    wanted, reason = wanted_act(agent, methods.plan)
   end
-  return nil
+  local obstacle = wanted_act and actor.act(agent, wanted, reason, methods)
+  if obstacle then
+    planner.act_ended(agent, obstacle, methods.plan)
+  end
 end
 
 ---@param agent Agent
 ---@param outcome string
 ---@param method live.PlanMethod
 function planner.act_ended(agent, outcome, method)
-  local is_concerned = agent.plan.name or planner.starts_its_own_acts(method)
+  local is_concerned = agent.plan.name or not kinds[method.kind].wanted_act
   local plan_outcome = is_concerned and kinds[method.kind].act_ended(agent, outcome, method)
   if plan_outcome then
     plans.drop(agent, plan_outcome)

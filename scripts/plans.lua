@@ -32,4 +32,18 @@ function plans.drop(agent, outcome)
   agent.plan.target, agent.plan.forced = false, false
 end
 
+--- The step of an Expect that a Review of this Act answers.
+---@param expect live.Step[]
+---@param act string|false
+---@param review Review
+---@return live.Step?
+function plans.step_answered(expect, act, review)
+  for _, step in ipairs(expect) do
+    if step.review == review.name and step.act == act then
+      return step
+    end
+  end
+  return nil
+end
+
 return plans

@@ -53,6 +53,7 @@ pub mod flag {
     pub const NOTED: u32 = 8;
     pub const HAS_MESSAGES: u32 = 16;
     pub const HAS_LEARNED: u32 = 32;
+    pub const HOOKED: u32 = 64;
 }
 
 #[inline]

@@ -1,14 +1,16 @@
 //! Where the scripts' Acts and Operates meet the game's hooks, on their way to the ledger.
 
 use super::ledger::{Lane, MAIN};
-use super::{Turn, nanos};
+use super::{Request, Turn, nanos};
 use crate::world::Symbol;
 use crate::{Act, Fields, Name, Operate, Stage, Value, limits};
 
 impl Turn<'_> {
     /// Refuses a turn that never stops starting things, before it fills the host's memory.
     pub fn check_effects(&self) -> Result<(), String> {
-        if self.draft.output.len() + self.draft.explained.len() < limits::EFFECTS_IN_TURN {
+        if self.draft.output.len() + self.draft.explained.len() + self.draft.requests.len()
+            < limits::EFFECTS_IN_TURN
+        {
             return Ok(());
         }
         Err(format!("more than {} starts, ends and records in one turn", limits::EFFECTS_IN_TURN))
@@ -71,6 +73,18 @@ impl Turn<'_> {
         let why = self.why(reason);
         self.ledger().start_act(lane, name, target, why);
         Ok(true)
+    }
+
+    /// Gives whether the hooks let a node of a graph start.
+    pub fn pass_node(&mut self, name: Symbol, target: Option<u64>) -> bool {
+        let node = Act { agent: self.body.id, name: name.as_str().into(), target };
+        let ruling = self.hooks.rule(node, |hook, node| hook.node_start(node));
+        ruling.map_err(|cause| self.refused(Stage::Plan, "refuse", name, cause)).is_ok()
+    }
+
+    pub fn ask(&mut self, request: Request) -> Result<(), String> {
+        self.draft.requests.push(request);
+        self.check_effects()
     }
 
     /// Gives the outcome with which the Act ended, or nothing if it goes on.

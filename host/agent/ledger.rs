@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Message, Nanos, seconds};
 use crate::world::Symbol;
-use crate::{Fields, Operate, Record, Stage, Value};
+use crate::{Fields, Operate, Record, Signal, Stage, Value};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Running {
@@ -76,24 +76,26 @@ impl Doing {
 pub struct Output {
     pub start: Vec<Operate>,
     pub cancel: Vec<u64>,
+    pub signals: Vec<Signal>,
     pub records: Vec<Record>,
     pub has_new_plan: bool,
 }
 
 impl Output {
     pub fn is_empty(&self) -> bool {
-        self.start.is_empty() && self.cancel.is_empty() && self.records.is_empty()
+        self.len() == 0
     }
 
     pub fn clear(&mut self) {
         self.start.clear();
         self.cancel.clear();
+        self.signals.clear();
         self.records.clear();
         self.has_new_plan = false;
     }
 
     pub fn len(&self) -> usize {
-        self.start.len() + self.cancel.len() + self.records.len()
+        self.start.len() + self.cancel.len() + self.signals.len() + self.records.len()
     }
 }
 
@@ -170,6 +172,12 @@ impl Ledger<'_> {
         }
         self.end_act(MAIN, outcome);
         self.end_plan(outcome);
+    }
+
+    /// Traces the end of a graph's node that the scripts had no chance to end. Its key starts with its name.
+    pub fn leave_node(&mut self, key: Symbol, outcome: &str) {
+        let name = key.as_str().split('.').next();
+        self.note(Stage::Plan, "leave", || Fields::default().with("name", name).with("outcome", outcome));
     }
 
     pub fn start_operate(&mut self, lane: Lane, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::Layout;
 use crate::limits;
-use crate::world::Cell;
+use crate::world::{Cell, Symbol};
 
-/// The rows of every list that has any, in the order of the [`Layout`](super::Layout)'s lists. Each list follows one
+/// The rows of every list that has any, in the order of the [`Layout`]'s lists. Each list follows one
 /// cell that says which it is and how many cells it has, so an empty list takes no room.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Lists(Vec<Cell>);
@@ -51,6 +52,30 @@ impl Lists {
     /// A bit for each list that has rows.
     pub fn filled(&self) -> u32 {
         self.spans().fold(0, |bits, (list, _)| bits | 1 << list)
+    }
+
+    fn named(&self, layout: &Layout, name: &str) -> Option<(usize, &[Cell])> {
+        self.iter().find(|(list, _)| layout.lists[*list].0.as_str() == name)
+    }
+
+    /// Only the list named `params`, which goes with a mind. Its references to memories stay only if those do.
+    pub fn outlasting_a_swap(&self, layout: &Layout, keeps_memory: bool) -> Self {
+        let mut kept = Self::default();
+        self.named(layout, "params").into_iter().for_each(|(list, cells)| kept.set(list, cells));
+        kept.0
+            .iter_mut()
+            .filter(|cell| !keeps_memory && cell.as_memory().is_some())
+            .for_each(|cell| *cell = Cell::FALSE);
+        kept
+    }
+
+    /// The `node` of each row of the list named `stack`: what a graph has entered and not left.
+    pub fn entered<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = Symbol> {
+        self.named(layout, "stack").into_iter().flat_map(|(list, cells)| {
+            let fields = &layout.lists[list].1;
+            let node = fields.iter().position(|(name, _)| name.as_str() == "node");
+            cells.chunks_exact(fields.len()).filter_map(move |row| row[node?].as_symbol())
+        })
     }
 
     pub fn cells(&self) -> &[Cell] {

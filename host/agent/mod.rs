@@ -53,6 +53,20 @@ pub enum Message {
     Review { name: Symbol, score: f64 },
 }
 
+/// What a turn asks for beyond its own agent's state. It is applied once every agent has had its turn.
+#[derive(Debug)]
+pub enum Request {
+    Share(String, Value),
+    /// All that it claims now.
+    Claims(Vec<String>),
+    Order(String),
+    /// To the rest of its squad.
+    Tell(Event),
+    Wear(Vec<String>),
+    Become(String),
+    Possess(u64),
+}
+
 /// What an agent has learned: an offset on each value that its lessons have moved.
 pub type Lessons = Vec<(Symbol, f64)>;
 
@@ -66,6 +80,9 @@ pub struct Agent {
     pub lessons: Lessons,
     #[serde(default, skip_serializing_if = "Threats::is_empty")]
     pub threats: Threats,
+    /// What it holds on the board, or has asked to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<String>,
     /// Whatever the scripts keep in `agent.data`.
     pub data: Option<Box<Value>>,
     pub random: Pcg32,
@@ -92,6 +109,7 @@ impl Agent {
             doing: Doing::default(),
             lessons: Lessons::new(),
             threats: Threats::default(),
+            claims: Vec::new(),
             data: None,
             random: Pcg32::new(state, id),
             inbox: Vec::new(),

@@ -164,6 +164,11 @@ impl<'a> Turn<'a> {
         Some(index)
     }
 
+    /// Remembers an entity that it has been told of.
+    pub fn hear_of(&self, exchange: &mut Exchange<'_>, id: u64) -> Option<usize> {
+        self.glimpse(exchange, self.world.place(id)?)
+    }
+
     /// Refreshes a memory wherever its thing is, and gives whether that is there and alive.
     pub fn follow(&mut self, exchange: &mut Exchange<'_>, memory: usize) -> bool {
         let id = exchange.entity(memory);

@@ -6,7 +6,7 @@ use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, Sighting, believed_distance};
 use super::survey::Percept;
-use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, column, seconds};
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Request, column, seconds};
 use crate::aggro::Threats;
 use crate::hooks::Hooks;
 use crate::methods::Resolved;
@@ -31,6 +31,8 @@ pub struct Draft {
     pub attached: Value,
     /// The working of a watched agent's think, by stage.
     pub explained: Vec<(Stage, Value)>,
+    pub requests: Vec<Request>,
+    pub claims: Vec<String>,
     /// What the scripts want a designer to know.
     pub warnings: Vec<String>,
     /// The lists that the scripts have touched: each one's index, and where it ends in `rows`.
@@ -58,6 +60,8 @@ impl Default for Draft {
             expects: (0, 0),
             attached: Value::Nil,
             explained: Vec::new(),
+            requests: Vec::new(),
+            claims: Vec::new(),
             warnings: Vec::new(),
             lists: Vec::new(),
             rows: Vec::new(),
@@ -116,12 +120,14 @@ impl Turn<'_> {
         draft.attached = Value::Nil;
         draft.explained.clear();
         draft.output.clear();
+        draft.requests.clear();
+        draft.claims.clear();
         draft.warnings.clear();
         draft.lists.clear();
         draft.rows.clear();
         draft.percepts.clear();
         draft.doze.watches.clear();
-        (draft.doze.until, draft.doze.reads_globals, draft.may_doze) = (0, false, true);
+        (draft.doze.until, draft.doze.reads_globals, draft.may_doze) = (0, false, shape.has_steady_inputs);
 
         let flags = [
             (self.think_due, flag::THINK_DUE),
@@ -130,6 +136,7 @@ impl Turn<'_> {
             (self.noted, flag::NOTED),
             (!agent.inbox.is_empty(), flag::HAS_MESSAGES),
             (!agent.lessons.is_empty(), flag::HAS_LEARNED),
+            (!self.hooks.are_idle(), flag::HOOKED),
         ];
         cells[at::FLAGS] =
             Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
@@ -188,6 +195,9 @@ impl Turn<'_> {
         }
         agent.inbox.clear();
         agent.last_turn = self.now;
+        if thought && !(draft.claims.is_empty() && agent.claims.is_empty()) {
+            draft.requests.insert(0, Request::Claims(std::mem::take(&mut draft.claims)));
+        }
         agent.doze.until = 0;
         if thought {
             (agent.last_think, agent.deaths_known, agent.doze.skipped) =

@@ -100,12 +100,18 @@ impl<'a> Story<'a> {
             (Stage::Plan, "start") => {
                 format!("Plans {name}{}: {}", self.new_target(record, game), reason(name, &fields["why"]))
             }
+            (Stage::Plan, "order") => format!("Has the order {name}"),
+            (Stage::Plan, "log") => {
+                format!("  notes: {}", fields["text"].as_text()?.replace(char::is_control, " "))
+            }
             (Stage::Plan, "end") if !["success", "failure", "interrupted"].contains(&outcome.as_str()) => {
                 format!("  drops {name}: {outcome}")
             }
             (Stage::Act, "start") => {
                 self.operates.clear();
-                format!("  {name}{}", self.new_target(record, game))
+                // A graph's leaf has just been told, as the Plan.
+                let is_told = fields["why"]["reason"].as_text() == Some("node") && fields["lane"].is_nil();
+                return (!is_told).then(|| format!("  {name}{}", self.new_target(record, game)));
             }
             (Stage::Act, "end") if outcome == "timeout" => format!("    runs out of time for {name}"),
             (_, "refuse") => format!("    {name} is refused: {}", words(&fields["why"]["reason"])),
@@ -130,6 +136,9 @@ fn words(name: &Value) -> String {
 /// The winner's score beside its closest rival's or, from a planner that does not score plans, its own word.
 fn reason(winner: &str, why: &Value) -> String {
     let Some(score) = why["score"].as_number() else {
+        if let [path @ .., _] = why["path"].items() {
+            return path.iter().filter_map(Value::as_text).collect::<Vec<_>>().join(" > ");
+        }
         let note = why["note"].as_text().filter(|note| !note.is_empty());
         return note.map_or_else(|| words(&why["reason"]), |note| note.replace(char::is_control, " "));
     };

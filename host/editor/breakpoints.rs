@@ -1,4 +1,4 @@
-//! Stops the game on an Act or an Operate until the page has allowed, refused or replaced it.
+//! Stops the game on a node, an Act or an Operate until the page has allowed, refused or replaced it.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
@@ -85,7 +85,9 @@ impl Breakpoints {
         let mut state = lock(&self.state);
         let held = state.held.as_ref().filter(|held| held.number == number);
         match (held.ok_or_else(|| Error::refused("that is no longer being held"))?.stage, &verdict) {
-            (Stage::Act, Verdict::Replace(other)) => drop(super::calls::parse::<Act>(other.clone())?),
+            (Stage::Act | Stage::Plan, Verdict::Replace(other)) => {
+                drop(super::calls::parse::<Act>(other.clone())?)
+            }
             (_, Verdict::Replace(other)) => drop(super::calls::parse::<Operate>(other.clone())?),
             _ => {}
         }
@@ -128,6 +130,10 @@ pub struct Debugger(pub Arc<Breakpoints>);
 impl Hook for Debugger {
     fn act_start(&mut self, act: &Act) -> Verdict<Act> {
         self.0.pass(Stage::Act, &act.name, act.agent, act)
+    }
+
+    fn node_start(&mut self, node: &Act) -> Verdict<Act> {
+        self.0.pass(Stage::Plan, &node.name, node.agent, node)
     }
 
     fn operate(&mut self, operate: &Operate) -> Verdict<Operate> {

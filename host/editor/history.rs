@@ -1,6 +1,6 @@
 //! The moments that the timeline can go back to, and the log that runs beside them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -10,7 +10,7 @@ use crate::host::attach::Figure;
 use crate::methods::Resolved;
 use crate::record::Metrics;
 use crate::spatial::Wall;
-use crate::{Fields, Host, Inspection, Record, Value};
+use crate::{Fields, Host, Inspection, Record, Value, Zone};
 
 /// Game time between two moments. A crowd's are farther apart, so that copying it costs the game the same.
 const APART_S: f64 = 0.1;
@@ -19,6 +19,7 @@ const CROWD: usize = 2_000;
 const FIGURES: usize = 1_000_000;
 /// An inspection takes about as much memory as this many figures.
 const FIGURES_IN_INSPECTION: usize = 200;
+const MOST_SQUADS: usize = 64;
 const ENTRIES: usize = 50_000;
 
 /// The world and the watched agent, at one time.
@@ -27,6 +28,9 @@ pub struct Moment {
     pub time: f64,
     pub figures: Vec<Figure>,
     pub walls: Arc<Vec<Wall>>,
+    pub zones: Arc<Vec<(Zone, u64)>>,
+    /// Each squad by name.
+    pub teams: serde_json::Value,
     pub watched_id: Option<u64>,
     pub watched: Option<(Inspection, Arc<Resolved>)>,
     pub metrics: Metrics,
@@ -40,6 +44,8 @@ impl Moment {
             time: host.time(),
             figures: host.figures(entities <= CROWD),
             walls: if **previous.walls == *walls { previous.walls.clone() } else { Arc::new(walls.to_vec()) },
+            zones: world.board.zones.clone(),
+            teams: serde_json::json!(world.board.squads.iter().take(MOST_SQUADS).collect::<BTreeMap<_, _>>()),
             watched_id,
             watched: watched_id.and_then(|id| host.inspect(id).ok().zip(host.resolved(id))),
             metrics: metrics.unwrap_or_default(),

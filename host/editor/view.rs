@@ -16,6 +16,7 @@ use crate::{Inspection, Rule, Value, Values};
 
 /// More than a screen can tell apart.
 const MOST_DRAWN: usize = 10_000;
+const MOST_ZONES: usize = 256;
 /// The log is copied under a lock that the game's thread takes too, so a page catches up in steps.
 const MOST_ENTRIES: usize = 500;
 
@@ -84,6 +85,8 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
     });
     view["rules"] =
         json!(watched.zip(resolved).map_or(Vec::new(), |(watched, resolved)| rules(watched, resolved)));
+    view["zones"] = moment.zones.iter().take(MOST_ZONES).map(|(zone, _)| json!(zone)).collect();
+    view["squads"] = moment.teams.clone();
     view["entities"] = entities(&moment, wanted.rect).into();
     view
 }

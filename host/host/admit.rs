@@ -60,6 +60,7 @@ impl Host {
         if let Some(walls) = &frame.walls {
             self.world.walls = Walls::new(walls.clone());
         }
+        self.direct(frame);
         frame
             .events
             .iter()
@@ -67,6 +68,23 @@ impl Host {
             .for_each(|(event, &name)| self.announce(event, name, before));
         frame.done.iter().for_each(|done| self.finish(done));
         self.checked = checked;
+    }
+
+    fn direct(&mut self, frame: &Frame) {
+        if frame.zones.is_none() && frame.orders.is_empty() && frame.squads.is_empty() {
+            return;
+        }
+        let (now_s, board) = (self.time(), &mut self.world.board);
+        frame.zones.iter().for_each(|zones| board.set_zones(zones));
+        board.orders.extend(frame.orders.iter().map(|(name, order)| (name.into(), order.clone())));
+        board.orders.retain(|_, order| !order.is_nil());
+        frame.squads.iter().for_each(|squad| board.set_squad(squad, now_s));
+        let members = frame.squads.iter().flat_map(|squad| squad.members.iter().flatten());
+        let concerned: Vec<_> = match frame.zones {
+            Some(_) => (0..self.roster.seats.len()).collect(),
+            None => members.filter_map(|id| self.roster.seats.get_index_of(id)).collect(),
+        };
+        concerned.into_iter().for_each(|index| self.roster.rouse(index));
     }
 
     /// A bit for each of the mourning minds' ideas of life, by which an entity lives.
@@ -109,7 +127,14 @@ impl Host {
         }
     }
 
-    fn spawn(&mut self, id: u64, place: Place, recipe: &Recipe, resolved: &Arc<Resolved>, before: Nanos) {
+    pub(super) fn spawn(
+        &mut self,
+        id: u64,
+        place: Place,
+        recipe: &Recipe,
+        resolved: &Arc<Resolved>,
+        before: Nanos,
+    ) {
         let layout = resolved.shape.layout.clone();
         let agent = Agent::new(id, self.clock.seed, &layout, self.world.at(place).pos, before);
         let mut seat = Seat {
@@ -132,20 +157,22 @@ impl Host {
         self.roster.seats[index].profile = self.profiles.acquire(recipe, resolved);
         self.profiles.release(old);
         if is_swap {
-            self.with_ledger(index, |ledger| ledger.end_all("swapped"));
+            self.end_all(index, "swapped");
             self.stop_following(index);
             let seat = &mut self.roster.seats[index];
             seat.catch_up(resolved);
+            let kept = seat.agent.lists.outlasting_a_swap(&seat.layout, true);
             seat.agent.start_afresh(&seat.layout);
+            seat.agent.lists = kept;
             seat.agent.lessons.clear();
         }
         self.roster.seats[index].hasten(resolved, self.clock.now, index as u64);
         self.roster.rouse(index);
     }
 
-    fn dismiss(&mut self, id: u64, outcome: &str) {
+    pub(super) fn dismiss(&mut self, id: u64, outcome: &str) {
         let Some(index) = self.roster.seats.get_index_of(&id) else { return };
-        self.with_ledger(index, |ledger| ledger.end_all(outcome));
+        self.end_all(index, outcome);
         self.stop_following(index);
         self.faults.pardon(id);
         self.roster.remove(index).into_iter().for_each(|seat| self.profiles.release(seat.profile));
@@ -159,7 +186,7 @@ impl Host {
         if alive == seat.agent.alive {
             return;
         }
-        self.with_ledger(index, |ledger| ledger.end_all(if alive { "revived" } else { "died" }));
+        self.end_all(index, if alive { "revived" } else { "died" });
         let Seat { agent, layout, .. } = &mut self.roster.seats[index];
         agent.alive = alive;
         agent.start_afresh(layout);

@@ -1,5 +1,7 @@
 //! Changes from outside the game: to Method values, and to what an agent believes and is doing.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Host;
@@ -12,7 +14,7 @@ use crate::error::unknown;
 use crate::methods::{METHODS, Recipe, Strictness};
 use crate::record::Input;
 use crate::world::{Cell, Symbol, is_on_the_map};
-use crate::{Error, Fields, Result, Value, Values, limits};
+use crate::{Error, Event, Fields, Result, Value, Values, limits};
 
 /// Who an [`Edit`] is for. In JSON it is a mind's name or an agent's id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +75,10 @@ pub enum Edit {
     },
     /// Hands an agent a Review, with a score from -1 to 1, as if it had made it.
     Review { agent: u64, name: String, score: f64 },
+    /// Moves an agent's mind, with its presets, values and parameters, to another entity. Its old body is left without.
+    MoveMind { agent: u64, to: u64 },
+    /// Sets a parameter of an agent's graph, as one of its own nodes would.
+    SetParam { agent: u64, name: String, value: Value },
     /// Cancels an Operate. Its Act takes that as a failure.
     Cancel { op: u64 },
 }
@@ -143,6 +149,8 @@ impl Host {
                     score: *score,
                 })
             }
+            Edit::MoveMind { agent, to } => self.move_mind(*agent, *to),
+            Edit::SetParam { agent, name, value } => self.set_param(*agent, name, value),
             Edit::Cancel { op } => {
                 let owner = self
                     .owners
@@ -178,7 +186,7 @@ impl Host {
         }
     }
 
-    fn rewrite(&mut self, id: u64, change: impl FnOnce(&mut Recipe)) -> Result<()> {
+    pub(super) fn rewrite(&mut self, id: u64, change: impl FnOnce(&mut Recipe)) -> Result<()> {
         let index = self.roster.find(id)?;
         let old = &self.profiles[self.roster.seats[index].profile].recipe;
         let mut recipe = old.clone();
@@ -216,6 +224,26 @@ impl Host {
         let message = message(Symbol::new(name).map_err(Error::refused)?);
         self.change(id, |seat| {
             seat.agent.inbox.push(message);
+            Ok(())
+        })
+    }
+
+    fn set_param(&mut self, id: u64, name: &str, value: &Value) -> Result<()> {
+        let shape = &self.profiles[self.roster.seats[self.roster.find(id)?].profile].resolved.shape;
+        let known = shape.inputs.keys().filter_map(|input| input.strip_prefix("params."));
+        let sort = shape
+            .inputs
+            .get(&format!("params.{name}"))
+            .ok_or_else(|| Error::unknown("parameter", name, known))?
+            .sort;
+        if !value.is_nil() && !(sort.admits(value) && Cell::new(value).is_ok()) {
+            return Err(Error::refused(format!("`{name}` is {sort}, but this is {value:.60}")));
+        }
+        let event =
+            Arc::new(Event::new("graph.set").target(id).with("param", name).with("to", value.clone()));
+        let now = self.clock.now;
+        self.change(id, |seat| {
+            seat.agent.hear(&event, now);
             Ok(())
         })
     }

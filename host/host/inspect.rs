@@ -24,6 +24,16 @@ pub struct Inspection {
     pub mind: String,
     /// Its presets.
     pub presets: Vec<String>,
+    /// The styles that it wears.
+    pub styles: Vec<String>,
+    /// Its squad.
+    pub squad: Option<String>,
+    /// That squad's order.
+    pub order: Option<String>,
+    /// The values that it shares with its squad, its zone and everyone, by a key such as `squad red/alarm`.
+    pub shared: Values,
+    /// What it has claimed, such as a lock or a firing position.
+    pub claims: Vec<String>,
     /// Whether it lives.
     pub alive: bool,
     /// Where it is.
@@ -110,11 +120,31 @@ impl Host {
         let name = |name: Option<Symbol>| name.map(|name| name.as_str().to_owned());
         let working =
             |of: Stage| seat.working.iter().filter(|it| it.0 == of).map(|it| it.1.clone()).collect();
+        let (board, squad) = (&self.world.board, self.world.board.squad_of(id));
+        let zone = board
+            .zones
+            .iter()
+            .rfind(|(zone, _)| zone.contains(body.pos))
+            .map(|(zone, _)| format!("zone {}/", zone.name));
+        let scopes = [squad.map(|(name, _)| format!("squad {name}/")), zone, Some("global/".into())];
+        let under = |scope: String| {
+            board.values.range(scope.clone()..).take_while(move |(key, _)| key.starts_with(&scope))
+        };
         let operates = agent.doing.operates.iter();
         Ok(Inspection {
             agent: id,
             mind: recipe.mind.clone(),
             presets: recipe.presets.clone(),
+            styles: recipe.styles.clone(),
+            squad: squad.map(|(name, _)| name.clone()),
+            order: squad.and_then(|(_, team)| team.order.clone()),
+            shared: scopes
+                .into_iter()
+                .flatten()
+                .flat_map(under)
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
+            claims: agent.claims.clone(),
             alive: agent.alive,
             pos: body.pos,
             home: agent.home,
@@ -160,10 +190,12 @@ impl Host {
         Ok(settings)
     }
 
-    /// Everything that an agent's values come from.
+    /// Everything that an agent's values come from, but for the styles that it happens to wear.
     #[cfg(feature = "editor")]
     pub(crate) fn recipe(&self, id: u64) -> Option<crate::methods::Recipe> {
-        Some(in_full(&self.profiles[self.roster.seats.get(&id)?.profile].recipe, &self.profiles.minds))
+        let recipe =
+            in_full(&self.profiles[self.roster.seats.get(&id)?.profile].recipe, &self.profiles.minds);
+        Some(crate::methods::Recipe { styles: Vec::new(), ..recipe })
     }
 
     fn describe(&self, seat: &Seat, body: &Body, memory: &[Cell]) -> Fields {

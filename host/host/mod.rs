@@ -9,6 +9,7 @@ mod hidden;
 mod inspect;
 mod profiles;
 mod reload;
+mod requests;
 mod roster;
 mod runs;
 mod snapshot;
@@ -21,7 +22,7 @@ pub use edit::{Edit, Whom};
 pub use inspect::{Activity, Inspection};
 pub use snapshot::Snapshot;
 
-use crate::agent::{Draft, Nanos, nanos, seconds};
+use crate::agent::{Draft, Nanos, Request, nanos, seconds};
 use crate::hooks::Hooks;
 use crate::lua::Vm;
 use crate::record::{Frames, Recorder, Recording};
@@ -65,6 +66,8 @@ pub struct Host {
     traced: Traced,
     checked: validate::Checked,
     draft: Draft,
+    /// What this tick's turns have asked for, by agent.
+    requests: Vec<(u64, Request)>,
     /// The next reply. Edits and reloads add to it between ticks.
     outbox: Reply,
     reply: Reply,
@@ -125,6 +128,7 @@ impl Host {
             traced: Traced::default(),
             checked: validate::Checked::default(),
             draft: Draft::default(),
+            requests: Vec::new(),
             outbox: Reply::default(),
             reply: Reply::default(),
         })
@@ -143,6 +147,7 @@ impl Host {
         self.clock.now += nanos(frame.dt);
         self.admit(frame, before);
         self.take_turns();
+        self.settle_requests();
 
         if let Some(recorder) = &mut self.recorder {
             recorder.close_tick(frame, &self.hooks.rulings);

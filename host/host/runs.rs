@@ -69,7 +69,7 @@ impl Host {
             .and_then(|id| self.roster.seats.get(&id))
             .map(|it| &self.profiles[it.profile].recipe);
         let recipe = living.filter(|it| it.mind == underway.recipe.mind).unwrap_or(&underway.recipe);
-        let recipe = in_full(recipe, &self.profiles.minds);
+        let recipe = Recipe { styles: Vec::new(), ..in_full(recipe, &self.profiles.minds) };
         let resolved = self.project.library.resolve_in_full(&recipe, Strictness::Lenient, &mut Vec::new())?;
 
         let mut run = Run::of(&recipe.mind, metrics);

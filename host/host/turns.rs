@@ -99,6 +99,7 @@ impl Host {
         let Err(fault) = outcome else {
             self.roster.wake[index] = seat.agent.wake_time();
             self.clock.next_op = self.draft.next_op;
+            self.requests.extend(self.draft.requests.drain(..).map(|request| (id, request)));
             if watched && seat.agent.last_think == now {
                 std::mem::swap(&mut seat.working, &mut self.draft.explained);
             }
@@ -141,7 +142,10 @@ impl Host {
             unsent.map(|place| output.start.remove(place)).is_none()
         });
         if let Some(recorder) = &mut self.recorder
-            && (changed_course || !output.start.is_empty() || !output.cancel.is_empty())
+            && (changed_course
+                || !output.start.is_empty()
+                || !output.cancel.is_empty()
+                || !output.signals.is_empty())
         {
             recorder.decide(id, &self.roster.seats[index].agent.doing, output);
         }
@@ -151,6 +155,7 @@ impl Host {
         }
         self.owners.extend(output.start.iter().map(|operate| (operate.op, id)));
         self.outbox.start.append(&mut output.start);
+        self.outbox.signals.append(&mut output.signals);
         for record in output.records.drain(..) {
             self.hooks.installed.iter_mut().for_each(|hook| hook.watch(&record));
             if self.traced.has(id) {

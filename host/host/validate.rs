@@ -11,7 +11,7 @@ use crate::frame::Rare;
 use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Cell, Symbol, is_on_the_map};
-use crate::{Entity, Error, Event, Frame, Problem, Result, Value, limits};
+use crate::{Entity, Error, Event, Frame, Problem, Result, Value, Zone, limits};
 
 /// A frame that is wrong in more ways than this has only these reported.
 const MOST_PROBLEMS: usize = 20;
@@ -74,6 +74,24 @@ impl Host {
                 &|| format!("walls[{index}]"),
                 outcome.and(require(is_upright, "height_m must be 0 or more")),
             )?;
+        }
+        if let Some(zones) = &frame.zones {
+            report(&|| "zones".into(), require_room(zones.len(), "zones", limits::ZONES))?;
+            let mut names = FxHashSet::default();
+            for zone in zones {
+                let is_new = require(names.insert(&zone.name), "another zone has this name");
+                report(&|| format!("zone `{:.100}`", zone.name), is_new.and(check_zone(zone)))?;
+            }
+        }
+        for (name, order) in frame.orders.iter().filter(|(_, order)| !order.is_nil()) {
+            report(
+                &|| format!("order `{name:.100}`"),
+                check_value(name, order).and_then(|()| self.project.library.check_order(order)),
+            )?;
+        }
+        for squad in &frame.squads {
+            let longest = squad.name.len().max(squad.order.as_ref().map_or(0, String::len));
+            report(&|| "squads".into(), require_room(longest, "bytes in a name", limits::NAME_BYTES / 4))?;
         }
         for (index, event) in frame.events.iter().enumerate() {
             report(&|| format!("events[{index}]"), self.check_event(event))?;
@@ -245,6 +263,16 @@ fn require_room(count: usize, what: &str, limit: usize) -> Result<()> {
     } else {
         Err(Error::refused(format!("there are more than {limit} {what}, which is the limit")))
     }
+}
+
+fn check_zone(zone: &Zone) -> Result<()> {
+    let names = [&zone.name].into_iter().chain(&zone.subgraph).chain(&zone.style);
+    require_room(names.map(String::len).max().unwrap_or(0), "bytes in a name", limits::NAME_BYTES / 4)?;
+    require_room(zone.areas.values().map(Vec::len).sum(), "firing positions", limits::POSITIONS)?;
+    zone.bounds.iter().flatten().try_for_each(|&corner| check_pos("bounds", corner))?;
+    zone.areas.values().flatten().try_for_each(|&pos| check_pos("a firing position", pos))?;
+    zone.params.iter().try_for_each(|(name, value)| check_value(name, value))?;
+    require(zone.strength.is_none_or(f64::is_finite), "strength must be finite")
 }
 
 fn check_dt(dt: f64, now: Nanos) -> Result<()> {

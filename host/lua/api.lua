@@ -38,6 +38,21 @@ end
 
 host.warn, host.doze = native.warn, native.doze
 
+host.wear, host.become = native.wear, native.become
+
+function host.possess(memory)
+  native.possess(memory._index)
+end
+
+function host.raise(name, args)
+  native.attach_args(args)
+  native.raise(name)
+end
+
+function host.pass_node(name, target)
+  return not bit32.btest(buffer.readf64(cells, FLAGS), HOOKED) or native.pass_node(code(name), index_of(target)) == 1
+end
+
 function host.new_row(list)
   return table.clone(bridge.running().starts[list] or error("there is no list named " .. tostring(list), 0))
 end
@@ -246,6 +261,18 @@ function world.remember(percept)
     return nil, false
   end
   return admit(index)
+end
+
+function world.hear_of(id)
+  local index = native.hear_of(id)
+  if index < 0 then
+    return nil, false
+  end
+  return admit(index)
+end
+
+function world.clear_line(from, to)
+  return native.clear_line(from.x, from.y, from.z, to.x, to.y, to.z) == 1
 end
 
 function world.can_see(pos)

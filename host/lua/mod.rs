@@ -2,6 +2,7 @@
 
 mod aggro;
 mod block;
+mod board;
 mod compile;
 mod consider;
 mod convert;

@@ -83,6 +83,9 @@ const SENSES: &[(&str, Quick)] = &[
     ("follow", |Context { turn, .. }, cells, args| {
         Ok(turn.follow(&mut turn.exchange(cells), args[0] as usize).into())
     }),
+    ("hear_of", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.hear_of(&mut turn.exchange(cells), args[0] as u64)))
+    }),
     ("follow_threats", |Context { turn, .. }, cells, _| {
         Ok(turn.follow_threats(&mut turn.exchange(cells)) as f64)
     }),
@@ -172,6 +175,10 @@ const GATE: &[(&str, Quick)] = &[
             other => Ok(index_or_none(other.and_then(|id| context.turn.exchange(cells).find(id)))),
         }
     }),
+    ("pass_node", |Context { turn, .. }, cells, args| {
+        let target = entity(&turn.exchange(cells), args[1]);
+        Ok(turn.pass_node(name(args[0])?, target).into())
+    }),
     ("end_act", |context, cells, args| {
         cells[at::RESULT] =
             context.turn.end_act(args[1] as u32, name(args[0])?)?.map_or(Cell::NIL, Cell::symbol);
@@ -212,7 +219,9 @@ const NUMBERS: &[(&str, Quick)] = &[
 ];
 
 /// Runs `work` on the turn, for a function that mlua calls.
-fn in_turn<R>(work: impl FnOnce(&mut Context<'_, '_>, Exchange<'_>) -> Result<R, String>) -> mlua::Result<R> {
+pub fn in_turn<R>(
+    work: impl FnOnce(&mut Context<'_, '_>, Exchange<'_>) -> Result<R, String>,
+) -> mlua::Result<R> {
     let done = with_turn(|context, cells| {
         let exchange = context.turn.exchange(cells);
         work(context, exchange)
@@ -220,7 +229,7 @@ fn in_turn<R>(work: impl FnOnce(&mut Context<'_, '_>, Exchange<'_>) -> Result<R,
     done.flatten().map_err(mlua::Error::runtime)
 }
 
-fn plain(value: &mlua::Value, what: &str, purpose: Purpose<'_>) -> Result<Value, String> {
+pub fn plain(value: &mlua::Value, what: &str, purpose: Purpose<'_>) -> Result<Value, String> {
     let (value, flaws) = from_lua(value, purpose);
     flaws.first().map_or(Ok(value), |flaw| Err(format!("in {what}, {flaw}")))
 }
@@ -278,7 +287,8 @@ fn message(
 
 pub fn functions(lua: &Lua) -> mlua::Result<Table> {
     let native = lua.create_table()?;
-    for &(name, function) in [SENSES, GATE, LISTS, NUMBERS, AGGRO].into_iter().flatten() {
+    for &(name, function) in [SENSES, GATE, LISTS, NUMBERS, AGGRO, super::board::BOARD].into_iter().flatten()
+    {
         native.set(name, quick_function(lua, function)?)?;
     }
     macro_rules! add {
@@ -345,5 +355,6 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
             turn.check_effects()
         }
     ));
+    super::board::add_functions(lua, &native)?;
     Ok(native)
 }

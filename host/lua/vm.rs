@@ -43,6 +43,7 @@ fn constants() -> String {
         ("ALIVE", flag::ALIVE),
         ("WATCHED", flag::WATCHED),
         ("NOTED", flag::NOTED),
+        ("HOOKED", flag::HOOKED),
     ];
     let flags =
         flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
@@ -79,6 +80,7 @@ impl Vm {
         let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge.lua")))?;
         let api = compile(lua, "=api", &(constants() + include_str!("api.lua")))?;
         let aggro = compile(lua, "=aggro", include_str!("aggro.lua"))?;
+        let board = compile(lua, "=board", include_str!("board.lua"))?;
         let require = compile(lua, "=require", include_str!("require.lua"))?;
         let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
         let wire = || {
@@ -86,6 +88,7 @@ impl Vm {
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
+            offered.set("board", board.call::<Table>(&native)?)?;
             let require: Function = require.call((lua.create_table_from(chunks)?, offered, &bridge))?;
             sandbox.wiring.set("require", &require)?;
             sandbox.wiring.set("random", native.get::<Function>("random")?)?;

@@ -48,7 +48,10 @@ impl<'a> Catalog<'a> {
     }
 
     /// The name of a record's class.
-    pub fn name_of(&self, record: &Field) -> &str {
+    pub fn name_of<'b>(&'b self, record: &'b Field) -> &'b str {
+        if record.refers {
+            return &record.class;
+        }
         self.find(record).map_or("table", |index| &self.classes[index].name)
     }
 
@@ -74,7 +77,7 @@ impl<'a> Catalog<'a> {
     fn visit(&mut self, field: &'a Field, place: Place<'a>, is_entry: bool) {
         if let Some(of) = &field.of {
             self.visit(of, place, field.holds == Type::Map);
-        } else if field.holds == Type::Record {
+        } else if field.holds == Type::Record && !field.refers {
             let index = self.find(field).unwrap_or(self.classes.len());
             if index == self.classes.len() {
                 self.add(field, field.in_order(), place, false);

@@ -63,6 +63,12 @@ fn fits(node: &Node, field: &Field) -> bool {
 }
 
 fn mismatch(node: &Node, field: &Field, path: &str) -> Problem {
+    if let (Type::Choice, Some(text), true) = (field.holds, node.leaf().as_text(), field.options.len() > 4) {
+        return node.origin.problem(format!(
+            "{path}: {}",
+            unknown(path.rsplit('.').next().unwrap_or(path), text, &field.options)
+        ));
+    }
     let is_only_out_of_range = field.holds == Type::Number && node.leaf().as_number().is_some();
     let expected = field.range().filter(|_| is_only_out_of_range).unwrap_or_else(|| field.expectation());
     node.origin.problem(format!("{path} is {}; expected {expected}", node.describe()))

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::METHODS;
 use super::field::{Field, Names};
 use super::game::Sort;
+use super::graph::Grammar;
 use super::rules::Vocabulary;
 use crate::lua::Vm;
 use crate::{Problem, Value};
@@ -39,6 +40,9 @@ pub struct DerivedInput {
     /// Whether it has a function. Without one it is a field of the target's memory.
     #[serde(default)]
     pub read: bool,
+    /// It reads nothing that could change while its agent dozes.
+    #[serde(default)]
+    pub steady: bool,
     /// The planner kind that declares it, if it is not for every mind.
     #[serde(skip)]
     pub planner: Option<String>,
@@ -76,6 +80,8 @@ pub struct Planner {
     pub starter: BTreeMap<String, String>,
     /// What the cells of a rule table may say, if its PlanMethod has one.
     pub vocabulary: Option<Arc<Vocabulary>>,
+    /// What its graph may be made of, if it has one.
+    pub grammar: Option<Arc<Grammar>>,
 }
 
 #[derive(Clone, Debug)]
@@ -160,6 +166,7 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
         vocabulary: parse::<Option<Vocabulary>>(vm, &module, Some("vocabulary"))?
             .map(|it| it.checked().map(Arc::new).map_err(|cause| Problem::at(&file_of(&module), 1, cause)))
             .transpose()?,
+        grammar: parse(vm, &module, Some("grammar"))?,
         starter: parse::<Option<_>>(vm, &module, Some("starter"))?.unwrap_or_default(),
     })
 }

@@ -65,6 +65,15 @@ pub enum Names {
     /// The Operates that the game declares.
     Requests,
     Metrics,
+    Signals,
+    /// The entries of a graph's PlanMethod.
+    Nodes,
+    Params,
+    Tags,
+    Facts,
+    Locks,
+    Styles,
+    Orders,
 }
 
 impl Names {
@@ -86,6 +95,14 @@ impl Names {
             Self::Events => "event",
             Self::Requests => "game Operate",
             Self::Metrics => "metric",
+            Self::Signals => "signal",
+            Self::Nodes => "node",
+            Self::Params => "parameter",
+            Self::Tags => "tag",
+            Self::Facts => "fact",
+            Self::Locks => "lock",
+            Self::Styles => "style",
+            Self::Orders => "order",
         }
     }
 }
@@ -130,6 +147,8 @@ pub struct Field {
     pub tunable: bool,
     /// An input may read the world itself.
     pub truth: bool,
+    /// A record whose class is described elsewhere in the manual.
+    pub refers: bool,
     /// There is no target for the inputs in here to read.
     pub targetless: bool,
 }

@@ -75,6 +75,12 @@ pub struct Slot {
     pub help: String,
 }
 
+impl Slot {
+    pub fn plain(sort: Sort, optional: bool) -> Self {
+        Self { sort, options: Vec::new(), optional, help: String::new() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Kind {
     pub help: String,
@@ -103,6 +109,8 @@ pub struct Game {
     pub globals: BTreeMap<String, Slot>,
     pub events: BTreeMap<String, String>,
     pub operates: BTreeMap<String, Request>,
+    #[serde(default)]
+    pub signals: BTreeMap<String, Request>,
     pub metrics: BTreeMap<String, String>,
     /// Names for its ids, by set, such as its skills.
     #[serde(default)]

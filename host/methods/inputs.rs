@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::declarations::{Declarations, Planner};
+use super::declarations::{Declarations, Planner, StateField};
 use super::field::Names;
 use super::game::{Game, Slot, Sort};
 use super::node::Node;
@@ -75,7 +75,37 @@ impl<'a> Scope<'a> {
             Names::Events => keys(&self.game.events),
             Names::Requests => keys(&self.game.operates),
             Names::Metrics => keys(&self.game.metrics),
+            Names::Signals => keys(&self.game.signals),
+            Names::Nodes => under("plan.nodes"),
+            Names::Params => under("plan.params"),
+            Names::Tags => under("plan.tags"),
+            Names::Facts => under("plan.facts"),
+            Names::Locks => under("plan.locks"),
+            Names::Styles => under("plan.styles"),
+            Names::Orders => under("plan.orders"),
         }
+    }
+
+    /// The PlanMethods within its own, under a field that is named for their kind. Each comes with that and its name.
+    pub fn guests(self) -> impl Iterator<Item = (&'a str, &'a str, &'a Planner)> {
+        self.declarations.planners.iter().flat_map(move |(kind, planner)| {
+            let own = self
+                .mind
+                .at("plan")
+                .and_then(|plan| plan.child(kind))
+                .filter(|_| self.planner.grammar.is_some());
+            own.into_iter().flat_map(Node::entries).map(move |(name, _)| (kind.as_str(), name, planner))
+        })
+    }
+
+    /// What its planner kind keeps, and the kinds of its guests. Only one runs at a time, so they can share a field.
+    pub fn state(self) -> Vec<StateField> {
+        let mut state = self.planner.state.clone();
+        for field in self.guests().flat_map(|(.., planner)| &planner.state) {
+            let is_new = !state.iter().any(|held| (&held.group, &held.name) == (&field.group, &field.name));
+            state.extend(is_new.then(|| field.clone()));
+        }
+        state
     }
 
     /// The properties of a noticed kind that go into memory.
@@ -91,13 +121,14 @@ impl<'a> Scope<'a> {
         let mut offer = |name: String, source: Source, slot: &Slot| {
             inputs.insert(name, Input { source, sort: slot.sort, options: slot.options.clone() });
         };
-        let plain = |sort, help: &str| Slot { sort, options: Vec::new(), optional: false, help: help.into() };
 
-        let kind = self.mind.text_at("plan.kind");
+        let kinds: Vec<_> =
+            self.guests().map(|(kind, ..)| kind).chain(self.mind.text_at("plan.kind")).collect();
         let derived = self.declarations.inputs.iter();
-        for (name, derived) in derived.filter(|(_, it)| it.planner.is_none() || it.planner.as_deref() == kind)
+        for (name, derived) in
+            derived.filter(|(_, it)| it.planner.as_deref().is_none_or(|kind| kinds.contains(&kind)))
         {
-            let mut slot = plain(derived.sort, &derived.help);
+            let mut slot = Slot::plain(derived.sort, false);
             if name == "target.kind" {
                 slot.options = self.names(Names::Noticed, None).into_iter().map(String::from).collect();
             }
@@ -108,6 +139,12 @@ impl<'a> Scope<'a> {
                 None => offer(name.clone(), Source::Derived(name.clone(), None), &slot),
                 Some(from) => {
                     for each in self.names(from, None) {
+                        // Each parameter has a type of its own.
+                        let declared = self
+                            .mind
+                            .at(&format!("plan.params.{each}.type"))
+                            .filter(|_| from == Names::Params);
+                        slot.sort = declared.and_then(|it| it.leaf().parse().ok()).unwrap_or(derived.sort);
                         offer(
                             name.replace('*', each),
                             Source::Derived(name.clone(), Some(each.into())),
@@ -117,14 +154,18 @@ impl<'a> Scope<'a> {
                 }
             }
         }
-        for field in &self.planner.state {
+        for field in self.state() {
             let sort = match field.start {
                 Value::Number(_) => Sort::Number,
                 Value::Text(_) => Sort::Text,
                 _ => Sort::Boolean,
             };
             if field.group == "vars" {
-                offer(format!("vars.{}", field.name), Source::Var(field.name.clone()), &plain(sort, ""));
+                offer(
+                    format!("vars.{}", field.name),
+                    Source::Var(field.name.clone()),
+                    &Slot::plain(sort, false),
+                );
             }
         }
         for (name, slot) in &self.game.globals {

@@ -83,7 +83,8 @@ impl Library {
         library.read_games(sources, &reader, problems);
         let written = library.read_methods(sources, &reader, problems);
         for mind in written.keys() {
-            let tree = assemble(mind, &written, problems);
+            let mut tree = assemble(mind, &written, problems);
+            include(&mut tree, &written, problems);
             if tree.entries().count() == METHODS.len() {
                 let parents = parents(&written[mind]);
                 library.minds.insert(mind.to_string(), Mind { tree, parents, presets: BTreeMap::new() });
@@ -170,6 +171,16 @@ impl Library {
         }
     }
 
+    /// Checks an order that a game has sent against the fields of those that Methods have.
+    pub fn check_order(&self, order: &Value) -> crate::Result<()> {
+        let plans = self.declarations.planners.values().filter_map(|planner| planner.mind.child("plan"));
+        let mut problems = Vec::new();
+        for field in plans.filter_map(|plan| plan.child("orders")?.of.as_deref()) {
+            conform(Node::new(order, &Origin::of(Layer::Entity)), field, "", &mut problems);
+        }
+        if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
+    }
+
     fn check_minds(&mut self, problems: &mut Vec<Problem>) {
         let mut warnings = Vec::new();
         for (name, mind) in &self.minds {
@@ -202,6 +213,34 @@ fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> N
     let origin =
         Origin { layer: Layer::Method, file: Some(format!("methods/{mind}/plan.lua").into()), line: 1 };
     Node { origin, data: Data::Table(methods.into_iter().flatten().collect()) }
+}
+
+/// Lays a mind over the parts that it takes from those which its PlanMethod's `include` names.
+fn include(tree: &mut Node, written: &Written<'_>, problems: &mut Vec<Problem>) {
+    let Some(named) = tree.at("plan.include").cloned() else { return };
+    for name in
+        if named.items().is_empty() { std::slice::from_ref(&named) } else { named.items() }.iter().rev()
+    {
+        let Some(lender) = name.leaf().as_text() else { continue };
+        if !written.contains_key(lender) {
+            problems.push(name.origin.problem(unknown("mind", lender, written.keys())));
+            continue;
+        }
+        let lent = assemble(lender, written, &mut Vec::new());
+        for part in ["plan.nodes", "plan.params", "plan.tags", "plan.facts", "plan.locks", "acts", "operates"]
+        {
+            let (Some(mut under), (owner, key)) =
+                (lent.at(part).cloned(), part.split_once('.').unwrap_or(("", part)))
+            else {
+                continue;
+            };
+            let owner = if owner.is_empty() { Some(&mut *tree) } else { tree.at_mut(owner) };
+            if let Some(table) = owner.and_then(Node::table_mut) {
+                table.remove(key).into_iter().for_each(|own| under.merge(own));
+                table.insert(key.into(), under);
+            }
+        }
+    }
 }
 
 /// One Method on top of what it extends. A file that is absent comes from the mind that `plan.lua` extends.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::field::{Compiled, Field, Names, Type};
-use super::game::Sort;
+use super::game::{Slot, Sort};
 use super::inputs::{Input, Scope, Source, is_about_target};
 use super::node::{Data, Node, join};
 use super::shape::{Numbers, tunable_range};
@@ -15,6 +15,7 @@ pub fn link(scope: Scope<'_>, numbers: &Numbers, problems: &mut Vec<Problem>) {
     linker.walk(scope.mind, &scope.planner.mind, "", Context::default());
     linker.tunables();
     linker.dials();
+    scope.planner.grammar.iter().for_each(|grammar| super::graph::check(&mut linker, grammar));
 }
 
 /// What the tables around a value say about it.
@@ -25,15 +26,15 @@ struct Context<'a> {
     targetless: bool,
 }
 
-struct Linker<'a> {
-    scope: Scope<'a>,
+pub struct Linker<'a> {
+    pub scope: Scope<'a>,
     inputs: BTreeMap<String, Input>,
     numbers: &'a Numbers,
-    problems: &'a mut Vec<Problem>,
+    pub problems: &'a mut Vec<Problem>,
 }
 
 impl<'a> Linker<'a> {
-    fn report(&mut self, node: &Node, message: String) {
+    pub fn report(&mut self, node: &Node, message: String) {
         self.problems.push(node.origin.problem(message));
     }
 
@@ -67,7 +68,7 @@ impl<'a> Linker<'a> {
             match (field.compile, declared.compile) {
                 (Some(Compiled::Conditions), _) => self.condition(item, &join(path, key)),
                 (Some(Compiled::Considerations), _) => self.consideration(item, &join(path, key)),
-                (_, Some(Compiled::Arguments)) => self.arguments(node, item, path),
+                (_, Some(Compiled::Arguments)) if field.class == "Operate" => self.operate(node, item, path),
                 _ => {}
             }
         }
@@ -137,7 +138,7 @@ impl<'a> Linker<'a> {
         Some((name.into(), self.inputs.get(name)?.clone()))
     }
 
-    fn literal(&mut self, node: &Node, what: &str, sort: Sort, options: &[String]) {
+    pub fn literal(&mut self, node: &Node, what: &str, sort: Sort, options: &[String]) {
         let value = node.value();
         if !sort.admits(&value) {
             self.report(node, format!("{what} is {sort}, but this is {}", node.describe()));
@@ -197,7 +198,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn arguments(&mut self, operate: &Node, args: &Node, path: &str) {
+    fn operate(&mut self, operate: &Node, args: &Node, path: &str) {
         let name = operate.text_at("operate").unwrap_or(path.rsplit('.').next().unwrap_or(path));
         let Some(request) = self.scope.game.operates.get(name) else {
             if operate.child("operate").is_none() {
@@ -207,17 +208,30 @@ impl<'a> Linker<'a> {
             return;
         };
         let is_planned = operate.is_true_at("planned_args");
-        for (missing, slot) in request
+        let slots = request
             .args
             .iter()
-            .filter(|(arg, slot)| !(slot.optional || is_planned) && args.child(arg).is_none())
+            .map(|(arg, slot)| (arg.clone(), Slot { optional: slot.optional || is_planned, ..slot.clone() }));
+        self.arguments(operate, Some(args), name, &slots.collect());
+    }
+
+    /// Checks what `owner` gives to something named `name` against what that takes.
+    pub fn arguments(
+        &mut self,
+        owner: &Node,
+        args: Option<&Node>,
+        name: &str,
+        slots: &BTreeMap<String, Slot>,
+    ) {
+        for (missing, slot) in
+            slots.iter().filter(|(arg, slot)| !slot.optional && args.and_then(|it| it.child(arg)).is_none())
         {
-            self.report(operate, format!("{path} needs the argument `{missing}`, {}", slot.sort));
+            self.report(owner, format!("{name} needs the argument `{missing}`, {}", slot.sort));
         }
-        for (arg, given) in args.entries() {
+        for (arg, given) in args.into_iter().flat_map(Node::entries) {
             let what = format!("{name}'s `{arg}`");
-            let Some(slot) = request.args.get(arg) else {
-                self.report(given, unknown(&format!("argument of {name}:"), arg, request.args.keys()));
+            let Some(slot) = slots.get(arg) else {
+                self.report(given, unknown(&format!("argument of {name}:"), arg, slots.keys()));
                 continue;
             };
             let input = given.leaf().as_text().filter(|text| {

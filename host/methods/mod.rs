@@ -6,6 +6,7 @@ mod conform;
 pub mod declarations;
 pub mod field;
 pub mod game;
+mod graph;
 pub mod inputs;
 mod library;
 mod lines;
@@ -18,6 +19,7 @@ pub mod rewrite;
 pub mod rules;
 pub mod settings;
 pub mod shape;
+mod styles;
 
 pub use library::Library;
 pub use resolve::{Recipe, Resolved, Strictness};

@@ -21,6 +21,8 @@ pub enum Layer {
     Tuning,
     /// The entity's own `values`.
     Entity,
+    /// A style that the agent wears, from its character, order, seat or zone.
+    Style,
     /// A live override.
     Override,
 }
@@ -33,6 +35,7 @@ impl fmt::Display for Layer {
             Self::Preset => "preset",
             Self::Tuning => "tuning",
             Self::Entity => "entity",
+            Self::Style => "style",
             Self::Override => "override",
         })
     }

@@ -13,6 +13,7 @@ use super::link::link;
 use super::node::{Data, Layer, Node, Origin};
 use super::rules::{Tables, make_room};
 use super::shape::{Shape, numbers};
+use super::styles::skew;
 use crate::error::unknown;
 use crate::{Problem, Value, Values, limits};
 
@@ -28,6 +29,8 @@ pub struct Recipe {
     pub presets: Vec<String>,
     pub tuning: Values,
     pub entity: Values,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub styles: Vec<String>,
     pub overrides: Values,
 }
 
@@ -48,7 +51,7 @@ impl Recipe {
             others.map(|(path, value)| (path.clone(), value.clone())).collect()
         });
         let (mind, methods, presets) = (self.mind.clone(), self.methods.clone(), self.presets.clone());
-        Self { mind, methods, presets, tuning, entity, overrides }
+        Self { mind, methods, presets, tuning, entity, styles: Vec::new(), overrides }
     }
 }
 
@@ -198,8 +201,15 @@ impl Library {
             named => named.and_then(|(_, name)| self.games[name].as_ref()),
         };
         let Some(game) = game else { return Err(problems) };
-        let mut tables = Tables::new();
-        if let Some(vocabulary) = planner.vocabulary.as_ref() {
+        planner.grammar.iter().for_each(|grammar| super::graph::complete(&mut tree, field, grammar, game));
+        let guests = Scope { declarations: &self.declarations, planner, game, mind: &tree }.guests();
+        let plans =
+            guests.map(|(kind, name, _)| (format!("plan.{kind}.{name}"), &self.declarations.planners[kind]));
+        let (plans, mut tables): (Vec<_>, _) =
+            ([("plan".into(), planner)].into_iter().chain(plans).collect(), Tables::new());
+        for (plan, vocabulary) in
+            plans.into_iter().filter_map(|(plan, it)| Some((plan, it.vocabulary.as_ref()?)))
+        {
             let lost = |origin: &Origin, path: &str, cause: String| {
                 let mut layers = recipe.layers().into_iter().filter(|(layer, _)| *layer == origin.layer);
                 match layers.find_map(|(_, values)| values.get(path)) {
@@ -209,16 +219,19 @@ impl Library {
                     _ => warnings.push(origin.problem(format!("`{path}` is ignored: {cause}"))),
                 }
             };
-            match self.attach_table((&recipe.mind, game, vocabulary), (&mut tree, "plan"), lost) {
+            match self.attach_table((&recipe.mind, game, vocabulary), (&mut tree, &plan), lost) {
                 Ok(table) => {
                     warnings.extend_from_slice(&table.warnings);
-                    tables.push(("plan".into(), table));
+                    tables.push((plan, table));
                 }
                 Err(found) => return Err([problems, found].concat()),
             }
         }
+        let (slots, mut values) = numbers(&tree, field);
+        for (path, value, origin) in skew(recipe, &tree, &slots, &mut values) {
+            tree.at_mut(path).into_iter().for_each(|node| *node = Node::new(&value.into(), &origin));
+        }
         let scope = Scope { declarations: &self.declarations, planner, game, mind: &tree };
-        let (slots, values) = numbers(&tree, field);
         link(scope, &slots, &mut problems);
         if !problems.is_empty() {
             return Err(problems);
@@ -283,6 +296,14 @@ fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
                 base.shape.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
             numbers.get_or_insert_with(|| base.numbers.clone())[index] = value;
         }
+    }
+    if !recipe.styles.is_empty() {
+        skew(
+            recipe,
+            &base.shape.tree,
+            &base.shape.numbers,
+            numbers.get_or_insert_with(|| base.numbers.clone()),
+        );
     }
     match numbers {
         None => Some(base),

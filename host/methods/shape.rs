@@ -122,6 +122,8 @@ pub struct Shape {
     pub every_kind: Vec<usize>,
     pub heard: Vec<Heard>,
     pub notices_deaths: bool,
+    /// Whether its PlanMethod reads nothing that could change while it dozes.
+    pub has_steady_inputs: bool,
     pub tables: Tables,
     pub life: Option<Symbol>,
     pub think_interval: Option<usize>,
@@ -135,7 +137,7 @@ impl Shape {
         let tree = scope.mind;
         let kinds = scope.names(Names::Noticed, None);
         let properties = kinds.iter().flat_map(|kind| scope.remembered(kind)).map(|(name, _)| name.as_str());
-        let layout = Layout::new(&scope.planner.state, properties)?;
+        let layout = Layout::new(&scope.state(), properties)?;
         let noticed = kinds.iter().map(|kind| {
             let columns = scope.remembered(kind).into_iter().filter_map(|(name, _)| {
                 let name = Symbol::find(name)?;
@@ -154,6 +156,13 @@ impl Shape {
             Ok(Heard { event: Symbol::new(event)?, hearing_m, by_source: heard.is_true_at("by_source") })
         });
         let inputs = scope.inputs();
+        let mut read = tree.at("plan").into_iter().flat_map(|plan| inputs_in(plan, &inputs));
+        let has_steady_inputs = read.all(|source| match source {
+            Source::Own(_) | Source::Global(_) | Source::Var(_) => true,
+            Source::Derived(name, _) => scope.declarations.inputs[name].steady,
+            Source::Believed(_) | Source::Truth(_) => false,
+        });
+        drop(read);
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         name.hash(&mut hasher);
         hash_without_numbers(tree, &mut hasher);
@@ -170,6 +179,7 @@ impl Shape {
             every_kind: (0..kinds.len()).collect(),
             heard: heard.collect::<Result<_, String>>()?,
             notices_deaths: tree.is_true_at("observe.notices_deaths"),
+            has_steady_inputs,
             tables,
             life: tree.text_at("observe.life").map(Symbol::new).transpose()?,
             think_interval: numbers.get_index_of("plan.think_interval_s"),
@@ -236,13 +246,23 @@ fn rules(numbers: &Numbers) -> Vec<(usize, usize, bool)> {
     rules.flatten().collect()
 }
 
-fn facts(tree: &Node, inputs: &BTreeMap<String, Input>) -> Result<Vec<Fact>, String> {
-    let (mut facts, mut pending) = (Vec::new(), vec![tree]);
-    while let Some(node) = pending.pop() {
+/// Of every text in a tree that is an input's name.
+fn inputs_in<'a>(tree: &'a Node, inputs: &'a BTreeMap<String, Input>) -> impl Iterator<Item = &'a Source> {
+    let mut pending = vec![tree];
+    let nodes = std::iter::from_fn(move || {
+        let node = pending.pop()?;
         pending.extend(node.items().iter().chain(node.entries().map(|(_, item)| item)));
-        let fact = match node.leaf().as_text().and_then(|text| inputs.get(text)).map(|input| &input.source) {
-            Some(Source::Own(name)) => Fact::Own(Symbol::new(name)?),
-            Some(Source::Global(name)) => Fact::Global(Symbol::new(name)?),
+        Some(node)
+    });
+    nodes.filter_map(|node| Some(&inputs.get(node.leaf().as_text()?)?.source))
+}
+
+fn facts(tree: &Node, inputs: &BTreeMap<String, Input>) -> Result<Vec<Fact>, String> {
+    let mut facts = Vec::new();
+    for source in inputs_in(tree, inputs) {
+        let fact = match source {
+            Source::Own(name) => Fact::Own(Symbol::new(name)?),
+            Source::Global(name) => Fact::Global(Symbol::new(name)?),
             _ => continue,
         };
         if !facts.contains(&fact) {

@@ -101,6 +101,9 @@ impl Recorder {
             // As JSON, because stored digests must outlive any change to how Rust hashes.
             let _ = serde_json::to_writer(&mut digest, &(&operate.name, &operate.args));
         }
+        for signal in &output.signals {
+            let _ = serde_json::to_writer(&mut digest, &(&signal.name, &signal.args));
+        }
         self.open.push((agent, digest.finish() as u32));
     }
 
@@ -117,8 +120,15 @@ impl Recorder {
         if self.frames != Frames::Remade {
             frames.push(frame.clone());
             let walls = frame.walls.as_ref().map_or(0, Vec::len);
-            self.weight +=
-                1 + frame.set.len() + frame.remove.len() + frame.events.len() + frame.done.len() + walls;
+            let directions =
+                frame.zones.as_ref().map_or(0, Vec::len) + frame.squads.len() + frame.orders.iter().len();
+            self.weight += 1
+                + frame.set.len()
+                + frame.remove.len()
+                + frame.events.len()
+                + frame.done.len()
+                + walls
+                + directions;
         }
         steps.end += 1;
         std::mem::swap(&mut self.open, &mut self.closed);

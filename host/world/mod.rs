@@ -1,5 +1,6 @@
 //! The host's mirror of the game's world. Frames write it; senses and Reviews read it.
 
+mod board;
 mod cell;
 mod deaths;
 mod symbol;
@@ -10,6 +11,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use board::Board;
 pub use cell::Cell;
 pub use deaths::{Death, Deaths};
 pub use symbol::Symbol;
@@ -110,6 +112,8 @@ pub struct SavedWorld {
     deaths: Deaths,
     #[serde(default)]
     globals_version: u64,
+    #[serde(default)]
+    board: Board,
 }
 
 #[derive(Debug, Default)]
@@ -120,6 +124,7 @@ pub struct World {
     pub globals: Props,
     pub walls: Walls,
     pub deaths: Deaths,
+    pub board: Board,
     /// Goes up whenever a global changes.
     pub globals_version: u64,
 }
@@ -247,6 +252,7 @@ impl World {
             globals: self.globals.clone(),
             walls: self.walls.as_slice().to_vec(),
             deaths: self.deaths.clone(),
+            board: self.board.clone(),
             globals_version: self.globals_version,
         }
     }
@@ -259,6 +265,7 @@ impl World {
             globals: saved.globals.clone(),
             walls: Walls::new(saved.walls.clone()),
             deaths: saved.deaths.clone(),
+            board: saved.board.clone().indexed(),
             globals_version: saved.globals_version,
             ..Self::default()
         };

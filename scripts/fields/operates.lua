@@ -1,22 +1,13 @@
 local field = require("fields.declare")
 local shared = require("fields.shared")
 
-local argument = field.record("Argument", {
-  input = field.input({ help = "Where the value comes from. If it is not known, the Operate fails." }),
-  times = field.number({ optional = true, help = "Multiplies a number." }),
-  plus = field.number({ optional = true, help = "Is then added to it." }),
-  scatter_m = field.number({
-    optional = true,
-    min = 0,
-    max = 10000,
-    unit = "m",
-    help = "Moves a position to a random point on the ground within this distance.",
-  }),
-}, { or_value = true })
-
 local operate = field.record("Operate", {
   operate = field.name({ from = "requests", optional = true, help = "The game's Operate. Left out: the entry's name." }),
-  args = field.map({ of = argument, compile = "arguments", help = "Each is a plain value, or is read from an input." }),
+  args = field.map({
+    of = shared.argument,
+    compile = "arguments",
+    help = "Each is a plain value, or is read from an input.",
+  }),
   planned_args = field.boolean({
     default = false,
     help = "Whether the planner adds arguments of its own, such as the parameters of a rule's action.",

@@ -65,6 +65,19 @@ local function lesson(help)
   }, { help = help })
 end
 
+shared.argument = field.record("Argument", {
+  input = field.input({ help = "Where the value comes from. If it is not known, the Operate or the node fails." }),
+  times = field.number({ optional = true, help = "Multiplies a number." }),
+  plus = field.number({ optional = true, help = "Is then added to it." }),
+  scatter_m = field.number({
+    optional = true,
+    min = 0,
+    max = 10000,
+    unit = "m",
+    help = "Moves a position to a random point on the ground within this distance.",
+  }),
+}, { or_value = true })
+
 shared.step = field.record("Step", {
   act = field.name({ from = "acts", help = "What to do." }),
   review = field.name({

@@ -3,6 +3,7 @@
 
 local arithmetic = require("aggro")
 local host = require("host")
+local plans = require("plans")
 
 local aggro = {}
 
@@ -49,7 +50,10 @@ aggro.inputs = {
     type = "boolean",
     help = "Whether it is within `arrive_m` of that point.",
     read = function(agent, _, _, methods)
-      return has_arrived(agent, methods.plan --[[@as live.AggroPlanMethod]])
+      -- In a graph it is one of the PlanMethod's guests.
+      local plan = methods.plan --[[@as live.GraphPlanMethod]]
+      local method = plan.aggro and plan.aggro[agent.plan.guest] or plan --[[@as live.AggroPlanMethod]]
+      return method.arrive_m and has_arrived(agent, method)
     end,
   },
 }
@@ -249,12 +253,7 @@ end
 ---@param method live.AggroPlanMethod
 ---@return live.Step?
 function aggro.compare_with_expect(agent, review, method)
-  for _, step in ipairs(method.expect) do
-    if step.review == review.name and step.act == method.acts[agent.plan.name] then
-      return step
-    end
-  end
-  return nil
+  return plans.step_answered(method.expect, method.acts[agent.plan.name], review)
 end
 
 return aggro

@@ -7,6 +7,7 @@ local check = require("rules.check")
 local moves = require("rules.moves")
 local news = require("rules.news")
 local observer = require("observer")
+local plans = require("plans")
 local run_list = require("rules.run_list")
 local units = require("rules.units")
 
@@ -148,12 +149,7 @@ end
 ---@param method live.RulesPlanMethod
 ---@return live.Step?
 function rules.compare_with_expect(agent, review, method)
-  for _, step in ipairs(method.expect) do
-    if step.review == review.name and step.act == agent.act.asked then
-      return step
-    end
-  end
-  return nil
+  return plans.step_answered(method.expect, agent.act.asked, review)
 end
 
 return rules

@@ -10,6 +10,7 @@
 ---@field inputs? table<string, Input> # Inputs that only its minds can name.
 ---@field starter? Starter
 ---@field vocabulary? table # The conditions, actions and codes of its rule table, if it has one.
+---@field grammar? table # The types of node, tasks and tests of its graph, if it has one.
 --- Called on every think. Gives nothing to carry on.
 ---@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod, methods: Methods): Choice?
 --- Adds to the arguments of an Operate that has `planned_args`. Gives false if it cannot.
@@ -72,6 +73,7 @@
 ---@class Input
 ---@field type "number"|"boolean"|"text"|"list"|"position"|"entity"
 ---@field help? string
+---@field steady? boolean # It reads nothing that could change while the agent dozes.
 ---@field each? Names # What a `*` in its name stands for. `read` is told which.
 --- Gives nil when there is nothing to know. An input without it is a field of the target's memory.
 ---@field read? fun(agent: Agent, target: Memory|false|nil, each: string, methods: Methods): any
@@ -93,6 +95,14 @@
 ---| "events" # The game's events.
 ---| "requests" # The game's Operates.
 ---| "metrics" # The game's metrics.
+---| "signals" # The game's signals.
+---| "nodes" # These are the entries of a graph's PlanMethod.
+---| "params"
+---| "tags"
+---| "facts"
+---| "locks"
+---| "styles"
+---| "orders"
 
 --- What the functions of scripts/fields/declare.lua take and give.
 ---@class Field
@@ -117,6 +127,7 @@
 ---@field or_value? boolean # A plain value may stand in place of the record.
 ---@field tunable? boolean # A path must name a tunable value.
 ---@field truth? boolean # An input may read the world itself.
+---@field refers? boolean # A record whose class the manual describes elsewhere.
 ---@field class? string # Its type's name, in annotations and in the reference.
 ---@field fields? table<string, Field> # Set by `field.record`.
 ---@field type? string # Set by the function that declares it.

@@ -14,7 +14,7 @@
 ---@field forget_s? number # How long a memory lasts without being refreshed. Range: 0 to 86400 s. Default: 10.
 ---@field forgets_missing? boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there. Default: true.
 ---@field hate_on_sight_m? number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does. Range: 0 to 10000 m. Default: 0.
----@field follows_threats? boolean # Whether it always knows where those on its threat list are. The dead and the removed then leave the list. Default: false.
+---@field follows_threats? boolean # Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list. Default: false.
 ---@field notices_deaths? boolean # Whether its planner can ask who has died. Default: false.
 ---@field capacity? integer # How many memories it keeps. Range: 1 to 256. Default: 16.
 ---@field review_importance? number # How much a Review's memory matters. Range: 0 to 10. Default: 1.
@@ -130,6 +130,162 @@
 ---@field lower? string|string[] # The tunable values that go down.
 
 --- How the agent chooses what to pursue.
+---@class GraphPlanMethod: PlanMethod
+---@field kind? "graph"
+---@field root? string # Where every think begins. Any node can be it. Default: "root".
+---@field nodes? table<string, Node|false> # The behaviours. One may hang in several places.
+---@field include? string|string[] # Minds whose nodes, parameters, tags, facts, locks, Acts and Operates it has too, under its own.
+---@field params? table<string, Parameter|false> # The blackboard. Methods read one as `params.NAME`.
+---@field tags? table<string, Tag|false> # States that lock whole branches, before any condition is read.
+---@field facts? table<string, Fact|false> # What goal nodes reason about.
+---@field locks? table<string, Lock|false> # What keeps branches apart.
+---@field stimuli? table<string, Stimulus|false> # Behaviours that events insert for a moment.
+---@field custom? table<string, Place|false> # Nodes that are inserted at load. A character's preset adds its own here.
+---@field styles? table<string, Style|false> # What allows or forbids nodes, and skews values.
+---@field style? string|string[] # The character's own styles. Those of its order, its seat and its zone go on top.
+---@field seats? table<string, string|false> # A style for each value of the entity's `seat` property.
+---@field orders? table<string, Order|false> # What squads can be told to do.
+---@field enemy? KindName|KindName[] # The kinds that count for `enemy.age_s`, and for an order's triggers.
+---@field resistance? number # A zone acts on it only if stronger than this. Range: 0 to 1000. Default: 0.
+---@field supports? GameOperateName[] # The Operates that it can do, unless the entity has a `supports` list. Left out: all.
+---@field expect? Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+---@field aggro? table<string, AggroPlanMethod|false> # Planners of this kind, which a leaf names as its `planner`.
+---@field rules? table<string, RulesPlanMethod|false> # Planners of this kind, which a leaf names as its `planner`.
+---@field utility? table<string, UtilityPlanMethod|false> # Planners of this kind, which a leaf names as its `planner`.
+
+---@class Node
+---@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
+---@field note? string # For people.
+---@field children? string|string[] # In order.
+---@field act? string # A leaf that runs this Act.
+---@field operate? GameOperateName # A leaf that asks the game for this Operate, with `args`.
+---@field task? "become"|"fail"|"pause"|"possess"|"succeed" # A leaf that runs this entry of scripts/graph/tasks.lua, with `args`.
+---@field raise? string # A leaf that raises this signal to the game, with `args`.
+---@field set? string # A leaf that sets this parameter to the argument `to`.
+---@field wait_s? number # A leaf that waits this long. Range: 0 to 86400 s.
+---@field wait_for? EventName # A leaf that waits for this event.
+---@field planner? string # A leaf that runs this entry of `utility`, `aggro` or `rules`.
+---@field subgraph? string # Runs this node, with `args` as its parameters.
+---@field call? InputName # Likewise, for the node whose name this input gives.
+---@field impulse? string # Refers to this behaviour, as `mode` says.
+---@field args? table<string, Argument|number|string|boolean|number[]> # Plain values, or inputs.
+---@field tags? string|string[] # It runs only while all of these are set.
+---@field unless_tags? string|string[] # And none of these.
+---@field allowed? boolean # False: only while a style allows it.
+---@field about? KindName # It needs a target of this kind. Its descendants have that target too.
+---@field suits? table<string, Condition|false> # A memory can be its target only while these hold for it.
+---@field prefer? table<string, Consideration|false> # Which is best. With none, the first to come to mind.
+---@field when? table<string, Condition|false> # It runs only while these hold.
+---@field tests? table<string, table<string, Argument|number|string|boolean|number[]>|false> # And these entries of scripts/graph/tests.lua, each with its arguments.
+---@field enter_when? table<string, Condition|false> # It starts only if these hold.
+---@field cooldown_s? number # After it ends in any way, it cannot start for this long. Range: 0 to 86400 s.
+---@field avoid_failed_s? number # After failing with a target, it leaves that one alone for this long. Range: 0 to 86400 s.
+---@field timeout_s? number # It fails after this long. Range: 0 to 86400 s.
+---@field lock? string # It holds this lock while it runs.
+---@field if_locked? "fail"|"succeed"|"wait" # What it does if another has that. Left out: `fail`.
+---@field resume? boolean # After an interruption, it goes on from where it was.
+---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1. Range: 0 to 1000.
+---@field consider? table<string, Consideration|false> # Its score, to a `scored` parent.
+---@field needs? table<string, boolean|false> # To a `goal` parent: what must be so before it.
+---@field gives? table<string, boolean|false> # And what is so after it.
+---@field cost? number # And what it costs. Left out: 1. Range: 0 to 1000000.
+---@field mode? "run"|"redirect"|"effect" # For an impulse. Left out: `run`.
+---@field log? string # A line for the trace, as a side effect.
+---@field memory? boolean # False: a `sequence` or a `selector` begins at its first child on every think.
+---@field ends_on? "failure"|"success"|"first" # Which child's end is a `parallel` node's. Left out: `failure`.
+---@field times? integer # For `repeat` and `retry`. Left out: without end. Range: 1 to 1000000000.
+---@field bonus? number # What `scored` adds for the running child. Left out: 0.1. Range: 0 to 1.
+---@field look_depth? integer # How far below its children `scored` looks. Range: 0 to 8.
+---@field chooser? "least_recent" # The entry of scripts/graph/choosers.lua that a `custom` node asks.
+---@field goal? table<string, boolean|false> # What a `goal` node is to make so.
+---@field depth? integer # Its longest chain. Left out: 4. Range: 1 to 16.
+---@field range_m? number # From a `firing_position` to its target. Range: 0 to 10000 m.
+---@field cover? boolean # It is to be out of the target's sight, and not in it.
+---@field roles? table<string, Role|string|false> # The parts of a `joint` behaviour.
+---@field starts_when? table<string, Condition|false> # Who may start one. Others only join.
+---@field invites? Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
+---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5. Range: 0 to 86400 s.
+
+---@class Argument
+---@field input? InputName # Where the value comes from. If it is not known, the Operate or the node fails. Required.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+---@field scatter_m? number # Moves a position to a random point on the ground within this distance. Range: 0 to 10000 m.
+
+---@class Condition
+---@field input? InputName # What to look at. An input that is not known fails every test but `is_not`. Required.
+---@field below? number # Holds when the input is less than this.
+---@field at_most? number # Holds when the input is this or less.
+---@field above? number # Holds when the input is more than this.
+---@field at_least? number # Holds when the input is this or more.
+---@field is? number|string|boolean # Holds when the input equals this.
+---@field is_not? number|string|boolean # Holds when the input is anything else.
+---@field has? number|string|boolean # Holds when the input is a list with this in it.
+
+---@class Role
+---@field node? string # Its part. Required.
+---@field when? table<string, Condition|false> # Who may take it.
+---@field optional? boolean # Whether the others begin, and go on, without it. Default: false.
+
+---@class Invitation
+---@field into? string # The node among whose children it goes. Required.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+---@field lasts_s? number # How long it waits to be chosen. Range: 0 to 3600 s. Default: 2.
+
+---@class Parameter
+---@field type? "number"|"boolean"|"text"|"position"|"entity" # What it holds. Required.
+---@field value? number|string|boolean # What it is until something else gives it one.
+---@field scope? "agent"|"squad"|"zone"|"global" # Who shares it. An agent that is in no squad or zone has its own. Default: "agent".
+---@field property? string # The entity's property that it is bound to. Left out: of its own name.
+---@field help? string # For people.
+
+---@class Tag
+---@field when? table<string, Condition|false> # It is set while these hold. With none, while the entity's `tags` list has it.
+
+---@class Fact
+---@field when? table<string, Condition|false> # It is true while these hold. With none, once a step gives it.
+
+---@class Lock
+---@field scope? "agent"|"squad"|"zone"|"global" # Who shares it. An agent that is in no squad or zone has its own. Default: "agent".
+
+---@class Stimulus
+---@field event? EventName # What sets it off. Its behaviour is about the event's source. Required.
+---@field node? string # The behaviour. Left out: the node of its own name.
+---@field into? string # The node among whose children it goes. Required.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+---@field lasts_s? number # How long it waits to be chosen. Range: 0 to 3600 s. Default: 2.
+
+---@class Place
+---@field into? string # The node among whose children it goes. Required.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+
+---@class Style
+---@field allow? string|string[] # Nodes that it allows, though an earlier style or their own `allowed` does not.
+---@field forbid? string|string[] # Nodes that it forbids.
+---@field skew? table<string, Skew|false> # The values that it changes.
+
+---@class Skew
+---@field path? string # Any number of the mind. Required.
+---@field times? number # Multiplies it. Default: 1.
+---@field plus? number # Is then added. The result is kept within the field's range. Default: 0.
+
+---@class Order
+---@field zone? string # The game's zone whose firing positions the squad may use.
+---@field areas? string|string[] # Only those in these areas of it.
+---@field style? string # What its members wear.
+---@field hold_fire? boolean # For the input `order.hold_fire`. Default: false.
+---@field stealth? boolean # For `order.stealth`. Default: false.
+---@field vehicles? boolean # For `order.vehicles`. Default: false.
+---@field next? table<string, Trigger|false> # The orders that may follow, each when all of its trigger holds. Of several, the first by name wins.
+
+---@class Trigger
+---@field losses? number # This share of the squad is dead or removed. Range: 0 to 1.
+---@field sighted? boolean # A member has sensed an `enemy` under this order.
+---@field calm_s? number # None has for this long. Range: 0 to 86400 s.
+---@field after_s? number # The order has stood this long. Range: 0 to 86400 s.
+---@field tag? string # A member has this tag.
+
+--- How the agent chooses what to pursue.
 ---@class RulesPlanMethod: PlanMethod
 ---@field kind? "rules"
 ---@field table? string # A .csv, .tsv or .xlsx file in the mind's folder.
@@ -179,16 +335,6 @@
 ---@field hope? number # What a consideration of the target counts for while a target is still to be found. Range: 0 to 1. Default: 0.5.
 ---@field expect? Step[] # The steps that the agent expects to go through. Length: at least 1. Required.
 
----@class Condition
----@field input? InputName # What to look at. An input that is not known fails every test but `is_not`. Required.
----@field below? number # Holds when the input is less than this.
----@field at_most? number # Holds when the input is this or less.
----@field above? number # Holds when the input is more than this.
----@field at_least? number # Holds when the input is this or more.
----@field is? number|string|boolean # Holds when the input equals this.
----@field is_not? number|string|boolean # Holds when the input is anything else.
----@field has? number|string|boolean # Holds when the input is a list with this in it.
-
 --- Steps in a designer's terms, by name.
 ---@class Acts
 ---@field extends? string # The mind whose file of this name it starts from.
@@ -218,12 +364,6 @@
 ---@field timeout_s? number # It is cancelled if the game has not finished it by then. Range: 0.001 to 86400 s. Default: 30.
 ---@field waits? boolean # Whether the Act waits for it. If not, it runs beside the rest. Default: true.
 ---@field optional? boolean # Whether the Act goes on when it fails. Default: false.
-
----@class Argument
----@field input? InputName # Where the value comes from. If it is not known, the Operate fails. Required.
----@field times? number # Multiplies a number.
----@field plus? number # Is then added to it.
----@field scatter_m? number # Moves a position to a random point on the ground within this distance. Range: 0 to 10000 m.
 
 --- How the agent judges what it did.
 ---@class ReviewMethod
@@ -270,6 +410,7 @@
 ---@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What every agent knows, such as `match.time_left_s`.
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
+---@field signals? table<string, GameOperate|string|false> # What a graph can raise to it, with no answer.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
 ---@field ids? table<string, table<string, integer|false>|false> # Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
@@ -323,6 +464,7 @@
 
 ---@alias PlannerName
 ---| "aggro" # An action-RPG enemy: it picks a target, chases it as far as its leash allows, and goes home.
+---| "graph" # A behaviour graph for squads and bosses, with orders, styles and stimuli.
 ---| "rules" # Server monsters kept in a spreadsheet: each row has conditions, and the actions that follow.
 ---| "utility" # Weighs its options, and learns within a match.
 
@@ -419,6 +561,7 @@
 ---@alias InputName
 ---| string
 ---| "act.elapsed_s" # How long the current Act has been running.
+---| "enemy.age_s" # How long since a living `enemy` was sensed; endless if none is remembered.
 ---| "event.bite.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.hit.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.sighting.age_s" # How long since this event was last heard; endless if it is not remembered.
@@ -438,8 +581,15 @@
 ---| "memory.monster.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.player.count" # How many of this kind are remembered.
 ---| "memory.player.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "order.hold_fire" # One of that order's rules of engagement. False without an order.
+---| "order.name" # Its squad's order.
+---| "order.stealth" # One of that order's rules of engagement. False without an order.
+---| "order.vehicles" # One of that order's rules of engagement. False without an order.
+---| "params.*" # A parameter's value, of whatever type it is declared with.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
+---| "position.distance_m" # How far it is from that.
+---| "position.pos" # The firing position that it holds.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
 ---| "return.arrived" # Whether it is within `arrive_m` of that point.
 ---| "return.pos" # The point near home that it is returning to.
@@ -465,6 +615,7 @@
 ---| "self.state" # The id of what it is about.
 ---| "self.total_kg" # What they all weigh.
 ---| "sense.*.count" # How many living things this sense found in the last think.
+---| "squad.losses" # The share of its squad that is dead or removed.
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
@@ -504,6 +655,7 @@
 ---| "vars.return_x_m" # Declared in scripts/planners/aggro.lua.
 ---| "vars.return_z_m" # Declared in scripts/planners/aggro.lua.
 ---| "vars.target" # Declared in scripts/planners/rules.lua.
+---| "zone.name" # The zone that it is in.
 
 ---@alias MeasureName
 ---| InputName
@@ -536,7 +688,7 @@
 ---@field forget_s number # How long a memory lasts without being refreshed.
 ---@field forgets_missing boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there.
 ---@field hate_on_sight_m number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does.
----@field follows_threats boolean # Whether it always knows where those on its threat list are. The dead and the removed then leave the list.
+---@field follows_threats boolean # Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list.
 ---@field notices_deaths boolean # Whether its planner can ask who has died.
 ---@field capacity integer # How many memories it keeps.
 ---@field review_importance number # How much a Review's memory matters.
@@ -657,6 +809,189 @@
 ---@field lower string[] # The tunable values that go down.
 
 --- How the agent chooses what to pursue.
+---@class live.GraphPlanMethod: live.PlanMethod
+---@field root string # Where every think begins. Any node can be it.
+---@field nodes { [string]: live.Node, [integer]: live.Node } # The behaviours. One may hang in several places.
+---@field include string[] # Minds whose nodes, parameters, tags, facts, locks, Acts and Operates it has too, under its own.
+---@field params { [string]: live.Parameter, [integer]: live.Parameter } # The blackboard. Methods read one as `params.NAME`.
+---@field tags { [string]: live.Tag, [integer]: live.Tag } # States that lock whole branches, before any condition is read.
+---@field facts { [string]: live.Fact, [integer]: live.Fact } # What goal nodes reason about.
+---@field locks { [string]: live.Lock, [integer]: live.Lock } # What keeps branches apart.
+---@field stimuli { [string]: live.Stimulus, [integer]: live.Stimulus } # Behaviours that events insert for a moment.
+---@field custom { [string]: live.Place, [integer]: live.Place } # Nodes that are inserted at load. A character's preset adds its own here.
+---@field styles { [string]: live.Style, [integer]: live.Style } # What allows or forbids nodes, and skews values.
+---@field style string[] # The character's own styles. Those of its order, its seat and its zone go on top.
+---@field seats { [string]: string, [integer]: string } # A style for each value of the entity's `seat` property.
+---@field orders { [string]: live.Order, [integer]: live.Order } # What squads can be told to do.
+---@field enemy string[] # The kinds that count for `enemy.age_s`, and for an order's triggers.
+---@field resistance number # A zone acts on it only if stronger than this.
+---@field supports? string[] # The Operates that it can do, unless the entity has a `supports` list. Left out: all.
+---@field expect live.Step[] # The Reviews that it expects of its Acts, and what to learn from them.
+---@field aggro { [string]: live.AggroPlanMethod, [integer]: live.AggroPlanMethod } # Planners of this kind, which a leaf names as its `planner`.
+---@field rules { [string]: live.RulesPlanMethod, [integer]: live.RulesPlanMethod } # Planners of this kind, which a leaf names as its `planner`.
+---@field utility { [string]: live.UtilityPlanMethod, [integer]: live.UtilityPlanMethod } # Planners of this kind, which a leaf names as its `planner`.
+
+---@class live.Node
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
+---@field note? string # For people.
+---@field children string[] # In order.
+---@field act? string # A leaf that runs this Act.
+---@field operate? string # A leaf that asks the game for this Operate, with `args`.
+---@field task? "become"|"fail"|"pause"|"possess"|"succeed" # A leaf that runs this entry of scripts/graph/tasks.lua, with `args`.
+---@field raise? string # A leaf that raises this signal to the game, with `args`.
+---@field set? string # A leaf that sets this parameter to the argument `to`.
+---@field wait_s? number # A leaf that waits this long.
+---@field wait_for? string # A leaf that waits for this event.
+---@field planner? string # A leaf that runs this entry of `utility`, `aggro` or `rules`.
+---@field subgraph? string # Runs this node, with `args` as its parameters.
+---@field call? live.Reader # Likewise, for the node whose name this input gives.
+---@field impulse? string # Refers to this behaviour, as `mode` says.
+---@field args? live.Arguments # Plain values, or inputs.
+---@field tags string[] # It runs only while all of these are set.
+---@field unless_tags string[] # And none of these.
+---@field allowed? boolean # False: only while a style allows it.
+---@field about? string # It needs a target of this kind. Its descendants have that target too.
+---@field suits live.Conditions|false # A memory can be its target only while these hold for it.
+---@field prefer live.Considerations|false # Which is best. With none, the first to come to mind.
+---@field when live.Conditions|false # It runs only while these hold.
+---@field tests { [string]: live.Arguments, [integer]: live.Arguments } # And these entries of scripts/graph/tests.lua, each with its arguments.
+---@field enter_when live.Conditions|false # It starts only if these hold.
+---@field cooldown_s? number # After it ends in any way, it cannot start for this long.
+---@field avoid_failed_s? number # After failing with a target, it leaves that one alone for this long.
+---@field timeout_s? number # It fails after this long.
+---@field lock? string # It holds this lock while it runs.
+---@field if_locked? "fail"|"succeed"|"wait" # What it does if another has that. Left out: `fail`.
+---@field resume? boolean # After an interruption, it goes on from where it was.
+---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1.
+---@field consider live.Considerations|false # Its score, to a `scored` parent.
+---@field needs { [string]: boolean, [integer]: boolean } # To a `goal` parent: what must be so before it.
+---@field gives { [string]: boolean, [integer]: boolean } # And what is so after it.
+---@field cost? number # And what it costs. Left out: 1.
+---@field mode? "run"|"redirect"|"effect" # For an impulse. Left out: `run`.
+---@field log? string # A line for the trace, as a side effect.
+---@field memory? boolean # False: a `sequence` or a `selector` begins at its first child on every think.
+---@field ends_on? "failure"|"success"|"first" # Which child's end is a `parallel` node's. Left out: `failure`.
+---@field times? integer # For `repeat` and `retry`. Left out: without end.
+---@field bonus? number # What `scored` adds for the running child. Left out: 0.1.
+---@field look_depth? integer # How far below its children `scored` looks.
+---@field chooser? "least_recent" # The entry of scripts/graph/choosers.lua that a `custom` node asks.
+---@field goal { [string]: boolean, [integer]: boolean } # What a `goal` node is to make so.
+---@field depth? integer # Its longest chain. Left out: 4.
+---@field range_m? number # From a `firing_position` to its target.
+---@field cover? boolean # It is to be out of the target's sight, and not in it.
+---@field roles { [string]: live.Role, [integer]: live.Role } # The parts of a `joint` behaviour.
+---@field starts_when live.Conditions|false # Who may start one. Others only join.
+---@field invites? live.Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
+---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5.
+
+---@class live.Argument
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field input string # Where the value comes from. If it is not known, the Operate or the node fails.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+---@field scatter_m? number # Moves a position to a random point on the ground within this distance.
+
+---@class live.Condition
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field input string # What to look at. An input that is not known fails every test but `is_not`.
+---@field below? number # Holds when the input is less than this.
+---@field at_most? number # Holds when the input is this or less.
+---@field above? number # Holds when the input is more than this.
+---@field at_least? number # Holds when the input is this or more.
+---@field is? number|string|boolean # Holds when the input equals this.
+---@field is_not? number|string|boolean # Holds when the input is anything else.
+---@field has? number|string|boolean # Holds when the input is a list with this in it.
+
+---@class live.Role
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field node string # Its part.
+---@field when live.Conditions|false # Who may take it.
+---@field optional boolean # Whether the others begin, and go on, without it.
+
+---@class live.Invitation
+---@field into string # The node among whose children it goes.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+---@field lasts_s number # How long it waits to be chosen.
+
+---@class live.Parameter
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field type "number"|"boolean"|"text"|"position"|"entity" # What it holds.
+---@field value? number|string|boolean # What it is until something else gives it one.
+---@field scope "agent"|"squad"|"zone"|"global" # Who shares it. An agent that is in no squad or zone has its own.
+---@field property? string # The entity's property that it is bound to. Left out: of its own name.
+---@field help? string # For people.
+
+---@class live.Tag
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field when live.Conditions|false # It is set while these hold. With none, while the entity's `tags` list has it.
+
+---@class live.Fact
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field when live.Conditions|false # It is true while these hold. With none, once a step gives it.
+
+---@class live.Lock
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field scope "agent"|"squad"|"zone"|"global" # Who shares it. An agent that is in no squad or zone has its own.
+
+---@class live.Stimulus
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field event string # What sets it off. Its behaviour is about the event's source.
+---@field node? string # The behaviour. Left out: the node of its own name.
+---@field into string # The node among whose children it goes.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+---@field lasts_s number # How long it waits to be chosen.
+
+---@class live.Place
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field into string # The node among whose children it goes.
+---@field before? string # The child that it goes in front of. Left out: all of them.
+
+---@class live.Style
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field allow string[] # Nodes that it allows, though an earlier style or their own `allowed` does not.
+---@field forbid string[] # Nodes that it forbids.
+---@field skew { [string]: live.Skew, [integer]: live.Skew } # The values that it changes.
+
+---@class live.Skew
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field path string # Any number of the mind.
+---@field times number # Multiplies it.
+---@field plus number # Is then added. The result is kept within the field's range.
+
+---@class live.Order
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field zone? string # The game's zone whose firing positions the squad may use.
+---@field areas string[] # Only those in these areas of it.
+---@field style? string # What its members wear.
+---@field hold_fire boolean # For the input `order.hold_fire`.
+---@field stealth boolean # For `order.stealth`.
+---@field vehicles boolean # For `order.vehicles`.
+---@field next { [string]: live.Trigger, [integer]: live.Trigger } # The orders that may follow, each when all of its trigger holds. Of several, the first by name wins.
+
+---@class live.Trigger
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field losses? number # This share of the squad is dead or removed.
+---@field sighted? boolean # A member has sensed an `enemy` under this order.
+---@field calm_s? number # None has for this long.
+---@field after_s? number # The order has stood this long.
+---@field tag? string # A member has this tag.
+
+--- How the agent chooses what to pursue.
 ---@class live.RulesPlanMethod: live.PlanMethod
 ---@field table? string # A .csv, .tsv or .xlsx file in the mind's folder.
 ---@field encoding string # Of a .csv or .tsv file without a byte-order mark, such as `gbk`.
@@ -708,18 +1043,6 @@
 ---@field hope number # What a consideration of the target counts for while a target is still to be found.
 ---@field expect live.Step[] # The steps that the agent expects to go through.
 
----@class live.Condition
----@field name string # Its key.
----@field index integer # Its place among the entries, which are sorted by name.
----@field input string # What to look at. An input that is not known fails every test but `is_not`.
----@field below? number # Holds when the input is less than this.
----@field at_most? number # Holds when the input is this or less.
----@field above? number # Holds when the input is more than this.
----@field at_least? number # Holds when the input is this or more.
----@field is? number|string|boolean # Holds when the input equals this.
----@field is_not? number|string|boolean # Holds when the input is anything else.
----@field has? number|string|boolean # Holds when the input is a list with this in it.
-
 --- Steps in a designer's terms, by name.
 ---@class live.Acts
 ---@field [string] live.Act
@@ -753,14 +1076,6 @@
 ---@field timeout_s number # It is cancelled if the game has not finished it by then.
 ---@field waits boolean # Whether the Act waits for it. If not, it runs beside the rest.
 ---@field optional boolean # Whether the Act goes on when it fails.
-
----@class live.Argument
----@field name string # Its key.
----@field index integer # Its place among the entries, which are sorted by name.
----@field input string # Where the value comes from. If it is not known, the Operate fails.
----@field times? number # Multiplies a number.
----@field plus? number # Is then added to it.
----@field scatter_m? number # Moves a position to a random point on the ground within this distance.
 
 --- How the agent judges what it did.
 ---@class live.ReviewMethod
@@ -806,18 +1121,21 @@
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field book number # Declared in scripts/planners/rules.lua.
 ---@field forced any # Declared in scripts/plans.lua.
+---@field guest any # Declared in scripts/planners/graph.lua.
 ---@field has_left_combat any # Declared in scripts/planners/rules.lua.
+---@field is_thinking any # Declared in scripts/planners/graph.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field last_hp number # Declared in scripts/planners/rules.lua.
 ---@field last_unit any # Declared in scripts/planners/rules.lua.
 ---@field luck number # Declared in scripts/planners/utility.lua.
+---@field move_free_s number # Declared in scripts/planners/rules.lua.
 ---@field mover any # Declared in scripts/planners/rules.lua.
 ---@field moves_started number # Declared in scripts/planners/rules.lua.
 ---@field next_timer_s number # Declared in scripts/planners/rules.lua.
----@field of number # Declared in scripts/planners/rules.lua.
 ---@field reason any # Declared in scripts/plans.lua.
 ---@field repeat_at_s number # Declared in scripts/planners/rules.lua.
 ---@field repeats number # Declared in scripts/planners/rules.lua.
+---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/plans.lua.
 ---@field steady_until_s number # Declared in scripts/planners/rules.lua.
 ---@field step number # Declared in scripts/planners/utility.lua.
@@ -832,10 +1150,11 @@
 ---@field is_on_self any # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field lane number # Declared in scripts/beside.lua.
----@field of number # Declared in scripts/planners/rules.lua.
+---@field node any # Declared in scripts/planners/graph.lua.
 ---@field outcome any # Declared in scripts/actor.lua.
 ---@field reason any # Declared in scripts/actor.lua.
 ---@field skill any # Declared in scripts/planners/rules.lua.
+---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/actor.lua.
 ---@field step number # Declared in scripts/operator.lua.
 ---@field target any # Declared in scripts/actor.lua.
@@ -908,6 +1227,22 @@
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.notes
+---@field is_brief any # Declared in scripts/planners/graph.lua.
+---@field is_of_object any # Declared in scripts/planners/graph.lua.
+---@field key any # Declared in scripts/planners/graph.lua.
+---@field node any # Declared in scripts/planners/graph.lua.
+---@field object any # Declared in scripts/planners/graph.lua.
+---@field value any # Declared in scripts/planners/graph.lua.
+
+---@class state.lists.params
+---@field param any # Declared in scripts/planners/graph.lua.
+---@field type any # Declared in scripts/planners/graph.lua.
+---@field value any # Declared in scripts/planners/graph.lua.
+---@field x number # Declared in scripts/planners/graph.lua.
+---@field y number # Declared in scripts/planners/graph.lua.
+---@field z number # Declared in scripts/planners/graph.lua.
+
 ---@class state.lists.resting
 ---@field aged number # Declared in scripts/planners/rules.lua.
 ---@field failed_at number # Declared in scripts/planners/rules.lua.
@@ -923,13 +1258,25 @@
 ---@field priority number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.stack
+---@field count number # Declared in scripts/planners/graph.lua.
+---@field depth number # Declared in scripts/planners/graph.lua.
+---@field node any # Declared in scripts/planners/graph.lua.
+---@field started_s number # Declared in scripts/planners/graph.lua.
+---@field target any # Declared in scripts/planners/graph.lua.
+
+---@class state.lists.stimuli
+---@field stimulus any # Declared in scripts/planners/graph.lua.
+---@field target any # Declared in scripts/planners/graph.lua.
+---@field until_s number # Declared in scripts/planners/graph.lua.
+
 ---@class state.lists.timers
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field due_s number # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
----@field of number # Declared in scripts/planners/rules.lua.
 ---@field repeats number # Declared in scripts/planners/rules.lua.
 ---@field set_at_s number # Declared in scripts/planners/rules.lua.
+---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
 ---@class state.lists
@@ -938,6 +1285,10 @@
 ---@field hits state.lists.hits[]
 ---@field marks state.lists.marks[]
 ---@field news state.lists.news[]
+---@field notes state.lists.notes[]
+---@field params state.lists.params[]
 ---@field resting state.lists.resting[]
 ---@field run_list state.lists.run_list[]
+---@field stack state.lists.stack[]
+---@field stimuli state.lists.stimuli[]
 ---@field timers state.lists.timers[]

@@ -116,6 +116,29 @@ function host.new_row(list) end
 ---@param until_s number
 function host.doze(until_s) end
 
+--- Raises a signal to the game.
+---@param name string
+---@param args table<string, any>
+function host.raise(name, args) end
+
+--- Whether the game's hooks let a node of a graph start.
+---@param name string
+---@param target Memory|false
+---@return boolean
+function host.pass_node(name, target) end
+
+--- From the next tick, its numbers are skewed by these entries of `plan.styles`, in order.
+---@param styles string[]
+function host.wear(styles) end
+
+--- From the next tick, it has another mind. Only the list named `params` is kept, and its Memory.
+---@param mind string
+function host.become(mind) end
+
+--- From the next tick, its mind and that list are this entity's, and its own body has none.
+---@param memory Memory
+function host.possess(memory) end
+
 --- Tells the designer of something, once for each text until the next reload.
 ---@param warning string
 function host.warn(warning) end

@@ -74,6 +74,19 @@ function world.follow(memory) end
 ---@return Memory[] gone
 function world.follow_threats() end
 
+--- Makes or refreshes the memory of an entity, wherever it is.
+---@param id integer
+---@return Memory?
+---@return boolean is_new
+function world.hear_of(id) end
+
+--- Whether no wall stands between two places.
+---@param from vector
+---@param to vector
+---@return boolean
+---@nodiscard
+function world.clear_line(from, to) end
+
 --- Whether no wall stands between the agent and a place. It is false while the game says what the agent `sees`.
 ---@param pos vector
 ---@return boolean

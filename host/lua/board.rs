@@ -1,0 +1,161 @@
+//! The raw form of `require("board")`, and of the host's other functions that reach beyond one agent.
+
+use mlua::{Lua, Table};
+
+use super::convert::{Purpose, frozen};
+use super::native::{entity, in_turn, plain};
+use super::raw::{Context, Quick};
+use crate::agent::Request;
+use crate::{Event, Fields, Signal, Value, Zone, limits};
+
+/// A board that is read may change with no word to the agent, so reading it keeps the agent awake.
+pub const BOARD: &[(&str, Quick)] = &[
+    ("has_squad", |Context { turn, .. }, _, _| Ok(turn.world.board.squad_of(turn.body.id).is_some().into())),
+    // Gives the index of the last zone that the agent is inside, or -1.
+    ("zone_here", |Context { turn, .. }, _, _| {
+        let zones = &turn.world.board.zones;
+        turn.draft.may_doze &= zones.iter().all(|(zone, _)| zone.bounds.is_none());
+        Ok(zones
+            .iter()
+            .rposition(|(zone, _)| zone.contains(turn.body.pos))
+            .map_or(-1.0, |index| index as f64))
+    }),
+    ("zone_digest", |Context { turn, .. }, _, args| {
+        Ok(turn.world.board.zones.get(args[0] as usize).map_or(0.0, |(_, digest)| *digest as f64))
+    }),
+    ("clear_line", |Context { turn, .. }, _, args| {
+        let [from, to] = [0, 3].map(|first| [0, 1, 2].map(|axis| args[first + axis] as f32));
+        Ok(turn.world.walls.clear_line(from, to).into())
+    }),
+    ("possess", |Context { turn, .. }, cells, args| {
+        let body =
+            entity(&turn.exchange(cells), args[0]).ok_or("only a memory of a thing can be possessed")?;
+        turn.ask(Request::Possess(body)).map(|()| 0.0)
+    }),
+];
+
+fn zone(zone: &Zone) -> Value {
+    let positions = zone.areas.iter().flat_map(|(area, positions)| {
+        positions.iter().map(move |&pos| {
+            // By where it is, so that it is the same position in any zone, and after the zones are sent again.
+            let id = xxhash_rust::xxh3::xxh3_64(pos.map(f32::to_le_bytes).as_flattened()) >> 16;
+            [("id", (id + 1).into()), ("area", area.as_str().into()), ("at", Value::from(pos))]
+                .into_iter()
+                .collect::<Value>()
+        })
+    });
+    let fields = [
+        ("name", zone.name.as_str().into()),
+        ("positions", Value::List(positions.collect())),
+        ("subgraph", zone.subgraph.as_deref().into()),
+        ("style", zone.style.as_deref().into()),
+        ("params", (&zone.params).into()),
+        ("strength", zone.strength.unwrap_or(1.0).into()),
+    ];
+    fields.into_iter().collect()
+}
+
+fn checked(key: String) -> Result<String, String> {
+    if key.len() <= limits::NAME_BYTES {
+        Ok(key)
+    } else {
+        Err(format!("a name may have {} bytes", limits::NAME_BYTES))
+    }
+}
+
+fn fields(value: Value) -> Fields {
+    if let Value::Table(table) = value { table.into() } else { Fields::default() }
+}
+
+pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
+    macro_rules! add {
+        ($name:literal, $function:expr) => {
+            native.set($name, lua.create_function($function)?)?
+        };
+    }
+    add!("squad", |_, ()| in_turn(|Context { turn, .. }, _| {
+        turn.draft.may_doze = false;
+        let (name, team) = turn.world.board.squad_of(turn.body.id).ok_or("it is in no squad")?;
+        let lives =
+            |id: &&u64| turn.world.body(**id).is_some_and(|body| body.is_alive(turn.resolved.shape.life));
+        Ok((
+            name.clone(),
+            team.order.clone(),
+            team.ordered_at_s,
+            team.members.len(),
+            team.members.iter().filter(lives).count(),
+        ))
+    }));
+    add!("order", |lua, name: String| in_turn(|Context { turn, .. }, _| {
+        Ok(frozen(lua, turn.world.board.orders.get(&name).unwrap_or(&Value::Nil)))
+    })?);
+    add!("zone_named", |_, name: String| in_turn(|Context { turn, .. }, _| {
+        turn.draft.may_doze = false;
+        Ok(turn.world.board.zones.iter().position(|(zone, _)| zone.name == name))
+    }));
+    add!("zone", |lua, index: usize| in_turn(|Context { turn, .. }, _| {
+        Ok(frozen(lua, &turn.world.board.zones.get(index).map(|(it, _)| zone(it)).unwrap_or_default()))
+    })?);
+    add!("shared", |lua, key: String| in_turn(|Context { turn, .. }, _| {
+        turn.draft.may_doze = false;
+        let own = turn.draft.requests.iter().rev().find_map(|request| match request {
+            Request::Share(written, value) if *written == key => Some(value),
+            _ => None,
+        });
+        Ok(lua.pack(own.or(turn.world.board.values.get(&key))))
+    })?);
+    add!("share", |_, (key, value): (String, mlua::Value)| in_turn(|Context { turn, .. }, _| {
+        let value = plain(&value, "a shared value", Purpose::AgentData)?;
+        if value.to_string().len() > limits::NAME_BYTES {
+            return Err(format!("a shared value may have {} bytes", limits::NAME_BYTES));
+        }
+        turn.ask(Request::Share(checked(key)?, value))
+    }));
+    add!("claim", |_, key: String| in_turn(|Context { turn, .. }, _| {
+        turn.draft.may_doze = false;
+        if turn.draft.claims.len() >= limits::CLAIMS {
+            return Err(format!("more than {} claims at once", limits::CLAIMS));
+        }
+        let key = Some(checked(key)?).filter(|key| !turn.draft.claims.contains(key));
+        turn.draft.claims.extend(key);
+        Ok(())
+    }));
+    add!("release", |_, key: String| in_turn(|Context { turn, .. }, _| {
+        turn.draft.claims.retain(|claimed| *claimed != key);
+        Ok(())
+    }));
+    add!("holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
+        turn.draft.may_doze = false;
+        Ok(turn
+            .world
+            .board
+            .claims
+            .get(&key)
+            .map(|&(id, since_s)| (if id == turn.body.id { "self" } else { "other" }, since_s))
+            .unzip())
+    }));
+    add!("give_order", |_, order: String| in_turn(|context, _| context
+        .turn
+        .ask(Request::Order(checked(order)?))));
+    add!("become", |_, mind: String| in_turn(|context, _| context.turn.ask(Request::Become(checked(mind)?))));
+    add!("wear", |_, styles: Vec<String>| in_turn(|context, _| {
+        context.turn.ask(Request::Wear(
+            styles.into_iter().take(limits::CLAIMS).map(checked).collect::<Result<_, _>>()?,
+        ))
+    }));
+    add!("tell_squad", |_, (name, data): (String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
+        let mut event = Event::new(checked(name)?).source(turn.body.id);
+        event.data = fields(plain(
+            &data,
+            "an event's data",
+            Purpose::Arguments(&|index| exchange.entity(index).into()),
+        )?);
+        turn.ask(Request::Tell(event))
+    }));
+    add!("raise", |_, name: String| in_turn(|Context { turn, .. }, _| {
+        let args = fields(std::mem::take(&mut turn.draft.attached));
+        turn.draft.output.signals.push(Signal { agent: turn.body.id, name: checked(name)?.into(), args });
+        turn.check_effects()
+    }));
+    Ok(())
+}

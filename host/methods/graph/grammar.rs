@@ -1,0 +1,63 @@
+//! What a graph may be made of, as `scripts/graph/` declares it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::Value;
+use crate::methods::game::{Slot, Sort};
+use crate::methods::node::{Data, Layer, Node};
+
+#[derive(Debug, Deserialize)]
+pub struct Grammar {
+    pub types: BTreeMap<String, NodeType>,
+    pub tasks: BTreeMap<String, Definition>,
+    pub tests: BTreeMap<String, Definition>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct NodeType {
+    /// The field that makes a node of this type when it names none.
+    pub implied_by: Option<String>,
+    /// The fields that it must have, and those that it may have besides the ones that every node may.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    #[serde(default)]
+    pub takes: Vec<String>,
+    pub most_children: Option<usize>,
+    /// Whether stimuli and custom behaviours can be inserted among its children.
+    #[serde(default)]
+    pub hosts: bool,
+}
+
+/// A task or a named condition.
+#[derive(Debug, Deserialize)]
+pub struct Definition {
+    #[serde(default)]
+    params: BTreeMap<String, Param>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Param {
+    #[serde(rename = "type")]
+    sort: Sort,
+    #[serde(default)]
+    default: Value,
+    #[serde(default)]
+    optional: bool,
+}
+
+impl Definition {
+    pub fn slots(&self) -> BTreeMap<String, Slot> {
+        let slot = |param: &Param| Slot::plain(param.sort, param.optional || !param.default.is_nil());
+        self.params.iter().map(|(name, param)| (name.clone(), slot(param))).collect()
+    }
+}
+
+/// The field of this name, if the designer has put anything in it.
+pub fn given<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+    let is_empty = |it: &Node| {
+        !matches!(it.data, Data::Leaf(_)) && it.items().is_empty() && it.entries().next().is_none()
+    };
+    node.child(key).filter(|it| it.origin.layer != Layer::Default && !is_empty(it))
+}

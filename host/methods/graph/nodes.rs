@@ -1,0 +1,101 @@
+//! Checks each node against its type, and each parameter against its value.
+
+use std::collections::BTreeMap;
+
+use super::NODES;
+use super::grammar::{Grammar, given};
+use crate::error::unknown;
+use crate::limits;
+use crate::methods::game::{Slot, Sort};
+use crate::methods::link::Linker;
+use crate::methods::node::Node;
+
+pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
+    let mind = linker.scope.mind;
+    let sort_of = |param: &Node| param.child("type")?.leaf().parse::<Sort>().ok();
+    let params = mind
+        .entries_at("plan.params")
+        .filter_map(|(name, it)| Some((name.to_owned(), Slot::plain(sort_of(it)?, true))));
+    let params: BTreeMap<_, _> = params.collect();
+    for (name, param) in mind.entries_at("plan.params") {
+        if let Some((value, sort)) = param.child("value").zip(sort_of(param)) {
+            linker.literal(value, &format!("the parameter `{name}`"), sort, &[]);
+        }
+    }
+    for bits in ["plan.tags", "plan.facts"] {
+        if let Some((_, extra)) = mind.entries_at(bits).nth(limits::GRAPH_BITS) {
+            linker.report(
+                extra,
+                format!("{bits} has more than {} entries, which is the limit", limits::GRAPH_BITS),
+            );
+        }
+    }
+    for (name, node) in mind.entries_at(NODES) {
+        fields(linker, grammar, name, node);
+        arguments(linker, grammar, &params, name, node);
+        for (test, args) in node.entries_at("tests") {
+            match grammar.tests.get(test) {
+                Some(known) => linker.arguments(args, Some(args), test, &known.slots()),
+                None => linker.report(args, unknown("test", test, grammar.tests.keys())),
+            }
+        }
+        let guests: Vec<_> = linker.scope.guests().map(|(_, name, _)| name).collect();
+        if let Some((guest, at)) = node.text_at("planner").zip(node.child("planner")) {
+            match guests.iter().filter(|name| **name == guest).count() {
+                0 => linker.report(at, unknown("planner", guest, guests)),
+                1 => {}
+                _ => linker.report(at, format!("planners of two kinds are both named `{guest}`")),
+            }
+        }
+    }
+}
+
+fn fields(linker: &mut Linker<'_>, grammar: &Grammar, name: &str, node: &Node) {
+    let Some((type_name, own)) = node.text_at("type").and_then(|it| grammar.types.get_key_value(it)) else {
+        return;
+    };
+    let what = format!("`{name}` is a node of type {type_name}, which");
+    for needed in own.needs.iter().filter(|key| given(node, key).is_none()) {
+        linker.report(node, format!("{what} needs `{needed}`"));
+    }
+    // Any node may have these, though some types cannot do without them.
+    let is_own = |key: &str| {
+        ["timeout_s", "cooldown_s"].contains(&key) || own.needs.iter().chain(&own.takes).any(|it| it == key)
+    };
+    let is_anothers = |key: &str| {
+        grammar.types.values().flat_map(|it| it.needs.iter().chain(&it.takes)).any(|it| it == key)
+    };
+    for (key, field) in
+        node.entries().filter(|(key, _)| given(node, key).is_some() && !is_own(key) && is_anothers(key))
+    {
+        linker.report(field, format!("{what} has no use for `{key}`"));
+    }
+    if let Some((most, children)) =
+        own.most_children.zip(node.child("children")).filter(|(most, it)| it.items().len() > *most)
+    {
+        linker
+            .report(children, format!("{what} can have {most} of these {} children", children.items().len()));
+    }
+}
+
+fn arguments(
+    linker: &mut Linker<'_>,
+    grammar: &Grammar,
+    params: &BTreeMap<String, Slot>,
+    name: &str,
+    node: &Node,
+) {
+    let (game, args) = (linker.scope.game, node.child("args"));
+    let asked = node.text_at("operate").and_then(|it| game.operates.get(it));
+    let set = node.text_at("set").and_then(|param| params.get(param));
+    let slots = match asked.or(node.text_at("raise").and_then(|it| game.signals.get(it))) {
+        Some(request) => request.args.clone(),
+        None if node.child("subgraph").or(node.child("call")).is_some() => params.clone(),
+        None => match (node.text_at("task").and_then(|task| grammar.tasks.get(task)), set) {
+            (Some(task), _) => task.slots(),
+            (_, Some(param)) => [("to".into(), param.clone())].into(),
+            _ => return,
+        },
+    };
+    linker.arguments(node, args, name, &slots);
+}

@@ -1,0 +1,23 @@
+-- Custom choosers. Add an entry, and a node can name it as its `chooser`. It is asked on every think.
+
+---@type table<string, Chooser>
+local choosers = {}
+
+choosers.least_recent = {
+  help = "Keeps to the running child. Otherwise takes the one that it has gone longest without choosing.",
+  choose = function(agent, candidates, task)
+    local best, oldest_s = nil, math.huge
+    for _, candidate in ipairs(candidates) do
+      local chosen_at_s = task.recall("lasting", candidate.name) or -1
+      if candidate.is_running then
+        return candidate
+      elseif chosen_at_s < oldest_s then
+        best, oldest_s = candidate, chosen_at_s
+      end
+    end
+    task.remember("lasting", best.name, agent.now_s)
+    return best
+  end,
+}
+
+return choosers

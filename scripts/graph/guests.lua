@@ -1,0 +1,74 @@
+-- Planners of other kinds, as leaves. One at a time has the Plan, and is told all that the Planner would tell it.
+
+local actor = require("actor")
+local plans = require("plans")
+
+local guests = {}
+
+--- To let a graph use a kind of your own, add it here.
+---@type table<string, PlannerKind>
+guests.kinds =
+  { aggro = require("planners.aggro"), rules = require("planners.rules"), utility = require("planners.utility") }
+
+---@param method live.GraphPlanMethod
+---@param name string
+---@return live.PlanMethod?
+function guests.method(method, name)
+  for kind in next, guests.kinds do
+    if method[kind][name] then
+      return method[kind][name]
+    end
+  end
+  return nil
+end
+
+--- Calls one of the running guest's functions, with its own PlanMethod after these arguments.
+---@param agent Agent
+---@param method live.GraphPlanMethod
+---@param what string
+---@param ... any
+---@return any
+function guests.tell(agent, method, what, ...)
+  local own = agent.plan.guest and guests.method(method, agent.plan.guest)
+  local listener = own and guests.kinds[own.kind][what]
+  if not listener then
+    return nil
+  end
+  local count, args = select("#", ...), { ... }
+  args[count + 1] = own
+  return listener(agent, unpack(args, 1, count + 1))
+end
+
+--- Gives a guest the state that it would have at birth.
+---@param agent Agent
+---@param kind string
+function guests.reset(agent, kind)
+  local state = guests.kinds[kind].state or {}
+  for _, group in ipairs({ "plan", "vars" }) do
+    for name, start in next, state[group] or {} do
+      agent[group][name] = start
+    end
+  end
+  for list in next, state.lists or {} do
+    agent.lists[list] = {}
+  end
+end
+
+--- Ends all that a guest is doing, if it is this frame's.
+---@param think Think
+---@param frame Frame
+---@param outcome string
+function guests.dismiss(think, frame, outcome)
+  local agent = think.agent
+  if agent.plan.guest and frame.count == 1 and frame.node:match("%.planner%.(.*)$") == agent.plan.guest then
+    plans.drop(agent, outcome)
+    for _, act in ipairs(agent.lists.beside) do
+      if act.kind ~= think.method.kind then
+        actor.stop(agent, act --[[@as AgentAct]], "interrupted")
+      end
+    end
+    agent.plan.guest = false
+  end
+end
+
+return guests

@@ -1,0 +1,56 @@
+-- Locks keep branches apart. An agent's own lock is held by whichever running node names it, and a shared one is a claim
+-- that lapses unless each think renews it. So no lock can outlast its node.
+
+local board = require("board")
+local direction = require("graph.direction")
+local stack = require("graph.stack")
+
+local locks = {}
+
+---@param think Think
+---@param node Behaviour
+---@return string? key Nothing, for a lock that is the agent's own.
+local function shared_key(think, node)
+  local scope = direction.scope(think.method.locks[node.lock].scope)
+  return scope and scope .. "lock " .. node.lock
+end
+
+--- Whether something holds a node's lock that would go on beside it, were it to start under this frame.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@return boolean
+function locks.is_held(think, node, parent)
+  local frames, by_key = think.frames, think.graph.by_key
+  for _, frame in ipairs(parent and frames or {}) do
+    local holder = by_key[frame.node]
+    if holder and holder.lock == node.lock and frame.started_s >= 0 and not stack.is_under(frames, parent, frame) then
+      local is_replaced = not by_key[parent.node].type.runs_several and stack.is_under(frames, frame, parent)
+      if not is_replaced then
+        return true
+      end
+    end
+  end
+  local key = shared_key(think, node)
+  return key ~= nil and board.holder(key) == "other"
+end
+
+--- Takes a node's lock, or keeps it.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return "taken"|"asked"|"locked"
+function locks.take(think, node, frame)
+  if frame.started_s < 0 and locks.is_held(think, node, frame) then
+    return "locked"
+  end
+  local key = shared_key(think, node)
+  if not key then
+    return "taken"
+  end
+  board.claim(key)
+  local holder = board.holder(key)
+  return holder == "self" and "taken" or holder and "locked" or "asked"
+end
+
+return locks

@@ -1,0 +1,157 @@
+-- The parents that pick one of their relevant children. They succeed when it does, and pick again when it fails.
+
+local choosers = require("graph.choosers")
+local handle = require("graph.handle")
+local host = require("host")
+local notes = require("graph.notes")
+local relevance = require("graph.relevance")
+local run = require("graph.run")
+
+---@type table<string, NodeType>
+local types = {}
+
+---@alias Picker fun(think: Think, node: Behaviour, frame: Frame, candidates: Candidate[]): Candidate?
+
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@param failed table<Behaviour, boolean>
+---@return Candidate[]
+local function candidates_of(think, node, frame, failed)
+  local running_frame, running = run.child(think, node, frame)
+  local candidates = {}
+  for _, child in ipairs(think.has_stimuli and node.with_stimuli or node.children) do
+    local is_relevant, target = false, false --[[@as Memory|false]]
+    if child == running and running_frame then
+      is_relevant, target = relevance.holds(think, child, running_frame), running_frame.target
+    elseif not failed[child] then
+      is_relevant, target = relevance.check(think, child, frame, frame.target)
+    end
+    candidates[#candidates + 1] = is_relevant
+        and { name = child.name, node = child, target = target, is_running = child == running }
+      or nil
+  end
+  return candidates
+end
+
+---@param pick Picker
+---@param reconsiders boolean Whether it is asked while a child is running.
+---@return Tick
+local function ticker(pick, reconsiders)
+  return function(think, node, frame)
+    local failed = {}
+    while true do
+      local running_frame, running = run.child(think, node, frame)
+      local is_over = running and running.finished and running.finished(think, running, running_frame)
+      local choice = running and { node = running, is_running = true }
+      if not running or reconsiders and not is_over and not (think.route and think.route.nodes[running]) then
+        local candidates = candidates_of(think, node, frame, failed)
+        choice = candidates[1] and pick(think, node, frame, candidates)
+      end
+      if not choice then
+        return "failure"
+      elseif not choice.is_running then
+        run.interrupt(think, running_frame)
+      end
+      local status = choice.is_running and run.tick(think, choice.node, running_frame)
+        or run.start(think, choice.node, frame, choice.target)
+      if status ~= "failure" then
+        return status
+      end
+      failed[choice.node] = true
+    end
+  end
+end
+
+---@param pick Picker
+---@param reconsiders boolean
+---@param takes string[]?
+---@return NodeType
+local function chooser(pick, reconsiders, takes)
+  local tick, obstacle = ticker(pick, reconsiders), relevance.of_any_child
+  return { needs = { "children" }, takes = takes, hosts = true, is_on_routes = true, obstacle = obstacle, tick = tick }
+end
+
+--- A stimulus weighs what its behaviour does.
+---@param node Behaviour
+---@return live.Node
+local function def_of(node)
+  return node.def.type and node.def or node.children[1].def
+end
+
+--- At random, by each child's `weight`.
+types.probabilistic = chooser(function(_, _, _, candidates)
+  local total, chosen = 0, nil
+  for _, candidate in ipairs(candidates) do
+    local weight = def_of(candidate.node).weight or 1
+    total = total + weight
+    chosen = weight > 0 and host.random() * total < weight and candidate or chosen
+  end
+  return chosen
+end, false)
+
+--- The first that it has not chosen before in this life.
+types.one_off = chooser(function(think, node, _, candidates)
+  for _, candidate in ipairs(candidates) do
+    if not notes.get(think.agent, node.name, false, "chose " .. candidate.name) then
+      notes.set(think.agent, node.name, false, "chose " .. candidate.name, true)
+      think.serial = think.serial + 1
+      return candidate
+    end
+  end
+  return nil
+end, false)
+
+types.one_off.obstacle = function(think, node, parent, target)
+  for _, child in ipairs(think.has_stimuli and node.with_stimuli or node.children) do
+    if
+      not notes.get(think.agent, node.name, false, "chose " .. child.name)
+      and relevance.check(think, child, parent, target)
+    then
+      return nil
+    end
+  end
+  return "all_chosen"
+end
+
+--- A node's `weight` times its considerations, times the best score among its children, to a depth.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@param target Memory|false
+---@param depth integer
+---@return number
+local function score(think, node, frame, target, depth)
+  local def, best = def_of(node), nil
+  think.steps = think.steps + 1
+  for _, child in ipairs(depth > 0 and think.steps < relevance.MOST_STEPS and node.children or {}) do
+    local is_relevant, own = relevance.check(think, child, frame, target)
+    best = math.max(best or 0, is_relevant and score(think, child, frame, own, depth - 1) or 0)
+  end
+  return math.min(1, (def.weight or 1) * (def.consider and def.consider(think.agent, target) or 1) * (best or 1))
+end
+
+--- The highest score above 0. Without a `bonus` for the running child, two alike would trade places on every think.
+types.scored = chooser(function(think, node, frame, candidates)
+  local best, best_score = nil, 0
+  for _, candidate in ipairs(candidates) do
+    local own = score(think, candidate.node, frame, candidate.target, node.def.look_depth or 0)
+    if think.watched then
+      host.explain("plan", { name = candidate.name, score = own })
+    end
+    own = own > 0 and candidate.is_running and own + (node.def.bonus or 0.1) or own
+    if own > best_score or own == best_score and own > 0 and candidate.is_running then
+      best, best_score = candidate, own
+    end
+  end
+  return best
+end, true, { "bonus", "look_depth" })
+
+--- Whichever an entry of choosers.lua gives.
+types.custom = chooser(function(think, node, frame, candidates)
+  think.steady_until_s = 0
+  return choosers[node.def.chooser].choose(think.agent, candidates, handle.new(think, node, frame))
+end, true)
+types.custom.needs = { "children", "chooser" }
+
+return types

@@ -1,0 +1,166 @@
+-- The nodes that do something, or wait for something.
+
+local acts = require("graph.acts")
+local guests = require("graph.guests")
+local handle = require("graph.handle")
+local host = require("host")
+local params = require("graph.params")
+local run = require("graph.run")
+local tasks = require("graph.tasks")
+local thinks = require("graph.thinks")
+
+---@type table<string, NodeType>
+local types = {}
+
+--- An agent that does not say which Operates it supports is taken to support them all.
+---@type Obstacle
+local function unsupported(think, node)
+  local supported = think.agent.self.supports or think.method.supports
+  for _, operate in ipairs(supported and node.needs or {}) do
+    if not table.find(supported, operate) then
+      return "unsupported", operate
+    end
+  end
+  return nil
+end
+
+---@param key string The field that it is made by.
+---@param tick Tick
+---@param takes string[]?
+---@return NodeType
+local function leaf(key, tick, takes)
+  return { implied_by = key, needs = { key }, takes = takes, is_leaf = true, obstacle = unsupported, tick = tick }
+end
+
+---@type Finished
+local function act_outcome(_, _, frame)
+  return acts.outcome(frame)
+end
+
+---@type Tick
+local function run_act(think, node, frame)
+  if frame.count ~= 0 then
+    return acts.status(think.agent, frame)
+  end
+  run.commit(think)
+  return acts.start(think, node, frame, node.act)
+end
+
+--- An entry of acts.lua; and one of the game's Operates, with no entry anywhere.
+types.act, types.operate = leaf("act", run_act), leaf("operate", run_act, { "args" })
+types.act.finished, types.operate.finished = act_outcome, act_outcome
+
+--- A node with nothing but conditions succeeds whenever they hold.
+types.check = {
+  is_leaf = true,
+  tick = function()
+    return "success"
+  end,
+}
+
+---@type Finished
+local function has_waited(think, node, frame)
+  return thinks.has_come(think, frame.started_s + node.def.wait_s) and "success" or nil
+end
+
+---@param finished Finished
+---@return Tick
+local function waiter(finished)
+  return function(think, node, frame)
+    local outcome = finished(think, node, frame)
+    if not outcome then
+      run.commit(think)
+      acts.lead(think, node, frame)
+    end
+    return outcome or "running"
+  end
+end
+
+types.wait, types.wait_for = leaf("wait_s", waiter(has_waited)), leaf("wait_for", waiter(act_outcome))
+types.wait.finished, types.wait_for.finished = has_waited, act_outcome
+
+---@param effect fun(think: Think, def: live.Node, args: table)
+---@return Tick
+local function instant(effect)
+  return function(think, node, frame)
+    local args, lacking = {}, nil
+    if node.def.args then
+      args, lacking = node.def.args(think.agent, frame.target)
+    end
+    run.announce(think)
+    think.steady_until_s = 0
+    if not lacking then
+      effect(think, node.def, args)
+    end
+    return lacking and "failure" or "success"
+  end
+end
+
+types.raise = leaf(
+  "raise",
+  instant(function(_, def, args)
+    host.raise(def.raise, args)
+  end),
+  { "args" }
+)
+
+types.set = leaf(
+  "set",
+  instant(function(think, def, args)
+    params.write(think.agent, def.set, args.to, think.method)
+  end),
+  { "args" }
+)
+
+--- An entry of tasks.lua. Unless it sleeps, it is run again on the next think.
+types.task = leaf("task", function(think, node, frame)
+  local task, p = handle.new(think, node, frame), node.read(think.agent, frame.target)
+  local status = p and tasks[node.def.task].run(think.agent, p, task) or p == nil and "failure"
+  if status == "running" then
+    run.commit(think)
+    acts.lead(think, node, frame)
+    think.steady_until_s = task.sleeps and think.steady_until_s or 0
+  elseif status == "success" or status == "failure" then
+    run.announce(think)
+    thinks.stir(think)
+  else
+    error(('the task `%s` gave %s; expected "running", "success" or "failure"'):format(node.def.task, tostring(status)))
+  end
+  return status
+end, { "args" })
+
+function types.task.stop(think, node, frame, outcome)
+  local stop = tasks[node.def.task].stop
+  if stop then
+    stop(think.agent, outcome, handle.new(think, node, frame))
+  end
+end
+
+--- A planner of another kind. It runs until it is interrupted, once no other leaf has the Plan.
+types.planner = leaf("planner", function(think, node, frame)
+  local agent, name, known =
+    think.agent,
+    node.def.planner, --[[@as string]]
+    think.graph.guest_methods
+  if not known[name] then
+    known[name] = table.clone(think.methods)
+    known[name].plan = guests.method(think.method, name) --[[@as live.PlanMethod]]
+  end
+  if frame.count == 0 then
+    run.commit(think)
+    if agent.plan.name or agent.plan.guest then
+      return run.yield(think)
+    elseif not node.resumes then
+      guests.reset(agent, known[name].plan.kind)
+    end
+    agent.plan.guest, agent.act.node, frame.count = name, false, 1
+  end
+  -- Required here, because the Planner requires this kind.
+  local planner = require("planner")
+  planner.plan(agent, think.retrieved, known[name])
+  planner.start_wanted_act(agent, known[name])
+  think.steady_until_s = math.min(think.steady_until_s, planner.steady_until(agent, known[name].plan))
+  return "running"
+end)
+
+return types

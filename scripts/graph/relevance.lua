@@ -1,0 +1,227 @@
+-- Whether a node may run and, if not, why it is passed over. Nothing here changes the agent.
+
+local host = require("host")
+local locks = require("graph.locks")
+local notes = require("graph.notes")
+local thinks = require("graph.thinks")
+
+local relevance = {}
+
+--- Nodes that one think may look at and run. More are taken to be an endless loop.
+relevance.MOST_STEPS = 5000
+
+---@param think Think
+---@param node Behaviour
+---@return string
+local function unmet_tag(think, node)
+  for _, tag in ipairs(think.method.tags) do
+    if bit32.btest(bit32.bxor(think.tags, node.tags_wanted), node.tag_mask, bit32.lshift(1, tag.index - 1)) then
+      return tag.name
+    end
+  end
+  return ""
+end
+
+---@param think Think
+---@param node Behaviour
+---@param target Memory|false
+---@return string? name
+local function unmet_test(think, node, target)
+  for _, test in ipairs(node.tests) do
+    think.steady_until_s = test.definition.steady and think.steady_until_s or 0
+    local p = test.read(think.agent, target)
+    if not p or not test.definition.holds(think.agent, p, target) then
+      return test.name
+    end
+  end
+  return nil
+end
+
+--- The cheapest reasons: a bit mask, and a look in a set.
+---@param think Think
+---@param node Behaviour
+---@return string? reason
+---@return string? detail
+local function barred(think, node)
+  if node.tag_mask ~= 0 and bit32.band(think.tags, node.tag_mask) ~= node.tags_wanted then
+    return "tag", think.watched and unmet_tag(think, node) or nil
+  elseif think.forbidden[node] then
+    return "style", think.forbidden[node]
+  end
+  return nil
+end
+
+---@param think Think
+---@param node Behaviour
+---@param target Memory|false
+---@return string? reason
+---@return string? detail
+local function unmet(think, node, target)
+  if node.when then
+    local holds, name = node.when(think.agent, target)
+    if not holds then
+      return "condition", name
+    end
+  end
+  local test = node.tests and unmet_test(think, node, target)
+  return test and "condition" or nil, test or nil
+end
+
+---@param think Think
+---@param node Behaviour
+---@param memory Memory|false
+---@return boolean
+local function suits(think, node, memory)
+  local def = node.def
+  return memory and memory.kind == def.about and (not def.suits or def.suits(think.agent, memory))
+end
+
+---@param think Think
+---@param node Behaviour
+---@param target Memory|false
+---@return boolean
+local function has_failed_for(think, node, target)
+  local failed_at_s = target and node.def.avoid_failed_s and notes.get(think.agent, node.name, target, "failed_at_s")
+  return failed_at_s and not thinks.has_come(think, failed_at_s + node.def.avoid_failed_s)
+end
+
+--- The parent's target if that will do, or else the best that has come to mind.
+---@param think Think
+---@param node Behaviour
+---@param inherited Memory|false
+---@return Memory|false
+function relevance.pick_target(think, node, inherited)
+  if suits(think, node, inherited) and not has_failed_for(think, node, inherited) then
+    return inherited
+  end
+  ---@type Memory|false
+  local best, best_score, prefer = false, -1, node.def.prefer
+  for _, memory in ipairs(think.retrieved) do
+    if suits(think, node, memory) and not has_failed_for(think, node, memory) then
+      local score = prefer and prefer(think.agent, memory) or 0
+      if score > best_score then
+        best, best_score = memory, score
+      end
+    end
+  end
+  return best
+end
+
+--- What matters only at a node's start, and only to the few that have any of it.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@param target Memory|false
+---@return string? reason
+---@return string? detail
+local function hindrance(think, node, parent, target)
+  local def = node.def
+  local ended_at_s = def.cooldown_s and notes.get(think.agent, node.name, false, "ended_at_s")
+  if ended_at_s and not thinks.has_come(think, ended_at_s + def.cooldown_s) then
+    return "cooldown", think.watched and ("%.1f s"):format(ended_at_s + def.cooldown_s - think.now_s) or nil
+  elseif has_failed_for(think, node, target) then
+    return "failed_before"
+  elseif node.lock and (def.if_locked or "fail") == "fail" and locks.is_held(think, node, parent) then
+    return "lock", node.lock
+  elseif def.enter_when then
+    local holds, name = def.enter_when(think.agent, target)
+    return not holds and "condition" or nil, name
+  end
+  return nil
+end
+
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@param target Memory|false
+---@return Memory|false target
+---@return string? reason
+---@return string? detail
+local function judge(think, node, parent, target)
+  local reason, detail = barred(think, node)
+  if not reason and node.picks_target then
+    target = relevance.pick_target(think, node, target)
+    reason, detail = not target and "no_target" or nil, node.def.about
+  end
+  if not reason then
+    reason, detail = unmet(think, node, target)
+  end
+  if not reason and node.may_be_hindered then
+    reason, detail = hindrance(think, node, parent, target)
+  end
+  if not reason and node.obstacle then
+    reason, detail = node.obstacle(think, node, parent, target)
+  end
+  return target, reason, detail
+end
+
+---@param think Think
+---@param node Behaviour
+---@param reason string
+---@param detail string?
+function relevance.explain(think, node, reason, detail)
+  if think.watched then
+    host.explain("plan", { name = node.name, score = 0, unmet = reason, detail = detail })
+  end
+end
+
+--- Whether a node could start, and with what target. It is asked once in a think, unless something changes meanwhile.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame? The nearest frame above it.
+---@param inherited Memory|false
+---@return boolean is_relevant
+---@return Memory|false target
+function relevance.check(think, node, parent, inherited)
+  if node.judged_in ~= think.serial or node.judged_for ~= inherited then
+    think.steps = think.steps + 1
+    if think.steps > relevance.MOST_STEPS then
+      return false, false
+    end
+    local target, reason, detail = judge(think, node, parent, inherited)
+    node.judged_in, node.judged_for, node.is_relevant, node.target = think.serial, inherited, not reason, target
+    if reason and think.watched then
+      relevance.explain(think, node, reason, detail)
+    end
+  end
+  return node.is_relevant, node.target
+end
+
+--- Whether a running node may go on.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return boolean
+function relevance.holds(think, node, frame)
+  if think.route and think.route.nodes[node] then
+    return true
+  end
+  local reason, detail = barred(think, node)
+  if not reason and node.picks_target and not suits(think, node, frame.target) then
+    reason = "target_lost"
+  elseif not reason then
+    reason, detail = unmet(think, node, frame.target)
+  end
+  if reason and think.watched then
+    relevance.explain(think, node, reason, detail)
+  end
+  return not reason
+end
+
+--- The `obstacle` of a node that can do nothing unless one of its children can.
+---@type Obstacle
+function relevance.of_any_child(think, node, parent, target)
+  for _, child in ipairs(think.has_stimuli and node.with_stimuli or node.children) do
+    if relevance.check(think, child, parent, target) and not child.is_aside then
+      return nil
+    end
+  end
+  return "no_child"
+end
+
+---@type Obstacle
+function relevance.of_first_child(think, node, parent, target)
+  return not node.def.resume and not relevance.check(think, node.children[1], parent, target) and "no_child" or nil
+end
+
+return relevance

@@ -1,0 +1,262 @@
+-- Starts, ticks and ends nodes. Every node of every type passes through here, so each start has exactly one end.
+
+local acts = require("graph.acts")
+local guests = require("graph.guests")
+local host = require("host")
+local locks = require("graph.locks")
+local notes = require("graph.notes")
+local relevance = require("graph.relevance")
+local stack = require("graph.stack")
+local thinks = require("graph.thinks")
+
+local run = {}
+
+--- Twice what a graph may be, so only calls that lead back to themselves reach it.
+local DEEPEST = 64
+
+--- Traces the nodes that have been entered. Those that only led to conditions are never traced.
+---@param think Think
+function run.announce(think)
+  if think.unannounced then
+    for _, frame in ipairs(think.unannounced) do
+      host.trace(
+        "plan",
+        "enter",
+        { name = stack.name_of(frame.node), depth = frame.depth, target = frame.target or nil }
+      )
+    end
+    think.unannounced = false
+  end
+end
+
+--- What a node leaves behind for its next start.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@param outcome string
+local function take_notes(think, node, frame, outcome)
+  local agent, def, name = think.agent, node.def, node.name
+  if def.cooldown_s then
+    notes.set(agent, name, false, "ended_at_s", think.now_s)
+  end
+  if def.avoid_failed_s and frame.target and outcome == "failure" then
+    notes.set(agent, name, frame.target, "failed_at_s", think.now_s)
+  end
+  if def.resume and outcome == "interrupted" then
+    notes.set(agent, node.key, false, "resume_count", not node.type.is_leaf and frame.count or 0)
+    notes.set(agent, node.key, false, "resume_elapsed_s", think.now_s - frame.started_s)
+  end
+  thinks.stir(think)
+end
+
+--- Ends the frame at a place, which has no children left.
+---@param think Think
+---@param place integer
+---@param outcome string? Left out, it is interrupted, unless its work turns out to be over.
+local function leave(think, place, outcome)
+  local agent, frame = think.agent, think.frames[place]
+  local node = think.graph.by_key[frame.node]
+  local has_started = frame.started_s >= 0
+  outcome = outcome or node and has_started and node.finished and node.finished(think, node, frame) or "interrupted"
+  if not node or node.type.is_leaf then
+    guests.dismiss(think, frame, outcome)
+    acts.release(agent, frame, node and node.name or stack.name_of(frame.node), outcome)
+  end
+  if node and has_started and node.type.stop then
+    node.type.stop(think, node, frame, outcome)
+  end
+  if node and has_started and node.leaves_notes then
+    take_notes(think, node, frame, outcome)
+  elseif outcome ~= "interrupted" and frame.started_s < think.now_s then
+    think.steady_until_s = 0
+  end
+  if agent.lists.notes[1] then
+    notes.prune(agent, frame.node)
+  end
+
+  table.remove(think.frames, place)
+  local unannounced = think.unannounced and table.find(think.unannounced, frame)
+  if unannounced then
+    table.remove(think.unannounced --[[@as Frame[] ]], unannounced)
+  elseif think.watched then
+    host.trace("plan", "leave", { name = stack.name_of(frame.node), outcome = outcome })
+  end
+end
+
+--- Ends a frame, after interrupting its descendants from the deepest up.
+---@param think Think
+---@param frame Frame
+---@param outcome string?
+local function close(think, frame, outcome)
+  local place = table.find(think.frames, frame)
+  if place then
+    for below = stack.after(think.frames, place) - 1, place + 1, -1 do
+      leave(think, below)
+    end
+    leave(think, place, outcome)
+  end
+end
+
+---@param think Think
+---@param frame Frame?
+function run.interrupt(think, frame)
+  if frame then
+    close(think, frame)
+  end
+end
+
+--- To be called before a node begins anything that will last. The branches that it replaces end first.
+---@param think Think
+function run.commit(think)
+  while think.displaced do
+    local displaced = think.displaced --[[@as Displaced]]
+    think.displaced = displaced.outer
+    close(think, displaced.frame)
+  end
+  run.announce(think)
+end
+
+--- For a node that has more to do, but not in this think.
+---@param think Think
+---@return Status
+function run.yield(think)
+  run.commit(think)
+  think.steady_until_s = 0
+  return "running"
+end
+
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return Status? status Nothing, once it has its lock.
+local function wait_for_lock(think, node, frame)
+  local standing, if_locked = locks.take(think, node, frame), node.def.if_locked or "fail"
+  if standing == "taken" then
+    frame.started_s = frame.started_s < 0 and think.now_s or frame.started_s
+    think.serial = think.serial + 1
+    return nil
+  elseif standing == "asked" or if_locked == "wait" then
+    run.interrupt(think, stack.child(think.frames, frame))
+    return run.yield(think)
+  end
+  return if_locked == "succeed" and "success" or "failure"
+end
+
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return Status
+local function step(think, node, frame)
+  think.steps = think.steps + 1
+  if think.steps > relevance.MOST_STEPS then
+    host.warn(("the graph took more than %d steps in one think, and was cut short"):format(relevance.MOST_STEPS))
+    think.steady_until_s = 0
+    close(think, frame, "failure")
+    return "failure"
+  end
+  local status = node.lock and wait_for_lock(think, node, frame) or node.tick(think, node, frame)
+  if status == "running" and node.has_timeout and frame.started_s >= 0 then
+    status = thinks.has_come(think, frame.started_s + node.def.timeout_s) and "failure" or status
+  end
+  if status ~= "running" then
+    close(think, frame, status)
+  end
+  return status
+end
+
+--- Goes on with a running node. One that is no longer relevant is interrupted, which to its parent is a failure.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return Status
+function run.tick(think, node, frame)
+  if
+    relevance.holds(think, node, frame)
+    or node.finished and frame.started_s >= 0 and node.finished(think, node, frame)
+  then
+    return step(think, node, frame)
+  end
+  close(think, frame)
+  return "failure"
+end
+
+--- Starts a node that is relevant.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@param target Memory|false
+---@return Status
+function run.start(think, node, parent, target)
+  if parent and parent.depth >= DEEPEST then
+    host.warn(("subgraphs call one another more than %d nodes deep, so `%s` fails"):format(DEEPEST, node.name))
+    return "failure"
+  elseif not host.pass_node(node.name, target) then
+    thinks.stir(think)
+    return "failure"
+  end
+  local frame = stack.push(think, node, parent, target)
+  local count = node.resumes and notes.get(think.agent, node.key, false, "resume_count")
+  if count then
+    frame.count = count
+    frame.started_s = node.lock and -1 or think.now_s - notes.get(think.agent, node.key, false, "resume_elapsed_s")
+    notes.set(think.agent, node.key, false, "resume_count", nil)
+    notes.set(think.agent, node.key, false, "resume_elapsed_s", nil)
+  end
+  return step(think, node, frame)
+end
+
+--- Starts a node if it is relevant.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@return Status? status Nothing, if it is passed over.
+function run.try(think, node, parent)
+  local is_relevant, target = relevance.check(think, node, parent, parent and parent.target or false)
+  return is_relevant and run.start(think, node, parent, target) or nil
+end
+
+--- As `try`, for a node that is to end a running sibling only if it comes to last.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame
+---@param sibling Frame?
+---@return Status?
+function run.try_in_place_of(think, node, parent, sibling)
+  local outer = think.displaced
+  think.displaced = sibling and { frame = sibling, outer = outer } or outer
+  local status = run.try(think, node, parent)
+  think.displaced = think.displaced and outer
+  return status
+end
+
+--- A frame's running child, and its node. One that has been edited away is interrupted.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return Frame? child
+---@return Behaviour? child_node
+function run.child(think, node, frame)
+  local child = stack.child(think.frames, frame)
+  local child_node = child and node.child_by_key[child.node]
+  if child and not child_node then
+    close(think, child)
+    return nil, nil
+  end
+  return child, child_node
+end
+
+--- Goes on with the one child that a node has just now, or starts it in place of any other.
+---@param think Think
+---@param child_node Behaviour
+---@param frame Frame
+---@return Status
+function run.only(think, child_node, frame)
+  local child = stack.child(think.frames, frame)
+  if child and child.node == child_node.key then
+    return run.tick(think, child_node, child)
+  end
+  run.interrupt(think, child)
+  return run.try(think, child_node, frame) or "failure"
+end
+
+return run

@@ -1,0 +1,72 @@
+-- The running nodes are a list of frames, each followed by its descendants. Only a parallel node makes it branch.
+
+local stack = {}
+
+--- A frame's `node` is its name, its type and what it does, so a node that is edited into another is not taken for it.
+---@param key string
+---@return string
+function stack.name_of(key)
+  return (key:match("^[^.]*"))
+end
+
+--- The place after a frame and its descendants.
+---@param frames Frame[]
+---@param place integer
+---@return integer
+function stack.after(frames, place)
+  local depth = frames[place].depth
+  repeat
+    place = place + 1
+  until not frames[place] or frames[place].depth <= depth
+  return place
+end
+
+---@param frames Frame[]
+---@param frame Frame
+---@return Frame? first
+function stack.child(frames, frame)
+  local following = frames[table.find(frames, frame) + 1]
+  return following and following.depth > frame.depth and following or nil
+end
+
+---@param frames Frame[]
+---@param frame Frame
+---@return Frame[]
+function stack.children(frames, frame)
+  local found, place = {}, table.find(frames, frame) --[[@as integer]]
+  for below = place + 1, stack.after(frames, place) - 1 do
+    found[#found + 1] = frames[below].depth == frame.depth + 1 and frames[below] or nil
+  end
+  return found
+end
+
+--- Whether a frame is the other, or one of its descendants.
+---@param frames Frame[]
+---@param frame Frame
+---@param other Frame
+---@return boolean
+function stack.is_under(frames, frame, other)
+  local place, top = table.find(frames, frame), table.find(frames, other) --[[@as integer]]
+  return place >= top and place < stack.after(frames, top)
+end
+
+--- Adds a frame as the last child of another.
+---@param think Think
+---@param node Behaviour
+---@param parent Frame?
+---@param target Memory|false
+---@return Frame
+function stack.push(think, node, parent, target)
+  local frames, depth = think.frames, parent and parent.depth + 1 or 1
+  -- A node with a lock has not started until it has that.
+  local frame =
+    { node = node.key, depth = depth, started_s = node.lock and -1 or think.now_s, count = 0, target = target }
+  table.insert(frames, parent and stack.after(frames, table.find(frames, parent) --[[@as integer]]) or 1, frame)
+  if think.watched then
+    think.unannounced = think.unannounced or {}
+    table.insert(think.unannounced, frame)
+  end
+  return frame
+end
+
+return stack

@@ -1,0 +1,89 @@
+-- Styles allow or forbid nodes, and skew values. They stack, later ones winning: character, order, seat, zone.
+
+local host = require("host")
+local notes = require("graph.notes")
+
+local styles = {}
+
+--- Whether the styles leave any leaf under a node.
+---@param node Behaviour
+---@param forbidden table<Behaviour, string>
+---@param seen table<Behaviour, boolean>
+---@return boolean
+local function has_anything_to_do(node, forbidden, seen)
+  if forbidden[node] or seen[node] then
+    return false
+  end
+  seen[node] = true
+  for _, child in ipairs(node.children) do
+    if has_anything_to_do(child, forbidden, seen) then
+      return true
+    end
+  end
+  return not node.children[1] and node.type.is_leaf == true
+end
+
+--- Each forbidden node, with the style that had the last word.
+---@param graph Graph
+---@param worn string[]
+---@return table<Behaviour, string>
+local function forbidden_by(graph, worn)
+  local forbidden = {}
+  for _, def in ipairs(graph.method.nodes) do
+    forbidden[graph.nodes[def.name]] = def.allowed == false and "none allows it" or nil
+  end
+  for _, name in ipairs(worn) do
+    local style = graph.method.styles[name]
+    for _, node in ipairs(style and style.allow or {}) do
+      forbidden[graph.nodes[node]] = nil
+    end
+    for _, node in ipairs(style and style.forbid or {}) do
+      forbidden[graph.nodes[node]] = name
+    end
+  end
+  return forbidden
+end
+
+---@param graph Graph
+---@param worn string[]
+---@param forbidden table<Behaviour, string>
+local function warn_of(graph, worn, forbidden)
+  for _, name in ipairs(worn) do
+    if not graph.method.styles[name] then
+      host.warn(("there is no style `%s`"):format(name))
+    end
+  end
+  if worn[1] and not has_anything_to_do(graph.root, forbidden, {}) then
+    host.warn(("the styles %s leave nothing to do"):format(table.concat(worn, " + ")))
+  end
+end
+
+--- What is forbidden is so at once. The host skews the values from the next think on.
+---@param think Think
+---@param order live.Order?
+---@param zone BoardZone?
+function styles.wear(think, order, zone)
+  local agent, graph, method = think.agent, think.graph, think.method
+  local worn = method.style
+  if order or zone or method.seats[1] then
+    worn = table.clone(worn)
+    worn[#worn + 1] = order and order.style
+    worn[#worn + 1] = method.seats[1] and method.seats[tostring(agent.self.seat)]
+    worn[#worn + 1] = zone and zone.style
+  end
+  local key = worn[1] and table.concat(worn, ".") or ""
+  graph.forbidden[key] = graph.forbidden[key] or forbidden_by(graph, worn)
+  think.forbidden = graph.forbidden[key]
+
+  local is_new = (method.styles[1] or worn[1]) and notes.get(agent, false, false, "styles") ~= key
+  if is_new or worn[1] and not think.frames[1] then
+    warn_of(graph, worn, think.forbidden)
+  end
+  if is_new then
+    notes.set(agent, false, false, "styles", key)
+    host.wear(worn)
+    think.steady_until_s = 0
+  end
+end
+
+return styles

@@ -1,0 +1,25 @@
+-- Named conditions, for what an input and a comparison cannot say. Add an entry, and any node can list it in `tests`.
+
+local observer = require("observer")
+
+---@type table<string, Test>
+local tests = {}
+
+tests.clear_shot = {
+  help = "No wall stands between the agent and where its target is believed to be.",
+  holds = function(agent, _, target)
+    return target and observer.clear_line(agent.pos, target.pos)
+  end,
+}
+
+tests.outnumbered = {
+  help = "More of other factions than of its own are within `range_m`, counting itself.",
+  params = { range_m = { type = "number", default = 15 } },
+  steady = true,
+  holds = function(_, p)
+    local others = observer.count({ range_m = p.range_m, faction = "other" })
+    return others > 1 + observer.count({ range_m = p.range_m, faction = "own" })
+  end,
+}
+
+return tests

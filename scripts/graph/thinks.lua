@@ -1,0 +1,43 @@
+-- What one think has in hand. It is filled afresh each time, so none of it is the agent's state.
+
+local thinks = {}
+
+---@type Think
+thinks.current = { serial = 0, steady_until_s = 0 } --[[@as Think]]
+
+---@param agent Agent
+---@param retrieved Memory[]
+---@param graph Graph
+---@param methods Methods
+---@return Think
+function thinks.begin(agent, retrieved, graph, methods)
+  local think = thinks.current
+  think.agent, think.retrieved, think.graph, think.methods = agent, retrieved, graph, methods
+  think.method, think.frames, think.root = graph.method, agent.lists.stack, graph.root
+  think.now_s, think.watched, think.has_stimuli = agent.now_s, agent.watched, false
+  think.serial, think.steps, think.steady_until_s = think.serial + 1, 0, math.huge
+  think.scope, think.displaced, think.unannounced, think.redirect, think.route = false, false, false, false, false
+  agent.plan.is_thinking = true
+  return think
+end
+
+--- Something has changed that conditions may read. They are asked again, and the next think is not skipped.
+---@param think Think
+function thinks.stir(think)
+  think.serial, think.steady_until_s = think.serial + 1, 0
+end
+
+--- Whether a time has come. If not, the agent is woken for it.
+---@param think Think
+---@param at_s number
+---@return boolean
+function thinks.has_come(think, at_s)
+  -- The nanosecond keeps rounding from making three thinks of 0.1 s fall short of 0.3.
+  if think.now_s + 1e-9 >= at_s then
+    return true
+  end
+  think.steady_until_s = math.min(think.steady_until_s, at_s)
+  return false
+end
+
+return thinks

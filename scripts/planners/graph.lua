@@ -1,0 +1,127 @@
+-- The graph planner runs a behaviour graph, as Halo 2's did. This file is the order of one think.
+-- scripts/graph/ has the parts: nodes/ the types of node, and tasks.lua, tests.lua and choosers.lua what a studio adds to.
+
+local acts = require("graph.acts")
+local bind = require("graph.bind")
+local direction = require("graph.direction")
+local guests = require("graph.guests")
+local notes = require("graph.notes")
+local params = require("graph.params")
+local plans = require("plans")
+local route = require("graph.route")
+local run = require("graph.run")
+local stimuli = require("graph.stimuli")
+local thinks = require("graph.thinks")
+
+local graph = {}
+
+graph.help = "A behaviour graph for squads and bosses, with orders, styles and stimuli."
+graph.fields = require("fields.graph")
+graph.inputs = require("graph.inputs")
+graph.starter = require("starters.graph")
+graph.grammar = { types = require("graph.types"), tasks = require("graph.tasks"), tests = require("graph.tests") }
+
+graph.state = {
+  plan = {
+    is_thinking = false,
+    -- The name of the planner of another kind that has the Plan.
+    guest = false,
+  },
+  -- The key of the node that the Act is for.
+  act = { node = false },
+  lists = {
+    -- The running nodes, each before its descendants. What `count` counts is up to the node's type.
+    stack = { node = false, depth = 0, started_s = 0, count = 0, target = false },
+    notes = { node = false, is_brief = false, is_of_object = false, object = false, key = false, value = false },
+    params = { param = false, type = false, value = false, x = 0, y = 0, z = 0 },
+    stimuli = { stimulus = false, until_s = 0, target = false },
+  },
+}
+
+---@param think Think
+local function run_root(think)
+  local root, frame = think.root, think.frames[1]
+  if frame and frame.node ~= root.key then
+    run.interrupt(think, frame)
+  elseif frame and (run.tick(think, root, frame) == "running" or frame.started_s == think.now_s) then
+    return
+  end
+  -- A graph that has come to its end begins again at once, but only once in a think.
+  run.try(think, root, nil)
+end
+
+---@param agent Agent
+---@param retrieved Memory[]
+---@param method live.GraphPlanMethod
+---@param methods Methods
+function graph.choose(agent, retrieved, method, methods)
+  local think = thinks.begin(agent, retrieved, bind.graph_of(method, methods), methods)
+  notes.prune(agent)
+  stimuli.expire(think)
+  direction.update(think)
+  route.resume(think)
+  run_root(think)
+  while think.redirect and route.follow(think) do
+    run_root(think)
+  end
+  agent.plan.is_thinking = false
+end
+
+---@return number until_s
+function graph.steady_until()
+  return thinks.current.steady_until_s
+end
+
+--- A node that is forced from outside is run as an impulse would redirect to it.
+---@param agent Agent
+---@param choice Choice
+function graph.begin(agent, choice)
+  plans.drop(agent, "redirected")
+  route.force(agent, choice.name, choice.target)
+end
+
+---@param agent Agent
+---@param event Message
+---@param source Memory?
+---@param method live.GraphPlanMethod
+function graph.hear(agent, event, source, method)
+  if event.name == "graph.set" and method.params[event.data.param] then
+    params.write(agent, event.data.param, event.data.to, method)
+  end
+  stimuli.hear(agent, event, source, method)
+  acts.hear(agent, event, method)
+  guests.tell(agent, method, "hear", event, source)
+end
+
+---@param agent Agent
+---@param outcome string
+---@param method live.GraphPlanMethod
+---@return string? plan_outcome
+function graph.act_ended(agent, outcome, method)
+  if agent.act.node then
+    return acts.note_end(agent, outcome)
+  end
+  return guests.tell(agent, method, "act_ended", outcome)
+end
+
+---@param agent Agent
+---@param args table<string, any>
+---@param method live.GraphPlanMethod
+---@return boolean is_known
+function graph.add_arguments(agent, args, method)
+  if agent.act.node then
+    return acts.add_arguments(agent, args, method)
+  end
+  return guests.tell(agent, method, "add_arguments", args) ~= false
+end
+
+---@param agent Agent
+---@param review Review
+---@param method live.GraphPlanMethod
+---@return live.Step?
+function graph.compare_with_expect(agent, review, method)
+  return plans.step_answered(method.expect, agent.act.asked, review)
+    or guests.tell(agent, method, "compare_with_expect", review)
+end
+
+return graph

@@ -1,0 +1,81 @@
+---@meta board
+-- What `require("board")` gives: what agents share. A script reads it as it stood when the tick began. What it changes is
+-- applied after every agent's turn, in their order. An agent that reads it does not doze.
+
+---@class boardlib
+local board = {}
+
+---@class BoardSquad
+---@field name string
+---@field order string?
+---@field ordered_at_s number
+---@field size integer
+---@field alive integer
+
+---@class BoardPosition
+---@field id number # The same for the same place.
+---@field area string
+---@field at number[]
+
+---@class BoardZone
+---@field name string
+---@field positions BoardPosition[]
+---@field subgraph string?
+---@field style string?
+---@field params table<string, any>
+---@field strength number
+
+---@return BoardSquad?
+---@nodiscard
+function board.squad() end
+
+--- An order that the game has defined.
+---@param name string
+---@return live.Order?
+---@nodiscard
+function board.order(name) end
+
+--- Moves the agent's squad on to another order. Of several in one tick, the first counts.
+---@param name string
+function board.give_order(name) end
+
+--- Sends an event to the rest of the agent's squad.
+---@param name string
+---@param data table
+function board.tell_squad(name, data) end
+
+---@param name string
+---@return BoardZone?
+---@nodiscard
+function board.zone(name) end
+
+--- The last of the zones that the agent is inside.
+---@return BoardZone?
+---@nodiscard
+function board.zone_here() end
+
+--- The agent sees its own writes at once.
+---@param key string
+---@return any
+---@nodiscard
+function board.get(key) end
+
+---@param key string
+---@param value any Plain data or a vector. Nil takes it away.
+function board.set(key, value) end
+
+--- Asks for a key, or keeps it. A claim lapses after any think that does not make it again, and with the agent.
+---@param key string
+function board.claim(key) end
+
+--- Takes back a claim that this think has made.
+---@param key string
+function board.release(key) end
+
+---@param key string
+---@return "self"|"other"|nil
+---@return number since_s
+---@nodiscard
+function board.holder(key) end
+
+return board

@@ -1,0 +1,138 @@
+---@meta _
+-- What a studio writes to extend the graph planner, and what its scripts pass between them.
+
+---@alias Status "running"|"success"|"failure"
+--- By node and lasting; by node and dropped at its end; by target; and by both.
+---@alias MemoryKind "lasting"|"running"|"object"|"object_and_node"
+---@alias TaskParams table<string, { type: "number"|"boolean"|"text"|"position"|"entity", default: any?, optional: boolean? }>
+
+--- What a task or a chooser can reach.
+---@class TaskHandle
+---@field target Memory|false
+---@field elapsed_s number # Since its node started.
+---@field dt_s number # Since the last think, or 0 at its start.
+---@field recall fun(kind: MemoryKind, key: string): any
+---@field remember fun(kind: MemoryKind, key: string, value: number|string|boolean|Memory|nil)
+---@field get fun(param: string): any
+---@field set fun(param: string, value: any)
+--- Gives "success" once that time has come. Until then the agent may doze.
+---@field sleep_until fun(at_s: number): Status
+--- Starts an Act, or gives how it is going. After it has ended, the next call starts another.
+---@field perform fun(act: string): Status
+---@field sleeps boolean
+
+--- An entry of scripts/graph/tasks.lua.
+---@class Task
+---@field help? string
+---@field params? TaskParams
+---@field needs? string[] # The game's Operates that an agent must support.
+---@field run fun(agent: Agent, p: table, task: TaskHandle): Status
+---@field stop? fun(agent: Agent, outcome: string, task: TaskHandle) # Called at any end but the agent's own.
+
+--- An entry of scripts/graph/tests.lua.
+---@class Test
+---@field help? string
+---@field params? TaskParams
+---@field steady? boolean # It reads only properties and the Observer's counts, so an agent may doze on it.
+---@field holds fun(agent: Agent, p: table, target: Memory|false): any
+
+---@class Candidate
+---@field name string
+---@field target Memory|false
+---@field is_running boolean
+---@field node Behaviour
+
+--- An entry of scripts/graph/choosers.lua.
+---@class Chooser
+---@field help? string
+---@field choose fun(agent: Agent, candidates: Candidate[], task: TaskHandle): Candidate?
+
+---@alias Tick fun(think: Think, node: Behaviour, frame: Frame): Status
+--- Why a node could not start, and a detail.
+---@alias Obstacle fun(think: Think, node: Behaviour, parent: Frame?, target: Memory|false): string?, string?
+--- A leaf's outcome, if its work is over though it has not been ticked since.
+---@alias Finished fun(think: Think, node: Behaviour, frame: Frame): Status?
+
+--- An entry of a file in scripts/graph/nodes/.
+---@class NodeType
+---@field tick Tick
+---@field obstacle? Obstacle
+---@field finished? Finished
+---@field stop? fun(think: Think, node: Behaviour, frame: Frame, outcome: string)
+---@field implied_by? string # The field that makes a node of this type.
+---@field needs? string[] # The fields that it must have.
+---@field takes? string[] # Those that only its type may have.
+---@field most_children? integer
+---@field hosts? boolean # Stimuli and custom behaviours can be inserted into it.
+---@field is_leaf? boolean
+---@field is_on_routes? boolean # A redirect can lead through it.
+---@field runs_several? boolean
+
+--- A node, joined to its type and its children. Its numbers are read from `def`, where they are the agent's own.
+---@class Behaviour
+---@field name string
+---@field key string
+---@field def live.Node
+---@field type NodeType
+---@field tick Tick
+---@field obstacle Obstacle|false
+---@field finished Finished|false
+---@field children Behaviour[]
+---@field with_stimuli Behaviour[]|false
+---@field child_by_key table<string, Behaviour>
+---@field tag_mask integer
+---@field tags_wanted integer
+---@field when live.Conditions|false
+---@field tests { name: string, definition: Test, read: fun(agent: Agent, target: Memory|false): table? }[]|false
+---@field lock string|false
+---@field is_aside boolean
+---@field picks_target boolean
+---@field has_timeout boolean
+---@field resumes boolean
+---@field may_be_hindered boolean
+---@field leaves_notes boolean
+---@field needs? string[]
+---@field act? string
+---@field read? fun(agent: Agent, target: Memory|false): table?
+---@field judged_in integer # These four are what `relevance.check` last found.
+---@field judged_for Memory|false
+---@field is_relevant boolean
+---@field target Memory|false
+
+---@class Graph
+---@field method live.GraphPlanMethod
+---@field root Behaviour
+---@field nodes table<string|false, Behaviour>
+---@field by_key table<string, Behaviour>
+---@field forbidden table<string, table<Behaviour, string>> # By stack of styles.
+---@field guest_methods table<string, Methods>
+---@field takes_zones boolean
+
+---@alias Frame state.lists.stack
+---@alias Scope { args: table<string, any>, outer: Scope|false }
+---@alias Displaced { frame: Frame, outer: Displaced|false }
+---@alias Redirect { to: Behaviour, target: Memory|false, is_impulse: boolean? }
+---@alias Route { to: Behaviour, nodes: table<Behaviour|false, boolean>, fork_depth: integer, origin: string|false }
+
+---@class Think
+---@field agent Agent
+---@field retrieved Memory[]
+---@field graph Graph
+---@field method live.GraphPlanMethod
+---@field methods Methods
+---@field frames Frame[]
+---@field root Behaviour
+---@field now_s number
+---@field watched boolean
+---@field tags integer
+---@field forbidden table<Behaviour, string>
+---@field has_stimuli boolean
+---@field serial integer # Goes up whenever what was found relevant may no longer be.
+---@field steps integer
+---@field steady_until_s number
+---@field scope Scope|false # The `args` of the calls above the node in hand.
+---@field displaced Displaced|false # The branches that end if the node in hand comes to last.
+---@field unannounced Frame[]|false
+---@field redirect Redirect|false
+---@field redirects integer
+---@field route Route|false
