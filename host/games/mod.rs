@@ -12,6 +12,7 @@
 //! ```
 
 mod dungeon;
+mod firefight;
 mod fishing;
 mod guard;
 mod setup;
@@ -24,7 +25,7 @@ use crate::record::{Metrics, Run};
 use crate::{Frame, Host, Result};
 
 /// Every sample game.
-pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE, guard::SAMPLE];
+pub const SAMPLES: &[Sample] = &[fishing::SAMPLE, dungeon::SAMPLE, guard::SAMPLE, firefight::SAMPLE];
 
 /// The agent whose story is told, and whom a run's metrics are about when they are about one.
 pub const LEAD: u64 = 1;

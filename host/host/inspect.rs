@@ -50,6 +50,8 @@ pub struct Inspection {
     pub operates: Vec<Fields>,
     /// How many thinks have been skipped since its last, because they would have changed nothing.
     pub dozed: u32,
+    /// The bytes that the scripts' state takes: its fields, its memories and its lists.
+    pub state_bytes: usize,
     /// Its planner's variables.
     pub vars: Fields,
     /// The state that the scripts keep of its Plan and Act, such as `plan.reason` and `act.started_s`.
@@ -155,6 +157,7 @@ impl Host {
                 .map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str()))
                 .collect(),
             dozed: agent.doze.skipped,
+            state_bytes: size_of_val(&*agent.cells) + size_of_val(agent.lists.cells()),
             vars,
             state,
             lists: lists.collect(),

@@ -471,6 +471,7 @@
 ---@alias GameName
 ---| string
 ---| "dungeon"
+---| "firefight"
 ---| "fishing"
 ---| "guard"
 
@@ -483,6 +484,8 @@
 ---| "fish" # The bigger it is, the rarer, deeper and warier.
 ---| "monster" # Whatever a rule table drives.
 ---| "player" # A raider.
+---| "soldier" # A member of either squad.
+---| "vehicle" # A truck with a gun.
 
 ---@alias PropertyName
 ---| string
@@ -494,11 +497,16 @@
 ---| "drone_charges" # Flights left, of 3.
 ---| "faction" # Its side.
 ---| "has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "health" # From 1 down to 0, where it is dead.
 ---| "hp" # It is dead at 0 or less.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
+---| "leads" # Whether it is its squad's leader.
 ---| "line" # How the line stands.
+---| "manned"
 ---| "max_hp"
 ---| "monster" # Which rows of the rule table are its own.
+---| "overturned"
+---| "seat" # `gunner`, or `none`.
 ---| "size_kg" # From 0.3 to 12.5.
 ---| "state" # The id of what it is about.
 ---| "total_kg" # What they all weigh.
@@ -507,6 +515,7 @@
 ---| string
 ---| "bite" # The source has taken the target's bait, and will hold it for 2.5 s.
 ---| "hit" # `source` has hit `target` for `amount`, with a `type`, an `element` and a `skill`.
+---| "leader_died" # `source`, who led the squad of `target`, has died.
 ---| "sighting" # The target's drone has seen the source.
 ---| "splash" # The source, a big fish, has broken the surface.
 
@@ -514,18 +523,27 @@
 ---| string
 ---| "animate" # Plays an animation.
 ---| "attack" # One swing. It succeeds if it lands.
+---| "bandage" # Gets some health back, in three seconds.
+---| "board" # Takes the truck's gun.
 ---| "cast" # Uses a skill.
 ---| "change_bait" # Takes 2 s, unless that bait is on already.
 ---| "chat" # A line in the chat box, and a bubble.
 ---| "die" # Dies on the spot.
+---| "dismount" # Leaves it.
 ---| "effect" # Plays a sound or a flash.
 ---| "emote" # Shows an emote.
+---| "flee" # Likewise, in a panic.
 ---| "fly_drone" # Spends a charge to fly out and back. Sights the three heaviest fish within 18 m of where it turns.
+---| "heave" # Pushes at the truck. It takes two at once to right it.
+---| "look_around" # Turns on the spot.
 ---| "move" # Moves in one of the game's ways, with regard to its target if it has one.
----| "move_to" # Walks to a point, or follows an entity until it is cancelled.
+---| "move_to" # Finds a way to a place, and walks it at `pace` metres a second.
 ---| "reel" # Brings a hooked fish in. Fails if it throws the hook or breaks the line.
 ---| "say" # A bubble.
+---| "search" # Likewise, to look for someone.
+---| "shoot" # Aims, and fires once. It hits by chance, if the target is then in range and in the open.
 ---| "strike" # Sets the hook in a biting fish, or scares it off.
+---| "stumble" # Takes a few steps in any direction.
 ---| "turn" # Turns at 90° a second.
 ---| "vanish" # Leaves the world.
 ---| "wait" # Waits for a bite.
@@ -536,6 +554,7 @@
 ---| "adds_summoned" # How many shamans the warlord called.
 ---| "big_fish" # Fish of 5 kg or more landed.
 ---| "big_fish_share" # The share of the catches that were big.
+---| "blue_losses" # How many defenders died.
 ---| "boss_fight_s" # The time for which the warlord was hurt and still alive.
 ---| "calls_for_help" # How many howls there were.
 ---| "casts" # How many skills monsters finished casting.
@@ -545,14 +564,18 @@
 ---| "drone_uses" # Drone flights.
 ---| "enemies_killed" # How many enemies died.
 ---| "flees" # How often a monster fled.
+---| "joint_behaviours" # How often a crew righted the truck.
 ---| "lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "lost_fish" # Fish that bit and got away.
 ---| "max_home_distance_m" # The farthest that any enemy went from its home.
 ---| "monsters_killed" # How many monsters died.
+---| "order_changes" # How often a squad moved on to another order.
 ---| "plan_switches" # How often one plan gave way to a different one.
 ---| "player_target_share" # The share of their fighting time that enemies spent on the player.
 ---| "raiders_downed" # How often a raider went down.
+---| "red_losses" # How many attackers died.
 ---| "search_share" # The share of the match spent on Acts begun with no target.
+---| "searches" # How often one set out to search.
 ---| "state_switches" # How often an enemy changed what it was doing.
 ---| "target_switches" # How often an enemy went straight from one target to another.
 ---| "total_kg" # What they weigh.
@@ -564,6 +587,7 @@
 ---| "enemy.age_s" # How long since a living `enemy` was sensed; endless if none is remembered.
 ---| "event.bite.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.hit.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "event.leader_died.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.sighting.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "event.splash.age_s" # How long since this event was last heard; endless if it is not remembered.
 ---| "match.time_left_s" # Until the weigh-in.
@@ -581,6 +605,10 @@
 ---| "memory.monster.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.player.count" # How many of this kind are remembered.
 ---| "memory.player.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.soldier.count" # How many of this kind are remembered.
+---| "memory.soldier.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "memory.vehicle.count" # How many of this kind are remembered.
+---| "memory.vehicle.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "order.hold_fire" # One of that order's rules of engagement. False without an order.
 ---| "order.name" # Its squad's order.
 ---| "order.stealth" # One of that order's rules of engagement. False without an order.
@@ -603,14 +631,19 @@
 ---| "self.faction" # Its side.
 ---| "self.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "self.heading_deg" # Which way the agent faces: 0 along +x, 90 along +z.
+---| "self.health" # From 1 down to 0, where it is dead.
 ---| "self.home" # The agent's home: where it first appeared, unless the game names another.
 ---| "self.home_distance_m" # How far the agent is from home.
 ---| "self.hp" # It is dead at 0 or less.
 ---| "self.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "self.leads" # Whether it is its squad's leader.
 ---| "self.line" # How the line stands.
+---| "self.manned"
 ---| "self.max_hp"
 ---| "self.monster" # Which rows of the rule table are its own.
+---| "self.overturned"
 ---| "self.pos" # Where the agent is.
+---| "self.seat" # `gunner`, or `none`.
 ---| "self.size_kg" # From 0.3 to 12.5.
 ---| "self.state" # The id of what it is about.
 ---| "self.total_kg" # What they all weigh.
@@ -630,15 +663,20 @@
 ---| "target.faction" # Its side.
 ---| "target.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
 ---| "target.heading_deg" # Which way the target lies: 0 along +x, 90 along +z.
+---| "target.health" # From 1 down to 0, where it is dead.
 ---| "target.hp" # It is dead at 0 or less.
 ---| "target.importance" # How important the Observer found the target.
 ---| "target.kind" # What kind of thing the target is.
 ---| "target.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "target.leads" # Whether it is its squad's leader.
 ---| "target.line" # How the line stands.
+---| "target.manned"
 ---| "target.max_hp"
 ---| "target.misses" # How many plans about the target have failed.
 ---| "target.monster" # Which rows of the rule table are its own.
+---| "target.overturned"
 ---| "target.pos" # Where the target is believed to be.
+---| "target.seat" # `gunner`, or `none`.
 ---| "target.size_kg" # From 0.3 to 12.5.
 ---| "target.state" # The id of what it is about.
 ---| "target.total_kg" # What they all weigh.
@@ -667,11 +705,16 @@
 ---| "truth.drone_charges" # Flights left, of 3.
 ---| "truth.faction" # Its side.
 ---| "truth.has_bite" # Whether a fish has the bait in its mouth, and waits to be struck.
+---| "truth.health" # From 1 down to 0, where it is dead.
 ---| "truth.hp" # It is dead at 0 or less.
 ---| "truth.lead_kg" # How far ahead of the best rival; negative when behind.
+---| "truth.leads" # Whether it is its squad's leader.
 ---| "truth.line" # How the line stands.
+---| "truth.manned"
 ---| "truth.max_hp"
 ---| "truth.monster" # Which rows of the rule table are its own.
+---| "truth.overturned"
+---| "truth.seat" # `gunner`, or `none`.
 ---| "truth.size_kg" # From 0.3 to 12.5.
 ---| "truth.state" # The id of what it is about.
 ---| "truth.total_kg" # What they all weigh.
@@ -1185,12 +1228,17 @@
 ---@field drone_charges any # Flights left, of 3.
 ---@field faction any # Its side.
 ---@field has_bite any # Whether a fish has the bait in its mouth, and waits to be struck.
+---@field health any # From 1 down to 0, where it is dead.
 ---@field hp any # It is dead at 0 or less.
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
+---@field leads any # Whether it is its squad's leader.
 ---@field line any # How the line stands.
+---@field manned any
 ---@field max_hp any
 ---@field misses number # Declared in scripts/planners/utility.lua.
 ---@field monster any # Which rows of the rule table are its own.
+---@field overturned any
+---@field seat any # `gunner`, or `none`.
 ---@field size_kg any # From 0.3 to 12.5.
 ---@field state any # The id of what it is about.
 ---@field total_kg any # What they all weigh.

@@ -1,6 +1,7 @@
 //! `hotwit bench`
 
 mod crowd;
+mod graph;
 mod reload;
 mod rules;
 mod spatial;
@@ -25,6 +26,8 @@ pub enum Workload {
     Crowd,
     /// A rule table of 12,000 rows, and 10,000 monsters at 40 Hz
     Rules,
+    /// 10,000 agents on a behaviour graph, beside bonsai-bt
+    Graph,
 }
 
 pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
@@ -36,6 +39,7 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Spatial => spatial::spatial(console),
         Workload::Crowd => crowd::crowd(console),
         Workload::Rules => rules::rules(console),
+        Workload::Graph => graph::graph(console),
         Workload::Reload => reload::reload(console),
     }
 }
