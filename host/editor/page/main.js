@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { evaluatePanel } from "./evaluate/panel.js";
+import { graphPanel } from "./graph/panel.js";
 import { breakpointsMenu } from "./intercept/breakpoints.js";
 import { heldCard } from "./intercept/held.js";
 import { methodsPanel } from "./methods/panel.js";
@@ -23,6 +24,7 @@ document.body.append(
   tabColumn({
     why: whyPanel(),
     rules: rulesPanel(),
+    graph: graphPanel(),
     methods: methodsPanel(),
     source: sourcePanel(),
     evaluate: evaluatePanel(),

@@ -60,6 +60,17 @@
  */
 
 /**
+ * @typedef {object} Zone
+ * @property {string} name
+ * @property {number[][]} [bounds] Two opposite corners.
+ * @property {Record<string, number[][]>} [areas] Its firing positions.
+ * @property {string} [subgraph]
+ * @property {string} [style]
+ * @property {Record<string, any>} [params]
+ * @property {number} [strength]
+ */
+
+/**
  * The answer to `view`.
  * @typedef {object} View
  * @property {number} epoch Goes up when a match starts or time jumps back. The log starts again with it.
@@ -77,6 +88,8 @@
  * @property {number} total
  * @property {[number, number, number, number] | null} bounds Least x and z, then greatest.
  * @property {[number, number, number, number][]} walls From x, z to x, z.
+ * @property {Zone[]} zones
+ * @property {Record<string, { members: number[], order: string | null, ordered_at_s: number }> | null} squads
  * @property {Record<string, any> | null} watched Its inspection, as the pipe's `inspect` gives it.
  * @property {Record<string, any>} values The watched agent's Method values by PATH, without its lessons.
  * @property {Rule[]} rules The watched agent's own rows, if it has a rule table.
@@ -84,8 +97,8 @@
  * @property {number} next The `since` to ask with next.
  * @property {Problem[]} errors What has been wrong since the last good reload.
  * @property {Problem[]} warnings
- * @property {{ stage: "act" | "operate", name: string, agent: number | null }[]} breakpoints
- * @property {{ number: number, stage: "act" | "operate", proposal: any } | null} held What a breakpoint has stopped.
+ * @property {{ stage: "plan" | "act" | "operate", name: string, agent: number | null }[]} breakpoints
+ * @property {{ number: number, stage: "plan" | "act" | "operate", proposal: any } | null} held What a breakpoint has stopped.
  */
 
 export const state = {
@@ -94,10 +107,15 @@ export const state = {
   /** @type {View | null} */
   view: null,
   /**
-   * Everything logged in this epoch.
+   * Everything logged in this epoch, but for the comings and goings of a graph's nodes.
    * @type {Entry[]}
    */
   log: [],
+  /**
+   * The latest ends of a graph's nodes. They are too many to keep with the rest.
+   * @type {Entry[]}
+   */
+  endings: [],
   /**
    * The stretch that is marked on the timeline.
    * @type {{ from_s: number, to_s: number } | null}

@@ -1,17 +1,17 @@
-// Choosing the Acts and Operates that stop the game.
+// Choosing the nodes, Acts and Operates that stop the game.
 
 /** @import { View } from "../state.js" */
 
 import { h } from "../dom.js";
 import { call } from "../link.js";
-import { currentGame } from "../shell/agent.js";
+import { currentGame, keysAt } from "../shell/agent.js";
 import { patch } from "../shell/patch.js";
 import { attempt } from "../shell/toast.js";
 import { on, state } from "../state.js";
 
 /** @typedef {View["breakpoints"][number]} Breakpoint */
 
-export const STAGE_NAMES = { act: "Act", operate: "Operate" };
+export const STAGE_NAMES = { plan: "node", act: "Act", operate: "Operate" };
 
 let isForEveryAgent = false;
 
@@ -20,6 +20,7 @@ let isForEveryAgent = false;
  * @returns {string[]}
  */
 export function namesOf(stage) {
+  if (stage === "plan") return keysAt("plan.nodes");
   if (stage === "operate") return Object.keys(currentGame()?.operates ?? {});
   const { minds = {}, games = {} } = state.project ?? {};
   const own = minds[state.view?.watched?.mind];
@@ -95,7 +96,7 @@ function choices(list) {
   };
   return [
     h("p", { class: "dim" }, "The game stops just before one starts, for you to allow, refuse or replace it."),
-    h("div", { class: "columns" }, column("act"), column("operate")),
+    h("div", { class: "columns" }, namesOf("plan").length > 0 && column("plan"), column("act"), column("operate")),
     h("label", { class: "row" }, everyone, "New ones stop every agent, not only the watched one"),
     list.length > 0 && h("div", { class: "set" }, list.map(row)),
   ];

@@ -34,11 +34,11 @@ export function heldCard() {
 function question({ number, stage, proposal }) {
   /** @param {unknown} verdict */
   const rule = (verdict) => attempt(call("rule", { number, verdict }));
-  const replacement = stage === "act" ? actEntry(proposal) : operateEntry(proposal);
+  const replacement = stage === "plan" ? undefined : stage === "act" ? actEntry(proposal) : operateEntry(proposal);
   /** @param {Event} event */
   const replace = (event) => {
     event.preventDefault();
-    rule({ replace: { ...proposal, ...replacement.read() } });
+    rule({ replace: { ...proposal, ...replacement?.read() } });
   };
 
   return [
@@ -59,7 +59,7 @@ function question({ number, stage, proposal }) {
       h("span", { class: "grow" }),
       h("button", { class: "quiet", onclick: () => setBreakpoints([]) }, "Clear breakpoints and go on"),
     ),
-    h("form", { onsubmit: replace }, replacement.element, h("button", null, "Replace")),
+    replacement && h("form", { onsubmit: replace }, replacement.element, h("button", null, "Replace")),
   ];
 }
 

@@ -83,7 +83,9 @@ function begin(spot) {
   draft = { path: spot.path, name: unused(spot)[0] ?? "", copy: BLANK, plain: "", chosen };
   if (spot.field.type === "list" && !Object.keys(chosen).length) return finish(spot, () => {});
   store.redraw();
-  /** @type {HTMLElement | null} */ (document.querySelector(".adder input, .adder select"))?.focus();
+  /** @type {HTMLElement | null} */ (
+    document.querySelector("#side > :not([hidden]) .adder :is(input, select)")
+  )?.focus();
 }
 
 /**

@@ -117,7 +117,7 @@ function actions() {
   const button = (text, attributes) => h("button", { "data-key": text, disabled: !count, ...attributes }, text);
   const name = () => {
     revise({ presetName: "" });
-    /** @type {HTMLElement | null} */ (document.querySelector(".actions input"))?.focus();
+    /** @type {HTMLElement | null} */ (document.querySelector("#side > :not([hidden]) .actions input"))?.focus();
   };
   const list = { class: "fold", disabled: !count, "aria-expanded": String(view.isListing && count > 0) };
   return h(

@@ -2,22 +2,21 @@
 
 import { h } from "../dom.js";
 import { patch } from "../shell/patch.js";
-import { currentMind, on, state } from "../state.js";
+import { state } from "../state.js";
 import { fieldOf, picker } from "./controls.js";
-import { footer, save } from "./footer.js";
+import { showMindIn } from "./follow.js";
+import { footer } from "./footer.js";
 import { personality } from "./personality.js";
 import { contents, matches } from "./rows.js";
 import { child, root } from "./spot.js";
-import { isBusy, letGo, send, store } from "./store.js";
-
-/** How often the agent's lessons and readings are redrawn. */
-const LIVE_MS = 200;
+import { letGo, send, store } from "./store.js";
 
 const view = {
   method: "plan",
   filter: "",
   /** A mind that was picked by hand, until another agent is watched. */
   mind: /** @type {string | undefined} */ (undefined),
+  agent: /** @type {number | undefined} */ (undefined),
   pointed: /** @type {(string | number)[] | undefined} */ (undefined),
 };
 
@@ -38,63 +37,26 @@ export function methodsPanel() {
   };
   const panel = h("div", { id: "methods", onpointerover: point, onfocusin: point }, bar, dials, tabs, form, foot);
 
-  let isDrawing = false;
-  store.redraw = () => {
-    // Taking a focused field away raises its events, in the middle of the patch.
-    if (!store.form || isDrawing) return;
-    isDrawing = true;
-    try {
-      const [words, rows] = [view.filter.toLowerCase().split(/\s+/).filter(Boolean), personality()];
-      patch(bar, toolbar());
-      if (rows) patch(dials, rows);
-      patch(tabs, !words.length && methods().map(tab));
-      patch(
-        form,
-        words.length ? found(words) : h("div", { "data-key": view.method }, contents(child(root(), view.method), [])),
-      );
-      patch(foot, footer(view.pointed));
-    } finally {
-      isDrawing = false;
-    }
+  const draw = () => {
+    if (!store.form) return;
+    const [words, rows] = [view.filter.toLowerCase().split(/\s+/).filter(Boolean), personality()];
+    patch(bar, toolbar());
+    if (rows) patch(dials, rows);
+    patch(tabs, !words.length && methods().map(tab));
+    patch(
+      form,
+      words.length ? found(words) : h("div", { "data-key": view.method }, contents(child(root(), view.method), [])),
+    );
+    patch(foot, footer(view.pointed));
   };
-  follow(panel);
-  addEventListener("keydown", (event) => panel.hidden || shortcut(event));
+  showMindIn(panel, draw, pickedMind);
   return panel;
 }
 
-/**
- * Asks again whenever the files, the agent or its values have changed, but only while the tab is on show.
- * @param {HTMLElement} panel
- */
-function follow(panel) {
-  const last = { project: state.project, mind: "", values: "", agent: /** @type {unknown} */ (null), drawn_ms: 0 };
-  on("view", () => {
-    if (panel.hidden || isBusy() || performance.now() - last.drawn_ms < LIVE_MS) return;
-    const { watched, values, epoch } = state.view ?? {};
-    if (watched?.agent !== last.agent || !state.project?.minds[view.mind ?? ""]) view.mind = undefined;
-    const mind = view.mind ?? currentMind() ?? "";
-    const now = {
-      project: state.project,
-      mind,
-      values: JSON.stringify([epoch, watched?.presets, values]),
-      agent: watched?.agent,
-    };
-    if (now.project !== last.project || mind !== last.mind) send("declarations", { mind });
-    else if (now.values !== last.values || now.agent !== last.agent) send("form", { mind });
-    else store.redraw();
-    Object.assign(last, now, { drawn_ms: performance.now() });
-  });
-}
-
-/** @param {KeyboardEvent} event */
-function shortcut(event) {
-  const key = event.key.toLowerCase();
-  const isTyping = /** @type {Element} */ (event.target).matches("input:not([type=range], [type=number]), textarea");
-  if (!(event.ctrlKey || event.metaKey) || !store.form || !(key === "s" || ("zy".includes(key) && !isTyping))) return;
-  event.preventDefault();
-  letGo();
-  if (key === "s") save();
-  else send(key === "y" || event.shiftKey ? "redo" : "undo");
+function pickedMind() {
+  const agent = state.view?.watched?.agent;
+  if (agent !== view.agent || !state.project?.minds[view.mind ?? ""]) Object.assign(view, { agent, mind: undefined });
+  return view.mind;
 }
 
 function toolbar() {

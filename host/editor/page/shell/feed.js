@@ -11,6 +11,7 @@ const HIDDEN_MS = 500;
 /** While the game stands still, the page asks less often, unless it wants to see something else. */
 const STILL_MS = 120;
 const MOST_ENTRIES = 60_000;
+const MOST_ENDINGS = 4_000;
 
 /** What the page is asking to see. */
 export const wish = {
@@ -60,10 +61,14 @@ async function refresh(last) {
   const isRevised = view.revision !== last?.revision;
   if (isRevised) state.project = await call("project");
   if (view.epoch !== last?.epoch) {
-    state.log = [];
+    [state.log, state.endings] = [[], []];
     wish.at = undefined;
   }
-  for (const entry of view.log) state.log.push(entry);
+  for (const entry of view.log) {
+    if (entry.stage === "plan" && entry.event === "leave") state.endings.push(entry);
+    else if (entry.stage !== "plan" || entry.event !== "enter") state.log.push(entry);
+  }
+  if (state.endings.length > MOST_ENDINGS) state.endings = state.endings.slice(-MOST_ENDINGS / 2);
   if (state.log.length > MOST_ENTRIES) state.log = state.log.slice(-MOST_ENTRIES / 2);
   state.view = view;
   if (isRevised) announce("project");

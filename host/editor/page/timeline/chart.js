@@ -133,9 +133,12 @@ function drawMark(pen, entry, x, y, room_px) {
 }
 
 /** @param {Entry} entry */
-function markOf({ stage, event, name, score, path, from, to, files }) {
+function markOf({ stage, event, name, score, path, from, to, files, text, steps }) {
   if (stage === "review") return { color: score > 0 ? INK.good : INK.bad, label: name };
   if (stage === "evaluate") return { color: INK.warn, label: `${path} ${signed(to - from)}` };
+  if (event === "order") return { color: INK.text, label: `order: ${name}` };
+  if (event === "log") return { color: INK.dim, label: text ?? name };
+  if (event === "chain") return { color: INK.dim, label: `${name}: ${[steps].flat().join(" › ")}` };
   if (stage !== "host") return { color: INK.bad, label: `${name}: ${spoken(event)}` };
   return {
     color: INK.accent,
@@ -176,6 +179,7 @@ function describeItem({ entry, from_s, to_s, isSpan, outcome }) {
   const lasted = isSpan && (to_s < Infinity ? `, for ${short(to_s - from_s)} s` : ", under way");
   const facts = [
     why?.reason && `because: ${spoken(why.reason)}`,
+    why?.path && why.path.join(" › "),
     args && pairs(args),
     edit && pairs(edit),
     stage === "review" && `scored ${signed(score)}`,

@@ -16,7 +16,7 @@ const MOST_NAMES = 8;
  * @param {Figure[]} figures
  * @param {View} view
  */
-export function legend(figures, { watched }) {
+export function legend(figures, { watched, zones }) {
   /** @type {Map<string, Look>} */
   const kinds = new Map();
   /** @type {Set<string>} */
@@ -37,6 +37,7 @@ export function legend(figures, { watched }) {
       key("sense", "senses"),
       key("leash", leashes().length ? "home, leash" : "home"),
     ],
+    zones.some(({ areas }) => areas) && key("position", "firing position"),
     [...plans]
       .sort()
       .slice(0, MOST_NAMES)
@@ -54,7 +55,7 @@ function glyph({ outline, color }) {
  * @param {Entity} entity
  * @param {View} view
  */
-export function details(entity, { watched, entities }) {
+export function details(entity, { watched, entities, squads }) {
   const memory = watched?.memory.find((/** @type {any} */ it) => it.id === entity.id);
   const exists = entities.includes(entity);
   const declared = Object.keys(currentGame()?.kinds[entity.kind]?.properties ?? {});
@@ -70,12 +71,14 @@ export function details(entity, { watched, entities }) {
       h("td", null, exists ? show(truth) : "gone"),
       memory && h("td", null, show(belief)),
     );
+  const [squad, team] = Object.entries(squads ?? {}).find(([, it]) => it.members.includes(entity.id)) ?? [];
   const isWatched = entity.id === watched?.agent;
   const unknown = watched && !isWatched && `Unknown to agent ${watched.agent}. `;
   return [
     h("strong", null, `${entity.kind} ${entity.id}`),
     entity.plan && h("span", { style: `color: ${planColor(entity.plan)}` }, ` ${entity.plan}`),
     !entity.alive && h("span", { class: "dim" }, " dead"),
+    team && h("p", { class: "dim" }, `Squad ${squad}: ${team.order ?? "no order"}`),
     h(
       "table",
       { class: "num" },

@@ -21,6 +21,7 @@ import { drawFigures, drawPlans, figureAt, placeFigures } from "./figures.js";
 import { drawGround, drawWalls, scenery } from "./ground.js";
 import { details, legend } from "./legend.js";
 import { drawHome, drawSenses } from "./reach.js";
+import { drawZones, orders, zoneRects } from "./zones.js";
 
 /** A press that moves less than this is a click. */
 const DRAG_PX = 4;
@@ -34,6 +35,7 @@ const surface = new Surface("The game from above", draw);
 const camera = new Camera(surface);
 const tools = h("div", { class: "tools row" });
 const status = h("div", { class: "status" });
+const squads = h("ul", { class: "squads", "aria-label": "Orders" });
 const key = h("div", { class: "legend" });
 
 /** @type {"fit" | "follow" | "free"} */
@@ -60,13 +62,13 @@ export function liveView(overlay) {
     if (shown !== world) [world, extent, mode] = [shown, undefined, "fit"];
     if (view.epoch !== epoch) [epoch, marked.picked] = [view.epoch, undefined];
     const ground = scenery().map(({ from, to }) => [...from, ...to]);
-    extent = around([...ground, ...[extent, view.bounds].filter((rect) => !!rect)]);
+    extent = around([...ground, ...zoneRects(view.zones), ...[extent, view.bounds].filter((rect) => !!rect)]);
     surface.redraw();
   });
   listen(surface.canvas);
   onKey("f", fit);
   onKey("c", follow);
-  return h("div", { id: "live" }, surface.canvas, status, tools, key, overlay);
+  return h("div", { id: "live" }, surface.canvas, status, squads, tools, key, overlay);
 }
 
 function fit() {
@@ -129,6 +131,7 @@ function draw(pen) {
   drawGround(pen, camera, surface);
   if (!view) return;
 
+  drawZones(pen, camera, view);
   figures = placeFigures(view, camera);
   ghosts = watched ? placeGhosts(watched, camera, figures) : [];
   const body = figures.find(({ entity }) => entity.id === watched?.agent);
@@ -149,6 +152,7 @@ function draw(pen) {
   surface.canvas.style.cursor = press?.hasMoved ? "grabbing" : pointed ? "pointer" : "grab";
   surface.tell(pointed && details(pointed.entity, view));
   patch(key, legend(figures, view));
+  patch(squads, orders(view));
   patch(status, standing(view));
   patch(
     tools,

@@ -3,6 +3,7 @@
 /** @import { Watched } from "./parts.js" */
 
 import { h } from "../dom.js";
+import { hasGraph } from "../graph/outline.js";
 import { marked, watch } from "../shell/agent.js";
 import { field } from "../shell/controls.js";
 import { wish } from "../shell/feed.js";
@@ -12,6 +13,7 @@ import { on, state } from "../state.js";
 import { actSection, expectSection } from "./act.js";
 import { evaluateSection, reviewSection } from "./lessons.js";
 import { memorySection } from "./memory.js";
+import { pathSection } from "./path.js";
 import { planSection } from "./plan.js";
 
 /** Numbers that change faster than this cannot be read. */
@@ -81,7 +83,7 @@ function loop(watched) {
       "div",
       { class: "loop", "data-key": agent },
       memorySection(watched),
-      planSection(watched),
+      hasGraph(watched) ? pathSection(watched) : planSection(watched),
       expectSection(watched),
       actSection(watched),
       reviewSection(),

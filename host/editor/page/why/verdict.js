@@ -54,7 +54,7 @@ export function sharesOf({ consider = {}, weight: planWeight = 1 }) {
  * Such as "match.time_left_s < 100".
  * @param {string} path
  */
-function condition(path) {
+export function condition(path) {
   const tests = Object.entries(TESTS).filter(([key]) => valueAt(`${path}.${key}`) !== undefined);
   return `${valueAt(`${path}.input`)} ${tests.map(([key, sign]) => `${sign} ${show(valueAt(`${path}.${key}`))}`).join(" and ")}`;
 }

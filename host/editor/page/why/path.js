@@ -1,0 +1,50 @@
+// Plan, for a behaviour graph: the nodes that are running, and those that were passed over on the way.
+
+/** @import { Frame } from "../graph/outline.js" */
+/** @import { Watched } from "./parts.js" */
+
+import { h } from "../dom.js";
+import { currentPlan, framesOf } from "../graph/outline.js";
+import { judgementsOf, reasonFor } from "../graph/reasons.js";
+import { isLocked } from "../shell/agent.js";
+import { menu } from "../shell/controls.js";
+import { clock } from "../shell/words.js";
+import { note, stage } from "./parts.js";
+import { force } from "./plan.js";
+
+/**
+ * One for each running leaf.
+ * @param {Frame} frame
+ * @returns {string[][]}
+ */
+function pathsFrom({ name, type, below }) {
+  const own = type === "stimulus" ? [] : [name];
+  return below.length ? below.flatMap(pathsFrom).map((rest) => [...own, ...rest]) : [own];
+}
+
+/** @param {Watched} watched */
+export function pathSection(watched) {
+  const plan = currentPlan();
+  const redirect = (/** @type {string} */ name) => force("force_plan", name, null);
+  const judged = [...judgementsOf(watched).values()].filter(({ unmet }) => unmet !== "no_child");
+  return stage(
+    "Plan",
+    [
+      note(watched.plan ?? "none", watched.plan && `, since ${clock(watched.state["plan.started_s"] ?? 0)}`),
+      menu("Force a node", [["", "Force…"], ...Object.keys(plan.nodes ?? {})], "", redirect, { disabled: isLocked() }),
+    ],
+    framesOf(watched)
+      .flatMap(pathsFrom)
+      .map((path) => h("p", { class: "good" }, path.join(" › "))),
+    judged.length > 0 && h("p", { class: "caption dim" }, "Passed over"),
+    judged.map((judgement) => {
+      const { sort, brief, full } = reasonFor(judgement, plan);
+      return h(
+        "div",
+        { class: "passed row", "data-key": judgement.name, title: full },
+        h("span", { class: "grow clip" }, judgement.name),
+        h("span", { class: `clip num by-${sort}` }, brief),
+      );
+    }),
+  );
+}
