@@ -4,8 +4,11 @@ local choosers = require("graph.choosers")
 local handle = require("graph.handle")
 local host = require("host")
 local notes = require("graph.notes")
+local params = require("graph.params")
 local relevance = require("graph.relevance")
 local run = require("graph.run")
+local stack = require("graph.stack")
+local stimuli = require("graph.stimuli")
 
 ---@type table<string, NodeType>
 local types = {}
@@ -50,7 +53,7 @@ local function ticker(pick, reconsiders)
       end
       if not choice then
         return "failure"
-      elseif not choice.is_running then
+      elseif not choice.is_running and not choice.node.is_aside then
         run.interrupt(think, running_frame)
       end
       local status = choice.is_running and run.tick(think, choice.node, running_frame)
@@ -114,28 +117,71 @@ types.one_off.obstacle = function(think, node, parent, target)
   return "all_chosen"
 end
 
+---@param think Think
+---@param child Behaviour
+---@param parent Frame
+---@return Frame?
+local function frame_of(think, child, parent)
+  for _, frame in ipairs(stack.children(think.frames, parent)) do
+    if frame.node == child.key then
+      return frame
+    end
+  end
+  return nil
+end
+
 --- A node's `weight` times its considerations, times the best score among its children, to a depth.
 ---@param think Think
 ---@param node Behaviour
 ---@param frame Frame
 ---@param target Memory|false
 ---@param depth integer
+---@param running Frame? The node's own frame. What is running under that is asked only whether it may go on.
 ---@return number
-local function score(think, node, frame, target, depth)
-  local def, best = def_of(node), nil
+local function score(think, node, frame, target, depth, running)
+  local def, best, outer = node.def, nil, think.scope
+  local own = (def.weight or 1) * (def.consider and def.consider(think.agent, target) or 1)
   think.steps = think.steps + 1
-  for _, child in ipairs(depth > 0 and think.steps < relevance.MOST_STEPS and node.children or {}) do
-    local is_relevant, own = relevance.check(think, child, frame, target)
-    best = math.max(best or 0, is_relevant and score(think, child, frame, own, depth - 1) or 0)
+  if depth > 0 and think.steps < relevance.MOST_STEPS then
+    params.enter(think.agent, def, target)
+    for _, child in ipairs(node.children) do
+      local below = running and frame_of(think, child, running)
+      local is_relevant, about = false, below and below.target or false
+      if below then
+        is_relevant = relevance.holds(think, child, below)
+      elseif not child.is_aside then
+        is_relevant, about = relevance.check(think, child, frame, target)
+      end
+      best = math.max(best or 0, is_relevant and score(think, child, frame, about, depth - 1, below) or 0)
+    end
+    params.leave(outer)
   end
-  return math.min(1, (def.weight or 1) * (def.consider and def.consider(think.agent, target) or 1) * (best or 1))
+  return math.min(1, own * (best or 1))
+end
+
+--- A stimulus scores what its behaviour does, for the event's source.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@param candidate Candidate
+---@return number
+local function score_candidate(think, node, frame, candidate)
+  local child, target = candidate.node, candidate.target
+  local running = candidate.is_running and frame_of(think, child, frame) or nil
+  if not child.def.type then
+    local row = stimuli.find(think.agent, child.name)
+    child, target = child.children[1], row and row.target or target
+    running = running and frame_of(think, child, running)
+    target = running and running.target or select(2, relevance.check(think, child, frame, target))
+  end
+  return score(think, child, frame, target, node.def.look_depth or 0, running)
 end
 
 --- The highest score above 0. Without a `bonus` for the running child, two alike would trade places on every think.
 types.scored = chooser(function(think, node, frame, candidates)
   local best, best_score = nil, 0
   for _, candidate in ipairs(candidates) do
-    local own = score(think, candidate.node, frame, candidate.target, node.def.look_depth or 0)
+    local own = score_candidate(think, node, frame, candidate)
     if think.watched then
       host.explain("plan", { name = candidate.name, score = own })
     end
