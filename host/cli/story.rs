@@ -19,6 +19,8 @@ pub struct Story<'a> {
     target: Option<u64>,
     /// The Plan is the one before over again, and has been told already.
     is_repeating: bool,
+    /// The way through a graph to the last Plan.
+    path: Value,
 }
 
 impl<'a> Story<'a> {
@@ -29,7 +31,14 @@ impl<'a> Story<'a> {
         console.say(format_args!(
             "The story of agent {LEAD}{presets}, in {game} (scene {scene}, seed {seed})\n"
         ))?;
-        Ok(Self { console, operates: Vec::new(), held: None, target: None, is_repeating: false })
+        Ok(Self {
+            console,
+            operates: Vec::new(),
+            held: None,
+            target: None,
+            is_repeating: false,
+            path: Value::Nil,
+        })
     }
 
     pub fn tell(&mut self, reply: &Reply, game: &Match) -> Result<()> {
@@ -41,7 +50,10 @@ impl<'a> Story<'a> {
         }
         for record in reply.trace.iter().filter(|record| record.agent == LEAD) {
             if (record.stage, &*record.event) == (Stage::Plan, "start") {
-                self.is_repeating = record.fields["why"]["again"].as_bool() == Some(true);
+                let (why, target) = (&record.fields["why"], record.fields["target"].as_id());
+                let is_same_leaf = !why["path"].is_nil() && why["path"] == self.path && target == self.target;
+                self.is_repeating = why["again"].as_bool() == Some(true) || is_same_leaf;
+                self.path = why["path"].clone();
             }
             match (record.stage, &*record.event) {
                 (_, "start" | "done") if self.is_repeating => {}

@@ -129,13 +129,12 @@ impl Host {
                 Ok(())
             }),
             Edit::ForcePlan { agent, name, target } => {
-                self.send(*agent, ("plan", "plan.plans"), name, *target, |name| Message::ForcePlan {
-                    name,
-                    target: *target,
+                self.send(*agent, ("plan", &["plan.plans", "plan.nodes"]), name, *target, |name| {
+                    Message::ForcePlan { name, target: *target }
                 })
             }
             Edit::ForceAct { agent, name, target } => {
-                self.send(*agent, ("Act", "acts"), name, *target, |name| Message::ForceAct {
+                self.send(*agent, ("Act", &["acts"]), name, *target, |name| Message::ForceAct {
                     name,
                     target: *target,
                 })
@@ -144,7 +143,7 @@ impl Host {
                 Err(Error::refused(format!("score is {score}; expected -1 to 1")))
             }
             Edit::Review { agent, name, score } => {
-                self.send(*agent, ("Review", "review.reviews"), name, None, |name| Message::Review {
+                self.send(*agent, ("Review", &["review.reviews"]), name, None, |name| Message::Review {
                     name,
                     score: *score,
                 })
@@ -207,13 +206,13 @@ impl Host {
     fn send(
         &mut self,
         id: u64,
-        (what, listed): (&str, &str),
+        (what, listed): (&str, &[&str]),
         name: &str,
         target: Option<u64>,
         message: impl FnOnce(Symbol) -> Message,
     ) -> Result<()> {
         let seat = &self.roster.seats[self.roster.find(id)?];
-        let known = self.profiles[seat.profile].resolved.shape.tree.at(listed);
+        let known = listed.iter().find_map(|path| self.profiles[seat.profile].resolved.shape.tree.at(path));
         if let Some(known) = known.filter(|known| known.child(name).is_none()) {
             return Err(Error::refused(unknown(what, name, known.entries().map(|(name, _)| name))));
         }

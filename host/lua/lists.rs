@@ -53,6 +53,9 @@ impl ListCode {
                 emit!(reads, "x = buffer.readf64(cells, {at})");
                 emit!(reads, "if x ~= x then x = things[buffer.readu32(cells, {at})]");
                 emit!(reads, "if x == nil then x = read_name({at}) or false end end\nrow[{field}] = x");
+                let (low, high) = (Cell::FALSE.id() as u32, Cell::FALSE.id() >> 32);
+                emit!(writes, "elseif x == false then buffer.writeu32(cells, {at}, {low})");
+                emit!(writes, "buffer.writeu32(cells, {at} + 4, {high})");
                 emit!(writes, "else write_name({at}, if x == nil then {literal} else x, {blame}) end");
                 emit!(clears, "if row[{field}] == memory then row[{field}] = false end");
             }

@@ -327,8 +327,9 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         report(&why, &exchange).map(|why| context.turn.draft.attached = why)
     }));
     add!("warn", |_, warning: String| in_turn(|Context { turn, .. }, _| {
-        if turn.draft.warnings.len() < 100 {
-            turn.draft.warnings.push(warning.chars().take(1000).collect());
+        let warning: String = warning.chars().take(1000).collect();
+        if turn.draft.warnings.len() < 100 && !turn.draft.warnings.contains(&warning) {
+            turn.draft.warnings.push(warning);
         }
         Ok(())
     }));

@@ -182,12 +182,12 @@ impl Library {
     }
 
     fn check_minds(&mut self, problems: &mut Vec<Problem>) {
-        let mut warnings = Vec::new();
+        let (mut warnings, mut faults) = (Vec::new(), Vec::new());
         for (name, mind) in &self.minds {
             let mut check = |presets: Vec<String>| {
                 let recipe = Recipe { presets, ..Recipe::of(name) };
                 let resolved = self.resolve(&recipe, Strictness::Strict, &mut warnings);
-                resolved.map_err(|found| problems.extend(found)).is_ok()
+                resolved.map_err(|found| faults.extend(found.into_iter().map(|it| (name, it)))).is_ok()
             };
             if check(Vec::new()) {
                 for preset in mind.presets.keys() {
@@ -195,9 +195,22 @@ impl Library {
                 }
             }
         }
+        problems.extend(faults.iter().map(|(mind, problem)| blamed(mind, problem, &faults)));
         self.warnings.extend(warnings);
         self.warnings.sort();
         self.warnings.dedup();
+    }
+}
+
+/// Names the mind, if the fault is in a file that it has from another and is no fault of that one.
+fn blamed(mind: &str, problem: &Problem, faults: &[(&String, Problem)]) -> Problem {
+    let owner = problem.file.as_deref().and_then(|file| file.strip_prefix("methods/")?.split('/').next());
+    let is_owners = |owner| faults.iter().any(|(mind, it)| *mind == owner && it == problem);
+    match owner.filter(|&owner| owner != mind && !is_owners(owner)) {
+        Some(_) => {
+            Problem { message: format!("{} (in the mind {mind})", problem.message), ..problem.clone() }
+        }
+        None => problem.clone(),
     }
 }
 

@@ -28,7 +28,7 @@ struct Context<'a> {
 
 pub struct Linker<'a> {
     pub scope: Scope<'a>,
-    inputs: BTreeMap<String, Input>,
+    pub inputs: BTreeMap<String, Input>,
     numbers: &'a Numbers,
     pub problems: &'a mut Vec<Problem>,
 }

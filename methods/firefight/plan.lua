@@ -104,7 +104,7 @@ return {
       suits = { alive = alive, in_sight = in_sight },
       prefer = {
         near = { input = "target.distance_m", from = 30, to = 0 },
-        leader = { input = "target.leads", weight = 2 },
+        leader = { input = "target.leads", weight = 3 },
       },
       children = { "point_blank", "fight_from_position", "fire" },
     },

@@ -21,6 +21,7 @@ pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
         if let Some((value, sort)) = param.child("value").zip(sort_of(param)) {
             linker.literal(value, &format!("the parameter `{name}`"), sort, &[]);
         }
+        property(linker, name, param, params.get(name));
     }
     for bits in ["plan.tags", "plan.facts"] {
         if let Some((_, extra)) = mind.entries_at(bits).nth(limits::GRAPH_BITS) {
@@ -32,6 +33,13 @@ pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
     }
     for (name, node) in mind.entries_at(NODES) {
         fields(linker, grammar, name, node);
+        idle_fields(linker, name, node);
+        if let Some((input, at)) = node.text_at("call").zip(node.child("call"))
+            && let Some(sort) = linker.inputs.get(input).map(|it| it.sort)
+            && ![Sort::Text, Sort::Value].contains(&sort)
+        {
+            linker.report(at, format!("`{input}` is {sort}, but `call` needs text"));
+        }
         arguments(linker, grammar, &params, name, node);
         for (test, args) in node.entries_at("tests") {
             match grammar.tests.get(test) {
@@ -47,6 +55,40 @@ pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
                 _ => linker.report(at, format!("planners of two kinds are both named `{guest}`")),
             }
         }
+    }
+}
+
+fn property(linker: &mut Linker<'_>, name: &str, param: &Node, slot: Option<&Slot>) {
+    let (Some(at), Some(property), Some(slot)) = (param.child("property"), param.text_at("property"), slot)
+    else {
+        return;
+    };
+    let (game, body) = (linker.scope.game, linker.scope.mind.text_at("observe.body"));
+    let declared: BTreeMap<_, _> =
+        game.properties(body).into_iter().map(|(name, it)| (name.as_str(), it.sort)).collect();
+    match declared.get(property) {
+        None => linker.report(at, unknown("property", property, declared.keys())),
+        Some(&sort) if sort != slot.sort && sort != Sort::Value => {
+            linker.report(at, format!("the parameter `{name}` is {}, but `{property}` is {sort}", slot.sort));
+        }
+        Some(_) => {}
+    }
+}
+
+/// Fields that would silently do nothing.
+fn idle_fields(linker: &mut Linker<'_>, name: &str, node: &Node) {
+    for (key, needed) in [("suits", "about"), ("prefer", "about"), ("if_locked", "lock")] {
+        if let (Some(field), None) = (given(node, key), given(node, needed)) {
+            linker.report(field, format!("`{name}` has no use for `{key}` without `{needed}`"));
+        }
+    }
+    let effect = node.text_at("impulse").filter(|_| node.text_at("mode") == Some("effect"));
+    let has_children = |it: &&str| {
+        linker.scope.mind.at(&format!("{NODES}.{it}")).and_then(|it| given(it, "children")).is_some()
+    };
+    if let Some(parent) = effect.filter(has_children) {
+        linker
+            .report(node, format!("`{name}` is an effect, so it needs a leaf, but `{parent}` has children"));
     }
 }
 
