@@ -29,7 +29,7 @@ local param = field.record("Parameter", {
     help = "The entity's property that it is bound to. Left out: of its own name.",
   }),
   help = field.text({ optional = true, help = "For people." }),
-})
+}, { shorthand = "type" })
 
 local stimulus = field.record("Stimulus", {
   event = field.name({ from = "heard", help = "What sets it off. Its behaviour is about the event's source." }),

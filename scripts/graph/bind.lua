@@ -8,6 +8,9 @@ local types = require("graph.types")
 ---@type table<table, Graph>
 local bound = {}
 
+---@type any
+local NO_FIELDS = table.freeze({})
+
 --- Gives a function for the arguments of a task or a test, with its defaults. That gives nothing if one is not known.
 ---@param read live.Arguments?
 ---@param definition Task|Test
@@ -64,6 +67,7 @@ local function new_node(name, key, node_type, def)
     -- An effect interrupts nothing.
     is_aside = def.mode == "effect" or def.type == "log",
     picks_target = def.about ~= nil,
+    is_plain = false,
     has_timeout = def.timeout_s ~= nil,
     resumes = def.resume == true,
     may_be_hindered = (def.cooldown_s or def.avoid_failed_s or def.lock or def.enter_when) and true or false,
@@ -81,14 +85,7 @@ end
 ---@return Behaviour
 local function bind_node(def, method, methods)
   local does = def.act or def.operate or def.task or def.planner or ""
-  local node = new_node(
-    def.name,
-    def.name .. "." .. def.type .. "." .. does,
-    types[
-      def.type --[[@as string]]
-    ],
-    def
-  )
+  local node = new_node(def.name, def.name .. "." .. def.type .. "." .. does, types[def.type], def)
   for _, tags in ipairs({ def.tags, def.unless_tags }) do
     for _, tag in ipairs(tags) do
       local bit = bit32.lshift(1, method.tags[tag].index - 1)
@@ -96,14 +93,18 @@ local function bind_node(def, method, methods)
       node.tags_wanted = tags == def.tags and bit32.bor(node.tags_wanted, bit) or node.tags_wanted
     end
   end
-  for place, test in ipairs(def.tests) do
+  ---@type any[] In order, a map of compiled entries has the tables that they were compiled from.
+  local listed = def.tests
+  for place, test in ipairs(listed) do
+    local definition = tests[test.name]
     node.tests = node.tests or {}
     node.tests[place] =
-      { name = test.name, definition = tests[test.name], read = arguments(def.tests[test.name], tests[test.name]) }
+      { name = test.name, definition = definition, read = arguments(def.tests[test.name], definition) }
   end
   node.needs, node.act = operates_needed(def, methods), def.act or def.operate and "do_" .. def.operate
   node.read = def.task and arguments(def.args, tasks[def.task])
-  node.obstacle = (not node.type.is_leaf or node.needs[1]) and node.obstacle
+  node.is_plain = node.when and node.tag_mask == 0 and not (node.picks_target or node.tests or node.may_be_hindered)
+  node.obstacle = (not node.type.is_leaf or node.needs[1] or def.act) and node.obstacle
   return node
 end
 
@@ -123,10 +124,10 @@ end
 ---@param node string
 ---@param place live.Place|live.Stimulus|live.Invitation
 local function add_stimulus(graph, name, node, place)
-  local parent, stimulus =
-    graph.nodes[place.into], new_node(name, name .. ".stimulus", types.stimulus, {} --[[@as live.Node]])
+  local parent, stimulus = graph.nodes[place.into], new_node(name, name .. ".stimulus", types.stimulus, NO_FIELDS)
   stimulus.children[1], graph.by_key[stimulus.key], parent.child_by_key[stimulus.key] =
     graph.nodes[node], stimulus, stimulus
+  stimulus.is_aside = graph.nodes[node].is_aside
   parent.with_stimuli = parent.with_stimuli or table.clone(parent.children)
   insert(parent.with_stimuli --[[@as Behaviour[] ]], stimulus, place.before)
 end

@@ -6,7 +6,7 @@ local choosers = {}
 choosers.least_recent = {
   help = "Keeps to the running child. Otherwise takes the one that it has gone longest without choosing.",
   choose = function(agent, candidates, task)
-    local best, oldest_s = nil, math.huge
+    local best, oldest_s = candidates[1], math.huge
     for _, candidate in ipairs(candidates) do
       local chosen_at_s = task.recall("lasting", candidate.name) or -1
       if candidate.is_running then

@@ -60,7 +60,7 @@ end
 ---@param outcome string
 function guests.dismiss(think, frame, outcome)
   local agent = think.agent
-  if agent.plan.guest and frame.count == 1 and frame.node:match("%.planner%.(.*)$") == agent.plan.guest then
+  if frame.count == 1 and frame.node:match("%.planner%.(.*)$") == agent.plan.guest then
     plans.drop(agent, outcome)
     for _, act in ipairs(agent.lists.beside) do
       if act.kind ~= think.method.kind then

@@ -22,9 +22,10 @@ end
 ---@return boolean
 function locks.is_held(think, node, parent)
   local frames, by_key = think.frames, think.graph.by_key
-  for _, frame in ipairs(parent and frames or {}) do
+  for _, frame in ipairs(frames) do
     local holder = by_key[frame.node]
-    if holder and holder.lock == node.lock and frame.started_s >= 0 and not stack.is_under(frames, parent, frame) then
+    local is_holding = holder and holder.lock == node.lock and frame.started_s >= 0
+    if parent and is_holding and not stack.is_under(frames, parent, frame) then
       local is_replaced = not by_key[parent.node].type.runs_several and stack.is_under(frames, frame, parent)
       if not is_replaced then
         return true
@@ -41,16 +42,34 @@ end
 ---@param frame Frame
 ---@return "taken"|"asked"|"locked"
 function locks.take(think, node, frame)
+  local key = shared_key(think, node)
+  if key then
+    -- Even while another has it, or one that takes its turn earlier would always be first to ask again.
+    board.claim(key)
+  end
   if frame.started_s < 0 and locks.is_held(think, node, frame) then
     return "locked"
-  end
-  local key = shared_key(think, node)
-  if not key then
+  elseif not key then
     return "taken"
   end
-  board.claim(key)
   local holder = board.holder(key)
   return holder == "self" and "taken" or holder and "locked" or "asked"
+end
+
+--- For a node that has just ended. One that ends at once on every think would otherwise keep a shared lock for good.
+---@param think Think
+---@param node Behaviour
+function locks.release(think, node)
+  for _, frame in ipairs(think.frames) do
+    local other = think.graph.by_key[frame.node]
+    if other and other.lock == node.lock then
+      return
+    end
+  end
+  local key = shared_key(think, node)
+  if key then
+    board.release(key)
+  end
 end
 
 return locks

@@ -8,7 +8,14 @@ local thinks = require("graph.thinks")
 local relevance = {}
 
 --- Nodes that one think may look at and run. More are taken to be an endless loop.
-relevance.MOST_STEPS = 5000
+local MOST_STEPS = 5000
+relevance.MOST_STEPS = MOST_STEPS
+
+---@param think Think
+function relevance.cut_short(think)
+  host.warn(("the graph took more than %d steps in one think, and was cut short"):format(MOST_STEPS))
+  think.steady_until_s = 0
+end
 
 ---@param think Think
 ---@param node Behaviour
@@ -45,11 +52,12 @@ end
 local function barred(think, node)
   if node.tag_mask ~= 0 and bit32.band(think.tags, node.tag_mask) ~= node.tags_wanted then
     return "tag", think.watched and unmet_tag(think, node) or nil
-  elseif think.forbidden[node] then
+  elseif think.forbids_any and think.forbidden[node] then
     return "style", think.forbidden[node]
   end
   return nil
 end
+relevance.barred = barred
 
 ---@param think Think
 ---@param node Behaviour
@@ -82,7 +90,7 @@ end
 ---@return boolean
 local function has_failed_for(think, node, target)
   local failed_at_s = target and node.def.avoid_failed_s and notes.get(think.agent, node.name, target, "failed_at_s")
-  return failed_at_s and not thinks.has_come(think, failed_at_s + node.def.avoid_failed_s)
+  return type(failed_at_s) == "number" and not thinks.has_come(think, failed_at_s + node.def.avoid_failed_s)
 end
 
 --- The parent's target if that will do, or else the best that has come to mind.
@@ -107,6 +115,19 @@ function relevance.pick_target(think, node, inherited)
   return best
 end
 
+---@param think Think
+---@param node Behaviour
+---@return string? reason
+---@return string? detail
+function relevance.cooling(think, node)
+  local cooldown_s = node.def.cooldown_s
+  local ended_at_s = cooldown_s and notes.get(think.agent, node.name, false, "ended_at_s")
+  if ended_at_s and not thinks.has_come(think, ended_at_s + cooldown_s) then
+    return "cooldown", think.watched and ("%.1f s"):format(ended_at_s + cooldown_s - think.now_s) or nil
+  end
+  return nil
+end
+
 --- What matters only at a node's start, and only to the few that have any of it.
 ---@param think Think
 ---@param node Behaviour
@@ -115,14 +136,13 @@ end
 ---@return string? reason
 ---@return string? detail
 local function hindrance(think, node, parent, target)
-  local def = node.def
-  local ended_at_s = def.cooldown_s and notes.get(think.agent, node.name, false, "ended_at_s")
-  if ended_at_s and not thinks.has_come(think, ended_at_s + def.cooldown_s) then
-    return "cooldown", think.watched and ("%.1f s"):format(ended_at_s + def.cooldown_s - think.now_s) or nil
+  local def, cooling, left = node.def, relevance.cooling(think, node)
+  if cooling then
+    return cooling, left
   elseif has_failed_for(think, node, target) then
     return "failed_before"
   elseif node.lock and (def.if_locked or "fail") == "fail" and locks.is_held(think, node, parent) then
-    return "lock", node.lock
+    return "lock", def.lock
   elseif def.enter_when then
     local holds, name = def.enter_when(think.agent, target)
     return not holds and "condition" or nil, name
@@ -173,18 +193,31 @@ end
 ---@return boolean is_relevant
 ---@return Memory|false target
 function relevance.check(think, node, parent, inherited)
-  if node.judged_in ~= think.serial or node.judged_for ~= inherited then
-    think.steps = think.steps + 1
-    if think.steps > relevance.MOST_STEPS then
-      return false, false
-    end
-    local target, reason, detail = judge(think, node, parent, inherited)
-    node.judged_in, node.judged_for, node.is_relevant, node.target = think.serial, inherited, not reason, target
-    if reason and think.watched then
-      relevance.explain(think, node, reason, detail)
-    end
+  if node.judged_in == think.serial and node.judged_for == inherited then
+    return node.is_relevant, node.target
   end
-  return node.is_relevant, node.target
+  think.steps = think.steps + 1
+  if think.steps > MOST_STEPS then
+    relevance.cut_short(think)
+    return false, false
+  end
+  local target, reason, detail = inherited, nil, nil
+  -- Most nodes have nothing but conditions, and a call costs more than those do.
+  if node.is_plain and not (think.forbids_any and think.forbidden[node]) then
+    local holds, name = node.when(think.agent, target)
+    if not holds then
+      reason, detail = "condition", name
+    elseif node.obstacle then
+      reason, detail = node.obstacle(think, node, parent, target)
+    end
+  else
+    target, reason, detail = judge(think, node, parent, target)
+  end
+  node.judged_in, node.judged_for, node.is_relevant, node.target = think.serial, inherited, not reason, target
+  if reason and think.watched then
+    relevance.explain(think, node, reason, detail)
+  end
+  return not reason, target
 end
 
 --- Whether a running node may go on.
@@ -193,7 +226,8 @@ end
 ---@param frame Frame
 ---@return boolean
 function relevance.holds(think, node, frame)
-  if think.route and think.route.nodes[node] then
+  -- A node that is forced from outside has no origin, and not even a tag or a style stops that.
+  if think.route and think.route.nodes[node] and not (think.route.origin and barred(think, node)) then
     return true
   end
   local reason, detail = barred(think, node)

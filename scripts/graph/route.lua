@@ -46,6 +46,27 @@ local function take(think, to, fork_depth, origin)
   return way
 end
 
+--- Why an impulse cannot redirect to a node. Tags, styles, its cooldown and the Operates that it needs are not waived.
+---@type Obstacle
+function route.obstacle(think, to, parent, target)
+  for _, frame in ipairs(think.frames) do
+    if frame.node == to.key then
+      return "running_already"
+    end
+  end
+  for _, node in ipairs(path(think.graph.root, to, {}) or { to }) do
+    local reason, detail = relevance.barred(think, node)
+    if reason then
+      return reason, detail
+    end
+  end
+  local reason, detail = relevance.cooling(think, to)
+  if not reason and to.type.is_leaf and to.obstacle then
+    return to.obstacle(think, to, parent, target)
+  end
+  return reason, detail
+end
+
 ---@param agent Agent
 ---@param name string?
 ---@param target Memory?
@@ -58,10 +79,6 @@ end
 ---@param think Think
 function route.resume(think)
   local agent = think.agent
-  think.redirects = 0
-  if not agent.lists.notes[1] then
-    return
-  end
   local forced = think.graph.nodes[notes.get(agent, false, false, "forced") or false]
   if forced then
     think.redirect = { to = forced, target = notes.get(agent, false, false, "forced_target") or false }
@@ -94,19 +111,39 @@ function route.follow(think)
   local frame = think.frames[1]
   while frame and frame.depth < #way and frame.node == way[frame.depth].key do
     shared, frame = frame, stack.child(think.frames, frame)
+    -- The impulse may be in any branch of a parallel node, so all of those end.
+    if stack.children(think.frames, shared)[2] then
+      break
+    end
   end
   local fork_depth, origin = shared and shared.depth or 0, redirect.is_impulse and frame and frame.node or false
   think.route.fork_depth, think.route.origin = fork_depth, origin
-  run.interrupt(think, frame)
+  for _, branch in ipairs(shared and stack.children(think.frames, shared) or { frame }) do
+    run.interrupt(think, branch)
+  end
 
   local target = redirect.target
   for depth = fork_depth + 1, #way do
     target = way[depth].picks_target and relevance.pick_target(think, way[depth], target) or target
     shared = stack.push(think, way[depth], shared, target)
   end
+  if not redirect.to.lock then
+    run.resume(think, redirect.to, shared --[[@as Frame]])
+  end
   notes.set(think.agent, redirect.to.key, false, "fork_depth", fork_depth, true)
   notes.set(think.agent, redirect.to.key, false, "origin", origin, true)
   return true
+end
+
+--- For a list whose child on the route has failed. Below the fork it was entered only for that child, so it fails too.
+--- At the fork, the children that the redirect had shut out have their turn again.
+---@type Tick
+function route.give_up(think, node, frame)
+  if not think.route or frame.depth > think.route.fork_depth then
+    return "failure"
+  end
+  think.route = false
+  return node.tick(think, node, frame)
 end
 
 --- How many of a list's first children may interrupt the one that is running.

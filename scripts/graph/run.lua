@@ -42,9 +42,10 @@ local function take_notes(think, node, frame, outcome)
   if def.avoid_failed_s and frame.target and outcome == "failure" then
     notes.set(agent, name, frame.target, "failed_at_s", think.now_s)
   end
-  if def.resume and outcome == "interrupted" then
-    notes.set(agent, node.key, false, "resume_count", not node.type.is_leaf and frame.count or 0)
-    notes.set(agent, node.key, false, "resume_elapsed_s", think.now_s - frame.started_s)
+  if def.resume then
+    local is_cut = outcome == "interrupted"
+    notes.set(agent, node.key, false, "resume_count", is_cut and (node.type.is_leaf and 0 or frame.count) or nil)
+    notes.set(agent, node.key, false, "resume_elapsed_s", is_cut and think.now_s - frame.started_s or nil)
   end
   thinks.stir(think)
 end
@@ -53,13 +54,19 @@ end
 ---@param think Think
 ---@param place integer
 ---@param outcome string? Left out, it is interrupted, unless its work turns out to be over.
+---@return string outcome
 local function leave(think, place, outcome)
   local agent, frame = think.agent, think.frames[place]
   local node = think.graph.by_key[frame.node]
   local has_started = frame.started_s >= 0
-  outcome = outcome or node and has_started and node.finished and node.finished(think, node, frame) or "interrupted"
+  outcome = outcome
+    or node and has_started and node.finished and node.finished(think, node, frame)
+    or not node and acts.outcome(frame)
+    or "interrupted"
   if not node or node.type.is_leaf then
-    guests.dismiss(think, frame, outcome)
+    if agent.plan.guest then
+      guests.dismiss(think, frame, outcome)
+    end
     acts.release(agent, frame, node and node.name or stack.name_of(frame.node), outcome)
   end
   if node and has_started and node.type.stop then
@@ -75,12 +82,16 @@ local function leave(think, place, outcome)
   end
 
   table.remove(think.frames, place)
+  if node and node.lock then
+    locks.release(think, node)
+  end
   local unannounced = think.unannounced and table.find(think.unannounced, frame)
   if unannounced then
     table.remove(think.unannounced --[[@as Frame[] ]], unannounced)
   elseif think.watched then
     host.trace("plan", "leave", { name = stack.name_of(frame.node), outcome = outcome })
   end
+  return outcome
 end
 
 --- Ends a frame, after interrupting its descendants from the deepest up.
@@ -91,7 +102,12 @@ local function close(think, frame, outcome)
   local place = table.find(think.frames, frame)
   if place then
     for below = stack.after(think.frames, place) - 1, place + 1, -1 do
-      leave(think, below)
+      local child, above = think.frames[below], think.frames[below - 1]
+      local ended, parent = leave(think, below), above.depth < child.depth and think.graph.by_key[above.node]
+      -- A step that was over just as its parent was interrupted is not to be taken again.
+      if parent and parent.resumes and parent.type.counts == ended then
+        above.count = above.count + 1
+      end
     end
     leave(think, place, outcome)
   end
@@ -125,14 +141,36 @@ function run.yield(think)
   return "running"
 end
 
+--- Puts a node that is starting where it was when it was interrupted.
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+function run.resume(think, node, frame)
+  local count = notes.get(think.agent, node.key, false, "resume_count")
+  if count then
+    frame.count, frame.started_s = count, think.now_s - notes.get(think.agent, node.key, false, "resume_elapsed_s")
+    notes.set(think.agent, node.key, false, "resume_count", nil)
+    notes.set(think.agent, node.key, false, "resume_elapsed_s", nil)
+  end
+end
+
 ---@param think Think
 ---@param node Behaviour
 ---@param frame Frame
 ---@return Status? status Nothing, once it has its lock.
 local function wait_for_lock(think, node, frame)
+  if node.is_aside then
+    -- It is over at once and runs beside a sibling, so it neither holds a lock nor waits for one.
+    local is_held = locks.is_held(think, node, frame)
+    frame.started_s = is_held and -1 or think.now_s
+    return is_held and (node.def.if_locked == "succeed" and "success" or "failure") or nil
+  end
   local standing, if_locked = locks.take(think, node, frame), node.def.if_locked or "fail"
   if standing == "taken" then
-    frame.started_s = frame.started_s < 0 and think.now_s or frame.started_s
+    if frame.started_s < 0 then
+      frame.started_s = think.now_s
+      run.resume(think, node, frame)
+    end
     think.serial = think.serial + 1
     return nil
   elseif standing == "asked" or if_locked == "wait" then
@@ -149,8 +187,7 @@ end
 local function step(think, node, frame)
   think.steps = think.steps + 1
   if think.steps > relevance.MOST_STEPS then
-    host.warn(("the graph took more than %d steps in one think, and was cut short"):format(relevance.MOST_STEPS))
-    think.steady_until_s = 0
+    relevance.cut_short(think)
     close(think, frame, "failure")
     return "failure"
   end
@@ -195,12 +232,8 @@ function run.start(think, node, parent, target)
     return "failure"
   end
   local frame = stack.push(think, node, parent, target)
-  local count = node.resumes and notes.get(think.agent, node.key, false, "resume_count")
-  if count then
-    frame.count = count
-    frame.started_s = node.lock and -1 or think.now_s - notes.get(think.agent, node.key, false, "resume_elapsed_s")
-    notes.set(think.agent, node.key, false, "resume_count", nil)
-    notes.set(think.agent, node.key, false, "resume_elapsed_s", nil)
+  if node.resumes and not node.lock then
+    run.resume(think, node, frame)
   end
   return step(think, node, frame)
 end

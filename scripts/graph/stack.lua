@@ -25,6 +25,9 @@ end
 ---@param frame Frame
 ---@return Frame? first
 function stack.child(frames, frame)
+  if frames[#frames] == frame then
+    return nil
+  end
   local following = frames[table.find(frames, frame) + 1]
   return following and following.depth > frame.depth and following or nil
 end
@@ -61,7 +64,11 @@ function stack.push(think, node, parent, target)
   -- A node with a lock has not started until it has that.
   local frame =
     { node = node.key, depth = depth, started_s = node.lock and -1 or think.now_s, count = 0, target = target }
-  table.insert(frames, parent and stack.after(frames, table.find(frames, parent) --[[@as integer]]) or 1, frame)
+  if frames[#frames] == parent then
+    table.insert(frames, frame)
+  else
+    table.insert(frames, parent and stack.after(frames, table.find(frames, parent) --[[@as integer]]) or 1, frame)
+  end
   if think.watched then
     think.unannounced = think.unannounced or {}
     table.insert(think.unannounced, frame)

@@ -5,7 +5,7 @@ local notes = require("graph.notes")
 
 local styles = {}
 
---- Whether the styles leave any leaf under a node.
+--- Whether the styles leave any work under a node. Conditions and side effects are none, and a zone may never come.
 ---@param node Behaviour
 ---@param forbidden table<Behaviour, string>
 ---@param seen table<Behaviour, boolean>
@@ -20,7 +20,7 @@ local function has_anything_to_do(node, forbidden, seen)
       return true
     end
   end
-  return not node.children[1] and node.type.is_leaf == true
+  return not node.children[1] and not node.is_aside and node.def.type ~= "check" and node.def.type ~= "zone"
 end
 
 --- Each forbidden node, with the style that had the last word.
@@ -72,8 +72,12 @@ function styles.wear(think, order, zone)
     worn[#worn + 1] = zone and zone.style
   end
   local key = worn[1] and table.concat(worn, ".") or ""
-  graph.forbidden[key] = graph.forbidden[key] or forbidden_by(graph, worn)
-  think.forbidden = graph.forbidden[key]
+  local forbidden = graph.forbidden[key]
+  if not forbidden then
+    forbidden = forbidden_by(graph, worn)
+    graph.forbidden[key] = forbidden
+  end
+  think.forbidden, think.forbids_any = forbidden, next(forbidden) ~= nil
 
   local is_new = (method.styles[1] or worn[1]) and notes.get(agent, false, false, "styles") ~= key
   if is_new or worn[1] and not think.frames[1] then

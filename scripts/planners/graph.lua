@@ -43,11 +43,16 @@ local function run_root(think)
   local root, frame = think.root, think.frames[1]
   if frame and frame.node ~= root.key then
     run.interrupt(think, frame)
-  elseif frame and (run.tick(think, root, frame) == "running" or frame.started_s == think.now_s) then
+  elseif frame and run.tick(think, root, frame) == "running" then
     return
+  elseif frame then
+    -- A graph that has come to its end begins again at once, unless that could do something twice in one think.
+    if think.has_had_effect or frame.started_s == think.now_s then
+      return thinks.stir(think)
+    end
+    think.root, think.route = think.graph.root, false
   end
-  -- A graph that has come to its end begins again at once, but only once in a think.
-  run.try(think, root, nil)
+  run.try(think, think.root, nil)
 end
 
 ---@param agent Agent
@@ -56,10 +61,17 @@ end
 ---@param methods Methods
 function graph.choose(agent, retrieved, method, methods)
   local think = thinks.begin(agent, retrieved, bind.graph_of(method, methods), methods)
-  notes.prune(agent)
-  stimuli.expire(think)
+  local has_notes = agent.lists.notes[1] ~= nil
+  if has_notes then
+    notes.prune(agent)
+  end
+  if agent.lists.stimuli[1] then
+    stimuli.expire(think)
+  end
   direction.update(think)
-  route.resume(think)
+  if has_notes then
+    route.resume(think)
+  end
   run_root(think)
   while think.redirect and route.follow(think) do
     run_root(think)

@@ -135,7 +135,7 @@
 ---@field root? string # Where every think begins. Any node can be it. Default: "root".
 ---@field nodes? table<string, Node|false> # The behaviours. One may hang in several places.
 ---@field include? string|string[] # Minds whose nodes, parameters, tags, facts, locks, Acts and Operates it has too, under its own.
----@field params? table<string, Parameter|false> # The blackboard. Methods read one as `params.NAME`.
+---@field params? table<string, Parameter|"number"|"boolean"|"text"|"position"|"entity"|false> # The blackboard. Methods read one as `params.NAME`.
 ---@field tags? table<string, Tag|false> # States that lock whole branches, before any condition is read.
 ---@field facts? table<string, Fact|false> # What goal nodes reason about.
 ---@field locks? table<string, Lock|false> # What keeps branches apart.

@@ -67,6 +67,7 @@
 ---@field is_leaf? boolean
 ---@field is_on_routes? boolean # A redirect can lead through it.
 ---@field runs_several? boolean
+---@field counts? Status # Its `count` goes up by one when a child ends so.
 
 --- A node, joined to its type and its children. Its numbers are read from `def`, where they are the agent's own.
 ---@class Behaviour
@@ -86,11 +87,13 @@
 ---@field tests { name: string, definition: Test, read: fun(agent: Agent, target: Memory|false): table? }[]|false
 ---@field lock string|false
 ---@field is_aside boolean
+---@field is_plain boolean # It has `when`, and nothing else of its own to be checked.
 ---@field picks_target boolean
 ---@field has_timeout boolean
 ---@field resumes boolean
 ---@field may_be_hindered boolean
 ---@field leaves_notes boolean
+---@field only_asks? boolean # Worked out when first needed.
 ---@field needs? string[]
 ---@field act? string
 ---@field read? fun(agent: Agent, target: Memory|false): table?
@@ -126,7 +129,9 @@
 ---@field watched boolean
 ---@field tags integer
 ---@field forbidden table<Behaviour, string>
+---@field forbids_any boolean
 ---@field has_stimuli boolean
+---@field has_had_effect boolean # Whether a leaf that takes no time has done something.
 ---@field serial integer # Goes up whenever what was found relevant may no longer be.
 ---@field steps integer
 ---@field steady_until_s number

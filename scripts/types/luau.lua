@@ -82,3 +82,13 @@ function math.sign(x) end
 ---@param separator string? A comma, if it is left out.
 ---@return string[]
 function string.split(text, separator) end
+
+--- Whole numbers as 32 bits each.
+---@class bit32lib
+---@field band fun(...: integer): integer
+---@field bor fun(...: integer): integer
+---@field bxor fun(...: integer): integer
+---@field bnot fun(bits: integer): integer
+---@field btest fun(...: integer): boolean # Whether any bit is set in all of them.
+---@field lshift fun(bits: integer, places: integer): integer
+bit32 = {}

@@ -6,6 +6,7 @@ local direction = require("graph.direction")
 local host = require("host")
 local params = require("graph.params")
 local relevance = require("graph.relevance")
+local route = require("graph.route")
 local run = require("graph.run")
 local stack = require("graph.stack")
 local stimuli = require("graph.stimuli")
@@ -67,14 +68,28 @@ types.zone = caller(function(think)
   return think.graph.nodes[zone and zone.subgraph or false]
 end, false)
 
---- Only a side effect: a line in the trace, and its leaf's Act or signal. The graph goes on as if it had failed.
+--- Whichever outcome makes a frame's parent go on to its next child.
 ---@param think Think
----@param node Behaviour
 ---@param frame Frame
+---@return Status
+local function onward(think, frame)
+  local parent = nil
+  for place = 1, table.find(think.frames, frame) do
+    parent = think.frames[place].depth < frame.depth and think.graph.by_key[think.frames[place].node] or parent
+  end
+  if parent and parent.type.runs_several then
+    return parent.def.ends_on == "success" and "failure" or "success"
+  end
+  return parent and parent.type.counts or "failure"
+end
+
+--- Only a side effect: a line in the trace, and its leaf's Act or signal. Its parent then goes on.
+---@type Tick
 local function side_effect(think, node, frame)
   local agent, leaf = think.agent, node.children[1]
   run.announce(think)
   thinks.stir(think)
+  think.has_had_effect = true
   host.trace("plan", "log", { name = node.name, text = node.def.log })
   if leaf and leaf.act and not agent.lists.beside[8] then
     local act = beside.add(agent, think.methods)
@@ -84,6 +99,7 @@ local function side_effect(think, node, frame)
     run.try(think, leaf, frame)
     run.interrupt(think, stack.child(think.frames, frame))
   end
+  return onward(think, frame)
 end
 
 --- A condition that refers to a behaviour. It runs that in place, redirects the stack to it, or only has an effect.
@@ -93,13 +109,7 @@ types.impulse = {
   takes = { "mode", "log" },
   obstacle = function(think, node, parent, target)
     if node.def.mode == "redirect" then
-      local to = think.graph.nodes[node.def.impulse]
-      for _, frame in ipairs(think.frames) do
-        if frame.node == to.key then
-          return "running_already"
-        end
-      end
-      return think.forbidden[to] and "style" or nil, think.forbidden[to]
+      return route.obstacle(think, think.graph.nodes[node.def.impulse], parent, target)
     end
     return relevance.of_first_child(think, node, parent, target)
   end,
@@ -109,8 +119,7 @@ types.impulse = {
         or { to = think.graph.nodes[node.def.impulse], target = frame.target, is_impulse = true }
       return run.yield(think)
     elseif node.def.mode == "effect" then
-      side_effect(think, node, frame)
-      return "failure"
+      return side_effect(think, node, frame)
     end
     return run.only(think, node.children[1], frame)
   end,
@@ -120,19 +129,17 @@ types.impulse = {
 types.log = {
   implied_by = "log",
   needs = { "log" },
-  tick = function(think, node, frame)
-    side_effect(think, node, frame)
-    return "failure"
-  end,
+  tick = side_effect,
 }
 
 --- The place that a stimulus has among a node's children. No Method names this type.
 types.stimulus = {
   obstacle = function(think, node, parent)
     local row = stimuli.find(think.agent, node.name)
-    return not row and "absent"
-      or not relevance.check(think, node.children[1], parent, row.target) and "no_child"
-      or nil
+    if not row then
+      return "absent"
+    end
+    return not relevance.check(think, node.children[1], parent, row.target) and "no_child" or nil
   end,
   tick = function(think, node, frame)
     local row = stimuli.find(think.agent, node.name)

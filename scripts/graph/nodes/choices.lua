@@ -24,7 +24,8 @@ local function candidates_of(think, node, frame, failed)
   local running_frame, running = run.child(think, node, frame)
   local candidates = {}
   for _, child in ipairs(think.has_stimuli and node.with_stimuli or node.children) do
-    local is_relevant, target = false, false --[[@as Memory|false]]
+    ---@type boolean, Memory|false
+    local is_relevant, target = false, false
     if child == running and running_frame then
       is_relevant, target = relevance.holds(think, child, running_frame), running_frame.target
     elseif not failed[child] then
@@ -45,7 +46,7 @@ local function ticker(pick, reconsiders)
     local failed = {}
     while true do
       local running_frame, running = run.child(think, node, frame)
-      local is_over = running and running.finished and running.finished(think, running, running_frame)
+      local is_over = running_frame and running and running.finished and running.finished(think, running, running_frame)
       local choice = running and { node = running, is_running = true }
       if not running or reconsiders and not is_over and not (think.route and think.route.nodes[running]) then
         local candidates = candidates_of(think, node, frame, failed)
@@ -56,7 +57,7 @@ local function ticker(pick, reconsiders)
       elseif not choice.is_running and not choice.node.is_aside then
         run.interrupt(think, running_frame)
       end
-      local status = choice.is_running and run.tick(think, choice.node, running_frame)
+      local status = running_frame and choice.is_running and run.tick(think, choice.node, running_frame)
         or run.start(think, choice.node, frame, choice.target)
       if status ~= "failure" then
         return status

@@ -42,7 +42,7 @@ local function without_memory(think, node, frame, onward)
   for place = first, #node.children do
     local child, status = node.children[place], nil
     local is_held = running_frame and table.find(think.frames, running_frame)
-    if is_held and child == running and place == (held_place or place) then
+    if running_frame and is_held and child == running and place == (held_place or place) then
       status = run.tick(think, child, running_frame)
     else
       status = run.try_in_place_of(think, child, frame, is_held and running_frame or nil) or "failure"
@@ -55,6 +55,35 @@ local function without_memory(think, node, frame, onward)
   return onward
 end
 
+local ASKING = { check = true, sequence = true, selector = true, invert = true }
+
+--- Whether a node is made only of conditions, and so succeeds at once whenever it is relevant.
+---@param node Behaviour
+---@return boolean
+local function only_asks(node)
+  if node.only_asks == nil then
+    local asks = ASKING[node.def.type] == true and not node.leaves_notes
+    for _, child in ipairs(node.children) do
+      asks = asks and only_asks(child)
+    end
+    node.only_asks = asks
+  end
+  return node.only_asks == true
+end
+
+--- It looks past its opening conditions. Were it to start and fail on one, it would interrupt a lower branch for nothing.
+---@type Obstacle
+local function of_opening(think, node, parent, target)
+  for _, child in ipairs(node.children) do
+    if not node.resumes and not relevance.check(think, child, parent, target) then
+      return "no_child"
+    elseif not only_asks(child) then
+      break
+    end
+  end
+  return nil
+end
+
 ---@param onward Status
 ---@param obstacle Obstacle
 ---@return NodeType
@@ -62,6 +91,7 @@ local function in_order(onward, obstacle)
   return {
     needs = { "children" },
     takes = { "memory" },
+    counts = onward,
     is_on_routes = true,
     obstacle = obstacle,
     tick = function(think, node, frame)
@@ -71,7 +101,7 @@ local function in_order(onward, obstacle)
 end
 
 --- Each child in turn, until one fails.
-types.sequence = in_order("success", relevance.of_first_child)
+types.sequence = in_order("success", of_opening)
 --- Each child in turn, until one succeeds.
 types.selector = in_order("failure", relevance.of_any_child)
 
@@ -130,7 +160,11 @@ types.invert = decorator(function(think, node, frame)
   local status = pass_through(think, node, frame)
   return status == "running" and status or status == "success" and "failure" or "success"
 end)
-types.invert.obstacle = nil
+
+function types.invert.obstacle(think, node, parent, target)
+  local child = node.children[1]
+  return only_asks(child) and relevance.check(think, child, parent, target) and "condition" or nil, child.name
+end
 
 --- So many rounds that take no time may be made in one think.
 local MOST_ROUNDS = 100
@@ -141,6 +175,9 @@ local MOST_ROUNDS = 100
 local function repeater(onward)
   local node_type = decorator(function(think, node, frame)
     local times, rounds = node.def.times, 0
+    if times and frame.count >= times and not stack.child(think.frames, frame) then
+      return onward
+    end
     repeat
       rounds = stack.child(think.frames, frame) and rounds or rounds + 1
       local status = pass_through(think, node, frame)
@@ -154,7 +191,7 @@ local function repeater(onward)
     until rounds >= (times and MOST_ROUNDS or 1)
     return run.yield(think)
   end)
-  node_type.takes = { "times" }
+  node_type.takes, node_type.counts = { "times" }, onward
   return node_type
 end
 

@@ -82,17 +82,14 @@ local function search(think, node, facts, steps)
       for _, step in ipairs(steps) do
         if satisfies(think, chain.facts, step.def.needs) and #open < MOST_STATES then
           local cost, reached = chain.cost + (step.def.cost or 1), after(think, chain.facts, step)
-          table.insert(
-            open,
-            {
-              facts = reached,
-              cost = cost,
-              length = chain.length + 1,
-              last = step,
-              before = chain,
-              first = chain.first or step,
-            }
-          )
+          table.insert(open, {
+            facts = reached,
+            cost = cost,
+            length = chain.length + 1,
+            last = step,
+            before = chain,
+            first = chain.first or step,
+          })
         end
       end
     end
@@ -144,6 +141,7 @@ local function tick(think, node, frame)
       notes.set(agent, node.key, false, "taken", taken + 1, true)
       trace(node, chain)
     end
+    ---@cast step -nil
     local status = run.only(think, step, frame)
     if status == "running" then
       return status
@@ -165,7 +163,10 @@ return {
     tick = tick,
     obstacle = function(think, node, parent, target)
       local chain = plan(think, node, parent, target, 0)
-      return not chain and "no_chain" or not chain.first and "achieved" or nil
+      if not chain then
+        return "no_chain"
+      end
+      return not chain.first and "achieved" or nil
     end,
   },
 }

@@ -63,10 +63,9 @@ local function obstacle(think, node, _, target)
 end
 
 --- The first to come says what it is about, and sends any invitation. The others take that target.
----@param think Think
 ---@param node Behaviour
 ---@param frame Frame
-local function introduce(think, node, frame)
+local function introduce(node, frame)
   local key = base_of(node) .. "target"
   if others_since(node) then
     frame.target = observer.hear_of(board.get(key)) or frame.target
@@ -136,6 +135,7 @@ end
 ---@type Tick
 local function tick(think, node, frame)
   local agent, base = think.agent, base_of(node)
+  ---@type live.Role?
   local role = node.def.roles[notes.get(agent, node.key, false, "role") or false]
   if not role or board.holder(base .. role.name) == "other" then
     role = free_role(think, node, frame.target)
@@ -152,7 +152,7 @@ local function tick(think, node, frame)
     return notes.get(agent, node.key, false, "cast") and board.get(base .. "outcome") or "failure"
   elseif frame.count == 0 then
     frame.count = 1
-    introduce(think, node, frame)
+    introduce(node, frame)
   end
   return play_role(think, node, frame, role)
 end

@@ -13,7 +13,10 @@ local thinks = require("graph.thinks")
 local types = {}
 
 --- An agent that does not say which Operates it supports is taken to support them all.
----@type Obstacle
+---@param think Think
+---@param node Behaviour
+---@return string? reason
+---@return string? operate
 local function unsupported(think, node)
   local supported = think.agent.self.supports or think.method.supports
   for _, operate in ipairs(supported and node.needs or {}) do
@@ -49,6 +52,20 @@ end
 --- An entry of acts.lua; and one of the game's Operates, with no entry anywhere.
 types.act, types.operate = leaf("act", run_act), leaf("operate", run_act, { "args" })
 types.act.finished, types.operate.finished = act_outcome, act_outcome
+
+--- An Act's own `when` is asked here too, so that nothing is interrupted for one that could not start.
+function types.act.obstacle(think, node, _, target)
+  local when = think.methods.acts[node.act].when
+  if when then
+    local holds, name = when(think.agent, target)
+    if not holds then
+      -- The host lets an agent doze by what its PlanMethod reads, and knows nothing of what its Acts do.
+      think.steady_until_s = 0
+      return "condition", name
+    end
+  end
+  return unsupported(think, node)
+end
 
 --- A node with nothing but conditions succeeds whenever they hold.
 types.check = {
@@ -88,7 +105,7 @@ local function instant(effect)
       args, lacking = node.def.args(think.agent, frame.target)
     end
     run.announce(think)
-    think.steady_until_s = 0
+    think.steady_until_s, think.has_had_effect = 0, true
     if not lacking then
       effect(think, node.def, args)
     end
@@ -123,6 +140,7 @@ types.task = leaf("task", function(think, node, frame)
   elseif status == "success" or status == "failure" then
     run.announce(think)
     thinks.stir(think)
+    think.has_had_effect = think.has_had_effect or frame.started_s == think.now_s
   else
     error(('the task `%s` gave %s; expected "running", "success" or "failure"'):format(node.def.task, tostring(status)))
   end
@@ -138,10 +156,8 @@ end
 
 --- A planner of another kind. It runs until it is interrupted, once no other leaf has the Plan.
 types.planner = leaf("planner", function(think, node, frame)
-  local agent, name, known =
-    think.agent,
-    node.def.planner, --[[@as string]]
-    think.graph.guest_methods
+  local agent, known = think.agent, think.graph.guest_methods
+  local name = node.def.planner --[[@as string]]
   if not known[name] then
     known[name] = table.clone(think.methods)
     known[name].plan = guests.method(think.method, name) --[[@as live.PlanMethod]]

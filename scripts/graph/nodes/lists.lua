@@ -21,7 +21,11 @@ types.prioritized = {
     for place, child in ipairs(children) do
       local status = nil
       if child == running and running_frame then
-        status, running, rivals = run.tick(think, child, running_frame), nil, math.huge
+        status = run.tick(think, child, running_frame)
+        if status == "failure" and rivals < math.huge and think.redirects == 0 then
+          return route.give_up(think, node, frame)
+        end
+        running, rivals = nil, math.huge
       elseif place <= rivals then
         local is_relevant, target = relevance.check(think, child, frame, frame.target)
         if is_relevant and child.is_aside then
@@ -53,7 +57,7 @@ local function go_through(think, node, frame)
   end
   for place = math.max(1, frame.count), #node.children do
     frame.count = place
-    status = running and run.tick(think, running, running_frame)
+    status = running_frame and running and run.tick(think, running, running_frame)
       or run.try(think, node.children[place], frame)
       or status
     running = nil
@@ -66,6 +70,7 @@ end
 
 --- It fails when a child does.
 types.sequential = {
+  counts = "success",
   needs = { "children" },
   is_on_routes = true,
   obstacle = relevance.of_any_child,
@@ -77,6 +82,7 @@ types.sequential = {
 
 --- As `sequential`, and round again, until a child fails or none is relevant.
 types.looping = {
+  counts = "success",
   needs = { "children" },
   is_on_routes = true,
   obstacle = relevance.of_any_child,
