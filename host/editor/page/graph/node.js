@@ -6,7 +6,7 @@
 
 import { h } from "../dom.js";
 import { call } from "../link.js";
-import { contents } from "../methods/rows.js";
+import { contents, startOpen } from "../methods/rows.js";
 import { set, spotAt } from "../methods/spot.js";
 import { store } from "../methods/store.js";
 import { attempt } from "../shell/toast.js";
@@ -75,6 +75,7 @@ export function nodeTools({ name, parent, place }, { plan }, shift) {
  */
 export function nodeForm(row, outline) {
   const spot = hasForm() ? spotAt(["plan", "nodes", row.branch.name]) : undefined;
+  for (const key of ["when", "enter_when", "args"]) startOpen(`plan.nodes.${row.branch.name}.${key}`);
   return h(
     "div",
     { "data-key": row.branch.name },

@@ -28,6 +28,7 @@ const view = {
   pointed: /** @type {(string | number)[] | undefined} */ (undefined),
   /** The running leaf that was last scrolled to. */
   tip: /** @type {string | undefined} */ (undefined),
+  root: "",
 };
 
 /** @type {Row[]} */
@@ -60,11 +61,19 @@ function draw() {
   const watched = state.view?.watched;
   if (!watched || !hasGraph(watched) || view.dragged) return;
   const outline = new Outline(watched);
-  const isPointedAt = branches.matches(":hover");
+  if (outline.plan.root !== view.root) {
+    // Every branch has another place now.
+    Object.assign(view, { root: outline.plan.root, selected: undefined });
+    folding.chosen.clear();
+    branches.scrollTop = 0;
+  }
+  const [isPointedAt, hadFocus] = [branches.matches(":hover"), branches.matches(":focus-within")];
   rows = rowsOf(outline, watched, isPointedAt);
   const selected = selectedRow();
   patch(head, heading(watched, outline));
   patch(branches, tree(rows, outline, watched, selected?.branch));
+  // A row that moves loses the focus.
+  if (hadFocus && !branches.matches(":focus-within")) focusSelected();
   patch(
     bar,
     selected

@@ -37,7 +37,7 @@ function reading(name, plan, { agent, pos, squad, shared, lists }) {
     ["set", owner ? shared[`${owner}/${name}`] : kept && (type === "position" ? [kept.x, kept.y, kept.z] : kept.value)],
     ["property", within(props, property)],
   ];
-  return sources.find(([, it]) => it !== undefined && it !== null) ?? ["default", value];
+  return sources.find(([, it]) => it !== undefined && it !== null) ?? ["declared", value];
 }
 
 /**
@@ -80,7 +80,9 @@ function control(name, type, value, { memory }) {
   }
   const text = { ...common, class: "text num" };
   if (type === "position") {
-    const shown = Array.isArray(value) ? value.map(rounded).join(", ") : "";
+    // One that is shared is kept as a vector.
+    const pos = value?.$vector ?? value;
+    const shown = Array.isArray(pos) ? pos.map(rounded).join(", ") : "";
     const apply = (/** @type {string} */ it) => setParam(name, it ? it.split(",").map(Number) : null);
     return field(label, shown, apply, { ...text, pattern: POSITION, placeholder: "x, y, z" });
   }
@@ -100,7 +102,7 @@ export function paramRows(plan, watched) {
     const unset = { class: "tool", title: "Unset", "aria-label": `Unset ${name}`, disabled: isLocked() };
     return h(
       "div",
-      { class: `setting ${source === "set" ? "override" : ""}`, "data-key": `${name} ${type}` },
+      { class: `setting param ${source === "set" ? "override" : ""}`, "data-key": `${name} ${type}` },
       h("span", { class: "key clip", title: help }, name, scope !== "agent" && h("span", { class: "badge" }, scope)),
       h("div", { class: "control" }, control(name, type, value, watched)),
       h("span", { class: `layer ${source === "set" ? "override" : ""}` }, source),

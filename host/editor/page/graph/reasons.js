@@ -21,6 +21,7 @@ const PLAIN = /** @type {Record<string, [brief: string, full: string]>} */ ({
   target_lost: ["target lost", "Its target no longer suits it."],
   nothing_to_call: ["nothing to call", "No input or zone names a node for it to run."],
   running_already: ["running already", "What it redirects to is running already."],
+  all_chosen: ["all chosen", "It has had each of its children once."],
   no_position: ["no position", "The squad's order leaves it no free firing position."],
   no_chain: ["no chain", "No chain of its children reaches its goal."],
   achieved: ["achieved", "Its goal is so already."],
@@ -64,7 +65,7 @@ export function reasonFor({ name, score, unmet, detail = "" }, plan) {
     case "condition": {
       const among = ["when", "enter_when"].find((key) => node[key]?.[detail]);
       const needs = among ? `: it needs ${condition(`plan.nodes.${name}.${among}.${detail}`)}` : "";
-      return reason(`condition: ${detail}`, `The condition ${detail} does not hold${needs}.`);
+      return reason(`condition: not ${detail}`, `The condition ${detail} does not hold${needs}.`);
     }
     case "cooldown":
       return reason(`cooldown: ${detail}`, `It cannot start again for ${detail}.`);

@@ -1,6 +1,7 @@
 // The graph, drawn as a tree: the running path lit, and beside each node that was passed over, why.
 
 /** @import { Child } from "../dom.js" */
+/** @import { Entry } from "../state.js" */
 /** @import { Watched } from "../why/parts.js" */
 /** @import { Branch, Outline } from "./outline.js" */
 /** @import { Judgement } from "./reasons.js" */
@@ -8,7 +9,7 @@
 import { h } from "../dom.js";
 import { breakDot } from "../intercept/breakpoints.js";
 import { store } from "../methods/store.js";
-import { planColor } from "../shell/colors.js";
+import { outcomeTone, planColor } from "../shell/colors.js";
 import { entityName } from "../shell/words.js";
 import { state } from "../state.js";
 import { gist, judgementsOf, reasonFor } from "./reasons.js";
@@ -19,11 +20,12 @@ import { gist, judgementsOf, reasonFor } from "./reasons.js";
  * @property {string[]} guides The classes of the lines on its left, outermost first.
  * @property {boolean} isOpen
  * @property {boolean} leadsOn Whether a child of it is running.
+ * @property {boolean} isJudged Whether the last think could have come upon it here.
  * @property {Judgement} [judgement]
  */
 
 /** For how long a node shows how it ended. */
-const GLOW_S = 1.2;
+const GLOW_S = 1.5;
 
 const MARKS = /** @type {Record<string, string>} */ ({
   prioritized: "≡",
@@ -85,11 +87,11 @@ export function rowsOf(outline, watched, isPointedAt) {
     const judgement = isJudged && (!stimulus || liveStimulus(watched, stimulus)) ? judgements.get(name) : undefined;
     const below = isOpen ? outline.below(branch) : [];
     const running = below.findLastIndex((it) => it.frame);
-    rows.push({ branch, guides, isOpen, judgement, leadsOn: running >= 0 });
+    rows.push({ branch, guides, isOpen, isJudged, judgement, leadsOn: running >= 0 });
     if (isOpen) opened.add(name);
     below.forEach((child, place) => {
       const onward = place === below.length - 1 ? "" : place < running ? "down lit" : "down";
-      const elbow = `${onward} elbow ${child.frame ? "taken" : place < running ? "passed" : ""}`;
+      const elbow = `${onward} elbow ${child.frame ? "taken" : ""}`;
       // A shared node's judgement belongs only where the planner came upon it.
       const isOutranked = node.type === "prioritized" && running >= 0 && place > running;
       const isReached = frame ? !isOutranked : ["no_child", "no_chain"].includes(judgement?.unmet ?? "");
@@ -125,7 +127,7 @@ export function tree(rows, outline, watched, selected) {
   return rows.map((row) => {
     const { branch, guides, isOpen, leadsOn } = row;
     const { key, name, node, frame, links, stimulus } = branch;
-    const ending = frame ? undefined : endings.get(name);
+    const ending = frame || !row.isJudged ? undefined : endings.get(name);
     const isAbsent = stimulus && !liveStimulus(watched, stimulus);
     const isEdited = Object.keys(store.form?.unsaved ?? {}).some((it) => `${it}.`.startsWith(`plan.nodes.${name}.`));
     const classes = {
@@ -135,16 +137,14 @@ export function tree(rows, outline, watched, selected) {
       held: name === heldName,
       twin: name === selected?.name,
       edited: isEdited,
-      [`ended-${ending?.outcome}`]: ending,
     };
-    const glow = ending ? Math.round(16 * (1 - (time - ending.t) / GLOW_S)) : 0;
     const fold = { class: "twist", tabindex: -1, "aria-label": `${isOpen ? "Close" : "Open"} ${name}` };
     return [
       row === firstLoose && h("h3", null, "Not under the root"),
       h(
         "div",
         {
-          class: ["node", ...Object.keys(classes).filter((it) => classes[it])].join(" "),
+          class: ["node", ...Object.entries(classes).flatMap(([it, isSo]) => (isSo ? it : []))].join(" "),
           role: "treeitem",
           tabindex: key === (selected ?? rows[0].branch).key ? 0 : -1,
           draggable: branch.place !== undefined && "true",
@@ -154,7 +154,7 @@ export function tree(rows, outline, watched, selected) {
           "aria-selected": String(key === selected?.key),
           "aria-expanded": links.length > 0 && String(isOpen),
           "aria-current": Boolean(frame) && "true",
-          style: `--color: ${planColor(name)}; --glow: ${glow}%`,
+          style: `--color: ${planColor(name)}`,
         },
         breakDot("plan", name),
         guides.map((guide) => h("i", { class: `guide ${guide}` })),
@@ -168,10 +168,20 @@ export function tree(rows, outline, watched, selected) {
         h("b", { class: "name clip", title: node.note }, name),
         badges(branch, outline),
         h("span", { class: "what clip" }, gist(name, node), links.length > 0 && !isOpen && ` · ${links.length}`),
+        ending && endMark(ending, time),
         name === heldName ? h("span", { class: "chip warn" }, "about to start") : standing(row, outline, watched),
       ),
     ];
   });
+}
+
+/**
+ * @param {Entry} ending
+ * @param {number} time
+ */
+function endMark({ outcome, t }, time) {
+  const style = `opacity: ${(1 - (time - t) / GLOW_S).toFixed(2)}`;
+  return h("span", { class: `ended ${outcomeTone(outcome)}`, style }, outcome);
 }
 
 /**

@@ -22,6 +22,14 @@ const opened = new Map();
 const unfolded = new Set();
 
 /**
+ * Opens a group, unless it has been on show already.
+ * @param {string} path
+ */
+export function startOpen(path) {
+  if (!opened.has(path)) opened.set(path, true);
+}
+
+/**
  * What is in a table. With words to filter by, only what has them all.
  * @param {Spot} spot
  * @param {string[]} words
@@ -35,7 +43,9 @@ export function contents(spot, words) {
     return [all.map((it) => entry(it, words)), adder(spot, (added) => (opened.set(added, true), store.redraw()))];
   }
   const isUnfolded = unfolded.has(path);
-  const hidden = all.filter((it) => !isSet(it.node) && it.field.compile !== "considerations");
+  // Empty considerations invite the first, unless there are several sorts of them.
+  const invited = all.filter((it) => it.field.compile === "considerations");
+  const hidden = all.filter((it) => !isSet(it.node) && !(invited.length === 1 && invited[0] === it));
   const onclick = () => (unfolded.delete(path) || unfolded.add(path), store.redraw());
   const names = hidden.map((it) => it.keys.at(-1)).join(", ");
   const more = {

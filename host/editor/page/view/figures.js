@@ -6,6 +6,7 @@
 
 import { INK, planColor } from "../shell/colors.js";
 import { courses, lookOf, radiusOf, trace } from "./looks.js";
+import { memberColors } from "./zones.js";
 
 /**
  * An entity on the screen, in pixels and radians.
@@ -24,15 +25,17 @@ const REACH_PX = 9;
  * @param {Camera} camera
  * @returns {Figure[]}
  */
-export function placeFigures({ entities, time }, camera) {
+export function placeFigures({ entities, time, squads }, camera) {
   const isCrowd = entities.length > CROWD;
   const tracks = courses(isCrowd ? [] : entities, time);
   const looks = { agent: new Map(), other: new Map() };
+  const colors = memberColors(squads);
   const shrink = Math.min(1, Math.max(0.35, camera.scale / 5));
   return entities.map((entity) => {
     const sort = entity.agent ? "agent" : "other";
     if (!looks[sort].has(entity.kind)) looks[sort].set(entity.kind, lookOf(entity));
-    const look = looks[sort].get(entity.kind);
+    const [usual, color] = [looks[sort].get(entity.kind), colors.get(entity.id)];
+    const look = color ? { ...usual, color } : usual;
     const [x, y] = camera.toScreen(entity.x, entity.z);
     const radius = Math.max(LEAST_RADIUS_PX[sort] * shrink, radiusOf(look, entity.props) * camera.scale);
     const heading = tracks.get(entity.id)?.heading ?? (entity.heading_deg * Math.PI) / 180;

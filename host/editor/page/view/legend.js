@@ -8,6 +8,7 @@ import { h, short, svg } from "../dom.js";
 import { currentGame } from "../shell/agent.js";
 import { planColor } from "../shell/colors.js";
 import { show } from "../shell/words.js";
+import { lookOf } from "./looks.js";
 import { leashes } from "./reach.js";
 
 const MOST_NAMES = 8;
@@ -21,8 +22,8 @@ export function legend(figures, { watched, zones }) {
   const kinds = new Map();
   /** @type {Set<string>} */
   const plans = new Set();
-  for (const { entity, look } of figures) {
-    kinds.set(entity.kind, look);
+  for (const { entity } of figures) {
+    if (!kinds.has(entity.kind)) kinds.set(entity.kind, lookOf(entity));
     if (entity.plan && entity.alive) plans.add(entity.plan);
   }
   /** @type {(mark: string, text: string, color?: string) => HTMLElement} */

@@ -23,6 +23,19 @@ function squadColor(name) {
 }
 
 /**
+ * @param {View["squads"]} squads
+ * @returns {Map<number, string>} By id.
+ */
+export function memberColors(squads) {
+  const colors = new Map();
+  for (const [name, { members }] of Object.entries(squads ?? {})) {
+    const color = squadColor(name);
+    for (const id of members) colors.set(id, color);
+  }
+  return colors;
+}
+
+/**
  * Of several, the last.
  * @param {number[]} pos
  */
