@@ -235,7 +235,7 @@ impl Host {
             .get(&format!("params.{name}"))
             .ok_or_else(|| Error::unknown("parameter", name, known))?
             .sort;
-        if !value.is_nil() && !(sort.admits(value) && Cell::new(value).is_ok()) {
+        if !(value.is_nil() || sort.admits(value) && Cell::new(value).is_ok()) {
             return Err(Error::refused(format!("`{name}` is {sort}, but this is {value:.60}")));
         }
         let event =

@@ -107,7 +107,7 @@ fn tick_host(host: &mut Host, tick: u64) -> Result<Duration> {
 #[derive(Clone)]
 enum Leaf {
     InGroup(u64),
-    AtLeaf(u64),
+    Wants(u64),
     Work(u64),
 }
 
@@ -115,7 +115,7 @@ enum Leaf {
 fn tree() -> Behavior<Leaf> {
     let guarded = |guard, then| Behavior::Sequence(vec![Behavior::Action(guard), then]).memory(false);
     let group = |group| {
-        let leaf = |leaf| guarded(Leaf::AtLeaf(leaf), Behavior::Action(Leaf::Work(group * LEAVES + leaf)));
+        let leaf = |leaf| guarded(Leaf::Wants(leaf), Behavior::Action(Leaf::Work(group * LEAVES + leaf)));
         guarded(Leaf::InGroup(group), Behavior::Select((0..LEAVES).map(leaf).collect()).memory(false))
     };
     Behavior::Select((0..GROUPS).map(group).collect()).memory(false)
@@ -132,7 +132,7 @@ fn tick_trees(trees: &mut [BT<Leaf, u64>], tick: u64) -> Result<Duration> {
                 bonsai_bt::RUNNING
             }
             Leaf::InGroup(own) if own == group => (Status::Success, args.dt),
-            Leaf::AtLeaf(own) if own == leaf => (Status::Success, args.dt),
+            Leaf::Wants(own) if own == leaf => (Status::Success, args.dt),
             _ => (Status::Failure, args.dt),
         });
     }

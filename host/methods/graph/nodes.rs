@@ -64,8 +64,7 @@ fn property(linker: &mut Linker<'_>, name: &str, param: &Node, slot: Option<&Slo
         return;
     };
     let (game, body) = (linker.scope.game, linker.scope.mind.text_at("observe.body"));
-    let declared: BTreeMap<_, _> =
-        game.properties(body).into_iter().map(|(name, it)| (name.as_str(), it.sort)).collect();
+    let declared: BTreeMap<_, _> = game.properties(body).map(|(name, it)| (name.as_str(), it.sort)).collect();
     match declared.get(property) {
         None => linker.report(at, unknown("property", property, declared.keys())),
         Some(&sort) if sort != slot.sort && sort != Sort::Value => {
