@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use hotwit::{Fields, Frame, Host, Inspection, Record, Reply, Snapshot, Stage};
+use hotwit::{Fields, Frame, Host, Inspection, Record, Reply, Snapshot, Squad, Stage};
 
 use super::random::*;
 use super::*;
@@ -35,6 +35,11 @@ static EDITED: LazyLock<Edition> = LazyLock::new(|| {
         graph.edit();
         graph
     }))
+});
+/// Agents that heed nothing but themselves, and so can doze for long.
+static LONERS: LazyLock<Edition> = LazyLock::new(|| {
+    let reach = Reach { reads_shared: false, locks_shared: false, throws_dice: true };
+    edition(seeds().map(|seed| Graph::new(seed, reach)).filter(Graph::is_blind))
 });
 
 /// How often each thing of interest has happened.
@@ -426,9 +431,9 @@ fn an_interrupted_sequence_starts_afresh_unless_it_resumes() {
                 continue;
             }
             // The trace does not say under which parent a node is entered.
+            let is_own = |child: &str| [0, TICKS].iter().all(|&at| life.ticks[at].graph.uses(child) <= 1);
             let step_of = |record: &Record| {
-                let is_own = [0, TICKS].iter().all(|&at| life.ticks[at].graph.uses(record.name()) <= 1);
-                node.children.iter().position(|child| is_own && child == record.name())
+                node.children.iter().position(|child| child == record.name() && is_own(child))
             };
             let mut next = 0;
             for run in runs {
@@ -449,8 +454,10 @@ fn an_interrupted_sequence_starts_afresh_unless_it_resumes() {
                         before.agents[life.agent as usize - 1].lists.get("notes").into_iter().flatten();
                     let is_kept = notes
                         .any(|note| note["key"].as_text() == Some("resume_count") && name_of(note) == name);
-                    let is_second_try =
-                        life.all_records().any(|(_, it)| it.t == run.entered.t && outcome(it) == "failure");
+                    let is_second_try = life.all_records().any(|(_, it)| {
+                        it.t == run.entered.t
+                            && (outcome(it) == "failure" || it.name() == "root" && it.event == "leave")
+                    });
                     next = if is_kept && !is_second_try { next } else { 0 };
                     assert!(first.is_none_or(|first| first >= next), "it repeats a step: {}", story());
                     tally.count("a sequence resumes", first.is_some() && next > 0);
@@ -458,7 +465,7 @@ fn an_interrupted_sequence_starts_afresh_unless_it_resumes() {
                     let head = life.node(&node.children[0]).unwrap();
                     let leaves_trace =
                         matches!(head.sort, "operate" | "wait" | "probe") && head.lock.is_none();
-                    if leaves_trace && run.tick.graph.uses(&node.children[0]) == 1 && !is_redirected {
+                    if leaves_trace && is_own(&node.children[0]) && !is_redirected {
                         assert!(first.is_none_or(|first| first == 0), "it skips a step: {}", story());
                         tally.count(
                             "a sequence starts afresh",
@@ -587,10 +594,9 @@ fn the_order_of_agents_changes_nothing() {
 
 #[test]
 fn agents_that_share_parameters_share_no_running_state() {
-    let reach = Reach { reads_shared: false, locks_shared: false, throws_dice: true };
-    let (graphs, project) = edition(seeds().step_by(3).map(|seed| Graph::new(seed, reach)));
-    let (mut host, mut tally) = (Host::new(&project, 0).unwrap(), Tally::default());
-    for graph in &graphs {
+    let (graphs, project) = &*LONERS;
+    let (mut host, mut tally) = (Host::new(project, 0).unwrap(), Tally::default());
+    for graph in graphs {
         let together = deeds(&mut host, graph.seed, &[(0, 1), (1, 2), (2, 3)]);
         tally.count("a parameter is shared", !host.inspect(2).unwrap().shared.is_empty());
         tally.count("agents go their own ways", together.get(&0) != together.get(&1));
@@ -631,24 +637,39 @@ fn requests(reply: &Reply) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 #[test]
-fn an_untraced_host_asks_for_the_same_though_its_agents_doze() {
-    let ([mut traced, mut untraced], mut tally) =
-        ([0; 2].map(|_| Host::new(&FIRST.1, 0).unwrap()), Tally::default());
-    for graph in FIRST.0.iter().filter(|graph| graph.is_blind()) {
-        let mut games = [(); 2].map(|()| Game::new(graph.seed));
-        games.iter_mut().for_each(|game| game.think_interval_s = [0.0, 0.0, 0.3][graph.seed as usize % 3]);
-        traced.reset(graph.seed);
-        untraced.reset(graph.seed);
-        traced.trace_all(true);
-        for _ in 0..TICKS {
-            let (_, expected) = step(&mut traced, &mut games[0]);
-            let (_, reply) = step(&mut untraced, &mut games[1]);
-            assert_eq!(requests(&reply), requests(&expected), "seed {}\n{}", graph.seed, graph.text());
-            tally.count("an Operate starts", !reply.start.is_empty());
-            tally.count("an agent dozes", AGENTS.iter().any(|&id| untraced.inspect(id).unwrap().dozed > 0));
+fn untraced_agents_that_doze_ask_for_the_same_as_traced_ones_that_do_not() {
+    let mut tally = Tally::default();
+    for (graphs, project) in [&*FIRST, &*LONERS] {
+        let mut host = Host::new(project, 0).unwrap();
+        for graph in graphs.iter().filter(|graph| graph.is_blind()) {
+            let mut play = |is_traced| {
+                let mut game = Game::new(graph.seed);
+                game.think_interval_s = [0.0, 0.0, 0.3][graph.seed as usize % 3];
+                host.reset(graph.seed);
+                host.trace_all(is_traced);
+                // Tracing does not keep an agent awake. Being in a squad does, and changes nothing else here.
+                let mut muster = Frame::new(DT);
+                muster.squads.extend(is_traced.then(|| Squad::new("red").members(AGENTS)));
+                host.tick(&muster).unwrap();
+                let mut dozing = Vec::new();
+                let play_tick = |_| {
+                    let (frame, reply) = step(&mut host, &mut game);
+                    let is_calm = frame.set.is_empty() && frame.events.is_empty() && frame.done.is_empty();
+                    let has_woken = reply.start.iter().any(|operate| dozing.contains(&operate.agent));
+                    tally.count("news wakes an agent to an Operate", has_woken && !is_calm);
+                    tally.count("time alone wakes an agent to an Operate", has_woken && is_calm);
+                    dozing = AGENTS.into_iter().filter(|&id| host.inspect(id).unwrap().dozed > 0).collect();
+                    assert!(!is_traced || dozing.is_empty());
+                    requests(&reply)
+                };
+                (0..TICKS).map(play_tick).collect::<Vec<_>>()
+            };
+            for (untraced, traced) in play(false).into_iter().zip(play(true)) {
+                assert_eq!(untraced, traced, "seed {}\n{}", graph.seed, graph.text());
+            }
         }
     }
-    tally.assert_each_at_least(200);
+    tally.assert_each_at_least(5);
 }
 
 // Cases that random graphs have turned up.
@@ -757,4 +778,17 @@ fn a_leaf_that_is_edited_away_as_its_operate_ends_has_succeeded() {
     scene.host.reload(&with("new")).unwrap();
     scene.finish(true);
     assert_eq!(scene.endings(Stage::Plan), ["old success"]);
+}
+
+#[test]
+fn an_agent_whose_act_comes_and_goes_within_each_think_does_not_doze() {
+    let plan = "nodes = {
+      root = { type = 'parallel', children = { 'toil', 'gate' } },
+      toil = { operate = 'bark' }, gate = { when = { on = { input = 'self.a', above = 0 } } },
+    }";
+    let blind = OBSERVE.replace("sight = { range_m = 20 }", "");
+    let project = try_project(plan, &[("methods/g/observe.lua", &blind)]).unwrap();
+    let mut scene = Scene::with(&project, [soldier(AGENT)]);
+    scene.wait(4);
+    assert_eq!(scene.endings(Stage::Act), ["do_bark interrupted"; 5]);
 }
