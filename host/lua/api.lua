@@ -4,7 +4,7 @@
 ---@type table<string, function>, table
 local native, bridge = ...
 
-local agent, cells, views = bridge.agent, bridge.cells, bridge.views
+local agent, cells, views, codes = bridge.agent, bridge.cells, bridge.views, bridge.codes
 local read_cell, admit, show_doing, percepts = bridge.read_cell, bridge.admit, bridge.show_doing, bridge.percepts
 
 local host, world = {}, {}
@@ -15,7 +15,8 @@ local hooks = {}
 ---@param name any
 ---@return integer
 local function code(name)
-  return type(name) == "string" and bridge.code_of(name) or error("expected a name, but got " .. type(name), 0)
+  return type(name) == "string" and (codes[name] or bridge.code_of(name))
+    or error("expected a name, but got " .. type(name), 0)
 end
 
 ---@param memory table|false|nil

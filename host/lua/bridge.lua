@@ -383,6 +383,6 @@ bridge.agent, bridge.views, bridge.admit, bridge.show_doing = agent, views, admi
 bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
 bridge.list_views, bridge.things, bridge.code_of, bridge.misfit = list_views, things, code_of, misfit
 bridge.load_list, bridge.keep_list, bridge.NONE = native.load_list, native.keep_list, NO_MESSAGES
-bridge.get_field, bridge.set_field = memory_fields.__index, memory_fields.__newindex
+bridge.get_field, bridge.set_field, bridge.codes = memory_fields.__index, memory_fields.__newindex, codes
 
 return bridge

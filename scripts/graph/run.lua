@@ -77,11 +77,19 @@ local function leave(think, place, outcome)
   elseif outcome ~= "interrupted" and frame.started_s < think.now_s then
     think.steady_until_s = 0
   end
+  if frame.count > 0 and frame.started_s == think.now_s and node and node.type.is_leaf then
+    -- Its Act has come and gone in this think, and would in the next. Hooks see that, so none may be skipped.
+    think.steady_until_s = 0
+  end
   if agent.lists.notes[1] then
     notes.prune(agent, frame.node)
   end
 
-  table.remove(think.frames, place)
+  if think.frames[place + 1] then
+    table.remove(think.frames, place)
+  else
+    think.frames[place] = nil
+  end
   if node and node.lock then
     locks.release(think, node)
   end
@@ -99,7 +107,7 @@ end
 ---@param frame Frame
 ---@param outcome string?
 local function close(think, frame, outcome)
-  local place = table.find(think.frames, frame)
+  local place = stack.place_of(think.frames, frame)
   if place then
     for below = stack.after(think.frames, place) - 1, place + 1, -1 do
       local child, above = think.frames[below], think.frames[below - 1]

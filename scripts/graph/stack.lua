@@ -1,6 +1,12 @@
 -- The running nodes are a list of frames, each followed by its descendants. Only a parallel node makes it branch.
 
+local host = require("host")
+
 local stack = {}
+
+--- The host copies the frames out at the end of a turn, so every think can use the same tables again.
+---@type Frame[]
+local spare = {}
 
 --- A frame's `node` is its name, its type and what it does, so a node that is edited into another is not taken for it.
 ---@param key string
@@ -8,6 +14,15 @@ local stack = {}
 function stack.name_of(key)
   return (key:match("^[^.]*"))
 end
+
+--- A frame is at its depth unless a parallel node has put others before it.
+---@param frames Frame[]
+---@param frame Frame
+---@return integer? place Nothing, if it has ended.
+local function place_of(frames, frame)
+  return frames[frame.depth] == frame and frame.depth or table.find(frames, frame)
+end
+stack.place_of = place_of
 
 --- The place after a frame and its descendants.
 ---@param frames Frame[]
@@ -25,10 +40,7 @@ end
 ---@param frame Frame
 ---@return Frame? first
 function stack.child(frames, frame)
-  if frames[#frames] == frame then
-    return nil
-  end
-  local following = frames[table.find(frames, frame) + 1]
+  local following = frames[place_of(frames, frame) + 1]
   return following and following.depth > frame.depth and following or nil
 end
 
@@ -61,9 +73,11 @@ end
 ---@return Frame
 function stack.push(think, node, parent, target)
   local frames, depth = think.frames, parent and parent.depth + 1 or 1
+  think.pushed = think.pushed + 1
+  local frame = spare[think.pushed] or host.new_row("stack")
+  spare[think.pushed], frame.node, frame.depth, frame.count, frame.target = frame, node.key, depth, 0, target
   -- A node with a lock has not started until it has that.
-  local frame =
-    { node = node.key, depth = depth, started_s = node.lock and -1 or think.now_s, count = 0, target = target }
+  frame.started_s = node.lock and -1 or think.now_s
   if frames[#frames] == parent then
     table.insert(frames, frame)
   else

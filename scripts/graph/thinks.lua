@@ -17,7 +17,7 @@ function thinks.begin(agent, retrieved, graph, methods)
   think.agent, think.retrieved, think.graph, think.methods = agent, retrieved, graph, methods
   think.method, think.frames, think.root = graph.method, agent.lists.stack, graph.root
   think.now_s, think.watched, think.has_stimuli, think.has_had_effect = agent.now_s, agent.watched, false, false
-  think.serial, think.steps, think.redirects, think.steady_until_s = think.serial + 1, 0, 0, math.huge
+  think.serial, think.steps, think.pushed, think.redirects, think.steady_until_s = think.serial + 1, 0, 0, 0, math.huge
   think.scope, think.displaced, think.unannounced, think.redirect, think.route = false, false, false, false, false
   agent.plan.is_thinking = true
   return think

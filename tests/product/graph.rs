@@ -1,5 +1,19 @@
 //! The graph planner. This file is the field that its tests share: a mind called `g`, and a game that it can act in.
 
+mod bonsai;
+mod classic;
+mod deciding;
+mod directing;
+mod errors;
+mod game;
+mod inserting;
+mod joint;
+mod properties;
+mod random;
+mod reuse;
+mod running;
+mod story;
+
 use hotwit::{Entity, Project};
 
 const GRAPH: &str = "methods/g/plan.lua";
@@ -30,8 +44,6 @@ fn try_project(plan: &str, files: &[(&str, &str)]) -> hotwit::Result<Project> {
     let own = [("games/g.lua", GAME), ("methods/g/observe.lua", OBSERVE), (GRAPH, &plan)];
     let rest = ["retrieve", "acts", "operates", "review", "evaluate"].map(|it| format!("methods/g/{it}.lua"));
     let rest = rest.iter().map(|file| (file.as_str(), "return {}"));
-    let disk = crate::overlay(); // OVERLAY
-    let rest = rest.chain(disk.iter().map(|(a, b)| (a.as_str(), b.as_str()))); // OVERLAY
     BARE.with_files(rest.chain(own).chain(files.iter().copied()))
 }
 

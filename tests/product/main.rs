@@ -8,6 +8,7 @@ mod editor;
 mod edits;
 mod fishing;
 mod fixture;
+mod graph;
 mod hooks;
 mod invariants;
 mod layers;

@@ -81,6 +81,11 @@ fn idle_fields(linker: &mut Linker<'_>, name: &str, node: &Node) {
             linker.report(field, format!("`{name}` has no use for `{key}` without `{needed}`"));
         }
     }
+    let act = node.text_at("act").and_then(|act| linker.scope.mind.at(&format!("acts.{act}")));
+    if let Some(act) = act.filter(|act| !act.is_true_at("interruptible")) {
+        let advice = "in a graph, the order of the nodes says what interrupts what";
+        linker.report(act, format!("the Act of the node `{name}` must be `interruptible`: {advice}"));
+    }
     let effect = node.text_at("impulse").filter(|_| node.text_at("mode") == Some("effect"));
     let has_children = |it: &&str| {
         linker.scope.mind.at(&format!("{NODES}.{it}")).and_then(|it| given(it, "children")).is_some()

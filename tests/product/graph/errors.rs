@@ -153,3 +153,30 @@ fn all_of_a_graphs_problems_come_together() {
     lines.sort();
     assert_eq!(lines, [2, 3, 4], "{problems:#?}");
 }
+
+#[test]
+fn a_field_that_would_do_nothing_is_refused() {
+    let when = "{ hurt = { input = 'self.hp', below = 1 } }";
+    refused(&format!("root = {{ wait_s = 1, suits = {when} }}"), 3, &["`suits` without `about`"]);
+    refused("root = { wait_s = 1, if_locked = 'wait' }", 3, &["`if_locked` without `lock`"]);
+    let effect = "root = { impulse = 'list', mode = 'effect' },\nlist = { children = 'leaf' }, leaf = {}";
+    refused(effect, 3, &["needs a leaf", "`list` has children"]);
+}
+
+#[test]
+fn an_act_that_may_not_be_interrupted_is_refused() {
+    let acts = [("methods/g/acts.lua", "return { swing = { lasts_s = 1, interruptible = false } }")];
+    let error = try_project("nodes = { root = { act = 'swing' } }", &acts).err().expect("it loaded");
+    assert!(
+        error.to_string().contains("acts.lua:1: the Act of the node `root` must be `interruptible`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_fault_in_an_inherited_file_names_the_mind_that_has_it() {
+    let plan = "nodes = { root = { children = 'rest' },\nrest = { wait_s = 1 } }";
+    let heir = [("methods/heir/plan.lua", "return { extends = 'g', nodes = { rest = false } }")];
+    let error = try_project(plan, &heir).err().expect("it loaded").to_string();
+    assert!(error.contains(GRAPH) && error.contains("(in the mind heir)"), "{error}");
+}
