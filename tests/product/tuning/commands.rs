@@ -122,11 +122,16 @@ fn wishes_ties_stretches_and_aims_reach_their_goals_from_the_command_line() {
 fn any_stored_run_can_be_scored() {
     let folder = fishing_with("plan.first_sets = 8; plan.first_probes = 2; plan.generations = 1");
     let at = folder.path();
-    done(at, "run fishing --seconds 30 --preset trophy_hunter --scene no_big_fish");
-    let answer = done(at, "rate last 5");
     let values = &done(at, "show fishing")["values"];
-    let changes = answer["changes"].as_array().unwrap();
-    assert!(!changes.is_empty());
+    // The search is seeded by the run's id, which any edit to the project changes, and one score need not move a weight.
+    let mut answers = (1..=8).map(|seed| {
+        done(
+            at,
+            &format!("run fishing --seconds 30 --preset trophy_hunter --scene no_big_fish --seed {seed}"),
+        );
+        done(at, "rate last 5")["changes"].as_array().unwrap().clone()
+    });
+    let changes = answers.find(|changes| !changes.is_empty()).expect("eight scores moved no weight");
     for change in changes {
         let setting = &values[change["path"].as_str().unwrap()];
         let number = |json: &Json| json.as_f64().unwrap();
