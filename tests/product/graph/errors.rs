@@ -12,7 +12,7 @@ fn refused(nodes: &str, line: u32, words: &[&str]) {
 
 #[track_caller]
 fn refused_plan(plan: &str, line: u32, words: &[&str]) {
-    let problems = try_project(plan, &[]).err().expect("it loaded").into_problems();
+    let problems = try_project(plan, &[]).expect_err("it loaded").into_problems();
     let [problem] = &problems[..] else { panic!("{problems:#?}") };
     assert_eq!((problem.file.as_deref(), problem.line), (Some(GRAPH), Some(line)), "{problem}");
     assert!(words.iter().all(|word| problem.message.contains(word)), "{problem}");
@@ -166,7 +166,7 @@ fn a_field_that_would_do_nothing_is_refused() {
 #[test]
 fn an_act_that_may_not_be_interrupted_is_refused() {
     let acts = [("methods/g/acts.lua", "return { swing = { lasts_s = 1, interruptible = false } }")];
-    let error = try_project("nodes = { root = { act = 'swing' } }", &acts).err().expect("it loaded");
+    let error = try_project("nodes = { root = { act = 'swing' } }", &acts).expect_err("it loaded");
     assert!(
         error.to_string().contains("acts.lua:1: the Act of the node `root` must be `interruptible`"),
         "{error}"
@@ -177,6 +177,6 @@ fn an_act_that_may_not_be_interrupted_is_refused() {
 fn a_fault_in_an_inherited_file_names_the_mind_that_has_it() {
     let plan = "nodes = { root = { children = 'rest' },\nrest = { wait_s = 1 } }";
     let heir = [("methods/heir/plan.lua", "return { extends = 'g', nodes = { rest = false } }")];
-    let error = try_project(plan, &heir).err().expect("it loaded").to_string();
+    let error = try_project(plan, &heir).expect_err("it loaded").to_string();
     assert!(error.contains(GRAPH) && error.contains("(in the mind heir)"), "{error}");
 }

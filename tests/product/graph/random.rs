@@ -353,7 +353,7 @@ impl Game {
         let mut random = self.random(FOE);
         let mut frame = Frame::new(if random.random_bool(0.1) { 0.25 } else { 0.125 });
         // Half of the time the world is calm, so that agents can doze.
-        let bustle = if self.tick / 15 % 2 == 0 { 1.0 } else { 0.15 };
+        let bustle = if (self.tick / 15).is_multiple_of(2) { 1.0 } else { 0.15 };
         if self.tick == 0 || random.random_bool(0.05 * bustle) {
             let x = if random.random_bool(0.7) { 5.0 } else { 60.0 };
             frame.set.push(Entity::new(FOE).kind("foe").pos([x, 0.0, 0.0]).prop("hp", 5));
