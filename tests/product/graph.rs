@@ -5,6 +5,7 @@ mod classic;
 mod deciding;
 mod directing;
 mod errors;
+mod found;
 mod game;
 mod inserting;
 mod joint;
