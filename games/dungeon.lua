@@ -48,4 +48,5 @@ return {
     damage_dealt = "The damage that enemies did.",
     enemies_killed = "How many enemies died.",
   },
+  mods = { minds = { dungeon = "aggro" } },
 }

@@ -65,4 +65,5 @@ return {
     { from = { 49, 21 }, to = { 50, 28 }, color = ROCK },
     { from = { 56, 15 }, to = { 59, 21 }, color = ROCK },
   },
+  mods = { minds = { firefight = "graph" } },
 }

@@ -100,4 +100,5 @@ return {
     lead_kg = "How far ahead of the best rival; negative when behind.",
     won = "1 for a win, and otherwise 0.",
   },
+  mods = { minds = { fishing = "utility" } },
 }

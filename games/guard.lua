@@ -93,4 +93,5 @@ return {
     { from = { 12, -22 }, to = { 38, -7 }, color = "#17241c", label = "woods" },
     { from = { 14, 8 }, to = { 32, 21 }, color = "#2a1d1d", label = "camp" },
   },
+  mods = { minds = { guard = "rules" } },
 }

@@ -1,25 +1,81 @@
 //! Reading and writing the files that users keep.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 
-use crate::{Error, Problem, Result};
+use crate::{Error, Problem, Result, limits};
+
+/// How the name of a file that is still being written starts. A kill may leave one behind, and nothing reads it.
+pub(crate) const DRAFT: &str = ".hotwit-draft-";
 
 /// Replaces a file in one step, so that a crash leaves the old contents or the new.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // Opened as an ordinary file, because a temporary one would be readable by its owner alone.
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
+        // A rename would go through whatever the file's own permissions say.
+        let held = path.metadata().ok();
+        if held.as_ref().is_some_and(|held| !held.is_file() || held.permissions().readonly()) {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "this is read-only, or is not a file",
+            ));
+        }
+        let draft = draft(path, bytes)?;
+        held.map_or(Ok(()), |held| draft.as_file().set_permissions(held.permissions()))?;
         draft.persist(path).map(drop).map_err(|error| error.error)
     };
     attempt().map_err(Error::file(path))
+}
+
+/// As [`write`], but never over another file.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || draft(path, bytes)?.persist_noclobber(path).map(drop).map_err(|error| error.error);
+    attempt().map_err(Error::file(path))
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // Opened as an ordinary file, because a temporary one would be readable by its owner alone.
+    let draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |draft| File::create_new(draft))?;
+    draft.as_file().write_all(bytes)?;
+    draft.as_file().sync_all().map(|()| draft)
+}
+
+/// Reads a file of a stored format. A device or a named pipe might never end, so it is refused.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let held = path.metadata().map_err(Error::file(path))?;
+    if !held.is_file() {
+        return Err(Error::refused(format!("{} is not a file", path.display())));
+    }
+    check_stored_size(&path.display().to_string(), held.len())?;
+    std::fs::read(path).map_err(Error::file(path))
+}
+
+pub(crate) fn check_stored_size(file: &str, bytes: u64) -> Result<(), Problem> {
+    if bytes <= limits::STORED_BYTES {
+        return Ok(());
+    }
+    Err(Problem::new(format!("{file} holds more than {} GB, which is the limit", limits::STORED_BYTES >> 30)))
+}
+
+pub(crate) fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut packer = flate2::bufread::GzEncoder::new(bytes, flate2::Compression::default());
+    packer.read_to_end(&mut packed).expect("a slice can always be read");
+    packed
+}
+
+pub(crate) fn gunzip(file: &str, packed: &[u8]) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    let unpacked =
+        flate2::bufread::GzDecoder::new(packed).take(limits::STORED_BYTES + 1).read_to_end(&mut bytes);
+    unpacked.map_err(|cause| Problem::new(format!("{file} is damaged: {cause}")))?;
+    check_stored_size(file, bytes.len() as u64).map(|()| bytes)
 }
 
 /// Bytes as text: UTF-8, unless a byte-order mark says otherwise.
@@ -75,7 +131,7 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        Self::from_json(&path.display().to_string(), &std::fs::read(path).map_err(Error::file(path))?)
+        Self::from_json(&path.display().to_string(), &read(path)?)
     }
 }
 

@@ -82,6 +82,14 @@ impl Hooks {
         self.installed.is_empty() && self.debugger.is_none() && self.rulings.is_empty()
     }
 
+    /// Forgets all that they have been asked since they had been asked this many times.
+    pub fn take_back(&mut self, asked: u32) {
+        self.asked = asked;
+        if !self.replaying {
+            self.rulings.retain(|(nth, _)| *nth <= asked);
+        }
+    }
+
     /// Passes a proposal through every hook. The error is the reason for a refusal.
     pub fn rule<T: Serialize + serde::de::DeserializeOwned>(
         &mut self,

@@ -1,7 +1,12 @@
-//! Every size limit. `docs/embedding.md` lists them for users.
+//! Every size limit. `docs/limits.md` lists them for users.
 
 /// Bytes in one script, Method or preset.
 pub const FILE_BYTES: u64 = 4 << 20;
+/// Files in a project or a mod, and the bytes in all of them.
+pub const FILES: usize = 20_000;
+pub const PROJECT_BYTES: u64 = 256 << 20;
+/// Bytes in a snapshot or a run, unpacked.
+pub const STORED_BYTES: u64 = 2 << 30;
 /// Bytes in one rule table, and in the parts of a workbook once they are unpacked.
 pub const TABLE_BYTES: u64 = 32 << 20;
 pub const UNPACKED_TABLE_BYTES: u64 = 256 << 20;
@@ -16,8 +21,27 @@ pub const NESTING: usize = 32;
 pub const VALUES_IN_TABLE: usize = 200_000;
 /// Bytes in a name or a text property.
 pub const NAME_BYTES: usize = 1024;
-/// Different names and text property values in one process.
+/// Bytes in any other text.
+pub const TEXT_BYTES: usize = 64 << 10;
+/// Bytes in an event's data, an Operate's arguments or its result.
+pub const MESSAGE_BYTES: usize = 256 << 10;
+/// Different names and text property values in one process, and the bytes in all of them.
 pub const SYMBOLS: usize = 4 << 20;
+pub const SYMBOL_BYTES: usize = 512 << 20;
+/// The part of those that one mind's scripts may add under one revision.
+pub const SYMBOL_BYTES_OF_MIND: usize = 16 << 20;
+/// Entities in one world, and the kinds of them.
+pub const ENTITIES: usize = 4_000_000;
+pub const KINDS: usize = 4096;
+/// Walls, squads or a game's orders in one world; events in one frame.
+pub const WALLS: usize = 1_000_000;
+pub const SQUADS: usize = 1_000_000;
+pub const ORDERS: usize = 65_536;
+pub const EVENTS: usize = 1_000_000;
+/// Presets of one agent.
+pub const PRESETS: usize = 64;
+/// Bytes in one agent's state, memories, lists and data.
+pub const AGENT_BYTES: usize = 1 << 20;
 /// Properties of one entity.
 pub const PROPERTIES: usize = 256;
 /// Globals in one world.
@@ -59,5 +83,5 @@ pub const SHARED_VALUES: usize = 100_000;
 pub const CLAIMS: usize = 64;
 /// Entities on one threat list.
 pub const THREATS: usize = 256;
-/// Bytes that the scripts may allocate.
+/// Bytes that the scripts may allocate, besides what their compiled minds take.
 pub const LUA_HEAP_BYTES: usize = 64 << 20;

@@ -101,6 +101,19 @@ impl Value {
         }
     }
 
+    /// About how much memory it takes. It must be [sound](Self::is_sound).
+    pub(crate) fn bytes(&self) -> usize {
+        let within = match self {
+            Self::Text(text) => text.len(),
+            Self::List(items) => items.iter().map(Self::bytes).sum(),
+            Self::Table(table) => {
+                table.iter().map(|(key, item)| size_of::<String>() + key.len() + item.bytes()).sum()
+            }
+            _ => 0,
+        };
+        size_of::<Self>() + within
+    }
+
     /// Reads this as any type that could be read from the same JSON.
     pub(crate) fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T, String> {
         let json = serde_json::to_value(self).map_err(|error| error.to_string())?;

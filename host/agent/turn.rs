@@ -1,6 +1,7 @@
 //! One agent's turn: it is copied into the exchange, the scripts run, and the copy is taken back.
 
 use rand_pcg::Pcg32;
+use rustc_hash::FxHashMap;
 
 use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
@@ -12,7 +13,7 @@ use crate::hooks::Hooks;
 use crate::methods::Resolved;
 use crate::methods::shape::Fact;
 use crate::world::{Body, Cell, Symbol, World};
-use crate::{Fields, Stage, Value};
+use crate::{Fields, Stage, Value, limits};
 
 /// What a turn has changed outside the exchange. One is reused for every turn.
 pub struct Draft {
@@ -44,6 +45,10 @@ pub struct Draft {
     pub may_doze: bool,
     pub percepts: Vec<Percept>,
     pub(super) sightings: Vec<Sighting>,
+    /// The bytes of new text that each mind's scripts have put in cells. Unlike the rest, it outlasts the turn.
+    pub coined: FxHashMap<Symbol, usize>,
+    /// The most cells that any list has taken in the exchange during this turn.
+    longest_list: usize,
 }
 
 impl Default for Draft {
@@ -69,6 +74,8 @@ impl Default for Draft {
             may_doze: true,
             percepts: Vec::new(),
             sightings: Vec::new(),
+            coined: FxHashMap::default(),
+            longest_list: 0,
         }
     }
 }
@@ -170,6 +177,55 @@ impl Turn<'_> {
         cells[at::MEMORY_COUNT] = Cell::number(count);
     }
 
+    /// Refuses a turn that would leave its agent too large.
+    pub fn check_size(&self, cells: &mut [Cell]) -> Result<(), String> {
+        let (agent, draft, layout) = (&*self.agent, &*self.draft, &self.resolved.shape.layout);
+        if draft.data.is_none() && draft.rows.is_empty() {
+            return Ok(());
+        }
+        let replaced: usize = draft.lists.iter().map(|&(list, _)| agent.lists.get(list).len()).sum();
+        let held = layout.state.len() + self.exchange(cells).count() * layout.columns.len();
+        let held = held + draft.rows.len() + agent.lists.cells().len() - replaced;
+        let bytes =
+            held * size_of::<Cell>() + draft.data.as_ref().or(agent.data.as_deref()).map_or(0, Value::bytes);
+        if bytes <= limits::AGENT_BYTES {
+            return Ok(());
+        }
+        let (kb, limit) = (bytes >> 10, limits::AGENT_BYTES >> 10);
+        Err(format!("the agent's state, lists and `agent.data` would take {kb} KB; the limit is {limit} KB"))
+    }
+
+    /// Leaves nothing of this agent in the exchange for the next one's scripts to find.
+    pub fn wipe(&mut self, cells: &mut [Cell]) {
+        let (shape, memories) = (&self.resolved.shape, self.exchange(cells).count());
+        let used = [
+            (at::STATE, shape.layout.state.len()),
+            (at::FACTS, shape.facts.len()),
+            (at::SEEN, memories),
+            (at::GONE, 2 * memories),
+            (at::ROWS, std::mem::take(&mut self.draft.longest_list)),
+            (at::MEMORIES, memories * shape.layout.columns.len()),
+        ];
+        used.into_iter().for_each(|(start, count)| cells[start..][..count].fill(Cell::number(0.0)));
+        cells[at::RESULT] = Cell::NIL;
+    }
+
+    /// The symbol for text that a script wants to keep. Symbols are never freed, so each mind has a share of them.
+    pub fn coin(&mut self, text: &str) -> Result<Symbol, String> {
+        const UPKEEP_BYTES: usize = 64;
+        if let Some(known) = Symbol::find(text) {
+            return Ok(known);
+        }
+        let coined = self.draft.coined.entry(self.resolved.shape.mind).or_default();
+        if *coined > limits::SYMBOL_BYTES_OF_MIND {
+            return Err(format!(
+                "this mind has made more than {} MB of different names; keep text that always changes in agent.data",
+                limits::SYMBOL_BYTES_OF_MIND >> 20
+            ));
+        }
+        Symbol::new(text).inspect(|_| *coined += text.len() + UPKEEP_BYTES)
+    }
+
     /// `thought` is whether the agent went through a think, and not only its messages.
     pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
         let layout = &self.resolved.shape.layout;
@@ -212,8 +268,9 @@ impl Turn<'_> {
     }
 
     /// Copies a list into the exchange, and gives how many rows it has.
-    pub fn load_list(&self, cells: &mut [Cell], list: usize) -> usize {
+    pub fn load_list(&mut self, cells: &mut [Cell], list: usize) -> usize {
         let (rows, layout) = (self.agent.lists.get(list), &self.resolved.shape.layout);
+        self.draft.longest_list = self.draft.longest_list.max(rows.len());
         let (copy, memories) = cells[at::ROWS..].split_at_mut(at::MEMORIES - at::ROWS);
         let is_forgotten = |index: usize| memories[index * layout.columns.len() + column::KIND] == Cell::NIL;
         for (copy, &cell) in copy.iter_mut().zip(rows) {
@@ -225,6 +282,7 @@ impl Turn<'_> {
     /// Takes a list from the exchange, for the commit.
     pub fn keep_list(&mut self, cells: &[Cell], list: usize, rows: usize) {
         let width = self.resolved.shape.layout.lists[list].1.len();
+        self.draft.longest_list = self.draft.longest_list.max(rows * width);
         self.draft.rows.extend_from_slice(&cells[at::ROWS..][..rows * width]);
         self.draft.lists.push((list, self.draft.rows.len()));
     }

@@ -13,6 +13,12 @@ pub fn check(console: &Console) -> Result<()> {
             if presets.is_empty() { "no presets".into() } else { format!("presets {}", presets.join(", ")) };
         console.say(format_args!("{mind}: good, with {presets}"))?;
     }
+    project
+        .mods()
+        .try_for_each(|name| console.say(format_args!("the mod {name} keeps to what the game allows")))?;
+    if project.is_a_mod() {
+        console.say("this mod keeps to what its manifest allows")?;
+    }
     if console.root().is_none() {
         console.note("there is no methods/ here, so this was the built-in project");
     }

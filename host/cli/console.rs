@@ -14,9 +14,12 @@ use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Console {
-    /// The project's folder [default: this one if it has methods/, or else the built-in project]
+    /// The project's folder [default: this one if it has methods/ or manifest/, or else the built-in project]
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
+    /// Lay a mod's folder over the project; may be repeated, and later ones win
+    #[arg(long = "mod", global = true, value_name = "DIR")]
+    mods: Vec<PathBuf>,
     /// Print one JSON value on standard output
     #[arg(long, global = true)]
     pub json: bool,
@@ -30,12 +33,14 @@ pub struct Told;
 impl Console {
     /// The project's own folder, unless the built-in project is in use.
     pub fn root(&self) -> Option<&Path> {
-        self.root.as_deref().or(Path::new("methods").is_dir().then_some(Path::new(".")))
+        let is_one = || Path::new("methods").is_dir() || Path::new("manifest").is_dir();
+        self.root.as_deref().or_else(|| is_one().then_some(Path::new(".")))
     }
 
     /// Opens the project, and passes its warnings on.
     pub fn project(&self) -> Result<Project> {
         let project = self.root().map_or_else(|| Project::stock_in("."), Project::open)?;
+        let project = self.mods.iter().try_fold(project, |project, folder| project.with_mod(folder))?;
         if self.root().is_none() {
             let here = std::env::current_dir()?;
             if let Some(outer) = here.ancestors().find(|folder| folder.join("methods").is_dir()) {

@@ -11,11 +11,14 @@ mod new;
 mod pipe;
 mod preset;
 mod rate;
+mod reasons;
 mod replay;
 mod run;
+mod runs;
 mod show;
 mod story;
 mod ticks;
+mod trace_file;
 mod tune;
 mod values;
 
@@ -43,6 +46,8 @@ enum Command {
     New(new::Args),
     /// Add the smallest working mind of a planner kind
     NewMind(new::MindArgs),
+    /// Start a mod from a game's manifest, without the game
+    NewMod(new::ModArgs),
     /// Rewrite the types that lua-language-server reads, after a game or a field has changed
     Types,
     /// Print the Method reference as Markdown
@@ -63,8 +68,12 @@ enum Command {
     /// Save, list, compare and bake presets
     #[command(subcommand)]
     Preset(preset::Command),
-    /// Go through a stored run again under the current files
+    /// Replay a stored run under the current files, and show the first decision that differs
     Replay(replay::Args),
+    /// List the stored runs
+    Runs,
+    /// Delete stored runs by count, age or size
+    Prune(runs::Prune),
     /// Let any program be the game: one line of JSON in, one out
     Pipe(pipe::Args),
     /// Time one workload
@@ -82,6 +91,7 @@ fn main() -> ExitCode {
         Command::Edit(args) => edit::edit(&console, &args),
         Command::New(args) => new::new(&console, &args),
         Command::NewMind(args) => new::new_mind(&console, &args),
+        Command::NewMod(args) => new::new_mod(&console, &args),
         Command::Types => manual::types(&console),
         Command::Reference => manual::reference(&console),
         Command::Check => check::check(&console),
@@ -92,6 +102,8 @@ fn main() -> ExitCode {
         Command::Tune(command) => tune::tune(&console, &command),
         Command::Preset(command) => preset::preset(&console, &command),
         Command::Replay(args) => replay::replay(&console, &args),
+        Command::Runs => runs::list(&console),
+        Command::Prune(args) => runs::prune(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
         Command::Bench(workload) => bench::bench(&console, &workload),
     };

@@ -1,4 +1,4 @@
-//! `hotwit new` and `hotwit new-mind`
+//! `hotwit new`, `hotwit new-mind` and `hotwit new-mod`
 
 use std::path::{Path, PathBuf};
 
@@ -24,6 +24,26 @@ pub struct MindArgs {
     /// The file in games/ that it plays [default: games/NAME.lua, which is written if there is none]
     #[arg(long)]
     game: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct ModArgs {
+    /// The folder to write it in. No file there is overwritten
+    dir: PathBuf,
+    /// The game's file, as in games/ of its project
+    #[arg(long, value_name = "FILE")]
+    manifest: PathBuf,
+}
+
+pub fn new_mod(console: &Console, args: &ModArgs) -> Result<()> {
+    let files = Project::create_mod(&args.dir, &args.manifest)?;
+    console.say(format_args!("wrote {} files in {}\n\nTry:", files.len(), args.dir.display()))?;
+    console.say(format_args!("  cd {}", for_shell(&args.dir)))?;
+    console.say(
+        "  hotwit new-mind NAME   # or write methods/MIND/plan.lua for a mind that the manifest opens",
+    )?;
+    console.say("  hotwit check")?;
+    console.answer(json!({ "root": args.dir.to_string_lossy(), "files": files }))
 }
 
 pub fn new(console: &Console, args: &Args) -> Result<()> {

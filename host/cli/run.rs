@@ -1,11 +1,9 @@
 //! `hotwit run`
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hotwit::games::{LEAD, Match, Setup};
 use hotwit::record::{Frames, Metrics, Run};
 use hotwit::{Host, Problem, Project};
@@ -15,6 +13,7 @@ use serde_json::json;
 use crate::console::{Console, Told, short};
 use crate::story::Story;
 use crate::ticks::TickMs;
+use crate::trace_file::TraceFile;
 use crate::tune;
 use crate::values::Layers;
 
@@ -34,7 +33,7 @@ pub struct Args {
     goal: Option<String>,
     /// Play this many seeds, from --seed up, and give the mean metrics; nothing is stored
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    #[arg(conflicts_with_all = ["trace", "realtime"])]
+    #[arg(conflicts_with_all = ["trace", "realtime", "self_check"])]
     runs: Option<u32>,
     /// How many threads to use; results do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -79,6 +78,10 @@ pub struct Viewing {
     /// Play at the speed of the clock, and reload files when they are saved
     #[arg(long)]
     realtime: bool,
+    /// After each tick, rewind this many, run them again and compare; it finds scripts that hide state
+    #[arg(long, value_name = "TICKS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    self_check: Option<u16>,
 }
 
 pub fn run(console: &Console, args: &Args) -> Result<()> {
@@ -133,7 +136,7 @@ fn play_many(console: &Console, project: &Project, setup: &Setup, runs: u32) -> 
 /// A match that has been played to its end.
 pub struct Watched {
     pub run: Run,
-    /// The failures of scripts that no later save mended.
+    /// The failures of scripts that no later save mended, and of writes.
     errors: Vec<Problem>,
     /// Only for a crowd. It differs from run to run, so it is no metric and is not stored.
     tick_ms: Option<TickMs>,
@@ -142,8 +145,8 @@ pub struct Watched {
 /// Plays a match and tells its story.
 pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &Viewing) -> Result<Watched> {
     let (mut game, mut host) = (Match::new(setup)?, Host::new(project, setup.seed)?);
-    let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
-    let mut trace = viewing.trace.as_ref().map(create).transpose()?.map(BufWriter::new);
+    let (mut trace, mut unwritten) = (viewing.trace.as_deref().map(TraceFile::create).transpose()?, None);
+    host.self_check(viewing.self_check.unwrap_or(0).into());
     host.trace_all(trace.is_some());
     host.trace_agent(LEAD, !console.json);
     host.record(Frames::Remade);
@@ -175,15 +178,18 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
         }
         errors.extend_from_slice(&reply.errors);
         story.tell(reply, &game)?;
-        if let Some(trace) = &mut trace {
-            reply.trace.iter().try_for_each(|record| writeln!(trace, "{}", json!(record)))?;
+        if let Some(Err(problem)) = trace.as_mut().map(|trace| trace.add(&reply.trace)) {
+            console.note(&problem);
+            (trace, unwritten) = (None, Some(problem));
         }
         if viewing.realtime {
-            trace.iter_mut().try_for_each(Write::flush)?;
             std::thread::sleep(Duration::from_secs_f64(reply.time).saturating_sub(started.elapsed()));
         }
     }
-    trace.iter_mut().try_for_each(Write::flush)?;
+    if viewing.self_check.is_some() && errors.is_empty() {
+        console.note(format_args!("self-check: all {} ticks came out the same again", host.reply().tick));
+    }
+    errors.extend(unwritten);
     let tick_ms = crowd.map(|_| TickMs::of(&mut ticks, sample.dt_s));
     Ok(Watched { run: game.to_run(&host)?, errors, tick_ms })
 }
@@ -197,17 +203,21 @@ impl From<Run> for Watched {
 impl Watched {
     /// Stores the run, and ends the story with its metrics and its id.
     pub fn store(self, console: &Console, project: &Project) -> Result<()> {
-        let Self { run, errors, tick_ms } = self;
-        let id = run.save(project)?;
+        let Self { run, mut errors, tick_ms } = self;
+        let unstored = |error| Problem::new(format!("the run was not stored: {error}"));
+        let id = run.save(project).map_err(unstored).inspect_err(|problem| errors.push(problem.clone()));
         console.say("")?;
         list_metrics(console, &run.metrics)?;
-        let mut answer =
-            json!({ "run": id, "metrics": run.metrics, "weights": run.weights, "errors": errors });
+        let mut answer = json!({ "run": id.as_ref().ok(), "metrics": run.metrics, "weights": run.weights, "errors": errors });
         if let Some(tick_ms) = tick_ms {
             console.say(format_args!("\nThe host's tick took {tick_ms}."))?;
             answer["tick_ms"] = json!(tick_ms);
         }
-        console.say(format_args!("\nStored as {id}. To score it from 1 to 5: hotwit rate {id} SCORE"))?;
+        match id {
+            Ok(id) => console
+                .say(format_args!("\nStored as {id}. To score it from 1 to 5: hotwit rate {id} SCORE"))?,
+            Err(problem) => console.note(problem),
+        }
         console.answer(answer)?;
         if errors.is_empty() { Ok(()) } else { Err(Told.into()) }
     }

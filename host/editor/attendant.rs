@@ -9,7 +9,7 @@ use super::breakpoints::Debugger;
 use super::desk::{Desk, Job, lock};
 use super::history::{Entry, Moment, Status};
 use super::server::Server;
-use super::session::Playing;
+use super::session::{Jump, Playing};
 use crate::{Host, Problem, Result};
 
 /// More problems than a page could show.
@@ -61,10 +61,12 @@ impl Attendant {
             job(host, playing.as_deref_mut());
             changed = true;
         }
-        if playing.as_deref_mut().is_some_and(Playing::take_is_new) {
-            lock(&self.desk.history).start_again();
-            self.time = 0.0;
+        match playing.as_deref_mut().and_then(Playing::take_jump) {
+            Some(Jump::Restarted) => lock(&self.desk.history).start_again(),
+            Some(Jump::WentBack) => lock(&self.desk.history).go_back(host.time()),
+            None => self.follow_time(host),
         }
+        self.time = host.time();
 
         let watched = *lock(&self.desk.watched);
         host.pick(watched);
@@ -135,8 +137,7 @@ impl Attendant {
         }
         desk.wants_moment.store(false, Relaxed);
         self.is_stale = false;
-        let previous = lock(&desk.history).latest.clone();
-        let moment = Moment::take(host, watched, &previous, playing.map(|playing| playing.game.metrics()));
+        let moment = Moment::take(host, watched, playing.map(|playing| playing.game.metrics()));
         lock(&desk.history)
             .keep(moment, playing.map_or_else(Status::default, |playing| playing.status(host)));
     }

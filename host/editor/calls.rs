@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::breakpoints::Breakpoint;
 use super::desk::{Desk, lock, not_a_sample};
 use super::history::Entry;
-use super::view;
+use super::{past, view};
 use crate::games::{LEAD, Setup};
 use crate::{Edit, Error, Result, Value, Verdict};
 
@@ -32,6 +32,7 @@ enum Order {
     Watch { agent: Option<u64> },
     Control { paused: Option<bool>, speed: Option<f64>, step: Option<bool> },
     Restart(serde_json::Map<String, Json>),
+    PlayFrom { at_s: f64 },
     Edit { edit: Edit },
     Breakpoints { list: Vec<Breakpoint> },
     Rule { number: u64, verdict: Verdict<Json> },
@@ -58,6 +59,7 @@ fn carry_out(desk: &Desk, order: Order) -> Result<()> {
             desk.restart(setup)?;
             *lock(&desk.watched) = watched.filter(|_| is_same_game).or(Some(LEAD));
         }
+        Order::PlayFrom { at_s } => past::play_from(desk, at_s)?,
         Order::Edit { edit } => {
             let described = Value::from(serde_json::json!(edit));
             let time = desk.with_host(move |host| host.edit(&edit).map(|()| host.time()))??;

@@ -91,7 +91,7 @@ impl Desk {
         self.between_ticks(|host, _| work(host))
     }
 
-    fn with_match<R: Send + 'static>(
+    pub fn with_match<R: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Host, &mut Playing) -> Result<R> + Send + 'static,
     ) -> Result<R> {

@@ -9,7 +9,7 @@ use crate::games::Setup;
 use crate::host::attach::Figure;
 use crate::methods::Resolved;
 use crate::record::Metrics;
-use crate::spatial::Wall;
+use crate::spatial::Walls;
 use crate::{Fields, Host, Inspection, Record, Value, Zone};
 
 /// Game time between two moments. A crowd's are farther apart, so that copying it costs the game the same.
@@ -27,7 +27,7 @@ const ENTRIES: usize = 50_000;
 pub struct Moment {
     pub time: f64,
     pub figures: Vec<Figure>,
-    pub walls: Arc<Vec<Wall>>,
+    pub walls: Arc<Walls>,
     pub zones: Arc<Vec<(Zone, u64)>>,
     /// Each squad by name.
     pub teams: serde_json::Value,
@@ -37,13 +37,12 @@ pub struct Moment {
 }
 
 impl Moment {
-    pub fn take(host: &Host, watched_id: Option<u64>, previous: &Self, metrics: Option<Metrics>) -> Self {
-        let (world, walls) = (host.world(), host.world().walls.as_slice());
-        let entities: usize = world.herds().iter().map(|herd| herd.bodies.len()).sum();
+    pub fn take(host: &Host, watched_id: Option<u64>, metrics: Option<Metrics>) -> Self {
+        let world = host.world();
         Self {
             time: host.time(),
-            figures: host.figures(entities <= CROWD),
-            walls: if **previous.walls == *walls { previous.walls.clone() } else { Arc::new(walls.to_vec()) },
+            figures: host.figures(world.count() <= CROWD),
+            walls: world.walls.clone(),
             zones: world.board.zones.clone(),
             teams: serde_json::json!(world.board.squads.iter().take(MOST_SQUADS).collect::<BTreeMap<_, _>>()),
             watched_id,
@@ -68,6 +67,13 @@ impl Entry {
     /// Something that happened to no agent.
     pub fn host(t: f64, event: &str, key: &'static str, value: impl Into<Value>) -> Self {
         Self::Host(Fields::default().with("t", t).with("stage", "host").with("event", event).with(key, value))
+    }
+
+    fn time(&self) -> f64 {
+        match self {
+            Self::Record(record) => record.t,
+            Self::Host(fields) => fields["t"].as_number().unwrap_or(0.0),
+        }
     }
 }
 
@@ -95,6 +101,14 @@ pub struct History {
 impl History {
     pub fn start_again(&mut self) {
         *self = Self { epoch: self.epoch + 1, status: self.status.clone(), ..Self::default() };
+    }
+
+    /// Drops what came after this time.
+    pub fn go_back(&mut self, time: f64) {
+        self.epoch += 1;
+        self.moments.retain(|moment| moment.time < time - 1e-9);
+        self.weight = self.moments.iter().map(|moment| moment.weight()).sum();
+        self.entries.retain(|entry| entry.time() <= time + 1e-9);
     }
 
     pub fn is_due(&self, time: f64) -> bool {

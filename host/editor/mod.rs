@@ -12,6 +12,7 @@ mod desk;
 mod evaluate;
 mod history;
 mod methods;
+mod past;
 mod server;
 mod session;
 mod view;

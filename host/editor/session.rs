@@ -19,12 +19,18 @@ const SLACK: Duration = Duration::from_millis(100);
 pub struct Playing {
     pub game: Match,
     setup: Setup,
-    is_new: bool,
+    /// What has become of it since the attendant last looked.
+    jump: Option<Jump>,
+}
+
+pub enum Jump {
+    Restarted,
+    WentBack,
 }
 
 impl Playing {
     pub fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { game: Match::new(setup)?, setup: setup.clone(), is_new: true })
+        Ok(Self { game: Match::new(setup)?, setup: setup.clone(), jump: Some(Jump::Restarted) })
     }
 
     /// Readies the host for its first frame.
@@ -44,8 +50,13 @@ impl Playing {
         let _ = self.game.begin_run(host);
     }
 
-    pub fn take_is_new(&mut self) -> bool {
-        std::mem::take(&mut self.is_new)
+    /// Puts this match, as it once stood, in place of itself.
+    pub fn go_back(&mut self, game: Match) {
+        (self.game, self.jump) = (game, Some(Jump::WentBack));
+    }
+
+    pub fn take_jump(&mut self) -> Option<Jump> {
+        self.jump.take()
     }
 
     fn is_over(&self) -> bool {

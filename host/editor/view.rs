@@ -67,7 +67,8 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
 
     let (pace, (breakpoints, held)) = (*lock(&desk.pace), desk.breakpoints.shown());
     let (watched, resolved) = moment.watched.as_ref().map(|(watched, resolved)| (watched, resolved)).unzip();
-    let walls = moment.walls.iter().map(|wall| [wall.from[0], wall.from[2], wall.to[0], wall.to[2]]);
+    let walls =
+        moment.walls.as_slice().iter().map(|wall| [wall.from[0], wall.from[2], wall.to[0], wall.to[2]]);
     let ends = walls.clone().flat_map(|[x0, z0, x1, z1]| [[x0, z0], [x1, z1]]);
     let places = moment.figures.iter().map(|figure| figure.at).chain(ends).map(|[x, z]| [x, z, x, z]);
     let bounds = places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Host;
 use super::roster::{Seat, phase};
 use super::validate::Casting;
-use crate::agent::{Agent, Message, Nanos};
+use crate::agent::{Agent, Message, Nanos, nanos};
 use crate::frame::Rare;
 use crate::methods::{Recipe, Resolved};
 use crate::spatial::{Shape, Walls};
@@ -15,8 +15,10 @@ use crate::world::{Death, Place, Symbol};
 use crate::{Done, Event, Frame};
 
 impl Host {
-    /// `before` is the time of the last frame, when this one's changes are taken to have been made.
-    pub(super) fn admit(&mut self, frame: &Frame, before: Nanos) {
+    /// Advances the clock too. The frame's changes are taken to have been made at the time of the one before.
+    pub(super) fn admit(&mut self, frame: &Frame) {
+        let before = self.clock.now;
+        (self.clock.tick, self.clock.now) = (self.clock.tick + 1, before + nanos(frame.dt));
         let _span = tracing::debug_span!("admit", entities = frame.set.len()).entered();
         let checked = std::mem::take(&mut self.checked);
         let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
@@ -58,7 +60,7 @@ impl Host {
             self.world.globals_version = self.world.globals_version.wrapping_add(1);
         }
         if let Some(walls) = &frame.walls {
-            self.world.walls = Walls::new(walls.clone());
+            self.world.walls = Walls::new(walls.clone()).into();
         }
         self.direct(frame);
         frame

@@ -1,11 +1,12 @@
 //! What a tool needs in order to look into a running host. The host knows nothing else of it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Host;
 use crate::methods::Resolved;
 use crate::world::{Props, Symbol, World};
-use crate::{Hook, Problem};
+use crate::{Edit, Hook, Problem, Result, Value, Values, Whom};
 
 /// Called between ticks, and told whether one has just ended.
 pub type Attendant = Box<dyn FnMut(&mut Host, bool) + Send>;
@@ -62,6 +63,39 @@ impl Host {
             (self.outbox.errors[errors..].to_vec(), self.outbox.warnings[warnings..].to_vec());
         let news = SaveNews { files: self.outbox.reloaded.clone(), errors, warnings };
         self.attached.saves.iter_mut().zip([news]).for_each(|(saves, news)| saves.push(news));
+    }
+
+    /// Takes up another host's game, with today's files and with what has been laid over each mind by now.
+    pub(crate) fn take_over(&mut self, mut past: Host) -> Result<()> {
+        if past.project.library.sources != self.project.library.sources {
+            past.reload(&self.project)?;
+        }
+        let minds: BTreeSet<_> =
+            past.profiles.minds.keys().chain(self.profiles.minds.keys()).cloned().collect();
+        for mind in minds {
+            let [then, now] =
+                [&past, &*self].map(|it| it.profiles.minds.get(&mind).cloned().unwrap_or_default());
+            let changed = |then: Values, now: &Values| -> Values {
+                let gone = then.keys().map(|key| (key.clone(), Value::Nil));
+                let mut changed: Values = gone.chain(now.clone()).collect();
+                changed.retain(|key, value| then.get(key) != Some(value));
+                changed
+            };
+            let of = Whom::Mind(mind.clone());
+            for (method, with) in changed(then.methods, &now.methods) {
+                past.edit(&Edit::SwapMethod { of: of.clone(), method, with })?;
+            }
+            if then.tuning != now.tuning {
+                past.edit(&Edit::Tune { mind, values: now.tuning })?;
+            }
+            if then.overrides != now.overrides {
+                past.edit(&Edit::Set { of, values: changed(then.overrides, &now.overrides) })?;
+            }
+        }
+        self.stop_recording();
+        self.restore(&past.snapshot())?;
+        (self.reply, self.recorder, self.underway) = (past.reply, past.recorder, past.underway);
+        Ok(())
     }
 
     pub(crate) fn is_watching_files(&self) -> bool {

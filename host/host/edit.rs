@@ -11,6 +11,7 @@ use super::validate::check_value;
 use crate::agent::exchange::{entity_of, write_pos};
 use crate::agent::{Message, blank_memory, column, seconds, sight};
 use crate::error::unknown;
+use crate::lua::with_room;
 use crate::methods::{METHODS, Recipe, Strictness};
 use crate::record::Input;
 use crate::world::{Cell, Symbol, is_on_the_map};
@@ -87,6 +88,10 @@ impl Host {
     /// Makes a change now, between two ticks.
     pub fn edit(&mut self, edit: &Edit) -> Result<()> {
         let _span = tracing::debug_span!("edit").entered();
+        with_room(|| self.apply(edit).map(|()| self.note_input(|| Input::Edit(edit.clone()))))
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<()> {
         match edit {
             Edit::Set { of, values } => {
                 values.iter().try_for_each(|(path, value)| check_value(path, value))?;
@@ -108,6 +113,12 @@ impl Host {
             Edit::State { agent, fields } => self.change(*agent, |seat| set_state(seat, fields)),
             Edit::Data { agent, data } => {
                 check_value("data", data)?;
+                if data.bytes() > limits::AGENT_BYTES {
+                    return Err(Error::refused(format!(
+                        "an agent may hold {} KB",
+                        limits::AGENT_BYTES >> 10
+                    )));
+                }
                 let is_table = matches!(data, Value::Table(_) | Value::List(_));
                 let data = is_table
                     .then(|| Box::new(data.clone()))
@@ -157,9 +168,7 @@ impl Host {
                     .ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
                 self.roster.find(*owner).map(|index| self.cancel(index, *op, Symbol::CANCELLED))
             }
-        }?;
-        self.note_input(|| Input::Edit(edit.clone()));
-        Ok(())
+        }
     }
 
     fn relayer(&mut self, whom: &Whom, change: impl FnOnce(&mut MindLayers)) -> Result<()> {

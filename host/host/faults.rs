@@ -1,10 +1,12 @@
 //! What becomes of a script that fails: it is reported once, and cannot cost the game time again and again.
 
+use std::time::{Duration, Instant};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Host;
 use crate::Problem;
-use crate::lua::{Cause, Fault};
+use crate::lua::{Cause, Fault, thread_time};
 use crate::record::Input;
 use crate::world::Symbol;
 
@@ -13,10 +15,52 @@ const STRIKES: u32 = 3;
 /// The different warnings that scripts may give under one revision.
 const WARNINGS: usize = 1000;
 
+/// Once a tick has lasted this long, each mind may have this much more of it in turns that are slow on the whole.
+const LONG_TICK: Duration = Duration::from_secs(1);
+const SLOW_TURN: Duration = Duration::from_millis(1);
+
+/// Finds a mind whose turns each end in time, but that would hold the game up for minutes with a crowd of them.
+pub struct Pace {
+    started: Instant,
+    is_long: bool,
+    /// Each mind's processor time and turns, since the tick became long.
+    spent: FxHashMap<Symbol, (Duration, u32)>,
+}
+
+impl Pace {
+    pub fn new() -> Self {
+        Self { started: Instant::now(), is_long: false, spent: FxHashMap::default() }
+    }
+
+    /// Takes the nth turn of the tick, unless its mind has been found too slow.
+    pub fn time(
+        &mut self,
+        nth: usize,
+        mind: Symbol,
+        turn: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.is_long |= nth % 16 == 15 && self.started.elapsed() > LONG_TICK;
+        if !self.is_long {
+            return turn();
+        }
+        let (spent, turns) = self.spent.entry(mind).or_default();
+        if *spent > LONG_TICK.max(SLOW_TURN * *turns) {
+            let each_ms = (*spent / *turns).as_millis();
+            let message =
+                format!("its agents take {each_ms} ms for each think, and were holding the game up");
+            let problem = Problem::at(&format!("methods/{}/plan.lua", mind.as_str()), 1, message);
+            return Err(Fault { problem, cause: Cause::TookTooLong });
+        }
+        let (started, outcome) = (thread_time(), turn());
+        (*spent, *turns) = (*spent + (thread_time() - started), *turns + 1);
+        outcome
+    }
+}
+
 /// All of it is forgotten on a reload.
 #[derive(Default)]
 pub struct Faults {
-    reported: FxHashSet<(Option<String>, Option<u32>)>,
+    reported: FxHashSet<(Symbol, Option<String>, Option<u32>)>,
     warned: FxHashSet<(Symbol, String)>,
     benched: FxHashSet<u64>,
     strikes: FxHashMap<Symbol, u32>,
@@ -70,20 +114,14 @@ impl Host {
             self.faults.benched.insert(id);
             *self.faults.strikes.entry(mind).or_default() += 1;
             // A replay skips this turn, so it must not count what the turn asked.
-            self.hooks.asked = asked;
-            if !self.hooks.replaying {
-                self.hooks.rulings.retain(|(nth, _)| *nth <= asked);
-            }
+            self.hooks.take_back(asked);
             self.note_input(|| Input::Stop { agent: id, problem: problem.clone() });
         }
         if cause == Cause::AteMemory {
             // What it ate may be held by a script's own locals, where no collection would reach it.
-            match self.project.vm() {
-                Ok(vm) => self.vm = vm,
-                Err(error) => self.outbox.errors.extend(error.into_problems()),
-            }
+            self.renew_vm();
         }
-        if self.faults.reported.insert((problem.file.clone(), problem.line)) {
+        if self.faults.reported.insert((mind, problem.file.clone(), problem.line)) {
             let fate = if cause == Cause::Threw {
                 "skips its turns while this fails"
             } else {
@@ -92,6 +130,14 @@ impl Host {
             problem.message = format!("{} (agent {id}, of mind {}, {fate})", problem.message, mind.as_str());
             tracing::warn!("{problem}");
             self.outbox.errors.push(problem);
+        }
+    }
+
+    /// Nothing of any agent is in a VM, so a new one changes nothing but the memory in use.
+    pub(super) fn renew_vm(&mut self) {
+        match self.project.vm() {
+            Ok(vm) => self.vm = vm,
+            Err(error) => self.outbox.errors.extend(error.into_problems()),
         }
     }
 
@@ -107,6 +153,7 @@ impl Host {
     }
 
     pub(super) fn note_input(&mut self, input: impl FnOnce() -> Input) {
+        self.self_check.iter_mut().for_each(|check| check.interrupt());
         if let Some(recorder) = &mut self.recorder {
             recorder.note(input());
         }

@@ -12,6 +12,7 @@ mod reload;
 mod requests;
 mod roster;
 mod runs;
+mod self_check;
 mod snapshot;
 mod turns;
 mod validate;
@@ -22,9 +23,9 @@ pub use edit::{Edit, Whom};
 pub use inspect::{Activity, Inspection};
 pub use snapshot::Snapshot;
 
-use crate::agent::{Draft, Nanos, Request, nanos, seconds};
+use crate::agent::{Draft, Nanos, Request, seconds};
 use crate::hooks::Hooks;
-use crate::lua::Vm;
+use crate::lua::{Vm, with_room};
 use crate::record::{Frames, Recorder, Recording};
 use crate::world::World;
 use crate::{Frame, Hook, Project, Reply, Result};
@@ -63,6 +64,7 @@ pub struct Host {
     pub(crate) faults: Faults,
     pub(crate) recorder: Option<Recorder>,
     underway: Option<runs::Underway>,
+    self_check: Option<Box<self_check::SelfCheck>>,
     traced: Traced,
     checked: validate::Checked,
     draft: Draft,
@@ -91,7 +93,7 @@ impl Clock {
 }
 
 /// The agents whose reasons are spelled out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Traced {
     all: bool,
     agents: FxHashSet<u64>,
@@ -125,6 +127,7 @@ impl Host {
             faults: Faults::default(),
             recorder: None,
             underway: None,
+            self_check: None,
             traced: Traced::default(),
             checked: validate::Checked::default(),
             draft: Draft::default(),
@@ -137,21 +140,24 @@ impl Host {
     /// Advances the agents by one frame. A frame with anything wrong in it is refused whole, and changes nothing.
     pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
         let _span = tracing::debug_span!("tick", tick = self.clock.tick + 1).entered();
+        with_room(|| self.step(frame)).map(|()| &self.reply)
+    }
+
+    fn step(&mut self, frame: &Frame) -> Result<()> {
         #[cfg(feature = "watch")]
         self.adopt_saves();
         self.validate(frame)?;
         self.rotate_recording();
+        self.open_self_check();
 
-        let before = self.clock.now;
-        self.clock.tick += 1;
-        self.clock.now += nanos(frame.dt);
-        self.admit(frame, before);
+        self.admit(frame);
         self.take_turns();
         self.settle_requests();
 
         if let Some(recorder) = &mut self.recorder {
             recorder.close_tick(frame, &self.hooks.rulings);
         }
+        self.close_self_check(frame);
         self.hooks.rulings.clear();
         self.hooks.asked = 0;
         (self.outbox.tick, self.outbox.time) = (self.clock.tick, self.time());
@@ -159,7 +165,7 @@ impl Host {
         self.outbox.clear();
         #[cfg(feature = "editor")]
         self.attend(true);
-        Ok(&self.reply)
+        Ok(())
     }
 
     /// The answer to the last frame that was accepted.
@@ -212,6 +218,7 @@ impl Host {
         self.faults = Faults::default();
         self.recorder = None;
         self.underway = None;
+        self.self_check.iter_mut().for_each(|check| check.interrupt());
         self.outbox = Reply::default();
         self.reply = Reply::default();
     }

@@ -76,6 +76,11 @@ impl Profiles {
         (0..).map(ProfileId).zip(&self.slots).filter(|(_, profile)| profile.users > 0)
     }
 
+    /// How many are in use.
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
     /// Checks a recipe that has just been written. `old` is the one that it replaces, whose values have passed
     /// once and are forgiven if the Methods have since lost their fields.
     pub fn check(

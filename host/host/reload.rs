@@ -4,7 +4,7 @@ use super::Host;
 use super::faults::Faults;
 use super::hidden::hidden_edits;
 use super::profiles::Renewal;
-use crate::lua::Vm;
+use crate::lua::{Vm, with_room};
 use crate::record::Input;
 use crate::{Problem, Project, Result};
 
@@ -13,7 +13,7 @@ impl Host {
     ///
     /// It is refused if a living agent's mind or preset is not in it.
     pub fn reload(&mut self, project: &Project) -> Result<()> {
-        self.adopt(project.clone(), project.vm()?, Vec::new())
+        with_room(|| self.adopt(project.clone(), project.vm()?, Vec::new()))
     }
 
     /// Reloads the project whenever its files are saved. Reading and compiling happen on another thread, and
@@ -71,6 +71,7 @@ impl Host {
         let retired = (std::mem::replace(&mut self.vm, vm), std::mem::replace(&mut self.project, project));
         self.revision += 1;
         self.faults = Faults::default();
+        self.draft.coined.clear();
         self.renew(renewal);
         // Freeing a VM takes a millisecond. If no thread can be had, it is freed here.
         let _ = std::thread::Builder::new().name("hotwit sweeper".into()).spawn(move || drop(retired));
@@ -80,6 +81,11 @@ impl Host {
     /// Puts newly resolved profiles into effect.
     pub(super) fn renew(&mut self, renewal: Renewal) {
         self.profiles.renew(renewal);
+        self.rouse_all();
+    }
+
+    /// Has every agent look at its Methods again.
+    pub(super) fn rouse_all(&mut self) {
         for index in 0..self.roster.seats.len() {
             let seat = &mut self.roster.seats[index];
             seat.hasten(&self.profiles[seat.profile].resolved, self.clock.now, index as u64);

@@ -1,10 +1,14 @@
 //! Gives a turn to each agent that is due, and merges what it asked for into the reply.
 
 use super::Host;
-use crate::Value;
+use super::faults::Pace;
 use crate::agent::{Ledger, Turn, Viewer};
-use crate::lua::prefetch;
+use crate::lua::{Cause, Fault, Vm, prefetch};
 use crate::world::Symbol;
+use crate::{Project, Value};
+
+/// A VM that has compiled this many more shapes than are in use is replaced.
+const SPARE_SHAPES: usize = 256;
 
 impl Host {
     pub(super) fn take_turns(&mut self) {
@@ -18,10 +22,14 @@ impl Host {
             self.profiles.noticed.iter().for_each(|&kind| self.world.index(kind));
         }
         due.retain(|&index| !self.dozes_on(index));
+        if self.vm.shapes() > SPARE_SHAPES + self.profiles.count() {
+            self.renew_vm();
+        }
+        let mut pace = Pace::new();
         for (nth, &index) in due.iter().enumerate() {
             self.fetch_ahead(&due[nth + 1..]);
             self.time_out(index);
-            self.take_turn(index);
+            self.take_turn(index, nth, &mut pace);
         }
         self.roster.due = due;
     }
@@ -76,7 +84,7 @@ impl Host {
         self.roster.rouse(index);
     }
 
-    fn take_turn(&mut self, index: usize) {
+    fn take_turn(&mut self, index: usize, nth: usize, pace: &mut Pace) {
         let Some((&id, seat)) = self.roster.seats.get_index_mut(index) else { return };
         let Some(body) = self.world.body_near(id, &mut seat.place) else { return };
         let (resolved, now) = (&*self.profiles[seat.profile].resolved, self.clock.now);
@@ -92,7 +100,7 @@ impl Host {
                 (&self.world, &mut seat.agent, &mut self.hooks, &mut self.draft);
             let mut turn =
                 Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
-            self.vm.run(&self.project.library, &mut turn).map_err(Some)
+            pace.time(nth, resolved.shape.mind, || run(&mut self.vm, &self.project, &mut turn)).map_err(Some)
         });
         seat.schedule(resolved, now);
 
@@ -163,4 +171,21 @@ impl Host {
             }
         }
     }
+}
+
+/// A heap that runs out may have been filled by another mind, so the turn is tried again in an empty one.
+fn run(vm: &mut Vm, project: &Project, turn: &mut Turn<'_>) -> Result<(), Fault> {
+    let (asked, next_op) = (turn.hooks.asked, turn.draft.next_op);
+    let fault = match vm.run(&project.library, turn) {
+        Err(fault) if fault.cause == Cause::AteMemory => fault,
+        outcome => return outcome,
+    };
+    *vm = project.vm().map_err(|_| fault)?;
+    turn.hooks.take_back(asked);
+    turn.draft.next_op = next_op;
+    vm.run(&project.library, turn)?;
+    let warning =
+        "the scripts' heap was full, and has been emptied; does a script keep things in a local of its file?";
+    turn.draft.warnings.push(warning.into());
+    Ok(())
 }

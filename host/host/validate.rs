@@ -1,5 +1,6 @@
 //! Checks a whole frame before any of it is applied, and keeps what the checks worked out.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,6 +60,7 @@ impl Host {
             if problems.len() < MOST_PROBLEMS { Ok(()) } else { Err(Error::Refused(problems.clone())) }
         };
         report(&|| "dt".into(), check_dt(frame.dt, self.clock.now))?;
+        self.check_counts(frame)?;
         for entity in &frame.set {
             if let Err(error) = self.check_entity(entity) {
                 report(&|| format!("entity {}", entity.id), Err(error))?;
@@ -97,9 +99,36 @@ impl Host {
             report(&|| format!("events[{index}]"), self.check_event(event))?;
         }
         for done in &frame.done {
-            report(&|| format!("done {}", done.op), check_value("result", &done.result))?;
+            report(&|| format!("done {}", done.op), check_message("result", &done.result))?;
         }
         if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
+    }
+
+    /// Only a frame that comes near a limit is looked at closely.
+    fn check_counts(&self, frame: &Frame) -> Result<()> {
+        fn require_room_for<K: Hash + Eq>(
+            (held, what, limit): (usize, &str, usize),
+            most_new: usize,
+            new: impl Iterator<Item = K>,
+        ) -> Result<()> {
+            let new = new.take(if held + most_new > limit { usize::MAX } else { 0 });
+            require_room(held + new.collect::<FxHashSet<_>>().len(), what, limit)
+        }
+        let (world, board) = (&self.world, &self.world.board);
+        require_room(frame.set.len(), "entities in the frame", limits::ENTITIES)?;
+        require_room(frame.events.len(), "events in the frame", limits::EVENTS)?;
+        require_room(frame.walls.as_ref().map_or(0, Vec::len), "walls", limits::WALLS)?;
+        let ids = frame.set.iter().map(|entity| entity.id).filter(|&id| world.place(id).is_none());
+        require_room_for((world.count(), "entities", limits::ENTITIES), frame.set.len(), ids)?;
+        let kinds = frame.set.iter().filter_map(|entity| entity.rare.as_ref()?.kind.as_deref());
+        let kinds = kinds.filter(|kind| !Symbol::find(kind).is_some_and(|kind| world.has_herd(kind)));
+        require_room_for((world.herds().len(), "kinds", limits::KINDS), frame.set.len(), kinds)?;
+        let squads = frame.squads.iter().map(|it| &it.name).filter(|name| !board.squads.contains_key(*name));
+        require_room_for((board.squads.len(), "squads", limits::SQUADS), frame.squads.len(), squads)?;
+        let orders =
+            frame.orders.iter().filter(|(name, it)| !it.is_nil() && !board.orders.contains_key(*name));
+        let (most_new, orders) = (frame.orders.iter().len(), orders.map(|(name, _)| name));
+        require_room_for((board.orders.len(), "orders", limits::ORDERS), most_new, orders)
     }
 
     fn check_entity(&mut self, entity: &Entity) -> Result<()> {
@@ -237,6 +266,8 @@ impl Host {
     fn check_event(&mut self, event: &Event) -> Result<()> {
         event.pos.map_or(Ok(()), |pos| check_pos("pos", pos))?;
         event.data.iter().try_for_each(|(name, value)| check_value(name, value))?;
+        let bytes = event.data.iter().map(|(name, value)| name.len() + value.bytes()).sum();
+        require_room(bytes, "bytes in its data", limits::MESSAGE_BYTES)?;
         let name = Symbol::new(&event.name).map_err(Error::refused)?;
         let Checked { events, undeclared, .. } = &mut self.checked;
         events.push(name);
@@ -293,6 +324,11 @@ fn check_pos(name: &str, pos: [f32; 3]) -> Result<()> {
         "{name} is {pos:?}; expected finite numbers within ±{:e}",
         limits::COORDINATE_M
     )))
+}
+
+fn check_message(name: &str, value: &Value) -> Result<()> {
+    check_value(name, value)?;
+    require_room(value.bytes(), "bytes in it", limits::MESSAGE_BYTES)
 }
 
 pub(super) fn check_value(name: &str, value: &Value) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::{Value, limits};
 /// The key under which `agent.data` keeps a vector, so that it does not come back as a list.
 const VECTOR: &str = "$vector";
 /// Bytes of text in one conversion. One long string can be in a table many times over.
-const TEXT_BYTES: usize = 16 << 20;
+const ALL_TEXT_BYTES: usize = 16 << 20;
 
 /// What is allowed besides plain data.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Flaw {
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = if self.keys.is_empty() { "the value".into() } else { self.keys.join(".") };
-        write!(f, "{place} {}", self.what)
+        write!(f, "{place:.300} {}", self.what)
     }
 }
 
@@ -49,8 +49,13 @@ pub fn from_lua(value: &mlua::Value, purpose: Purpose<'_>) -> (Value, Vec<Flaw>)
         let what = format!(
             "is too large; the limit is {} values and {} MB of text",
             limits::VALUES_IN_TABLE,
-            TEXT_BYTES >> 20
+            ALL_TEXT_BYTES >> 20
         );
+        return (Value::Nil, vec![Flaw { keys: Vec::new(), what }]);
+    }
+    if matches!(purpose, Purpose::Arguments(_) | Purpose::Report(_)) && value.bytes() > limits::MESSAGE_BYTES
+    {
+        let what = format!("is too large; the limit is {} KB", limits::MESSAGE_BYTES >> 10);
         return (Value::Nil, vec![Flaw { keys: Vec::new(), what }]);
     }
     walk.flaws.sort_by(|a, b| a.keys.cmp(&b.keys));
@@ -69,7 +74,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn is_too_large(&self) -> bool {
-        self.values > limits::VALUES_IN_TABLE || self.bytes > TEXT_BYTES
+        self.values > limits::VALUES_IN_TABLE || self.bytes > ALL_TEXT_BYTES
     }
 
     fn flaw(&mut self, what: impl Into<String>) -> Option<Value> {
@@ -96,6 +101,8 @@ impl Walk<'_> {
             (mlua::Value::Number(number), _) => {
                 self.flaw(format!("is {number}, which is not a finite number"))
             }
+            (mlua::Value::String(text), _) if text.as_bytes().len() > limits::TEXT_BYTES => self
+                .flaw(format!("is a text of more than {} KB, which is the limit", limits::TEXT_BYTES >> 10)),
             (mlua::Value::String(text), _) => Some(Value::Text(self.text(text))),
             (mlua::Value::Function(_), Purpose::Declaration) => Some(Value::Bool(true)),
             (mlua::Value::Vector(vector), purpose) => {

@@ -20,8 +20,16 @@ mod watchdog;
 pub use raw::prefetch;
 pub use sandbox::DataReader;
 pub use vm::Vm;
+pub use watchdog::thread_time;
 
 use crate::Problem;
+
+/// Does work that runs scripts or walks users' data, on another stack if the game's thread has too little left.
+/// Recursion through `gsub` goes 200 C calls deep before Luau stops it.
+pub fn with_room<R>(work: impl FnOnce() -> R) -> R {
+    const NEEDED_BYTES: usize = if cfg!(debug_assertions) { 1536 << 10 } else { 768 << 10 };
+    stacker::maybe_grow(NEEDED_BYTES, 4 * NEEDED_BYTES, work)
+}
 
 /// Why a script did not run to its end.
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ use rand_distr::StandardNormal;
 use super::aggro::AGGRO;
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Quick, quick_function, with_turn};
+use super::watchdog::aside;
 use crate::agent::exchange::{self as at, Exchange};
 use crate::agent::{Look, Message, Turn};
 use crate::world::{Cell, Symbol};
@@ -165,7 +166,8 @@ const GATE: &[(&str, Quick)] = &[
     // Gives -2 for a refusal, and otherwise the target's index, with the Act's name as the result.
     ("start_act", |context, cells, args| {
         let target = entity(&context.turn.exchange(cells), args[1]);
-        let started = context.turn.start_act(args[3] as u32, name(args[0])?, target, name(args[2])?)?;
+        let started =
+            aside(|| context.turn.start_act(args[3] as u32, name(args[0])?, target, name(args[2])?))?;
         show_doing(context, cells)?;
         let (act, aimed_at) = context.turn.draft.doing.act_in(args[3] as u32).unzip();
         cells[at::RESULT] = Cell::name(act);
@@ -177,16 +179,16 @@ const GATE: &[(&str, Quick)] = &[
     }),
     ("pass_node", |Context { turn, .. }, cells, args| {
         let target = entity(&turn.exchange(cells), args[1]);
-        Ok(turn.pass_node(name(args[0])?, target).into())
+        name(args[0]).map(|node| aside(|| turn.pass_node(node, target)).into())
     }),
     ("end_act", |context, cells, args| {
         cells[at::RESULT] =
-            context.turn.end_act(args[1] as u32, name(args[0])?)?.map_or(Cell::NIL, Cell::symbol);
+            aside(|| context.turn.end_act(args[1] as u32, name(args[0])?))?.map_or(Cell::NIL, Cell::symbol);
         show_doing(context, cells)
     }),
     // Gives the ticket, or 0 for a refusal.
     ("start_operate", |context, cells, args| {
-        let ticket = context.turn.start_operate(args[2] as u32, name(args[0])?, args[1])?;
+        let ticket = aside(|| context.turn.start_operate(args[2] as u32, name(args[0])?, args[1]))?;
         show_doing(context, cells).map(|_| ticket.unwrap_or(0) as f64)
     }),
 ];
@@ -296,9 +298,10 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
             native.set($name, lua.create_function($function)?)?
         };
     }
-    add!("code_of", |_, text: String| Symbol::new(&text)
-        .map(|name| Cell::symbol(name).code())
-        .map_err(mlua::Error::runtime));
+    add!("code_of", |_, text: String| {
+        let name = with_turn(|context, _| context.turn.coin(&text)).unwrap_or_else(|_| Symbol::new(&text));
+        name.map(|name| Cell::symbol(name).code()).map_err(mlua::Error::runtime)
+    });
     add!("value_of", |lua, code: u32| super::convert::frozen(lua, &Cell::coded(code).value()));
     add!("messages", |lua, ()| in_turn(|Context { turn, .. }, exchange| {
         let messages = turn

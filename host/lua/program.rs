@@ -98,9 +98,10 @@ fn declaration_place(library: &Library, shape: &Shape, name: &str) -> String {
     let field = planner
         .and_then(|planner| planner.state.iter().find(|field| join(&field.group, &field.name) == name));
     field.map_or(String::new(), |field| {
-        let source = library.sources.get(&field.file).unwrap_or("");
+        let file = library.sources.topmost(&field.file);
+        let source = library.sources.get(&file).unwrap_or("");
         let line = source.lines().position(|line| line.contains(&format!("{} =", field.name)));
-        format!("{}:{}", field.file, line.unwrap_or(0) + 1)
+        format!("{file}:{}", line.unwrap_or(0) + 1)
     })
 }
 

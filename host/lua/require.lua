@@ -12,6 +12,24 @@ local loaded = {}
 ---@type string[]
 local loading = {}
 
+--- Whatever a script kept in a module would be lost on reload and missing from snapshots, and every mind shares it.
+---@param subject table
+---@param seen table<table, true>
+local function freeze_deeply(subject, seen)
+  seen[subject] = true
+  for _, part in next, subject do
+    if type(part) == "table" and not seen[part] then
+      freeze_deeply(part, seen)
+    end
+  end
+  if not table.isfrozen(subject) and getmetatable(subject) ~= false then
+    table.freeze(subject)
+  end
+end
+
+---@type table<table, true>
+local frozen = {}
+
 ---@param name string
 ---@return table
 local function require(name)
@@ -43,8 +61,8 @@ local function require(name)
       error("there is no script named `" .. tostring(name) .. "` in scripts/", 0)
     end
   end
-  -- Frozen, because whatever a script kept here would be lost on reload and missing from snapshots.
-  loaded[name] = table.isfrozen(module) and module or table.freeze(module)
+  loaded[name] = module
+  freeze_deeply(module, frozen)
   return module
 end
 

@@ -7,11 +7,16 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::convert::frozen;
 use super::sandbox::compile;
+use crate::Value;
 use crate::methods::rules::{Call, Table, Unit};
-use crate::{Value, limits};
 
 /// What a row, and each of its conditions and actions, may take of the heap once the scripts have worked on it.
 const BYTES_IN_PART: usize = 1024;
+
+/// The heap that a table needs if every one of its monsters turns up.
+pub fn room_for(table: &Table) -> usize {
+    table.units.values().map(|unit| (1 + unit.conditions.len() + unit.actions.len()) * BYTES_IN_PART).sum()
+}
 
 /// A function from a monster's id to the list of its units. Every shape that has this table gets the same one.
 pub fn units_of(lua: &Lua, bridge: &LuaTable, table: &Arc<Table>) -> mlua::Result<Function> {
@@ -20,10 +25,6 @@ pub fn units_of(lua: &Lua, bridge: &LuaTable, table: &Arc<Table>) -> mlua::Resul
     if let Some(made) = bridge.raw_get(key.as_str())? {
         return Ok(made);
     }
-    let parts: usize = table.units.values().map(|unit| 1 + unit.conditions.len() + unit.actions.len()).sum();
-    let limit = lua.set_memory_limit(0)?;
-    lua.set_memory_limit((limit + parts * BYTES_IN_PART).min(16 * limits::LUA_HEAP_BYTES))?;
-
     let table = table.clone();
     let read = lua.create_function(move |lua, monster: mlua::Value| {
         let (monster, _) = super::convert::from_lua(&monster, super::convert::Purpose::Method);

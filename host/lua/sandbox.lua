@@ -15,6 +15,8 @@ for _, name in ipairs({ "_G", "collectgarbage", "gcinfo", "getfenv", "loadstring
 end
 globals.math.randomseed = nil
 
+local rep, sort = string.rep, table.sort
+
 ---@param name string
 ---@return function
 local function wired(name)
@@ -38,7 +40,7 @@ function globals.print(...)
   for index = 1, select("#", ...) do
     words[index] = tostring((select(index, ...)))
   end
-  log(table.concat(words, "\t"))
+  log(table.concat(words, "\t"):sub(1, 4096))
 end
 
 --- Numbers first and then names, each in order, so that no decision can depend on how a table was built.
@@ -50,7 +52,7 @@ function globals.pairs(subject)
     end
     table.insert(keys, key)
   end
-  table.sort(keys, function(a, b)
+  sort(keys, function(a, b)
     if type(a) == type(b) then
       return a < b
     end
@@ -91,6 +93,23 @@ bound(globals.string, "split", search_steps)
 bound(globals.table, "move", function(_, first, last)
   return last - first
 end)
+
+function globals.string.rep(text, count)
+  if #tostring(text) * count > 2 ^ 20 then
+    error("string.rep would make more than 1 MB of text, which is the limit", 0)
+  end
+  return rep(text, count)
+end
+
+--- Only a comparison that is written in Lua lets the watchdog in.
+function globals.table.sort(list, is_before)
+  sort(list, function(a, b)
+    if is_before then
+      return is_before(a, b)
+    end
+    return a < b
+  end)
+end
 
 setmetatable(globals, {
   __metatable = false,

@@ -1,5 +1,6 @@
 //! A Luau VM that a script can neither leave nor bring down, and that says where a script failed.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use mlua::chunk::{ChunkMode, Compiler};
@@ -9,11 +10,14 @@ use super::convert::{Flaw, Purpose, from_lua};
 use super::inline::with_memory_inlined;
 use super::raw::{self, Interrupt};
 use super::watchdog::{self, Watchdog};
-use super::{Cause, Fault, internal};
+use super::{Cause, Fault, internal, with_room};
 use crate::{Problem, Value, limits};
 
 /// How long a file may run while it loads, once the watchdog has noticed it.
 const LOAD_BUDGET: Duration = Duration::from_millis(500);
+
+/// How long all of a project's data files may run together. They usually take a few milliseconds.
+const DATA_BUDGET: Duration = Duration::from_secs(5);
 
 /// What newer Luas allow and Luau does not, with what to write instead.
 const NEWER_SYNTAX: [(&str, &str); 7] = [
@@ -67,7 +71,7 @@ impl Sandbox {
         file: &str,
     ) -> Result<mlua::Value, Fault> {
         watchdog::start_budget(LOAD_BUDGET);
-        let called = self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args)));
+        let called = with_room(|| self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args))));
         match called {
             Ok((true, result)) => Ok(result),
             Ok((false, error)) => Err(fault(error, file)),
@@ -149,19 +153,31 @@ pub fn fault(error: mlua::Value, file: &str) -> Fault {
 }
 
 /// Runs data files, in a VM that has no scripts and no host functions.
-pub struct DataReader(Sandbox);
+pub struct DataReader {
+    sandbox: Sandbox,
+    spent: Cell<Duration>,
+}
 
 impl DataReader {
     pub fn new() -> Result<Self, Problem> {
-        Sandbox::new(false).map(Self)
+        Sandbox::new(false).map(|sandbox| Self { sandbox, spent: Cell::default() })
     }
 
     pub fn run(&self, file: &str, source: &str) -> Result<(Value, Vec<Flaw>), Problem> {
-        let chunk = compile(&self.0.lua, &format!("@{file}"), source)?;
-        let returned = self.0.call(&chunk, (), file).inspect_err(|_| {
+        if self.spent.get() > DATA_BUDGET {
+            let limit = DATA_BUDGET.as_secs();
+            return Err(Problem::new(format!(
+                "the data files have run for {limit} s, so the rest were not read"
+            )));
+        }
+        let (chunk, started) =
+            (compile(&self.sandbox.lua, &format!("@{file}"), source)?, watchdog::thread_time());
+        let returned = self.sandbox.call(&chunk, (), file).inspect_err(|_| {
             // What a runaway file allocated must not be blamed on the next one.
-            let _ = self.0.lua.gc_collect();
-        })?;
-        Ok(from_lua(&returned, Purpose::Method))
+            let _ = self.sandbox.lua.gc_collect();
+        });
+        let read = returned.map(|returned| from_lua(&returned, Purpose::Method));
+        self.spent.update(|spent| spent + (watchdog::thread_time() - started));
+        Ok(read?)
     }
 }

@@ -1,23 +1,24 @@
 //! A VM with one revision's scripts in it. It keeps nothing of any agent between turns.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 use std::time::Duration;
 
 use mlua::{Function, Table};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::Block;
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Engine, Pinned};
 use super::sandbox::{Sandbox, compile, compile_script, fault};
-use super::{Fault, internal, native, program};
+use super::{Fault, internal, native, program, rules};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
 use crate::methods::Library;
 use crate::methods::shape::Shape;
 use crate::project::Sources;
 use crate::world::Cell;
-use crate::{Problem, Value};
+use crate::{Problem, Value, limits};
 
 /// How long a turn may go on once the watchdog has noticed it. A stock turn takes about a microsecond.
 const TURN_BUDGET: Duration = Duration::from_millis(30);
@@ -30,6 +31,8 @@ pub struct Vm {
     require: Function,
     modules: Vec<String>,
     programs: FxHashMap<u64, (Pinned, Block)>,
+    /// The addresses of the rule tables that the heap has been given room for.
+    tables: FxHashSet<usize>,
 }
 
 /// The constants that the bridge's Lua shares with Rust, on one line so that its line numbers stay true.
@@ -96,7 +99,15 @@ impl Vm {
         };
         let (engine, bridge, require, link) = wire().map_err(internal)?;
         sandbox.call(&link, &require, LOOP)?;
-        Ok(Self { sandbox, engine, bridge, require, modules, programs: FxHashMap::default() })
+        Ok(Self {
+            sandbox,
+            engine,
+            bridge,
+            require,
+            modules,
+            programs: <_>::default(),
+            tables: <_>::default(),
+        })
     }
 
     pub fn planner_kinds(&self) -> Vec<String> {
@@ -116,6 +127,7 @@ impl Vm {
     }
 
     /// Calls one function of a script with plain data, outside any agent's turn.
+    #[cfg(feature = "tuning")]
     pub fn call(&self, module: &str, function: &str, args: &[Value]) -> Result<Value, Problem> {
         let file = format!("scripts/{}.lua", module.replace('.', "/"));
         let module = self.sandbox.call(&self.require, module, &file)?;
@@ -143,10 +155,25 @@ impl Vm {
     /// Compiles a shape now, if that has not been done, so that its first turn does not have to.
     pub fn prepare(&mut self, library: &Library, shape: &Shape) -> Result<(), Problem> {
         if let Entry::Vacant(vacant) = self.programs.entry(shape.key) {
-            let (turn, block) = program::build(&self.sandbox.lua, &self.bridge, library, shape)?;
-            vacant.insert((self.engine.pin(&turn).map_err(internal)?, block));
+            // Compiled minds come on top of the scripts' heap. The collector wants as much again to work in.
+            let lua = &self.sandbox.lua;
+            let (limit, used) = (lua.set_memory_limit(0).map_err(internal)?, lua.used_memory());
+            let built = program::build(lua, &self.bridge, library, shape);
+            let built =
+                built.and_then(|(turn, block)| Ok((self.engine.pin(&turn).map_err(internal)?, block)));
+            let tables =
+                shape.tables.iter().filter(|(_, table)| self.tables.insert(Arc::as_ptr(table).addr()));
+            let room = 2 * lua.used_memory().saturating_sub(used)
+                + tables.map(|(_, it)| rules::room_for(it)).sum::<usize>();
+            lua.set_memory_limit((limit + room).min(16 * limits::LUA_HEAP_BYTES)).map_err(internal)?;
+            vacant.insert(built?);
         }
         Ok(())
+    }
+
+    /// How many shapes it has compiled. It never lets one go.
+    pub fn shapes(&self) -> usize {
+        self.programs.len()
     }
 
     /// Runs one turn, and commits it to the agent if it comes to its end.
@@ -162,13 +189,20 @@ impl Vm {
         turn.load(self.engine.cells());
         let thought =
             self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET));
-        let Some(thought) = thought else {
-            return Err(fault(
-                self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(),
-                LOOP,
-            ));
+        let cells = self.engine.cells();
+        let outcome = match thought {
+            None => {
+                Err(fault(self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(), LOOP))
+            }
+            Some(thought) => match turn.check_size(cells) {
+                Ok(()) => {
+                    turn.commit(cells, thought);
+                    Ok(())
+                }
+                Err(cause) => Err(Problem::at(LOOP, 1, cause).into()),
+            },
         };
-        turn.commit(self.engine.cells(), thought);
-        Ok(())
+        turn.wipe(cells);
+        outcome
     }
 }

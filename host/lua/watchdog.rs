@@ -12,29 +12,59 @@ use std::time::{Duration, Instant};
 use super::raw::Interrupt;
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
-/// A longer gap between interrupts counts as only this much. The thread was probably not running at all: a busy
-/// machine, a debugger or a slow hook must not get an innocent script stopped.
-const LONGEST_GAP: Duration = Duration::from_millis(2);
+/// The processor's clock is slower to read than the wall's, so it is read only this often.
+const READ_EVERY: Duration = Duration::from_millis(1);
+/// What a call to the game's hooks counts as, however long they take.
+const HOOK_FEE: Duration = Duration::from_micros(10);
 
-thread_local! {
-    /// What is left of this call's budget, and when its last interrupt came.
-    static BUDGET: Cell<(Duration, Option<Instant>)> = const { Cell::new((Duration::MAX, None)) };
+/// It is processor time: a busy machine or a debugger must not get an innocent script stopped.
+#[derive(Clone, Copy)]
+struct Budget {
+    left: Duration,
+    /// Both clocks as they were last read. Nothing, until the watchdog has noticed the call.
+    read_at: Option<(Instant, Duration)>,
 }
 
-pub fn start_budget(budget: Duration) {
-    BUDGET.set((budget, None));
+thread_local! {
+    static BUDGET: Cell<Budget> = const { Cell::new(Budget { left: Duration::MAX, read_at: None }) };
+}
+
+/// The processor time that this thread has had.
+pub fn thread_time() -> Duration {
+    cpu_time::ThreadTime::now().as_duration()
+}
+
+pub fn start_budget(left: Duration) {
+    BUDGET.set(Budget { left, read_at: None });
+}
+
+fn charge() {
+    let (Budget { left, read_at }, used) = (BUDGET.get(), thread_time());
+    let left = left.saturating_sub(read_at.map_or(Duration::ZERO, |(_, before)| used.saturating_sub(before)));
+    BUDGET.set(Budget { left, read_at: Some((Instant::now(), used)) });
 }
 
 /// Called on each interrupt. Once true it stays true, so that `pcall` cannot swallow the stop.
 pub fn is_over_budget() -> bool {
-    let ((left, last), now) = (BUDGET.get(), Instant::now());
-    let left = left.saturating_sub(last.map_or(Duration::ZERO, |last| (now - last).min(LONGEST_GAP)));
-    BUDGET.set((left, Some(now)));
-    left.is_zero()
+    if BUDGET.get().read_at.is_none_or(|(at, _)| at.elapsed() >= READ_EVERY) {
+        charge();
+    }
+    ran_out()
 }
 
 pub fn ran_out() -> bool {
-    BUDGET.get().0.is_zero()
+    BUDGET.get().left.is_zero()
+}
+
+/// Does something that may call the game's hooks, whose time is not the script's.
+pub fn aside<R>(work: impl FnOnce() -> R) -> R {
+    if BUDGET.get().read_at.is_none() {
+        return work();
+    }
+    charge();
+    let (left, result) = (BUDGET.get().left, work());
+    start_budget(left.saturating_sub(HOOK_FEE));
+    result
 }
 
 struct Shared {

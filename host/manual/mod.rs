@@ -5,7 +5,7 @@
 
 mod annotations;
 mod catalog;
-mod names;
+pub mod names;
 mod reference;
 
 pub use annotations::annotations;

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::node::Node;
+use crate::error::unknown;
 use crate::{Problem, Value};
 
 /// The fields that every memory or agent has, which no property may shadow.
@@ -103,6 +104,23 @@ pub struct Launch {
     pub timeout_s: f64,
 }
 
+/// One of the game's own minds that mods may change and build on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OpenMind {
+    /// Its planner kind.
+    pub kind: String,
+    pub help: String,
+}
+
+/// What mods may do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Permits {
+    pub minds: BTreeMap<String, OpenMind>,
+    pub new_minds: bool,
+    pub operates: Option<Vec<String>>,
+    pub scripts: bool,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Game {
     pub kinds: BTreeMap<String, Kind>,
@@ -117,6 +135,7 @@ pub struct Game {
     pub ids: BTreeMap<String, BTreeMap<String, f64>>,
     #[serde(default)]
     pub play: Option<Launch>,
+    pub mods: Permits,
     /// What a tool should draw behind the entities. The host only passes this on.
     #[serde(default)]
     pub scenery: Value,
@@ -135,6 +154,11 @@ impl Game {
                     node.origin.problem(format!("every memory has `{name}` already; pick another name")),
                 );
             }
+        }
+        let offered = || tree.entries_at("operates").map(|(name, _)| name);
+        for node in tree.at("mods.operates").into_iter().flat_map(Node::items) {
+            let name = node.leaf().as_text().filter(|name| !offered().any(|it| it == *name));
+            problems.extend(name.map(|name| node.origin.problem(unknown("Operate", name, offered()))));
         }
         tree.value().parse().map_err(|cause| problems.push(tree.origin.problem(cause))).ok()
     }

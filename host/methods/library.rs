@@ -1,6 +1,6 @@
 //! One revision of a project: its games, minds and presets, read and checked together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ use super::resolve::{Recipe, Resolved, Strictness};
 use super::rules::TableCache;
 use crate::error::unknown;
 use crate::lua::{DataReader, Vm};
-use crate::project::Sources;
+use crate::project::{MANIFEST, Sources, split_mod};
 use crate::world::Symbol;
 use crate::{Problem, Value};
 
@@ -63,11 +63,17 @@ pub struct Library {
 }
 
 /// Each mind's files by Method. A file that does not run is there as `None`.
-type Written<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Option<Node>>>;
+pub type Written<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Option<Node>>>;
 
 impl Library {
     /// Reads and checks everything. The problems may not be empty even though a library is given.
-    pub fn load(sources: &Sources, vm: &Vm, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
+    /// The minds named in `left_out` are not read.
+    pub fn load(
+        sources: &Sources,
+        vm: &Vm,
+        left_out: &BTreeSet<String>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
         let mut library = Self {
             sources: sources.clone(),
             digest: sources.digest(),
@@ -81,9 +87,11 @@ impl Library {
         };
         let reader = DataReader::new()?;
         library.read_games(sources, &reader, problems);
-        let written = library.read_methods(sources, &reader, problems);
+        let mut written = read_methods(sources, &reader, &mut library.warnings, problems);
+        written.retain(|mind, _| !left_out.contains(*mind));
         for mind in written.keys() {
             let mut tree = assemble(mind, &written, problems);
+            tree.origin.file = Some(sources.topmost(&format!("methods/{mind}/plan.lua")).into());
             include(&mut tree, &written, problems);
             if tree.entries().count() == METHODS.len() {
                 let parents = parents(&written[mind]);
@@ -92,13 +100,13 @@ impl Library {
                 library.check_apart(&tree, problems);
             }
         }
-        library.read_presets(sources, &written, problems);
+        library.read_presets(sources, &written, left_out, problems);
         library.check_minds(problems);
         Ok(library)
     }
 
     fn read_games(&mut self, sources: &Sources, reader: &DataReader, problems: &mut Vec<Problem>) {
-        for (file, name, source) in sources.under("games/", ".lua") {
+        for (file, name, source) in sources.under("games/", ".lua").chain(sources.under(MANIFEST, ".lua")) {
             let before = problems.len();
             let tree = read(reader, file, source, problems);
             let tree = tree.and_then(|tree| conform(tree, &self.declarations.game, "", problems));
@@ -118,36 +126,16 @@ impl Library {
         }
     }
 
-    fn read_methods<'a>(
+    fn read_presets(
         &mut self,
-        sources: &'a Sources,
-        reader: &DataReader,
+        sources: &Sources,
+        written: &Written<'_>,
+        left_out: &BTreeSet<String>,
         problems: &mut Vec<Problem>,
-    ) -> Written<'a> {
-        let mut written = Written::new();
-        for (file, stem, source) in sources.under("methods/", ".lua") {
-            match stem.split_once('/') {
-                Some((mind, method)) if METHODS.contains(&method) => {
-                    written.entry(mind).or_default().insert(method, read(reader, file, source, problems));
-                }
-                Some((_, other)) => {
-                    let message = format!("this file is ignored: {}", unknown("Method", other, METHODS));
-                    self.warnings.push(Problem::at(file, 1, message));
-                }
-                None => self.warnings.push(Problem::at(
-                    file,
-                    1,
-                    "this file is ignored: it is in no mind's folder",
-                )),
-            }
-        }
-        written
-    }
-
-    fn read_presets(&mut self, sources: &Sources, written: &Written<'_>, problems: &mut Vec<Problem>) {
+    ) {
         for (file, stem, text) in sources.under("presets/", ".json") {
             let (mind, name) = stem.split_once('/').unwrap_or(("", stem));
-            if !written.contains_key(mind) {
+            if !written.contains_key(mind) && !left_out.contains(mind) {
                 let message = format!("this preset is ignored: {}", unknown("mind", mind, written.keys()));
                 self.warnings.push(Problem::at(file, 1, message));
                 continue;
@@ -202,9 +190,44 @@ impl Library {
     }
 }
 
+/// A mod's file takes the place of the one under it or, if it extends its own mind, is laid over that.
+pub fn read_methods<'a>(
+    sources: &'a Sources,
+    reader: &DataReader,
+    warnings: &mut Vec<Problem>,
+    problems: &mut Vec<Problem>,
+) -> Written<'a> {
+    let mut written = Written::new();
+    for (file, stem, source) in sources.layered("methods/", ".lua") {
+        let Some((mind, method)) = stem.split_once('/').filter(|(_, method)| METHODS.contains(method)) else {
+            let cause = stem.split_once('/').map(|(_, other)| unknown("Method", other, METHODS));
+            let cause = cause.unwrap_or("it is in no mind's folder".into());
+            warnings.push(Problem::at(file, 1, format!("this file is ignored: {cause}")));
+            continue;
+        };
+        let (files, mut own) = (written.entry(mind).or_default(), read(reader, file, source, problems));
+        let builds_on_under = |own: &mut Node| own.text_at("extends") == Some(mind);
+        if let Some(mut over) = own.take_if(|own| split_mod(file).0.is_some() && builds_on_under(own)) {
+            over.table_mut().and_then(|table| table.remove("extends"));
+            // A file that the mind lacks comes from the one that its PlanMethod extends.
+            let parent = || Some(("extends".into(), files.get("plan")?.as_ref()?.child("extends")?.clone()));
+            let lacking = || {
+                Some(Node { origin: over.origin.clone(), data: Data::Table(parent().into_iter().collect()) })
+            };
+            own = files.get(method).cloned().unwrap_or_else(lacking);
+            own.iter_mut().zip([over]).for_each(|(under, over)| under.merge(over));
+        }
+        files.insert(method, own);
+    }
+    written
+}
+
 /// Names the mind, if the fault is in a file that it has from another and is no fault of that one.
 fn blamed(mind: &str, problem: &Problem, faults: &[(&String, Problem)]) -> Problem {
-    let owner = problem.file.as_deref().and_then(|file| file.strip_prefix("methods/")?.split('/').next());
+    let owner = problem
+        .file
+        .as_deref()
+        .and_then(|file| split_mod(file).1.strip_prefix("methods/")?.split('/').next());
     let is_owners = |owner| faults.iter().any(|(mind, it)| *mind == owner && it == problem);
     match owner.filter(|&owner| owner != mind && !is_owners(owner)) {
         Some(_) => {

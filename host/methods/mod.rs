@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows of agents or ticks. A [`Library`] is one revision of a project, and never changes.
 
-mod conform;
+pub mod conform;
 pub mod declarations;
 pub mod field;
 pub mod game;
@@ -13,7 +13,7 @@ mod lines;
 mod link;
 pub mod node;
 pub mod preset;
-mod read;
+pub mod read;
 mod resolve;
 pub mod rewrite;
 pub mod rules;
@@ -21,7 +21,7 @@ pub mod settings;
 pub mod shape;
 mod styles;
 
-pub use library::Library;
+pub use library::{Library, Written, read_methods};
 pub use resolve::{Recipe, Resolved, Strictness};
 
 /// The files of a mind, and the first word of every PATH.

@@ -263,6 +263,12 @@ impl Library {
     /// These presets with their ancestors, parents first. One that two of them share comes once, at its first place.
     pub fn lineage(&self, mind: &str, presets: &[String]) -> Result<Vec<&PresetFile>, Problem> {
         let known = &self.mind(mind)?.presets;
+        if presets.len() > limits::PRESETS {
+            return Err(Problem::new(format!(
+                "there are more than {} presets, which is the limit",
+                limits::PRESETS
+            )));
+        }
         let mut lineage: Vec<&PresetFile> = Vec::new();
         for name in presets {
             let mut chain: Vec<&PresetFile> = Vec::new();
@@ -273,6 +279,11 @@ impl Library {
                 let file = known.get(name).ok_or_else(missing)?;
                 if chain.iter().any(|seen| seen.file == file.file) {
                     return Err(origin.problem(format!("`{name}` is its own ancestor")));
+                }
+                if chain.len() >= limits::PRESETS {
+                    return Err(
+                        origin.problem(format!("a preset may have {} ancestors", limits::PRESETS - 1))
+                    );
                 }
                 chain.push(file);
                 next = file.preset.parent.as_ref();

@@ -2,6 +2,7 @@
 
 mod contents;
 mod folder;
+mod mods;
 mod presets;
 mod rules;
 mod save;
@@ -19,11 +20,11 @@ use folder::Folder;
 pub use presets::Baked;
 #[cfg(feature = "editor")]
 pub(crate) use save::DiskFile;
-pub(crate) use sources::{Changes, Sources, TABLES, is_table};
+pub(crate) use sources::{Changes, MANIFEST, SCENARIOS, Sources, TABLES, is_table, split_mod};
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};
 
-use crate::lua::Vm;
+use crate::lua::{Vm, with_room};
 use crate::methods::settings::settings;
 use crate::methods::{Library, Recipe, Strictness};
 use crate::{Error, Problem, Result, Settings, Values};
@@ -50,6 +51,7 @@ impl std::fmt::Debug for Project {
 
 impl Project {
     /// Reads a folder that has `methods/` in it. A script that it lacks is taken from the built-in ones.
+    /// A folder with `manifest/` is a mod on its own, and is held to what that allows.
     /// The error lists every problem in every file.
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
         Self::read(Folder::new(root.as_ref(), false)?)
@@ -118,7 +120,13 @@ impl Project {
     /// Every value of a mind under these presets and then these values, and where each came from.
     pub fn settings(&self, mind: &str, presets: &[String], values: &Values) -> Result<Settings> {
         let recipe = Recipe { presets: presets.to_vec(), entity: values.clone(), ..Recipe::of(mind) };
-        Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.shape))
+        with_room(|| {
+            Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.shape))
+        })
+    }
+
+    pub(crate) fn scenario_files(&self, problems: &mut Vec<Problem>) -> Sources {
+        folder::read_scenarios(self.folder.as_ref(), problems)
     }
 
     pub(crate) fn storage(&self) -> Result<&Path> {
@@ -152,8 +160,13 @@ impl Project {
     fn load_into(vm: Option<Vm>, folder: Option<Folder>, sources: &Sources) -> Result<Self> {
         on_a_large_stack(|| {
             let _span = tracing::info_span!("load").entered();
-            let (vm, mut problems) = (vm.map_or_else(|| Vm::new(sources), Ok)?, Vec::new());
-            let library = Library::load(sources, &vm, &mut problems)?;
+            let mut problems = Vec::new();
+            let (library, vm) = if sources.mods().is_empty() && !sources.is_a_mod_alone() {
+                let vm = vm.map_or_else(|| Vm::new(sources), Ok)?;
+                (Library::load(sources, &vm, &<_>::default(), &mut problems)?, vm)
+            } else {
+                mods::load(sources, vm, &mut problems)?
+            };
             if problems.is_empty() {
                 return Ok(Self {
                     folder,
@@ -169,7 +182,7 @@ impl Project {
     }
 }
 
-fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub(crate) fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().name("hotwit loader".into()).stack_size(LOADER_STACK_BYTES);
         let thread = builder.spawn_scoped(scope, work);

@@ -37,7 +37,7 @@ impl Project {
         let (old, new) = (self.as_written(mind)?, wanted.tree.value());
         let changed = METHODS.into_iter().filter(|method| old[method] != new[method]);
         let texts = changed.map(|method| {
-            let file = format!("methods/{mind}/{method}.lua");
+            let file = self.library.sources.topmost(&format!("methods/{mind}/{method}.lua"));
             let parent = self.library.mind(mind)?.parents.get(method);
             let inherited = parent.and_then(|parent| self.library.minds.get(parent)?.tree.child(method));
             let blank = format!("return {{\n  extends = {:?},\n}}\n", parent.map_or("", String::as_str));
@@ -108,13 +108,14 @@ pub(crate) struct DiskFile {
 
 impl DiskFile {
     pub fn open(project: &Project, file: &str) -> Result<Self> {
-        let root = project.storage()?;
+        project.storage()?;
         let outside = || Error::refused(format!("{file:.200} is not one of this project's files"));
-        if !sources::counts(file) || file.contains(['\\', ':']) {
+        let (root, within) = project.folder.as_ref().and_then(|it| it.locate(file)).ok_or_else(outside)?;
+        if !sources::counts(file) || within.contains(['\\', ':']) {
             return Err(outside());
         }
         // Links are followed here, so that a write goes through one rather than replacing it.
-        let named = root.join(file);
+        let named = root.join(within);
         let existing = named.ancestors().find(|path| path.symlink_metadata().is_ok()).ok_or_else(outside)?;
         let mut path =
             existing.canonicalize().ok().filter(|real| real.starts_with(root)).ok_or_else(outside)?;

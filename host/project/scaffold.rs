@@ -1,10 +1,9 @@
 //! Writing a new project, a new mind, and the files that editors read.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::sources::{TYPES, stock_files};
+use super::sources::{MANIFEST, Sources, TYPES, check_size, stock_files};
 use super::{Project, starter};
 use crate::{Error, Problem, Result, files, manual};
 
@@ -19,14 +18,37 @@ impl Project {
     /// If any of them exists already, it writes none.
     pub fn create(root: impl AsRef<Path>) -> Result<Vec<String>> {
         let mut texts: Texts = stock_files().map(|(file, text)| (file, text.into())).collect();
-        texts.insert(GENERATED.into(), manual::annotations(&Self::stock()?.library));
-        texts.insert(SETTINGS.into(), editor_settings());
-        texts.insert(".gitignore".into(), "/.hotwit/\n".into());
+        Self::stock()?.add_settings(&mut texts);
         write_new(root.as_ref(), &texts)
     }
 
+    /// Starts a mod in a folder, from nothing but a game's file. It writes a copy of that in `manifest/`, and what
+    /// lua-language-server needs, and gives the files' paths. If any of them exists already, it writes none.
+    pub fn create_mod(root: impl AsRef<Path>, manifest: impl AsRef<Path>) -> Result<Vec<String>> {
+        let manifest = manifest.as_ref();
+        let game = manifest.file_stem().unwrap_or_default().to_string_lossy();
+        files::check_name("game", &game)?;
+        let (file, bytes) = (format!("{MANIFEST}{game}.lua"), files::read(manifest)?);
+        check_size(&file, bytes.len() as u64)?;
+        let (text, mut sources) = (files::decode(&file, &bytes)?, Sources::default());
+        sources.apply(&[(file.clone(), Some(text.as_str().into()))].into());
+        sources.fill_from_stock("scripts");
+
+        let types = stock_files().filter(|(file, _)| file.starts_with(TYPES));
+        let mut texts: Texts = types.map(|(file, text)| (file, text.into())).chain([(file, text)]).collect();
+        Self::load(None, &sources)?.add_settings(&mut texts);
+        write_new(root.as_ref(), &texts)
+    }
+
+    fn add_settings(&self, texts: &mut Texts) {
+        texts.insert(GENERATED.into(), manual::annotations(&self.library));
+        texts.insert(SETTINGS.into(), editor_settings());
+        texts.insert(".gitignore".into(), "/.hotwit/\n".into());
+    }
+
     /// Writes the smallest working mind of a planner kind, and gives the files' paths. With no `game` it plays the
-    /// game of its own name, which is written too if there is none. [`Project::reopen`] then has it.
+    /// game of its own name, which is written too if there is none, or in a mod the manifest's. [`Project::reopen`]
+    /// then has it.
     pub fn add_mind(&self, name: &str, kind: &str, game: Option<&str>) -> Result<Vec<String>> {
         let (root, library) = (self.own_folder()?, &self.library);
         files::check_name("mind", name)?;
@@ -41,7 +63,8 @@ impl Project {
             return Err(Error::unknown("game", game, library.games.keys()));
         }
 
-        let game = game.unwrap_or(name);
+        let manifest = library.games.keys().next().filter(|_| self.is_a_mod());
+        let game = game.or(manifest.map(String::as_str)).unwrap_or(name);
         let mut texts = Texts::from_iter(starter::mind(name, kind, game, planner));
         if !library.games.contains_key(game) {
             texts.insert(format!("games/{game}.lua"), starter::game(&library.declarations.game, planner));
@@ -138,7 +161,5 @@ fn make_file(path: &Path, text: &str, made: &mut Vec<PathBuf>) -> Result<()> {
         std::fs::create_dir(folder).map_err(Error::file(folder))?;
         made.push(folder.into());
     }
-    let mut file = std::fs::File::create_new(path).map_err(Error::file(path))?;
-    made.push(path.into());
-    file.write_all(text.as_bytes()).map_err(Error::file(path))
+    files::write_new(path, text.as_bytes()).map(|()| made.push(path.into()))
 }

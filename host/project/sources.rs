@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, DirEntry, include_dir};
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -12,8 +13,17 @@ use super::contents::Contents;
 use crate::{Problem, limits};
 
 /// A project's folders, each with the ending of the files that count in it. Rule tables count too.
-pub const FOLDERS: [(&str, &str); 4] =
-    [("scripts", ".lua"), ("games", ".lua"), ("methods", ".lua"), ("presets", ".json")];
+pub const FOLDERS: [(&str, &str); 5] =
+    [("scripts", ".lua"), ("games", ".lua"), ("manifest", ".lua"), ("methods", ".lua"), ("presets", ".json")];
+
+/// A modder's copy of a game's file. A folder that has one is a mod, and is being worked on without the game.
+pub const MANIFEST: &str = "manifest/";
+
+/// The mods' names, a line each, with later ones winning. Each one's files are under `mods/NAME/`.
+const MOD_ORDER: &str = "mods/order";
+
+/// They are no part of a revision, so they are read only when they are wanted.
+pub const SCENARIOS: &str = "scenarios";
 
 /// The endings of rule tables, in any case.
 pub const TABLES: [&str; 3] = ["csv", "tsv", "xlsx"];
@@ -21,7 +31,8 @@ pub const TABLES: [&str; 3] = ["csv", "tsv", "xlsx"];
 /// Declarations for editors. They are never run.
 pub const TYPES: &str = "scripts/types/";
 
-pub static STOCK_FOLDERS: [(&str, Dir<'static>); 4] = [
+pub static STOCK_FOLDERS: [(&str, Dir<'static>); 5] = [
+    (SCENARIOS, include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
     ("scripts", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
     ("games", include_dir!("$CARGO_MANIFEST_DIR/games")),
     ("methods", include_dir!("$CARGO_MANIFEST_DIR/methods")),
@@ -37,17 +48,26 @@ pub struct Sources(BTreeMap<String, Contents>);
 
 /// Whether the host reads this file. Editors' swap files, lock files and backups are left out by their names.
 pub fn counts(file: &str) -> bool {
+    let (_, file) = split_mod(file);
     let known = |(folder, ending): &(&str, &str)| {
         file.split_once('/').is_some_and(|(first, _)| first == *folder) && file.ends_with(ending)
     };
-    (FOLDERS.iter().any(known) || is_table(file))
-        && !file.starts_with(TYPES)
-        && !file.split('/').any(|part| part.starts_with('.') || part.starts_with("~$"))
+    (FOLDERS.iter().any(known) || is_table(file)) && !file.starts_with(TYPES) && !is_hidden(file)
+}
+
+fn is_hidden(file: &str) -> bool {
+    file.split('/').any(|part| part.starts_with('.') || part.starts_with("~$"))
+}
+
+/// The mod that a file is in, if any, and its path within that.
+pub fn split_mod(file: &str) -> (Option<&str>, &str) {
+    let split = file.strip_prefix("mods/").and_then(|rest| rest.split_once('/'));
+    split.map_or((None, file), |(name, within)| (Some(name), within))
 }
 
 pub fn is_table(file: &str) -> bool {
     let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
-    file.starts_with("methods/") && TABLES.iter().any(|known| ending.eq_ignore_ascii_case(known))
+    split_mod(file).1.starts_with("methods/") && TABLES.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// Every embedded file, the editors' declarations included.
@@ -95,22 +115,84 @@ impl Sources {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(file, contents)| (file.as_str(), contents.as_bytes()))
+        let files = self.0.iter().filter(|(file, _)| *file != MOD_ORDER);
+        files.map(|(file, contents)| (file.as_str(), contents.as_bytes()))
     }
 
-    /// Each text file in a folder: its path, that path without the folder and the ending, and its text.
+    /// The names of the mods, with later ones winning.
+    pub fn mods(&self) -> Vec<&str> {
+        let named = self.get(MOD_ORDER).into_iter().flat_map(str::lines);
+        let all: IndexSet<_> = named.chain(self.0.keys().filter_map(|file| split_mod(file).0)).collect();
+        all.into_iter().collect()
+    }
+
+    /// Puts a mod after those that there are.
+    pub fn name_mod(&mut self, name: &str) {
+        let order = format!("{}{name}\n", self.get(MOD_ORDER).unwrap_or(""));
+        self.0.insert(MOD_ORDER.into(), order.as_str().into());
+    }
+
+    pub fn is_a_mod_alone(&self) -> bool {
+        self.under(MANIFEST, ".lua").next().is_some()
+    }
+
+    /// Whether a file is a mod's, rather than the game's own.
+    pub fn mods_own(&self) -> impl Fn(&str) -> bool {
+        let is_alone = self.is_a_mod_alone();
+        move |file| {
+            let is_given =
+                file.starts_with(MANIFEST) || (file.starts_with("scripts/") && self.is_stock(file));
+            split_mod(file).0.is_some() || (is_alone && !is_given)
+        }
+    }
+
+    fn is_stock(&self, file: &str) -> bool {
+        self.0.get(file) == Self::stock().0.get(file)
+    }
+
+    /// The game's own files.
+    pub fn without_mods(&self) -> Self {
+        let (mut own, is_mods) = (self.clone(), self.mods_own());
+        own.0.retain(|file, _| !is_mods(file) && file != MOD_ORDER);
+        own.fill_from_stock("scripts");
+        own
+    }
+
+    /// The file that stands for a path: the last mod's that has one, or else the project's.
+    pub fn topmost(&self, path: &str) -> String {
+        let mut files = self.mods().into_iter().rev().map(|name| format!("mods/{name}/{path}"));
+        files.find(|file| self.0.contains_key(file)).unwrap_or_else(|| path.into())
+    }
+
+    /// Each text file in a folder, the project's first and then each mod's: its path, its path within the folder
+    /// without the ending, and its text.
+    pub fn layered<'a>(
+        &'a self,
+        folder: &'a str,
+        ending: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
+        let mods = self.mods().into_iter().map(move |name| format!("mods/{name}/{folder}"));
+        [folder.to_owned()].into_iter().chain(mods).flat_map(move |folder| {
+            let within =
+                self.0.range(folder.clone()..).map_while(move |it| Some((it, it.0.strip_prefix(&folder)?)));
+            within.filter_map(move |((file, text), rest)| {
+                Some((&**file, rest.strip_suffix(ending)?, text.as_text()?))
+            })
+        })
+    }
+
+    /// As [`layered`](Self::layered), without the files that a later one hides.
     pub fn under<'a>(
         &'a self,
         folder: &'a str,
         ending: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
-        self.0.iter().filter_map(move |(file, text)| {
-            Some((file.as_str(), file.strip_prefix(folder)?.strip_suffix(ending)?, text.as_text()?))
-        })
+        let topmost: BTreeMap<_, _> = self.layered(folder, ending).map(|it| (it.1, it)).collect();
+        topmost.into_values()
     }
 
     pub fn digest(&self) -> u64 {
-        let parts = self.iter().flat_map(|(file, bytes)| [file.as_bytes(), bytes]);
+        let parts = self.0.iter().flat_map(|(file, contents)| [file.as_bytes(), contents.as_bytes()]);
         parts.fold(0, |digest, part| xxhash_rust::xxh3::xxh3_64_with_seed(part, digest))
     }
 
@@ -138,28 +220,44 @@ impl Sources {
         }
     }
 
-    /// Adds the files of one folder, which need not exist. `root` has no symbolic link in it.
-    pub fn read_folder(&mut self, root: &Path, folder: &str, problems: &mut Vec<Problem>) {
+    /// Adds the files of one folder, which need not exist, with `prefix` before their paths. `root` has no symbolic
+    /// link in it.
+    pub fn read_folder(&mut self, (root, prefix): (&Path, &str), folder: &str, problems: &mut Vec<Problem>) {
         if !root.join(folder).exists() {
             return;
         }
-        let name = |path: &Path| slashed(path.strip_prefix(root).unwrap_or(path));
+        let name = |path: &Path| format!("{prefix}{}", slashed(path.strip_prefix(root).unwrap_or(path)));
+        let is_hidden = |file: &str| is_hidden(split_mod(file).1);
+        let counts = |file: &str| {
+            if folder == SCENARIOS { file.ends_with(".lua") && !is_hidden(file) } else { counts(file) }
+        };
+        // Links can show one folder many times over, so all that is met counts.
+        let (mut met, mut bytes) =
+            (self.0.len(), self.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>());
         let is_inside = |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(root));
         let mut walk = WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
+            met += 1;
+            if met > limits::FILES || bytes > limits::PROJECT_BYTES {
+                let (files, mb) = (limits::FILES, limits::PROJECT_BYTES >> 20);
+                let message = format!(
+                    "a project with its mods may have {files} files and {mb} MB, and this is past that"
+                );
+                return problems.push(Problem::at(&format!("{prefix}{folder}"), 1, message));
+            }
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
                     // Emacs marks a file that it has open with a hidden link to nowhere.
                     let file = error.path().map_or(folder.into(), name);
-                    if !file.contains("/.") {
+                    if !is_hidden(&file) {
                         problems.push(Problem::at(&file, 1, format!("this cannot be read: {error}")));
                     }
                     continue;
                 }
             };
             let (file, is_folder) = (name(entry.path()), entry.file_type().is_dir());
-            let wanted = if is_folder { !file.contains("/.") } else { counts(&file) };
+            let wanted = if is_folder { !is_hidden(&file) } else { counts(&file) };
             let escapes =
                 wanted && (entry.path_is_symlink() || entry.depth() == 0) && !is_inside(entry.path());
             if escapes {
@@ -169,7 +267,10 @@ impl Sources {
                 walk.skip_current_dir();
             } else if wanted && !escapes && entry.file_type().is_file() {
                 match read(entry.path(), &file) {
-                    Ok(contents) => drop(self.0.insert(file, contents)),
+                    Ok(contents) => {
+                        bytes += contents.as_bytes().len() as u64;
+                        self.0.insert(file, contents);
+                    }
                     Err(problem) => problems.push(problem),
                 }
             }

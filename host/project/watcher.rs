@@ -12,7 +12,7 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::Project;
 use super::folder::Folder;
-use super::sources::{Sources, counts, slashed};
+use super::sources::{Sources, counts, slashed, split_mod};
 use crate::lua::Vm;
 use crate::methods::{Recipe, Strictness};
 use crate::{Error, Problem, Result};
@@ -51,12 +51,16 @@ impl Watcher {
         let folder =
             project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
         let ((hints, hinted), (offer, saves)) = (channel(), channel());
-        let (root, hint) = (folder.root.clone(), hints.clone());
+        let (roots, hint) = (folder.roots(), hints.clone());
         let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Our own reading raises events too.
             let matters = event.map_or(true, |event| {
                 !matches!(event.kind, EventKind::Access(_))
-                    && (event.need_rescan() || event.paths.iter().any(|path| may_matter(&root, path)))
+                    && (event.need_rescan()
+                        || event
+                            .paths
+                            .iter()
+                            .any(|path| roots.iter().any(|(root, _)| may_matter(root, path))))
             });
             if matters {
                 // It fails only once the thread has gone, and then nobody needs to know.
@@ -97,7 +101,7 @@ impl Drop for Watcher {
 
 /// A path with no ending may be a folder that has just gone.
 fn may_matter(root: &Path, path: &Path) -> bool {
-    let file = slashed(path.strip_prefix(root).unwrap_or(Path::new("")));
+    let Ok(file) = path.strip_prefix(root).map(slashed) else { return root.starts_with(path) };
     let is_ours = super::sources::FOLDERS.iter().any(|(folder, _)| file.split('/').next() == Some(folder));
     file.is_empty() || counts(&file) || (is_ours && (path.extension().is_none() || path.is_dir()))
 }
@@ -150,10 +154,12 @@ impl Watch {
     /// Done again before every look, because a watch dies with its folder. The root is not watched in depth: a
     /// build folder there could hold a million files.
     fn subscribe(&mut self) -> bool {
-        let (root, Some(events)) = (&self.folder.root, &mut self.events) else { return false };
-        let mut parts = self.folder.parts().map(|part| root.join(part)).filter(|part| part.is_dir());
-        events.watch(root, RecursiveMode::NonRecursive).is_ok()
-            && parts.all(|part| events.watch(&part, RecursiveMode::Recursive).is_ok())
+        let Some(events) = &mut self.events else { return false };
+        self.folder.roots().iter().all(|(root, parts)| {
+            let mut parts = parts.iter().map(|part| root.join(part)).filter(|part| part.is_dir());
+            events.watch(root, RecursiveMode::NonRecursive).is_ok()
+                && parts.all(|part| events.watch(&part, RecursiveMode::Recursive).is_ok())
+        })
     }
 
     /// Gives false if the files changed again meanwhile, so that what was read may be half of a save.
@@ -167,7 +173,8 @@ impl Watch {
             _ => <_>::default(),
         };
         let built = found.clone().map_err(Error::from).and_then(|sources| self.build(&sources));
-        let is_missing = |file: &String| !self.folder.root.join(file).exists();
+        let is_missing =
+            |file: &String| self.folder.locate(file).is_some_and(|(root, file)| !root.join(file).exists());
         let doubtful = built.is_err() || changes.keys().any(is_missing);
         if self.is_hinted_within(if doubtful { GRACE } else { Duration::ZERO })? {
             return Some(false);
@@ -186,8 +193,8 @@ impl Watch {
     }
 
     fn build(&mut self, sources: &Sources) -> Result<(Project, Vm)> {
-        let scripts_changed =
-            self.good.library.sources.changes_to(sources).keys().any(|file| file.starts_with("scripts/"));
+        let changes = self.good.library.sources.changes_to(sources);
+        let scripts_changed = changes.keys().any(|file| split_mod(file).1.starts_with("scripts/"));
         let warm = self.warm.take().filter(|_| !scripts_changed);
         let project = Project::load_into(warm, Some(self.folder.clone()), sources)?;
         let mut vm = project.vm()?;

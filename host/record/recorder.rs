@@ -8,7 +8,7 @@ use crate::agent::{Doing, Output};
 use crate::hooks::Rulings;
 use crate::project::{Changes, Sources};
 use crate::world::Symbol;
-use crate::{Edit, Frame, Problem, Snapshot};
+use crate::{Edit, Fields, Frame, Problem, Snapshot, Value};
 
 /// Past this many decisions a tick's are folded into one, so that a crowd's recording grows only with time.
 const NAMED_DECISIONS: usize = 100_000;
@@ -19,7 +19,8 @@ const NAMED_DECISIONS: usize = 100_000;
 pub enum Frames {
     /// No: the game can make the same frames again from its seed.
     Remade,
-    /// Yes, up to about this many entity updates and events. Past that, the older half is dropped.
+    /// Yes, up to about this many entity updates and events. Past that, the older half is dropped. Whatever is
+    /// larger, such as a reload or a restore, counts as one for each 100 bytes or so.
     Latest(usize),
 }
 
@@ -31,6 +32,36 @@ pub(crate) enum Input {
     Restore(Box<Snapshot>),
     Stop { agent: u64, problem: Problem },
     Rulings(Rulings),
+}
+
+/// About what an entity's update takes in memory.
+const BYTES_IN_UPDATE: usize = 100;
+
+impl Input {
+    fn weight(&self) -> usize {
+        match self {
+            Self::Restore(snapshot) => 1 + snapshot.weight(),
+            other => 1 + serde_json::to_vec(other).map_or(0, |json| json.len() / BYTES_IN_UPDATE),
+        }
+    }
+}
+
+fn weight_of(frame: &Frame) -> usize {
+    let data = frame.events.iter().map(|event| &event.data);
+    let fields =
+        frame.set.iter().map(|entity| &entity.props).chain(data).chain([&frame.globals, &frame.orders]);
+    let values =
+        fields.flat_map(Fields::iter).map(|(_, value)| value).chain(frame.done.iter().map(|it| &it.result));
+    let rare = frame.set.iter().filter_map(|entity| entity.rare.as_deref());
+    let ids = rare.map(|it| it.sees.iter().flatten().flatten().count() + it.path_m.iter().flatten().count());
+    let zones = frame.zones.iter().flatten().flat_map(|zone| zone.areas.values()).map(Vec::len);
+    let ids: usize =
+        ids.chain(zones).chain(frame.squads.iter().flat_map(|it| &it.members).map(Vec::len)).sum();
+    let parts =
+        [frame.set.len(), frame.remove.len(), frame.events.len(), frame.done.len(), frame.squads.len()];
+    let lists = frame.walls.as_ref().map_or(0, Vec::len) + frame.zones.as_ref().map_or(0, Vec::len);
+    let bytes = values.map(Value::bytes).sum::<usize>() + ids * size_of::<u64>();
+    1 + parts.iter().sum::<usize>() + lists + bytes / BYTES_IN_UPDATE
 }
 
 /// A step, an agent unless the whole step has been folded, and a digest.
@@ -85,6 +116,9 @@ impl Recorder {
     }
 
     pub fn note(&mut self, input: Input) {
+        if self.frames != Frames::Remade {
+            self.weight += input.weight();
+        }
         self.current.inputs.push((self.current.steps.end, input));
     }
 
@@ -119,16 +153,7 @@ impl Recorder {
         }
         if self.frames != Frames::Remade {
             frames.push(frame.clone());
-            let walls = frame.walls.as_ref().map_or(0, Vec::len);
-            let directions =
-                frame.zones.as_ref().map_or(0, Vec::len) + frame.squads.len() + frame.orders.iter().len();
-            self.weight += 1
-                + frame.set.len()
-                + frame.remove.len()
-                + frame.events.len()
-                + frame.done.len()
-                + walls
-                + directions;
+            self.weight += weight_of(frame);
         }
         steps.end += 1;
         std::mem::swap(&mut self.open, &mut self.closed);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::recorder::{Frames, Input, Recording, fold};
 use crate::project::Changes;
-use crate::{Frame, Host, Project, Reply, Result};
+use crate::{Edit, Frame, Host, Project, Reply, Result, Values, Whom};
 
 /// Where a replay first parted from its recording.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -22,6 +22,8 @@ pub struct Replay<'a> {
     recording: &'a Recording,
     /// The files that have changed since the recording ended. They stand in from its start.
     edited_since: Changes,
+    /// What is laid over every mind that has it.
+    values: Values,
     step: u64,
     inputs_given: usize,
     first_difference: Option<Difference>,
@@ -36,7 +38,15 @@ impl<'a> Replay<'a> {
                 at_the_end.apply(changes);
             }
         }
-        let edited_since = at_the_end.changes_to(&project.library.sources);
+        Self::with_changes(recording, project, at_the_end.changes_to(&project.library.sources))
+    }
+
+    /// Stands at the recording's start, under the files that it was recorded with.
+    pub fn as_recorded(recording: &'a Recording, project: &Project) -> Result<Self> {
+        Self::with_changes(recording, project, Changes::new())
+    }
+
+    fn with_changes(recording: &'a Recording, project: &Project, edited_since: Changes) -> Result<Self> {
         let mut sources = recording.sources.clone();
         sources.apply(&edited_since);
 
@@ -48,6 +58,7 @@ impl<'a> Replay<'a> {
             host,
             recording,
             edited_since,
+            values: Values::new(),
             step: recording.steps.start,
             inputs_given: 0,
             first_difference: None,
@@ -57,6 +68,20 @@ impl<'a> Replay<'a> {
     /// The host, to trace it or to try an edit that the recording did not have.
     pub fn host(&mut self) -> &mut Host {
         &mut self.host
+    }
+
+    /// Overrides each value, from here on, in every mind that has it.
+    pub fn set(&mut self, values: &Values) -> Result<()> {
+        let minds: Vec<_> = self.host.project().minds().map(String::from).collect();
+        for (path, value) in values {
+            let set = |mind: &String| {
+                let values = Values::from([(path.clone(), value.clone())]);
+                self.host.edit(&Edit::Set { of: Whom::Mind(mind.clone()), values })
+            };
+            minds.iter().map(set).reduce(Result::or).transpose()?;
+            self.values.insert(path.clone(), value.clone());
+        }
+        Ok(())
     }
 
     /// Whether every step has been replayed.
@@ -71,26 +96,45 @@ impl<'a> Replay<'a> {
 
     /// Replays the recording's own frames, as far as the first difference.
     pub fn run(&mut self) -> Result<Option<Difference>> {
-        for frame in self.recording.frames.iter().skip((self.step - self.recording.steps.start) as usize) {
-            if self.first_difference.is_none() {
-                self.tick(frame)?;
-            }
+        while let Some(frame) = self.next_frame().filter(|_| self.first_difference.is_none()) {
+            self.tick(frame)?;
         }
         Ok(self.first_difference)
     }
 
     /// Replays one step with a frame that the game has made again.
     pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
-        let (inputs, step) = (&self.recording.inputs[self.inputs_given..], self.step);
+        self.give_inputs()?;
+        self.host.tick(frame)?;
         self.host.faults.recorded_stops.clear();
+        self.first_difference = self.first_difference.or_else(|| self.compare());
+        self.step = self.step.saturating_add(1);
+        Ok(self.host.reply())
+    }
+
+    pub(super) fn next_frame(&self) -> Option<&'a Frame> {
+        self.recording.frames.get((self.step - self.recording.steps.start) as usize)
+    }
+
+    /// Gives the host what came before the next frame.
+    pub(super) fn give_inputs(&mut self) -> Result<()> {
+        let (inputs, step) = (&self.recording.inputs[self.inputs_given..], self.step);
         for (_, input) in inputs.iter().take_while(|(at, _)| *at <= step) {
             self.give(input)?;
             self.inputs_given += 1;
         }
-        self.host.tick(frame)?;
-        self.first_difference = self.first_difference.or_else(|| self.compare());
-        self.step += 1;
-        Ok(self.host.reply())
+        Ok(())
+    }
+
+    /// Each agent's decision in the last step.
+    pub(super) fn decisions(&self) -> &[(u64, u32)] {
+        self.host.recorder.as_ref().map_or(&[], |recorder| &recorder.closed)
+    }
+
+    #[cfg(feature = "editor")]
+    pub(crate) fn into_host(mut self) -> Host {
+        self.host.hooks.replaying = false;
+        self.host
     }
 
     fn give(&mut self, input: &Input) -> Result<()> {
@@ -103,7 +147,10 @@ impl<'a> Replay<'a> {
                 sources.apply(&self.edited_since);
                 self.host.reload(&self.host.project().with_sources(&sources)?)?;
             }
-            Input::Restore(snapshot) => self.host.restore(snapshot)?,
+            Input::Restore(snapshot) => {
+                self.host.restore(snapshot)?;
+                self.set(&self.values.clone())?;
+            }
             Input::Stop { agent, problem } => self.host.faults.recorded_stops.push((*agent, problem.clone())),
             Input::Rulings(rulings) => self.host.hooks.rulings.clone_from(rulings),
         }
@@ -111,7 +158,7 @@ impl<'a> Replay<'a> {
     }
 
     fn compare(&self) -> Option<Difference> {
-        let (all, made) = (&self.recording.decisions, &self.host.recorder.as_ref()?.closed);
+        let (all, made) = (&self.recording.decisions, self.decisions());
         let recorded = &all[all.partition_point(|it| it.0 < self.step)..];
         let recorded = &recorded[..recorded.partition_point(|it| it.0 == self.step)];
         let agent = match recorded {
@@ -119,13 +166,16 @@ impl<'a> Replay<'a> {
             _ => {
                 let recorded: Vec<_> =
                     recorded.iter().filter_map(|&(_, agent, digest)| Some((agent?, digest))).collect();
-                let place = (0..recorded.len().max(made.len()))
-                    .find(|&place| recorded.get(place) != made.get(place))?;
-                // Of the two that stand here, one may only have moved up or down the list.
-                let dropped = recorded.get(place).filter(|decision| !made.contains(decision));
-                dropped.or(made.get(place)).or(recorded.get(place)).map(|&(agent, _)| agent)
+                Some(first_to_differ(&recorded, made)?)
             }
         };
         Some(Difference { t: self.host.time(), agent })
     }
+}
+
+pub(super) fn first_to_differ(recorded: &[(u64, u32)], made: &[(u64, u32)]) -> Option<u64> {
+    let place = (0..recorded.len().max(made.len())).find(|&place| recorded.get(place) != made.get(place))?;
+    // Of the two that stand here, one may only have moved up or down the list.
+    let dropped = recorded.get(place).filter(|decision| !made.contains(decision));
+    dropped.or(made.get(place)).or(recorded.get(place)).map(|&(agent, _)| agent)
 }

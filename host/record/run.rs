@@ -1,13 +1,13 @@
 //! A stored run: a recording, with what a score needs to know about it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Recording};
 use crate::files::{self, Stored};
-use crate::{Error, Project, Result, Value};
+use crate::lua::with_room;
+use crate::{Error, Result, Value};
 
 /// What a game measured about a run, by name.
 pub type Metrics = BTreeMap<String, f64>;
@@ -37,10 +37,6 @@ impl Stored for Run {
     const VERSION: u32 = 1;
 }
 
-fn folder(project: &Project) -> Result<PathBuf> {
-    Ok(project.storage()?.join(".hotwit").join("runs"))
-}
-
 impl Run {
     /// A run of a mind that has nothing but its metrics yet.
     pub fn of(mind: &str, metrics: Metrics) -> Self {
@@ -57,8 +53,22 @@ impl Run {
         self.course.tally().into_iter().chain(self.metrics.clone()).collect()
     }
 
-    /// Stores it, and gives its id. The id comes from the contents, so no other run can ever have it.
-    pub fn save(&self, project: &Project) -> Result<String> {
+    /// As gzipped JSON. It holds the project's files too, so it replays anywhere.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.checked_json().map(|json| files::gzip(&json))
+    }
+
+    /// Reads what [`Run::to_bytes`] gave, in this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::unpack("the run", bytes)
+    }
+
+    pub(super) fn unpack(file: &str, bytes: &[u8]) -> Result<Self> {
+        with_room(|| Self::from_json(file, &files::gunzip(file, bytes)?))
+    }
+
+    /// Refuses to write what could not be read again.
+    pub(super) fn checked_json(&self) -> Result<Vec<u8>> {
         if let Some((name, value)) =
             self.metrics.iter().chain(&self.weights).find(|(_, value)| !value.is_finite())
         {
@@ -66,32 +76,8 @@ impl Run {
                 "`{name}` is {value}; a run's metrics and weights must be finite"
             )));
         }
-        let bytes = self.to_json();
-        let mind =
-            self.mind.as_deref().filter(|mind| files::check_name("run", mind).is_ok() && mind.len() < 80);
-        let id = format!("{}-{:012x}", mind.unwrap_or("run"), xxhash_rust::xxh3::xxh3_64(&bytes) >> 16);
-        files::write(&folder(project)?.join(format!("{id}.json")), &bytes).map(|()| id)
-    }
-
-    /// Reads a stored run.
-    pub fn load(project: &Project, id: &str) -> Result<Self> {
-        files::check_name("run", id)?;
-        let path = folder(project)?.join(format!("{id}.json"));
-        if !path.exists() {
-            return Err(Error::refused(crate::error::unknown("run", id, Self::list(project)?)));
-        }
-        Self::read(&path)
-    }
-
-    /// The ids of the stored runs, newest first.
-    pub fn list(project: &Project) -> Result<Vec<String>> {
-        let entries = std::fs::read_dir(folder(project)?).into_iter().flatten().flatten();
-        let runs = entries.filter_map(|entry| {
-            let id = entry.file_name().to_str()?.strip_suffix(".json")?.to_owned();
-            Some((entry.metadata().ok()?.modified().ok()?, id))
-        });
-        let mut runs: Vec<_> = runs.collect();
-        runs.sort();
-        Ok(runs.into_iter().rev().map(|(_, id)| id).collect())
+        let json = self.to_json();
+        files::check_stored_size("the run", json.len() as u64)?;
+        Ok(json)
     }
 }

@@ -6,10 +6,11 @@ mod deaths;
 mod symbol;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use board::Board;
 pub use cell::Cell;
@@ -107,13 +108,33 @@ impl Place {
 pub struct SavedWorld {
     herds: Vec<Herd>,
     globals: Props,
-    walls: Vec<Wall>,
+    /// Shared with the world, so that neither a snapshot nor a restore indexes them again.
+    #[serde(serialize_with = "save_walls", deserialize_with = "read_walls")]
+    walls: Arc<Walls>,
     #[serde(default)]
     deaths: Deaths,
     #[serde(default)]
     globals_version: u64,
     #[serde(default)]
-    board: Board,
+    pub board: Board,
+}
+
+impl SavedWorld {
+    pub fn count(&self) -> usize {
+        self.herds.iter().map(|herd| herd.bodies.len()).sum()
+    }
+}
+
+fn save_walls<S: Serializer>(walls: &Walls, serializer: S) -> Result<S::Ok, S::Error> {
+    walls.as_slice().serialize(serializer)
+}
+
+fn read_walls<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Walls>, D::Error> {
+    let walls = Vec::<Wall>::deserialize(deserializer)?;
+    let are_finite = walls.iter().all(Wall::is_finite);
+    are_finite
+        .then(|| Walls::new(walls).into())
+        .ok_or_else(|| serde::de::Error::custom("a wall is not finite"))
 }
 
 #[derive(Debug, Default)]
@@ -122,7 +143,7 @@ pub struct World {
     herd_of: FxHashMap<Symbol, u32>,
     places: FxHashMap<u64, Place>,
     pub globals: Props,
-    pub walls: Walls,
+    pub walls: Arc<Walls>,
     pub deaths: Deaths,
     pub board: Board,
     /// Goes up whenever a global changes.
@@ -167,6 +188,15 @@ impl World {
         &self.herds
     }
 
+    pub fn has_herd(&self, kind: Symbol) -> bool {
+        self.herd_of.contains_key(&kind)
+    }
+
+    /// How many entities there are.
+    pub fn count(&self) -> usize {
+        self.places.len()
+    }
+
     /// Creates an entity, or gives the one with this id a new kind.
     pub fn admit(&mut self, id: u64, kind: Symbol) -> Place {
         let body = match self.place(id) {
@@ -183,11 +213,15 @@ impl World {
         self.insert(kind, body)
     }
 
-    fn insert(&mut self, kind: Symbol, body: Body) -> Place {
-        let herd_index = *self.herd_of.entry(kind).or_insert_with(|| {
+    fn herd_of(&mut self, kind: Symbol) -> u32 {
+        *self.herd_of.entry(kind).or_insert_with(|| {
             self.herds.push(Herd { kind, bodies: Vec::new(), grid: Grid::default(), indexed: false });
             self.herds.len() as u32 - 1
-        });
+        })
+    }
+
+    fn insert(&mut self, kind: Symbol, body: Body) -> Place {
+        let herd_index = self.herd_of(kind);
         let herd = &mut self.herds[herd_index as usize];
         let place = Place { herd: herd_index, index: herd.bodies.len() as u32 };
         self.places.insert(body.id, place);
@@ -250,7 +284,7 @@ impl World {
         SavedWorld {
             herds: self.herds.iter().map(bare).collect(),
             globals: self.globals.clone(),
-            walls: self.walls.as_slice().to_vec(),
+            walls: self.walls.clone(),
             deaths: self.deaths.clone(),
             board: self.board.clone(),
             globals_version: self.globals_version,
@@ -258,18 +292,17 @@ impl World {
     }
 
     pub fn restore(saved: &SavedWorld) -> Result<Self, String> {
-        if !saved.walls.iter().all(Wall::is_finite) {
-            return Err("a wall is not finite".into());
-        }
         let mut world = Self {
             globals: saved.globals.clone(),
-            walls: Walls::new(saved.walls.clone()),
+            walls: saved.walls.clone(),
             deaths: saved.deaths.clone(),
             board: saved.board.clone().indexed(),
             globals_version: saved.globals_version,
             ..Self::default()
         };
         for herd in &saved.herds {
+            // One that is empty keeps its place too, for their order is the order in which things are found.
+            world.herd_of(herd.kind);
             for body in &herd.bodies {
                 if world.place(body.id).is_some() || !is_on_the_map(body.pos) || !is_on_the_map(body.facing) {
                     return Err(format!("entity {} is there twice, or is out of bounds", body.id));

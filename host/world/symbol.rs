@@ -1,5 +1,6 @@
 //! Names as numbers, so that the tick never compares or copies text.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use indexmap::IndexSet;
@@ -75,8 +76,10 @@ impl Symbol {
             return Err(format!("text is {} bytes long; the limit is {}", text.len(), limits::NAME_BYTES));
         }
         let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
-        if table.len() >= limits::SYMBOLS {
-            return Err(format!("more than {} different names and text values", limits::SYMBOLS));
+        static BYTES: AtomicUsize = AtomicUsize::new(0);
+        if table.len() >= limits::SYMBOLS || BYTES.fetch_add(text.len(), Relaxed) > limits::SYMBOL_BYTES {
+            let (count, mb) = (limits::SYMBOLS, limits::SYMBOL_BYTES >> 20);
+            return Err(format!("more than {count} different names and text values, or {mb} MB of them"));
         }
         let index =
             table.get_index_of(text).unwrap_or_else(|| table.insert_full(String::from(text).leak()).0);

@@ -86,6 +86,25 @@ local play = field.record("GamePlay", {
   }),
 }, { optional = true, help = "How tuning launches the game to play one run." })
 
+local open_mind = field.record("GameOpenMind", {
+  kind = field.text({ help = "Its planner kind, so that a mod can be checked without the mind." }),
+  help = help(),
+}, { shorthand = "kind" })
+
+local mods = field.record("GameMods", {
+  minds = field.map({ of = open_mind, help = "The game's own minds that a mod may change, give presets or extend." }),
+  new_minds = field.boolean({ default = true, help = "Whether a mod may add minds." }),
+  operates = field.list({
+    of = field.text({}),
+    optional = true,
+    help = "The only Operates that a mod may give to a mind. Left out: all of them.",
+  }),
+  scripts = field.boolean({
+    default = false,
+    help = "Whether a mod may add and replace scripts. Every mind runs those, so this lifts the other limits.",
+  }),
+}, { help = "What mods may do." })
+
 return field.record("Game", {
   kinds = field.map({ of = kind, help = "The kinds of entity." }),
   globals = field.map({ of = property, dotted = true, help = "What every agent knows, such as `match.time_left_s`." }),
@@ -98,5 +117,6 @@ return field.record("Game", {
     help = "Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.",
   }),
   play = play,
+  mods = mods,
   scenery = field.list({ of = scenery, help = "Rectangles of ground that the editor draws, later ones on top." }),
-}, { help = "What a game offers. Methods are checked against it." })
+}, { help = "What a game offers. Methods are checked against it, and it is the manifest for mods." })

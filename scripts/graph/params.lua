@@ -9,7 +9,7 @@ local thinks = require("graph.thinks")
 
 local params = {}
 
-local think = thinks.current
+local think = thinks.current()
 
 --- Lets the nodes under a call see its `args`. The caller then calls `leave` with the scope from before.
 ---@param agent Agent

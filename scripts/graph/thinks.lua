@@ -3,9 +3,12 @@
 local thinks = {}
 
 ---@type any
-local unfilled = { serial = 0, steady_until_s = 0 }
----@type Think
-thinks.current = unfilled
+local current = { serial = 0, steady_until_s = 0 }
+
+---@return Think
+function thinks.current()
+  return current
+end
 
 ---@param agent Agent
 ---@param retrieved Memory[]
@@ -13,7 +16,7 @@ thinks.current = unfilled
 ---@param methods Methods
 ---@return Think
 function thinks.begin(agent, retrieved, graph, methods)
-  local think = thinks.current
+  local think = current
   think.agent, think.retrieved, think.graph, think.methods = agent, retrieved, graph, methods
   think.method, think.frames, think.root = graph.method, agent.lists.stack, graph.root
   think.now_s, think.watched, think.has_stimuli, think.has_had_effect = agent.now_s, agent.watched, false, false

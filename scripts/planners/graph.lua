@@ -81,7 +81,7 @@ end
 
 ---@return number until_s
 function graph.steady_until()
-  return thinks.current.steady_until_s
+  return thinks.current().steady_until_s
 end
 
 --- A node that is forced from outside is run as an impulse would redirect to it.

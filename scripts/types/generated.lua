@@ -403,9 +403,10 @@
 ---@field low? number # What it is at the dial's low end. Required.
 ---@field high? number # What it is at the high end. It may be below `low`. Required.
 
---- What a game offers. Methods are checked against it.
+--- What a game offers. Methods are checked against it, and it is the manifest for mods.
 ---@class Game
 ---@field play? GamePlay # How tuning launches the game to play one run.
+---@field mods? GameMods # What mods may do.
 ---@field kinds? table<string, GameKind|string|false> # The kinds of entity.
 ---@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What every agent knows, such as `match.time_left_s`.
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
@@ -418,6 +419,16 @@
 ---@class GamePlay
 ---@field command? string[] # The program and its arguments. It is started in the project's folder, without a shell. Length: at least 1. Required.
 ---@field timeout_s? number # An unattended run that takes longer is stopped, and the search with it. Range: 0.1 to 86400 s. Default: 120.
+
+---@class GameMods
+---@field minds? table<string, GameOpenMind|string|false> # The game's own minds that a mod may change, give presets or extend.
+---@field new_minds? boolean # Whether a mod may add minds. Default: true.
+---@field operates? string[] # The only Operates that a mod may give to a mind. Left out: all of them.
+---@field scripts? boolean # Whether a mod may add and replace scripts. Every mind runs those, so this lifts the other limits. Default: false.
+
+---@class GameOpenMind
+---@field kind? string # Its planner kind, so that a mod can be checked without the mind. Required.
+---@field help? string # A line for designers. Default: "".
 
 ---@class GameKind
 ---@field draw? GameDrawing # How the editor draws it. No agent knows of this.

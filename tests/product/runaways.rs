@@ -24,7 +24,7 @@ fn a_failing_script_is_reported_once_commits_nothing_and_is_healed_by_a_good_sav
         ("local function f() return 1 + f() end f()", "overflow"),
         ("local function f() return (string.gsub('a', 'a', f)) end f()", "overflow"),
         ("string.match(string.rep('a', 50), string.rep('a*', 50) .. 'b')", "too long"),
-        ("local t = {} for i = 1, 1e9 do t[i] = string.rep('x', 2e7 + i) end", "was stopped"),
+        ("local t = {} for i = 1, 1e9 do t[i] = buffer.create(2e7) end", "was stopped"),
     ] {
         let mut scene = Scene::with(&cat_project(), [cat(), mouse(2, 3.0)]);
         scene.host.reload(&sabotaged(code)).unwrap();

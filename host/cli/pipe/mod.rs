@@ -1,5 +1,6 @@
 //! `hotwit pipe`: exactly one line out for each line in.
 
+mod rollback;
 mod runs;
 
 use std::io::{BufRead, Read, Write};
@@ -13,12 +14,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
 
+use self::rollback::Rollback;
 use crate::console::{Console, problems};
 
 /// Room for a frame that creates a few hundred thousand agents.
 const LINE_BYTES: u64 = 64 << 20;
-/// How many entity updates and events a recording keeps.
-const RECORDED: usize = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +31,16 @@ pub struct Args {
     /// Store the frames as a run when the input ends, for `hotwit replay`
     #[arg(long)]
     record: bool,
+    /// How many entity updates and events a recording keeps; past that, its older half is dropped
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    record_limit: usize,
+    /// Keep this many ticks in memory, for {"rewind": TICK}
+    #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    rollback: Option<u16>,
+    /// After each tick, rewind this many, run them again and compare; it finds scripts that hide state
+    #[arg(long, value_name = "TICKS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    self_check: Option<u16>,
     /// Serve the editor for this game; its address goes to standard error
     #[arg(long)]
     editor: bool,
@@ -48,21 +58,35 @@ enum Request {
     Edit(Edit),
     Snapshot(PathBuf),
     Restore(PathBuf),
+    Rewind(u64),
+    Checksum(IgnoredAny),
     BeginRun(runs::Begin),
     EndRun(runs::End),
     Rate(runs::Rate),
     Recommend(runs::Subject),
 }
 
-const REQUESTS: [&str; 9] =
-    ["inspect", "settings", "edit", "snapshot", "restore", "begin_run", "end_run", "rate", "recommend"];
+const REQUESTS: [&str; 11] = [
+    "inspect",
+    "settings",
+    "edit",
+    "snapshot",
+    "restore",
+    "rewind",
+    "checksum",
+    "begin_run",
+    "end_run",
+    "rate",
+    "recommend",
+];
 
 pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     let mut host = Host::new(&console.project()?, args.seed)?;
     host.trace_all(args.trace);
+    host.self_check(args.self_check.unwrap_or(0).into());
     host.watch_files()?;
     if args.record {
-        host.record(Frames::Latest(RECORDED));
+        host.record(Frames::Latest(args.record_limit));
     }
     if args.editor {
         console.note(format_args!("the editor is at {}", host.serve_editor(args.port.unwrap_or(0))?));
@@ -73,14 +97,15 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     }
     let host = || host.lock().unwrap_or_else(PoisonError::into_inner);
 
-    let mut runs = runs::Runs { is_recording: args.record, begun: None };
+    let mut runs = runs::Runs { is_recording: args.record, limit: args.record_limit, begun: None };
+    let mut rollback = Rollback::new(args.rollback.unwrap_or(0).into());
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     while input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         let answer = if line.len() as u64 == LINE_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             Err(anyhow!("the line is longer than the limit of {} MB", LINE_BYTES >> 20))
         } else {
-            answer(&mut host(), &mut runs, &line)
+            answer(&mut host(), &mut runs, &mut rollback, &line)
         };
         writeln!(
             output,
@@ -108,7 +133,7 @@ fn attend_while_idle(host: Weak<Mutex<Host>>) {
     });
 }
 
-fn answer(host: &mut Host, runs: &mut runs::Runs, line: &[u8]) -> Result<String> {
+fn answer(host: &mut Host, runs: &mut runs::Runs, rollback: &mut Rollback, line: &[u8]) -> Result<String> {
     let (line, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
     if malformed {
         bail!("the line is not UTF-8");
@@ -118,7 +143,10 @@ fn answer(host: &mut Host, runs: &mut runs::Runs, line: &[u8]) -> Result<String>
     }
     // Nearly every line is a frame, so the others are looked for only when it is not one.
     let not_a_frame = match parse::<Frame>(&line) {
-        Ok(frame) => return Ok(serde_json::to_string(host.tick(&frame)?)?),
+        Ok(frame) => {
+            rollback.keep(host);
+            return Ok(serde_json::to_string(host.tick(&frame)?)?);
+        }
         Err(error) => error,
     };
     let keys: std::collections::BTreeMap<String, IgnoredAny> = parse(&line)?;
@@ -134,9 +162,17 @@ fn answer(host: &mut Host, runs: &mut runs::Runs, line: &[u8]) -> Result<String>
         Request::EndRun(end) => return Ok(runs.end(host, end)?.to_string()),
         Request::Rate(rate) => return Ok(runs::rate(host, rate)?.to_string()),
         Request::Recommend(subject) => return Ok(runs::recommend(host, &subject)?.to_string()),
+        Request::Checksum(_) => {
+            let snapshot = host.snapshot();
+            return Ok(
+                json!({ "tick": snapshot.tick(), "checksum": format!("{:016x}", snapshot.checksum()) })
+                    .to_string(),
+            );
+        }
         Request::Edit(edit) => host.edit(&edit)?,
         Request::Snapshot(file) => host.snapshot().save(file)?,
-        Request::Restore(file) => host.restore(&Snapshot::load(file)?)?,
+        Request::Restore(file) => host.restore(&Snapshot::load(file)?).map(|()| rollback.forget())?,
+        Request::Rewind(tick) => rollback.rewind(host, tick)?,
     }
     Ok(json!({ "ok": true }).to_string())
 }

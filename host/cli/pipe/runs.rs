@@ -46,6 +46,8 @@ pub struct Subject {
 pub struct Runs {
     /// Whether the whole session is being recorded, so that no run may start a recording of its own.
     pub is_recording: bool,
+    /// The cap on a recording.
+    pub limit: usize,
     pub begun: Option<Begin>,
 }
 
@@ -62,7 +64,7 @@ impl Runs {
             (None, None) => host.begin_run(&begin.mind, begin.agent).map(|()| Values::new())?,
         };
         if !self.is_recording && begin.store != Some(false) {
-            host.record(Frames::Latest(super::RECORDED));
+            host.record(Frames::Latest(self.limit));
         }
         self.begun = Some(begin);
         Ok(json!({ "ok": true, "values": values, "presets": goal.as_ref().map_or(&[][..], Goal::presets) }))

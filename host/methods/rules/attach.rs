@@ -16,7 +16,7 @@ use crate::error::unknown;
 use crate::methods::Library;
 use crate::methods::game::Game;
 use crate::methods::node::{Data, Layer, Node, Origin};
-use crate::project::{TABLES, is_table};
+use crate::project::{TABLES, is_table, split_mod};
 use crate::{Problem, Value};
 
 /// A table of up to this many rows has every unit in the tree, and so in the editor's forms.
@@ -96,6 +96,18 @@ impl Library {
         Ok(table)
     }
 
+    /// Checks a table that the game's own PlanMethod names, where that is not to hand. `plan` is what there is of it.
+    pub fn check_table(
+        &self,
+        file: &str,
+        plan: &Node,
+        game: &Game,
+        vocabulary: &Arc<Vocabulary>,
+    ) -> Vec<Problem> {
+        let sheet = self.sheet(file, plan).map_err(|problem| vec![problem]);
+        sheet.and_then(|sheet| Table::new(vocabulary, &game.ids, Some(sheet), &[])).err().unwrap_or_default()
+    }
+
     fn table(&self, mind: &str, tree: &Node, plan: &Node, game: &Game, vocabulary: &Arc<Vocabulary>) -> Read {
         let file =
             plan.child("table").map(|name| self.find_table(mind, name)).transpose().map_err(|it| vec![it])?;
@@ -124,18 +136,19 @@ impl Library {
         });
         let written_in = named.origin.file.as_deref().filter(|_| named.origin.layer == Layer::Method);
         let folders = minds.take(self.minds.len() + 1).map(|mind| format!("methods/{mind}/"));
-        let folders =
-            folders.chain(written_in.map(|file| file.replace("plan.lua", ""))).chain([String::new()]);
+        let written_in = written_in.map(|file| split_mod(file).1.replace("plan.lua", ""));
         let tables = || self.sources.iter().map(|(file, _)| file).filter(|file| is_table(file));
-        let mut found =
-            folders.filter_map(|folder| tables().find(|file| file.strip_prefix(&folder) == Some(&name)));
+        let mut found = folders.chain(written_in).chain([String::new()]).filter_map(|folder| {
+            let topmost = self.sources.topmost(&format!("{folder}{name}"));
+            tables().find(|file| *file == topmost)
+        });
         found.next().ok_or_else(|| {
             let beside = format!("methods/{mind}/");
             named.origin.problem(match is_table(&format!("{beside}{name}")) {
                 true => unknown(
                     &format!("table in {beside}:"),
                     &name,
-                    tables().filter_map(|it| it.strip_prefix(&beside)),
+                    tables().filter_map(|it| split_mod(it).1.strip_prefix(&beside)),
                 ),
                 false => format!("`{name:.100}` is no table; save it as .{}", TABLES.join(", .")),
             })

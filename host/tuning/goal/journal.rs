@@ -1,7 +1,6 @@
 //! A goal's file. Each line stands alone and is only ever added, so no accident can reach the lines before it.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -18,15 +17,7 @@ pub enum Line {
 
 /// The lines that can be read, and a warning for each of the others.
 pub fn read(root: &Path, file: &str) -> Result<(Vec<Line>, Vec<Problem>)> {
-    let (path, mut bytes) = (root.join(file), Vec::new());
-    let read = File::open(&path).and_then(|mut file| {
-        file.lock_shared()?;
-        file.read_to_end(&mut bytes)
-    });
-    if let Some(cause) = read.err().filter(|cause| cause.kind() != ErrorKind::NotFound) {
-        return Err(Error::file(&path)(cause));
-    }
-
+    let bytes = read_or_nothing(&root.join(file))?;
     let (mut entries, mut warnings) = (Vec::new(), Vec::new());
     for (line, text) in (1..).zip(UTF_8.decode(&bytes).0.lines()).filter(|(_, text)| !text.trim().is_empty())
     {
@@ -53,24 +44,24 @@ fn parse(file: &str, line: &str) -> Result<Line> {
     judgement.stars().map_or(Ok(()), check_stars).map(|()| Line::Judgement(judgement.into()))
 }
 
+fn read_or_nothing(path: &Path) -> Result<Vec<u8>> {
+    if path.exists() { files::read(path) } else { Ok(Vec::new()) }
+}
+
 /// Adds lines. They are on the disk when this returns.
+///
+/// The whole file is written again, because a kill or a full disk could cut an append short.
 pub fn append(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
-    let path = root.join(file);
-    let attempt = || {
-        std::fs::create_dir_all(path.parent().unwrap_or(root))?;
-        let (mut file, mut held) =
-            (File::options().read(true).append(true).create(true).open(&path)?, Vec::new());
-        file.lock()?;
-        file.read_to_end(&mut held)?;
-        // A writer that was killed leaves half a line, which must not swallow this one.
-        let is_torn = UTF_8.decode(&held).0.chars().next_back().is_some_and(|last| last != '\n');
-        file.write_all(&encode_like(
-            &held,
-            format!("{}{}", if is_torn { "\n" } else { "" }, text_of(lines)),
-        ))?;
-        file.sync_all()
-    };
-    attempt().map_err(Error::file(&path))
+    // The file itself cannot carry the lock, as each write puts another in its place.
+    let (folder, path) = (root.join(".hotwit"), root.join(file));
+    let turn = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("goals.lock")));
+    let _turn = turn.and_then(|turn| turn.lock().map(|()| turn)).map_err(Error::file(&folder))?;
+
+    let mut held = read_or_nothing(&path)?;
+    // A line that was typed in may lack its end.
+    let is_open = UTF_8.decode(&held).0.chars().next_back().is_some_and(|last| last != '\n');
+    held.extend(encode_like(&held, format!("{}{}", if is_open { "\n" } else { "" }, text_of(lines))));
+    files::write(&path.canonicalize().unwrap_or(path), &held)
 }
 
 /// A line that another process adds meanwhile is lost, so this is not for a designer's answers.

@@ -41,8 +41,12 @@ struct Answer {
 }
 
 impl Command {
-    /// The command that a goal's game has under `play`, if any.
+    /// The command that a goal's game has under `play`, if any. A mod, and a project with mods, has none: only the
+    /// game's own project may name a command.
     pub fn of(goal: &Goal) -> Option<Self> {
+        if goal.project.is_a_mod() || goal.project.mods().next().is_some() {
+            return None;
+        }
         let (launch, root) = (goal.game()?.play.clone()?, goal.project.root()?.into());
         Some(Self {
             launch,
