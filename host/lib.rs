@@ -25,6 +25,7 @@ mod methods;
 mod project;
 pub mod record;
 mod reply;
+pub mod scenario;
 pub mod spatial;
 #[cfg(feature = "tuning")]
 pub mod tuning;

@@ -18,7 +18,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 pub use layout::{Layout, column};
-pub use ledger::{Doing, Ledger, Output};
+pub use ledger::{Beside, Doing, Ledger, Output, Running};
 pub use lists::Lists;
 pub use senses::{Look, believed_distance, blank_memory, sight};
 pub use survey::Viewer;

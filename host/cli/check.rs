@@ -7,6 +7,8 @@ use crate::console::Console;
 
 pub fn check(console: &Console) -> Result<()> {
     let project = console.project()?;
+    let stale = project.check_scenarios()?;
+    stale.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
     for mind in project.minds() {
         let presets: Vec<_> = project.presets(mind)?.map(|(name, _)| name).collect();
         let presets =
@@ -22,5 +24,5 @@ pub fn check(console: &Console) -> Result<()> {
     if console.root().is_none() {
         console.note("there is no methods/ here, so this was the built-in project");
     }
-    console.answer(json!({ "errors": [], "warnings": project.warnings() }))
+    console.answer(json!({ "errors": [], "warnings": ([project.warnings(), &stale].concat()) }))
 }

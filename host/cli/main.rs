@@ -17,6 +17,7 @@ mod run;
 mod runs;
 mod show;
 mod story;
+mod test;
 mod ticks;
 mod trace_file;
 mod tune;
@@ -70,6 +71,10 @@ enum Command {
     Preset(preset::Command),
     /// Replay a stored run under the current files, and show the first decision that differs
     Replay(replay::Args),
+    /// Turn a decision of a stored run into a scenario file
+    Pin(test::PinArgs),
+    /// Run the project's scenario files
+    Test(test::Args),
     /// List the stored runs
     Runs,
     /// Delete stored runs by count, age or size
@@ -102,6 +107,8 @@ fn main() -> ExitCode {
         Command::Tune(command) => tune::tune(&console, &command),
         Command::Preset(command) => preset::preset(&console, &command),
         Command::Replay(args) => replay::replay(&console, &args),
+        Command::Pin(args) => test::pin(&console, &args),
+        Command::Test(args) => test::test(&console, &args),
         Command::Runs => runs::list(&console),
         Command::Prune(args) => runs::prune(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),

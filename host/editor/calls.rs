@@ -15,6 +15,7 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     match call {
         "project" => Ok(view::project(desk)),
         "view" => Ok(view::view(desk, &parse(args)?)),
+        "pin" => past::pin(desk, parse(args)?),
         _ if call.starts_with("evaluate.") => super::evaluate::answer(desk, call, args),
         _ if call.starts_with("methods.") => super::methods::answer(desk, call, args),
         _ => carry_out(desk, parse(serde_json::json!({ call: args }))?).map(|()| Json::Null),

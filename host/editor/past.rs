@@ -2,9 +2,20 @@
 //!
 //! The game's own state is in no snapshot, so the match is played again up to that moment, off the game's thread.
 
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
 use super::desk::{Desk, lock, not_a_sample};
 use crate::record::Playback;
+use crate::scenario::Pin;
 use crate::{Error, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pinning {
+    name: Option<String>,
+    pin: Pin,
+}
 
 pub fn play_from(desk: &Desk, at_s: f64) -> Result<()> {
     let _suspended = desk.breakpoints.suspend();
@@ -24,4 +35,9 @@ pub fn play_from(desk: &Desk, at_s: f64) -> Result<()> {
     desk.with_match(move |host, playing| host.take_over(past).map(|()| playing.go_back(game)))?;
     desk.control(Some(false), None);
     Ok(())
+}
+
+pub fn pin(desk: &Desk, Pinning { name, pin }: Pinning) -> Result<Json> {
+    let project = desk.project();
+    Ok(json!(desk.run()?.pin(&project, &pin)?.save(&project, name.as_deref())?))
 }

@@ -7,6 +7,7 @@ mod edit;
 mod faults;
 mod hidden;
 mod inspect;
+pub(crate) mod mindset;
 mod profiles;
 mod reload;
 mod requests;
@@ -140,10 +141,11 @@ impl Host {
     /// Advances the agents by one frame. A frame with anything wrong in it is refused whole, and changes nothing.
     pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
         let _span = tracing::debug_span!("tick", tick = self.clock.tick + 1).entered();
-        with_room(|| self.step(frame)).map(|()| &self.reply)
+        with_room(|| self.step(frame, |_| Ok(()))).map(|()| &self.reply)
     }
 
-    fn step(&mut self, frame: &Frame) -> Result<()> {
+    /// `before_turns` is called once the frame is in, and nobody has yet acted on it.
+    fn step(&mut self, frame: &Frame, before_turns: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         #[cfg(feature = "watch")]
         self.adopt_saves();
         self.validate(frame)?;
@@ -151,6 +153,7 @@ impl Host {
         self.open_self_check();
 
         self.admit(frame);
+        before_turns(self)?;
         self.take_turns();
         self.settle_requests();
 

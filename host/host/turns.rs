@@ -68,7 +68,7 @@ impl Host {
         }
     }
 
-    fn time_out(&mut self, index: usize) {
+    pub(super) fn time_out(&mut self, index: usize) {
         let now = self.clock.now;
         while let Some(late) =
             self.roster.seats[index].agent.doing.operates.iter().find(|it| it.deadline <= now)

@@ -24,7 +24,8 @@ pub fn annotations(library: &Library) -> String {
     }
     blocks.push(alias("InputName", &names::inputs(library), Some("string")));
     blocks.push(alias("MeasureName", &names::properties(library, "truth"), Some("InputName")));
-    let in_minds = catalog.classes.iter().filter(|class| class.place != Place::Game);
+    let in_minds =
+        catalog.classes.iter().filter(|class| ![Place::Game, Place::Scenario].contains(&class.place));
     blocks.extend(in_minds.map(|class| live_class(&catalog, class)));
     blocks.extend(["plan", "act", "vars", "memory"].map(|group| state_class(library, group)));
     let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
@@ -146,6 +147,7 @@ fn plain(field: &Field) -> String {
         Type::Integer => "integer".into(),
         Type::Boolean => "boolean".into(),
         Type::Value => "number|string|boolean".into(),
+        Type::Data => "any".into(),
         Type::Choice if !field.options.is_empty() => {
             field.options.iter().map(|option| literal(option)).collect::<Vec<_>>().join("|")
         }

@@ -10,6 +10,7 @@ pub enum Place<'a> {
     /// `plan.lua`, with this planner kind.
     Planner(&'a str),
     Game,
+    Scenario,
 }
 
 pub struct Class<'a> {
@@ -44,6 +45,7 @@ impl<'a> Catalog<'a> {
             }
         }
         catalog.add(&declarations.game, declarations.game.in_order(), Place::Game, true);
+        catalog.add(&declarations.scenario, declarations.scenario.in_order(), Place::Scenario, true);
         catalog
     }
 

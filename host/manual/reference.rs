@@ -64,6 +64,7 @@ fn file(place: Place<'_>) -> String {
         Place::Method(method) => format!("`{method}.lua`"),
         Place::Planner(kind) => format!("`plan.lua` with `kind = \"{kind}\"`"),
         Place::Game => "`games/NAME.lua`".into(),
+        Place::Scenario => "`scenarios/NAME.lua`".into(),
     }
 }
 
@@ -110,6 +111,7 @@ fn holds(catalog: &Catalog<'_>, field: &Field) -> String {
         Type::Boolean => "boolean".into(),
         Type::Text => "text".into(),
         Type::Value => "number, text or boolean".into(),
+        Type::Data => "any data".into(),
         Type::Choice => {
             field.options.iter().map(|option| format!("`\"{option}\"`")).collect::<Vec<_>>().join(", ")
         }

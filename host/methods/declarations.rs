@@ -89,6 +89,7 @@ pub struct Declarations {
     /// A mind with only the plan fields that all kinds share.
     pub mind: Field,
     pub game: Field,
+    pub scenario: Field,
     pub planners: BTreeMap<String, Planner>,
     pub inputs: BTreeMap<String, DerivedInput>,
     pub curves: BTreeMap<String, Curve>,
@@ -126,7 +127,8 @@ impl Declarations {
             planners.insert(kind, planner);
         }
         let curves = parse(vm, "curves", None)?;
-        Ok(Self { mind, game: parse(vm, "fields.game", None)?, planners, inputs, curves })
+        let (game, scenario) = (parse(vm, "fields.game", None)?, parse(vm, "fields.scenario", None)?);
+        Ok(Self { mind, game, scenario, planners, inputs, curves })
     }
 }
 

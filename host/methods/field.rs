@@ -14,6 +14,8 @@ pub enum Type {
     Boolean,
     Text,
     Value,
+    /// Any plain data, which something else checks.
+    Data,
     Choice,
     Name,
     Input,
@@ -177,7 +179,7 @@ impl Field {
 
     /// Whether `false` can stand for leaving it out, because it is not a value that it could have.
     pub fn false_removes(&self) -> bool {
-        !self.or_value && !matches!(self.holds, Type::Boolean | Type::Value)
+        !self.or_value && !matches!(self.holds, Type::Boolean | Type::Value | Type::Data)
     }
 
     pub fn admits(&self, number: f64) -> bool {
@@ -207,6 +209,7 @@ impl Field {
             Type::Boolean => "true or false".into(),
             Type::Text => "text in quotes".into(),
             Type::Value => "a number, text, true or false".into(),
+            Type::Data => "plain data".into(),
             Type::Choice => format!("one of {}", self.options.join(", ")),
             Type::Name => "a name in quotes".into(),
             Type::Input => "an input's name in quotes".into(),

@@ -85,7 +85,7 @@ impl<'a> Tuner<'a> {
 
     /// The best weights so far. It is refused until there is a judgement or an aim.
     pub fn recommend(&self) -> Result<Recommendation> {
-        let (goal, space) = (self.goal, self.goal.space()?);
+        let (goal, space) = (self.goal, self.goal.space()?.pinned()?);
         if goal.is_blank() {
             let (Goal { mind, name, .. }, mut others) = (goal, Goal::list(&goal.project, &goal.mind)?);
             others.retain(|other| other != name);
@@ -106,13 +106,17 @@ impl<'a> Tuner<'a> {
             let study = study.insert(reckoning.study(&mut pool, false)?);
             let mut sets = if pool.is_live() { imagined(study, &pool)? } else { study.allowed(&pool) };
             sets.insert(0, space.home());
+            // A scenario that fails as the files stand counts for more than any score.
+            let fewest = sets.iter().map(|weights| space.broken_pins(weights).len()).min();
+            sets.retain(|weights| Some(space.broken_pins(weights).len()) == fewest);
             let contest = study.contest(&sets)?;
             weights = sets.swap_remove(contest.worths.imax());
             // Live runs are also the only news of what the weights do, so one more may always help.
             tally.room = (!pool.is_live() && goal.aims().is_empty()).then(|| contest.room());
         }
         let trust = policy.trust(&tally)?;
-        let weights = if trust.keep_hand_set { space.home() } else { weights };
+        let mends_a_pin = space.broken_pins(&weights).len() < space.broken_pins(&space.home()).len();
+        let weights = if trust.keep_hand_set && !mends_a_pin { space.home() } else { weights };
 
         let changes = space.tunables.iter().zip(&weights).filter_map(|(tunable, &to)| {
             let from =
@@ -123,6 +127,11 @@ impl<'a> Tuner<'a> {
         let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
         let unreported = goal.aims().keys().find(|metric| pool.surveyed_amounts(metric).is_empty());
         let caveat = unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat);
+        let failing = Some(space.broken_pins(&weights).join(", ")).filter(|files| !files.is_empty());
+        let failing =
+            failing.map(|files| format!("No weights that were tried mend what fails already: {files}."));
+        let caveat =
+            [failing, caveat].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         pool.recommended.clone_from(&values);
         pool.save(goal)?;
         Ok(Recommendation { values, changes, caveat, advice: trust.advice, explanation })

@@ -12,7 +12,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use board::Board;
+pub use board::{Board, Team};
 pub use cell::Cell;
 pub use deaths::{Death, Deaths};
 pub use symbol::Symbol;

@@ -21,6 +21,8 @@ field.boolean = declarer("boolean")
 field.text = declarer("text")
 --- A number, a boolean or text.
 field.value = declarer("value")
+--- Any plain data, unchecked.
+field.data = declarer("data")
 --- One of `options`.
 field.choice = declarer("choice")
 --- The name of something defined elsewhere; `from` says where.

@@ -465,6 +465,97 @@
 ---@field color? string # As in CSS, such as `#e8a04c` or `teal`.
 ---@field label? string # Written in its corner.
 
+--- A moment, and what an agent must decide in it. `hotwit test` runs it.
+---@class Scenario
+---@field about? string # What should happen, and why, in a line. Default: "".
+---@field agent? number|string|boolean # Whose decision it is about. Left out: the first entity that has a mind.
+---@field seed? integer # For the agents' luck. Range: 0 to 9007199254740992. Default: 1.
+---@field time_s? number # The game time at which it begins. Range: 0 to 3000000000 s. Default: 0.
+---@field entities? ScenarioEntity[] # As a frame's `set`.
+---@field globals? table<string, any|false> # As in a frame.
+---@field events? any[] # As in a frame: `{ name = "hit", target = 1, amount = 10 }`.
+---@field walls? any[] # As in a frame.
+---@field zones? any[] # As in a frame.
+---@field squads? any[] # As in a frame.
+---@field orders? table<string, any|false> # As in a frame.
+---@field mindset? ScenarioMindset # What the agent has in mind already. Left out: it is newborn.
+---@field later? ScenarioStep[] # What happens next. The agent is judged from the last of these on.
+---@field expect? ScenarioDecision # All of this must hold on some tick.
+---@field never? ScenarioDecision # All of this must hold on no tick.
+---@field within_s? number # How long it is watched. At 0 it gets one tick. Range: 0 to 600 s. Default: 1.
+
+---@class ScenarioEntity
+---@field id? number|string|boolean # Any whole number. One above 2^53 is written as text after a `#`, as in `"#18446744073709551615"`. Required.
+---@field kind? KindName # What it is.
+---@field mind? string # Makes it an agent.
+---@field preset? string|string[] # Later ones win.
+---@field values? table<string, any|false> # Its own Method values, by PATH.
+---@field pos? number[] # Where it is. Left out: at the origin. Length: 3.
+---@field facing? number[] # Left out: along +x. Length: 3.
+---@field home? number[] # Left out: where it is. Length: 3.
+---@field alive? boolean # Left out: it lives.
+---@field props? table<PropertyName, any|false> # Its properties.
+---@field sees? (number|string|boolean)[] # The entities that it has a clear line to, in place of the test against walls.
+---@field path_m? table<string, number|false> # How far it must walk, as `["7"] = 12`.
+
+---@class ScenarioMindset
+---@field plan? number|string|boolean # The Plan that it holds.
+---@field target? number|string|boolean # That Plan's target, which it then remembers.
+---@field act? string # The Act that is running.
+---@field memory? (table<string, any|false>)[] # `{ id = 7, age_s = 3 }` is a true memory of an entity, but for the fields given. With a `kind`, it has only those. A Review is `{ kind = "review", name = "landed", score = 1 }`.
+---@field threats? ScenarioThreat[] # Its threat list.
+---@field state? table<string, any|false> # The scripts' state fields, such as `["vars.boost"] = 0.5`. A memory is `{ entity = 7 }`, and infinity `{ endless = 1 }`.
+---@field lists? table<string, (table<string, any|false>)[]|false> # The rows of the scripts' lists, such as `timers`.
+---@field operates? ScenarioOperate[] # What it has asked the game for.
+---@field heard? ScenarioHeard[] # Events that have reached it already.
+---@field deaths? (number|string|boolean)[] # The entities that have died since its last think.
+---@field learned? table<string, number|false> # What it has learned: an offset by PATH.
+---@field styles? string[] # The styles that it wears.
+---@field shared? table<string, any|false> # The values that agents share, by a key such as `squad red/alarm`.
+---@field claims? table<string, ScenarioClaim|false> # The locks and firing positions that are taken.
+---@field ordered_at_s? number # When its squad was given its order. Range: 0 to 3000000000 s. Default: 0.
+---@field data? any # Its `agent.data`.
+---@field since_s? number # The time since its last think. Range: 0 to 3000000000 s. Default: 0.
+---@field dozed? integer # How many thinks it has skipped since. Range: 0 to 4000000000. Default: 0.
+---@field luck? number|string|boolean # The state of its random stream, in place of the one that `seed` gives.
+
+---@class ScenarioThreat
+---@field id? number|string|boolean # Whose. Required.
+---@field amount? number # How much. Range: at least 0. Required.
+
+---@class ScenarioOperate
+---@field name? string # The game's name for it. Required.
+---@field ticket? integer # What `act.waiting_for` knows it by. Range: 0 to 9007199254740992. Required.
+---@field lane? integer # That of its Act: 0 for the main one. Range: 0 to 1000000000. Default: 0.
+---@field outcome? string # How it has just ended. Left out: it is under way.
+---@field result? any # What came of it.
+
+---@class ScenarioHeard
+---@field event? any # As in a frame. Required.
+---@field ago_s? number # How long it has waited. Range: 0 to 3000000000 s. Default: 0.
+
+---@class ScenarioClaim
+---@field holder? number|string|boolean # Who has it. Required.
+---@field since_s? number # Since when. Range: 0 to 3000000000 s. Default: 0.
+
+---@class ScenarioStep
+---@field after_s? number # The time since the step before. Range: 0 to 600 s. Required.
+---@field done? table<GameOperateName, boolean|false> # Ends the agent's Operates: `true` if they worked.
+---@field remove? (number|string|boolean)[] # The entities that are gone.
+---@field entities? ScenarioEntity[] # As a frame's `set`.
+---@field globals? table<string, any|false> # As in a frame.
+---@field events? any[] # As in a frame: `{ name = "hit", target = 1, amount = 10 }`.
+---@field walls? any[] # As in a frame.
+---@field zones? any[] # As in a frame.
+---@field squads? any[] # As in a frame.
+---@field orders? table<string, any|false> # As in a frame.
+
+---@class ScenarioDecision
+---@field plan? number|string|boolean # A plan, an aggro state, a rule's unit or a graph's leaf.
+---@field target? number|string|boolean # The Plan's target, or that of an Act which it starts. `false` for none.
+---@field act? string # An Act that it starts or is running.
+---@field operate? GameOperateName # An Operate that it asks the game for.
+
 ---@alias CurveName
 ---| "bell" # Highest at `midpoint`, and as narrow as `steepness`.
 ---| "linear" # A straight line.

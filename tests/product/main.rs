@@ -19,6 +19,7 @@ mod rules;
 mod runaways;
 mod saves;
 mod scaffold;
+mod scenarios;
 mod senses;
 mod snapshots;
 mod the_loop;

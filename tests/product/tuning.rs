@@ -4,6 +4,7 @@ mod commands;
 mod explaining;
 mod judging;
 mod own_games;
+mod pins;
 mod presets;
 mod scores;
 mod stand_in;

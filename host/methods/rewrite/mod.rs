@@ -10,7 +10,7 @@ mod splice;
 use changes::{Action, Change, Key, descend};
 pub use changes::{changes, lean, path_of};
 use outline::{Form, Outline, Written};
-use spelling::Style;
+pub use spelling::Style;
 use splice::{Splice, Table, indent_at};
 
 use super::field::Field;

@@ -1,6 +1,7 @@
 //! Spends unattended runs on the weight sets that the scores favour. Budgets count runs, never time.
 
 mod breed;
+mod pins;
 mod pool;
 mod space;
 mod study;
@@ -188,7 +189,7 @@ impl<'a> Search<'a> {
                 moved[at] = tunable.value_at(place);
                 moved
             });
-            Some((at, (space.values(&moves.find(|moved| space.admits(moved))?), seed)))
+            Some((at, (space.values(&moves.find(|moved| space.is_valid(moved))?), seed)))
         });
         let (moved, mut runs): (Vec<usize>, Vec<_>) = moves.unzip();
         if moved.is_empty() {
@@ -202,7 +203,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Adds a set, unless the pool has it or the Methods refuse it.
+    /// Adds a set, unless the pool has it or it is not admitted.
     fn add(&mut self, weights: Weights) -> Option<usize> {
         (self.pool.set_of(&weights).is_none() && self.space.admits(&weights))
             .then(|| self.pool.place_of(weights))

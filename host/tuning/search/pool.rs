@@ -71,6 +71,9 @@ pub struct Brief {
     pub aims: BTreeMap<String, Aim>,
     /// It changes with any judgement or hold. It seeds the search, so the same scores give the same answers.
     pub digest: u64,
+    /// It changes with the scenarios. They bound the search, and do not seed it.
+    #[serde(default)]
+    pins: u64,
 }
 
 impl Brief {
@@ -90,6 +93,7 @@ impl Brief {
             viewings: goal.viewings() + VIEWINGS_IN_A_GENERAL_WISH * general,
             aims: goal.aims().clone(),
             digest,
+            pins: space.pins.digest(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use nalgebra::DMatrix;
 
+use super::pins::Pins;
 use crate::methods::{Recipe, Strictness};
 use crate::record::Metrics;
 use crate::tuning::goal::{Hold, Numbers};
@@ -77,6 +78,7 @@ pub struct Space {
     project: Project,
     start: Recipe,
     settings: Settings,
+    pub pins: Pins,
     pub tunables: Vec<Tunable>,
     pub metrics: Vec<String>,
 }
@@ -94,7 +96,25 @@ impl Space {
             )));
         }
         let start = Recipe { presets: presets.to_vec(), ..Recipe::of(mind) };
-        Ok(Self { project: project.clone(), start, settings, tunables, metrics })
+        Ok(Self { project: project.clone(), start, settings, pins: Pins::default(), tunables, metrics })
+    }
+
+    /// The same, bounded by the project's scenarios.
+    pub fn pinned(self) -> Result<Self> {
+        Ok(Self { pins: Pins::new(&self.project, &self.start.mind, &self.start.presets)?, ..self })
+    }
+
+    /// The scenarios that fail under these weights. A weight wins over a scenario's own value for it.
+    pub fn broken_pins(&self, weights: &[f64]) -> Vec<String> {
+        self.pins.broken(
+            self.tunables.iter().zip(weights).map(|(it, &value)| (it.path.clone(), value.into())).collect(),
+        )
+    }
+
+    /// Whether every scenario that holds without tuning still does.
+    fn keeps_pins(&self, weights: &[f64]) -> bool {
+        let broken = self.broken_pins(weights);
+        broken.is_empty() || broken.iter().all(|file| self.broken_pins(&self.home()).contains(file))
     }
 
     pub fn find(&mut self, path: &str) -> Result<&mut Tunable> {
@@ -108,12 +128,13 @@ impl Space {
         self.tunables.iter().map(Tunable::home).collect()
     }
 
-    /// Whether every held value is where it has to be.
+    /// Whether every held value is where it has to be, and no scenario is broken.
     pub fn respects(&self, weights: &[f64]) -> bool {
         self.tunables
             .iter()
             .zip(weights)
             .all(|(tunable, &value)| tunable.held.is_none() || tunable.home() == value)
+            && self.keeps_pins(weights)
     }
 
     /// Whether a value was in use during these plans and Acts. One that belongs to no plan, Act or Operate always is.
@@ -149,8 +170,13 @@ impl Space {
         moved.map(|(tunable, &value)| (tunable.path.clone(), value.into())).collect()
     }
 
-    /// Whether the Methods accept these together.
+    /// Whether these are valid, and break no scenario.
     pub fn admits(&self, weights: &[f64]) -> bool {
+        self.is_valid(weights) && self.keeps_pins(weights)
+    }
+
+    /// Whether the Methods accept these together.
+    pub fn is_valid(&self, weights: &[f64]) -> bool {
         let recipe = Recipe { entity: self.values(weights), ..self.start.clone() };
         self.project.library.resolve(&recipe, Strictness::Strict, &mut Vec::new()).is_ok()
     }

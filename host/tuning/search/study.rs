@@ -148,7 +148,7 @@ impl<'a> Study<'a> {
         Ok(ranked)
     }
 
-    /// The pool's sets that leave the held values alone.
+    /// The pool's sets that leave the held values alone, and break no scenario.
     pub fn allowed(&self, pool: &Pool) -> Vec<Weights> {
         let sets = pool.sets.iter().map(|set| &set.weights);
         sets.filter(|weights| self.reckoning.space.respects(weights)).cloned().collect()
