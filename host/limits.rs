@@ -5,6 +5,11 @@ pub const FILE_BYTES: u64 = 4 << 20;
 /// Files in a project or a mod, and the bytes in all of them.
 pub const FILES: usize = 20_000;
 pub const PROJECT_BYTES: u64 = 256 << 20;
+/// Bytes in all that a project's data files return.
+pub const DATA_BYTES: usize = 256 << 20;
+/// Bytes in one mind that a mod has a hand in, and in all of those, with each counted again for each of its presets.
+pub const MODDED_MIND_BYTES: usize = 2 << 20;
+pub const MODDED_BYTES: usize = 64 << 20;
 /// Bytes in a snapshot or a run, unpacked.
 pub const STORED_BYTES: u64 = 2 << 30;
 /// Bytes in one rule table, and in the parts of a workbook once they are unpacked.
@@ -38,6 +43,8 @@ pub const WALLS: usize = 1_000_000;
 pub const SQUADS: usize = 1_000_000;
 pub const ORDERS: usize = 65_536;
 pub const EVENTS: usize = 1_000_000;
+/// Styles that one agent wears.
+pub const STYLES: usize = 64;
 /// Presets of one agent.
 pub const PRESETS: usize = 64;
 /// Bytes in one agent's state, memories, lists and data.

@@ -1,5 +1,7 @@
 //! Where the scripts' Acts and Operates meet the game's hooks, on their way to the ledger.
 
+use std::mem::discriminant;
+
 use super::ledger::{Lane, MAIN};
 use super::{Request, Turn, nanos};
 use crate::world::Symbol;
@@ -83,6 +85,10 @@ impl Turn<'_> {
     }
 
     pub fn ask(&mut self, request: Request) -> Result<(), String> {
+        // Each of these has a whole mind checked once the watchdog has gone, and only the last would count.
+        if matches!(request, Request::Wear(_) | Request::Become(_)) {
+            self.draft.requests.retain(|asked| discriminant(asked) != discriminant(&request));
+        }
         self.draft.requests.push(request);
         self.check_effects()
     }

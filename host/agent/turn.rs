@@ -282,6 +282,8 @@ impl Turn<'_> {
     /// Takes a list from the exchange, for the commit.
     pub fn keep_list(&mut self, cells: &[Cell], list: usize, rows: usize) {
         let width = self.resolved.shape.layout.lists[list].1.len();
+        // A list with a metatable can claim any length.
+        let rows = rows.min(limits::LIST_CELLS / width);
         self.draft.longest_list = self.draft.longest_list.max(rows * width);
         self.draft.rows.extend_from_slice(&cells[at::ROWS..][..rows * width]);
         self.draft.lists.push((list, self.draft.rows.len()));

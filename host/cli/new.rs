@@ -77,8 +77,9 @@ pub fn new_mind(console: &Console, args: &MindArgs) -> Result<()> {
     let root = root.map_or(String::new(), |root| format!(" --root {}", for_shell(root)));
     let frame = format!(r#"{{"dt": 0.1, "set": [{{"id": 1, "kind": "{name}", "mind": "{name}"}}]}}"#);
     console.say(format_args!("\nTry:\n  echo '{frame}' | hotwit pipe --trace{root}"))?;
-    console
-        .answer(json!({ "mind": name, "kind": kind, "game": game.as_ref().unwrap_or(name), "files": files }))
+    let manifest = project.files().find_map(|file| file.strip_prefix("manifest/")?.strip_suffix(".lua"));
+    let game = game.as_deref().or(manifest).unwrap_or(name);
+    console.answer(json!({ "mind": name, "kind": kind, "game": game, "files": files }))
 }
 
 /// A path as it can be pasted into a command.

@@ -12,7 +12,8 @@ use crate::world::Symbol;
 
 /// After this many of a mind's agents have had to be stopped, the rest are not tried. Each stop costs a frame.
 const STRIKES: u32 = 3;
-/// The different warnings that scripts may give under one revision.
+/// The different errors, and warnings, that scripts may give under one revision.
+const ERRORS: usize = 10_000;
 const WARNINGS: usize = 1000;
 
 /// Once a tick has lasted this long, each mind may have this much more of it in turns that are slow on the whole.
@@ -121,7 +122,9 @@ impl Host {
             // What it ate may be held by a script's own locals, where no collection would reach it.
             self.renew_vm();
         }
-        if self.faults.reported.insert((mind, problem.file.clone(), problem.line)) {
+        if self.faults.reported.len() < ERRORS
+            && self.faults.reported.insert((mind, problem.file.clone(), problem.line))
+        {
             let fate = if cause == Cause::Threw {
                 "skips its turns while this fails"
             } else {

@@ -55,7 +55,7 @@ fn zone(zone: &Zone) -> Value {
     fields.into_iter().collect()
 }
 
-fn checked(key: String) -> Result<String, String> {
+pub fn checked(key: String) -> Result<String, String> {
     if key.len() <= limits::NAME_BYTES {
         Ok(key)
     } else {
@@ -138,10 +138,12 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         .turn
         .ask(Request::Order(checked(order)?))));
     add!("become", |_, mind: String| in_turn(|context, _| context.turn.ask(Request::Become(checked(mind)?))));
-    add!("wear", |_, styles: Vec<String>| in_turn(|context, _| {
-        context.turn.ask(Request::Wear(
-            styles.into_iter().take(limits::CLAIMS).map(checked).collect::<Result<_, _>>()?,
-        ))
+    add!("wear", |_, styles: Table| in_turn(|context, _| {
+        if styles.raw_len() > limits::STYLES {
+            return Err(format!("an agent may wear {} styles", limits::STYLES));
+        }
+        let styles = styles.sequence_values().map(|it| checked(it.map_err(|_| "expected a style's name")?));
+        context.turn.ask(Request::Wear(styles.collect::<Result<_, _>>()?))
     }));
     add!("tell_squad", |_, (name, data): (String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
         let mut event = Event::new(checked(name)?).source(turn.body.id);

@@ -209,6 +209,7 @@ local agent = {
   lists = {},
 }
 local own, globals = asked_of_host(native.own), asked_of_host(native.global)
+local shown_at_first = table.clone(agent)
 
 setmetatable(agent, {
   __metatable = false,
@@ -228,7 +229,11 @@ setmetatable(agent, {
     end
     return no_field("the agent", key)
   end,
-  __newindex = function(_, key)
+  __newindex = function(_, key, value)
+    -- One agent's script may have set it to nil, and the next agent still needs it.
+    if shown_at_first[key] ~= nil then
+      return set_raw(agent, key, value)
+    end
     error("agent." .. tostring(key) .. " cannot be set; keep things in agent.data, or declare them in `state`", 0)
   end,
 })

@@ -26,11 +26,12 @@ const FIELDS: [(&str, usize, bool); 6] = [
 /// A chunk that takes the exchange and the bridge's names, getter and setter, and runs the script. `source` must have
 /// compiled, so that it is whole and does not nest without end.
 pub fn with_memory_inlined(source: &str) -> Option<String> {
-    if !source.contains("memory.") {
+    // The patches call `buffer`, and a script that has its own of that name would be handed the exchange.
+    if !source.contains("memory.") || source.contains("buffer") {
         return None;
     }
     let ast = full_moon::parse_fallible(source, full_moon::LuaVersion::luau()).into_result().ok()?;
-    // The script must not be able to name the exchange, which still holds parts of other agents.
+    // The script must not be able to name the exchange.
     let hidden = (0..).map(|nth| format!("_hidden{nth}_")).find(|name| !source.contains(name))?;
     let mut inliner = Inliner { hidden: &hidden, loops: Vec::new(), patches: Vec::new() };
     inliner.visit_ast(&ast);

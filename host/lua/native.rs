@@ -42,12 +42,16 @@ fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, Stri
     context.turn.check_effects().map(|()| 0.0)
 }
 
+/// A snapshot may have to hold the parts of a look.
+fn finite(number: f64) -> f32 {
+    if number.is_nan() { -1.0 } else { (number as f32).clamp(f32::MIN, f32::MAX) }
+}
+
 fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
     Look {
         sense: (sense >= 0.0).then_some(sense as usize),
-        // Kept finite, since a snapshot may have to hold it.
-        range_m: (range_m as f32).clamp(-1.0, f32::MAX),
-        angle_deg: angle_deg as f32,
+        range_m: finite(range_m).max(-1.0),
+        angle_deg: finite(angle_deg),
         attention: (attention as usize).min(128),
         line_of_sight: line_of_sight > 0.0,
         narrowing: std::mem::take(&mut turn.draft.narrowing),
@@ -98,7 +102,7 @@ const SENSES: &[(&str, Quick)] = &[
     }),
     ("in_box", |Context { turn, .. }, _, &[behind_m, ahead_m, left_m, right_m, ..]| {
         turn.draft.narrowing.turned_box =
-            Some([[-behind_m as f32, ahead_m as f32], [-left_m as f32, right_m as f32]]);
+            Some([[-behind_m, ahead_m].map(finite), [-left_m, right_m].map(finite)]);
         Ok(0.0)
     }),
     ("of_faction", |Context { turn, .. }, _, args| {
@@ -353,7 +357,7 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
                 t,
                 agent,
                 stage: stage(&of)?,
-                event: event.into(),
+                event: super::board::checked(event)?.into(),
                 fields: fields.into(),
             });
             turn.check_effects()

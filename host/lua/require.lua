@@ -22,7 +22,11 @@ local function freeze_deeply(subject, seen)
       freeze_deeply(part, seen)
     end
   end
-  if not table.isfrozen(subject) and getmetatable(subject) ~= false then
+  local behind = getmetatable(subject)
+  if type(behind) == "table" and not seen[behind] then
+    freeze_deeply(behind, seen)
+  end
+  if not table.isfrozen(subject) and behind ~= false then
     table.freeze(subject)
   end
 end

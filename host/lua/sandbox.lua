@@ -13,9 +13,10 @@ local globals = _G
 for _, name in ipairs({ "_G", "collectgarbage", "gcinfo", "getfenv", "loadstring", "newproxy", "rawset", "setfenv" }) do
   globals[name] = nil
 end
-globals.math.randomseed = nil
+globals.math.randomseed, globals.table.foreach = nil, nil
 
-local rep, sort = string.rep, table.sort
+local format, match, rep, show = string.format, string.match, string.rep, tostring
+local move, sort = table.move, table.sort
 
 ---@param name string
 ---@return function
@@ -67,32 +68,44 @@ function globals.pairs(subject)
   end
 end
 
---- The watchdog cannot stop these in mid-call, so they refuse work that would take more than a moment.
----@param library table
----@param name string
----@param steps fun(a: any, b: any, c: any): number
-local function bound(library, name, steps)
-  local original = library[name]
-  library[name] = function(...)
-    if steps(...) > 1e7 then
-      error(name .. " was given too much to go through", 0)
+--- An address differs from run to run, so a table or a function is shown as its type alone.
+function globals.tostring(subject)
+  local text = show(subject)
+  return type(subject) ~= "string" and match(text, "^(%a+): 0x%x+$") or text
+end
+
+--- `%*`, which Luau's interpolated strings use too, would show an address.
+function globals.string.format(pattern, ...)
+  local values = table.pack(...)
+  for index = 1, values.n do
+    local kind = type(values[index])
+    if kind == "table" or kind == "function" or kind == "buffer" or kind == "userdata" then
+      values[index] = globals.tostring(values[index])
     end
-    return original(...)
+  end
+  return format(pattern, table.unpack(values, 1, values.n))
+end
+
+--- The watchdog cannot stop a search or a move in mid-call, so they refuse work that would take more than a moment.
+local MOST_STEPS = 1e7
+
+for _, name in ipairs({ "find", "gmatch", "gsub", "match", "split" }) do
+  local search = globals.string[name]
+  globals.string[name] = function(text, sought, third, fourth)
+    if (type(text) == "string" and #text or 1) * (type(sought) == "string" and #sought or 1) > MOST_STEPS then
+      error("string." .. name .. " was given too much to go through", 0)
+    end
+    return search(text, sought, third, fourth)
   end
 end
 
----@param text any
----@param sought any
----@return number
-local function search_steps(text, sought)
-  return #tostring(text) * #tostring(sought)
+function globals.table.move(from, first, last, place, to)
+  -- NaN passes no comparison, and Luau would take it, like any number out of range, for -2^31.
+  if math.abs(last - first) <= MOST_STEPS then
+    return move(from, first, last, place, to)
+  end
+  error("table.move was given too much to go through", 0)
 end
-
-bound(globals.string, "find", search_steps)
-bound(globals.string, "split", search_steps)
-bound(globals.table, "move", function(_, first, last)
-  return last - first
-end)
 
 function globals.string.rep(text, count)
   if #tostring(text) * count > 2 ^ 20 then

@@ -130,7 +130,7 @@ pub fn fault(error: mlua::Value, file: &str) -> Fault {
         && let Some((file, line)) = at.rsplit_once(':')
         && let Ok(line) = line.parse()
     {
-        if file.ends_with(".lua") {
+        if file.ends_with(".lua") && file.len() <= limits::NAME_BYTES {
             place = (file.into(), line);
         }
         message = rest.into();
@@ -156,11 +156,13 @@ pub fn fault(error: mlua::Value, file: &str) -> Fault {
 pub struct DataReader {
     sandbox: Sandbox,
     spent: Cell<Duration>,
+    /// The size of all that the files have returned. One short file can make a great deal.
+    bytes: Cell<usize>,
 }
 
 impl DataReader {
     pub fn new() -> Result<Self, Problem> {
-        Sandbox::new(false).map(|sandbox| Self { sandbox, spent: Cell::default() })
+        Sandbox::new(false).map(|sandbox| Self { sandbox, spent: Cell::default(), bytes: Cell::default() })
     }
 
     pub fn run(&self, file: &str, source: &str) -> Result<(Value, Vec<Flaw>), Problem> {
@@ -168,6 +170,12 @@ impl DataReader {
             let limit = DATA_BUDGET.as_secs();
             return Err(Problem::new(format!(
                 "the data files have run for {limit} s, so the rest were not read"
+            )));
+        }
+        if self.bytes.get() > limits::DATA_BYTES {
+            let limit = limits::DATA_BYTES >> 20;
+            return Err(Problem::new(format!(
+                "the data files have made more than {limit} MB, so the rest were not read"
             )));
         }
         let (chunk, started) =
@@ -178,6 +186,6 @@ impl DataReader {
         });
         let read = returned.map(|returned| from_lua(&returned, Purpose::Method));
         self.spent.update(|spent| spent + (watchdog::thread_time() - started));
-        Ok(read?)
+        Ok(read.inspect(|(value, _)| self.bytes.update(|bytes| bytes + value.bytes()))?)
     }
 }

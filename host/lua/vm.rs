@@ -31,6 +31,8 @@ pub struct Vm {
     require: Function,
     modules: Vec<String>,
     programs: FxHashMap<u64, (Pinned, Block)>,
+    /// The shapes that would not compile. To try again on every turn would hold the game up.
+    failed: FxHashMap<u64, Problem>,
     /// The addresses of the rule tables that the heap has been given room for.
     tables: FxHashSet<usize>,
 }
@@ -106,6 +108,7 @@ impl Vm {
             require,
             modules,
             programs: <_>::default(),
+            failed: <_>::default(),
             tables: <_>::default(),
         })
     }
@@ -154,6 +157,9 @@ impl Vm {
 
     /// Compiles a shape now, if that has not been done, so that its first turn does not have to.
     pub fn prepare(&mut self, library: &Library, shape: &Shape) -> Result<(), Problem> {
+        if let Some(problem) = self.failed.get(&shape.key) {
+            return Err(problem.clone());
+        }
         if let Entry::Vacant(vacant) = self.programs.entry(shape.key) {
             // Compiled minds come on top of the scripts' heap. The collector wants as much again to work in.
             let lua = &self.sandbox.lua;
@@ -166,7 +172,7 @@ impl Vm {
             let room = 2 * lua.used_memory().saturating_sub(used)
                 + tables.map(|(_, it)| rules::room_for(it)).sum::<usize>();
             lua.set_memory_limit((limit + room).min(16 * limits::LUA_HEAP_BYTES)).map_err(internal)?;
-            vacant.insert(built?);
+            vacant.insert(built.inspect_err(|it| drop(self.failed.insert(shape.key, it.clone())))?);
         }
         Ok(())
     }

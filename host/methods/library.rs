@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::METHODS;
+use super::allowance::Allowance;
 use super::conform::conform;
 use super::declarations::Declarations;
 use super::game::{Game, Sort};
@@ -89,10 +90,15 @@ impl Library {
         library.read_games(sources, &reader, problems);
         let mut written = read_methods(sources, &reader, &mut library.warnings, problems);
         written.retain(|mind, _| !left_out.contains(*mind));
+        let mut allowance = Allowance::new(sources);
         for mind in written.keys() {
             let mut tree = assemble(mind, &written, problems);
             tree.origin.file = Some(sources.topmost(&format!("methods/{mind}/plan.lua")).into());
             include(&mut tree, &written, problems);
+            if let Err(problem) = allowance.take(mind, &tree) {
+                problems.push(problem);
+                return Ok(library);
+            }
             if tree.entries().count() == METHODS.len() {
                 let parents = parents(&written[mind]);
                 library.minds.insert(mind.to_string(), Mind { tree, parents, presets: BTreeMap::new() });
@@ -101,7 +107,7 @@ impl Library {
             }
         }
         library.read_presets(sources, &written, left_out, problems);
-        library.check_minds(problems);
+        library.check_minds(&mut allowance, problems);
         Ok(library)
     }
 
@@ -169,7 +175,7 @@ impl Library {
         if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
     }
 
-    fn check_minds(&mut self, problems: &mut Vec<Problem>) {
+    fn check_minds(&mut self, allowance: &mut Allowance, problems: &mut Vec<Problem>) {
         let (mut warnings, mut faults) = (Vec::new(), Vec::new());
         for (name, mind) in &self.minds {
             let mut check = |presets: Vec<String>| {
@@ -179,6 +185,10 @@ impl Library {
             };
             if check(Vec::new()) {
                 for preset in mind.presets.keys() {
+                    let lineage = self.lineage(name, std::slice::from_ref(preset)).unwrap_or_default();
+                    if let Err(problem) = allowance.take_again(name, &lineage) {
+                        return problems.push(problem);
+                    }
                     check(vec![preset.clone()]);
                 }
             }
@@ -254,6 +264,10 @@ fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> N
 /// Lays a mind over the parts that it takes from those which its PlanMethod's `include` names.
 fn include(tree: &mut Node, written: &Written<'_>, problems: &mut Vec<Problem>) {
     let Some(named) = tree.at("plan.include").cloned() else { return };
+    if named.items().len() > crate::limits::NESTING {
+        let message = format!("a mind may include {} others", crate::limits::NESTING);
+        return problems.push(named.origin.problem(message));
+    }
     for name in
         if named.items().is_empty() { std::slice::from_ref(&named) } else { named.items() }.iter().rev()
     {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of agents or ticks. A [`Library`] is one revision of a project, and never changes.
 
+mod allowance;
 pub mod conform;
 pub mod declarations;
 pub mod field;

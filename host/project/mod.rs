@@ -20,7 +20,7 @@ use folder::Folder;
 pub use presets::Baked;
 #[cfg(feature = "editor")]
 pub(crate) use save::DiskFile;
-pub(crate) use sources::{Changes, MANIFEST, SCENARIOS, Sources, TABLES, is_table, split_mod};
+pub(crate) use sources::{Changes, MANIFEST, SCENARIOS, Sources, TABLES, is_table, mind_of, split_mod};
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};
 

@@ -11,12 +11,12 @@ impl Project {
         Ok(self.library.mind(mind)?.presets.iter().map(|(name, file)| (name.as_str(), &file.preset)))
     }
 
-    /// Checks a preset and writes it as `presets/MIND/NAME.json`. Gives that path.
+    /// Checks a preset and writes it as `presets/MIND/NAME.json`, in the last mod if there are any. Gives that path.
     pub fn save_preset(&self, mind: &str, name: &str, preset: &Preset, overwrite: bool) -> Result<String> {
         files::check_name("preset", name)?;
         let exists = self.library.mind(mind)?.presets.contains_key(name);
-        let (file, text) = (format!("presets/{mind}/{name}.json"), preset.to_text());
-        let path = self.storage()?.join(&file);
+        let file = self.library.sources.for_saving(&format!("presets/{mind}/{name}.json"));
+        let (path, text) = (self.place_of(&file)?, preset.to_text());
         if !overwrite && (exists || path.exists()) {
             return Err(Error::refused(format!(
                 "{file} exists already; pick another name, or ask to overwrite it"

@@ -2,16 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::{Contents, Project, on_a_large_stack, sources};
+use super::{Contents, Project, on_a_large_stack, sources, split_mod};
+use crate::lua::DataReader;
 use crate::methods::node::Node;
 use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
 use crate::methods::shape::Shape;
-use crate::methods::{METHODS, Recipe, Strictness};
+use crate::methods::{METHODS, Recipe, Strictness, read_methods};
 use crate::{Error, Problem, Result, Values, files};
+
+const BUILT_IN: &str =
+    "this is the built-in project, which has no files to save in; `hotwit new DIR` makes one of your own";
 
 impl Project {
     /// Writes values, by PATH, into a mind's Method files as they are on disk now. Gives the files that changed.
     ///
+    /// With mods, they go in the last mod's files.
     /// A table adds or replaces an entry, and `false` takes one away. Comments and layout are kept. A value in a
     /// local that is used elsewhere too gets a copy of its own, and one that is computed is refused. Nothing is
     /// written unless the new text gives exactly these values and leaves the mind's others as they were.
@@ -37,18 +42,39 @@ impl Project {
         let (old, new) = (self.as_written(mind)?, wanted.tree.value());
         let changed = METHODS.into_iter().filter(|method| old[method] != new[method]);
         let texts = changed.map(|method| {
-            let file = self.library.sources.topmost(&format!("methods/{mind}/{method}.lua"));
+            let file = self.library.sources.for_saving(&format!("methods/{mind}/{method}.lua"));
             let parent = self.library.mind(mind)?.parents.get(method);
             let inherited = parent.and_then(|parent| self.library.minds.get(parent)?.tree.child(method));
-            let blank = format!("return {{\n  extends = {:?},\n}}\n", parent.map_or("", String::as_str));
+            let (mut inherited, mut base) = (inherited.cloned(), parent.map_or("", String::as_str));
+            if let Some(under) = self.under_a_mods_file(&file, mind, method)? {
+                inherited.get_or_insert_with(|| under.clone()).merge(under);
+                base = mind;
+            }
+            let blank = format!("return {{\n  extends = {base:?},\n}}\n");
             let (field, inherited) =
-                (&wanted.field.fields[method], inherited.map(Node::value).unwrap_or_default());
+                (&wanted.field.fields[method], inherited.as_ref().map(Node::value).unwrap_or_default());
             let (old, new) = (&old[method], &new[method]);
             let rewrite = Rewrite { file: &file, method, field, old, new, inherited: &inherited, shared };
             let text = rewrite.apply(self.file(&file).unwrap_or(&blank))?;
             Ok((file, text))
         });
         texts.collect()
+    }
+
+    /// What a mod's file is laid over, if it extends its own mind or has yet to be written.
+    fn under_a_mods_file(&self, file: &str, mind: &str, method: &str) -> Result<Option<Node>> {
+        if split_mod(file).0.is_none() {
+            return Ok(None);
+        }
+        let (reader, mut sources) = (DataReader::new()?, self.library.sources.clone());
+        let own = self.file(file).map(|text| reader.run(file, text)).transpose()?;
+        if own.is_some_and(|(own, _)| own["extends"].as_text() != Some(mind)) {
+            return Ok(None);
+        }
+        let blank = format!("return {{ extends = {mind:?} }}");
+        sources.apply(&[(file.into(), Some(blank.as_str().into()))].into());
+        let mut written = read_methods(&sources, &reader, &mut Vec::new(), &mut Vec::new());
+        Ok(written.get_mut(mind).and_then(|files| files.remove(method)).flatten())
     }
 
     /// A mind's Methods with their defaults, and no layer on top.
@@ -90,12 +116,15 @@ impl Project {
     }
 
     pub(crate) fn check_writable(&self) -> Result<()> {
-        if self.folder.as_ref().is_some_and(|folder| !folder.presets_only) {
+        if self.folder.as_ref().is_some_and(|folder| !folder.presets_only || !folder.mods.is_empty()) {
             return Ok(());
         }
-        Err(Error::refused(
-            "this is the built-in project, which has no files to save in; `hotwit new DIR` makes one of your own",
-        ))
+        Err(Error::refused(BUILT_IN))
+    }
+
+    /// Where a file is on disk, or would be.
+    pub(super) fn place_of(&self, file: &str) -> Result<PathBuf> {
+        Ok(DiskFile::open(self, file)?.path)
     }
 }
 
@@ -104,6 +133,8 @@ pub(crate) struct DiskFile {
     file: String,
     path: PathBuf,
     bytes: Option<Vec<u8>>,
+    /// Nothing would read it from disk.
+    is_built_in: bool,
 }
 
 impl DiskFile {
@@ -128,7 +159,8 @@ impl DiskFile {
             }
             Err(_) => None,
         };
-        Ok(Self { file: file.into(), path, bytes })
+        let is_built_in = split_mod(file).0.is_none() && project.own_folder().is_err();
+        Ok(Self { file: file.into(), path, bytes, is_built_in })
     }
 
     pub fn text(&self) -> Result<Option<String>> {
@@ -137,6 +169,9 @@ impl DiskFile {
 
     /// Keeps the file's encoding and its byte-order mark.
     pub fn write(&self, text: &str) -> Result<()> {
+        if self.is_built_in {
+            return Err(Error::refused(BUILT_IN));
+        }
         sources::check_size(&self.file, text.len() as u64)?;
         if self.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(

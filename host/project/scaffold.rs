@@ -107,7 +107,7 @@ impl Project {
         manual::reference(&self.library.declarations)
     }
 
-    fn own_folder(&self) -> Result<&Path> {
+    pub(super) fn own_folder(&self) -> Result<&Path> {
         let folder = self.folder.as_ref().filter(|folder| !folder.presets_only);
         let message =
             "this is the built-in project, which cannot be changed; `hotwit new DIR` makes one that can";

@@ -65,6 +65,12 @@ pub fn split_mod(file: &str) -> (Option<&str>, &str) {
     split.map_or((None, file), |(name, within)| (Some(name), within))
 }
 
+/// The mind that a Method, a rule table or a preset is of.
+pub fn mind_of(file: &str) -> Option<&str> {
+    let within = split_mod(file).1;
+    Some(within.strip_prefix("methods/").or(within.strip_prefix("presets/"))?.split_once('/')?.0)
+}
+
 pub fn is_table(file: &str) -> bool {
     let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
     split_mod(file).1.starts_with("methods/") && TABLES.iter().any(|known| ending.eq_ignore_ascii_case(known))
@@ -162,6 +168,12 @@ impl Sources {
     pub fn topmost(&self, path: &str) -> String {
         let mut files = self.mods().into_iter().rev().map(|name| format!("mods/{name}/{path}"));
         files.find(|file| self.0.contains_key(file)).unwrap_or_else(|| path.into())
+    }
+
+    /// The file in which a change to a path is saved. With mods it is the last one's: the change may name what only
+    /// they have, and the game must go on working without them.
+    pub fn for_saving(&self, path: &str) -> String {
+        self.mods().last().map_or_else(|| path.into(), |name| format!("mods/{name}/{path}"))
     }
 
     /// Each text file in a folder, the project's first and then each mod's: its path, its path within the folder

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{included, mind_of, refusal_of_operate};
+use super::{bodies, included, refusal_of_operate};
 use crate::error::unknown;
 use crate::lua::DataReader;
 use crate::manual::names;
@@ -14,7 +14,7 @@ use crate::methods::game::Game;
 use crate::methods::node::{Data, Layer, Node, Origin};
 use crate::methods::preset::key_lines;
 use crate::methods::{Library, Written, read_methods};
-use crate::project::{Sources, is_table};
+use crate::project::{Sources, is_table, mind_of};
 use crate::{Preset, Problem, Result, Value};
 
 #[derive(Default)]
@@ -98,6 +98,11 @@ impl<'a> Fragments<'a> {
                 unknown("planner kind", kind, planners.keys()),
             ));
         };
+        let is_open = |mind: &str| self.minds.contains_key(mind) || self.written.contains_key(mind);
+        let tree =
+            Node { origin: plan.origin.clone(), data: Data::Table([("plan".into(), plan.clone())].into()) };
+        let refusals = bodies::refusals(&tree, checker.game, &|_| true, &is_open);
+        checker.problems.extend(refusals.into_iter().map(|(node, message)| node.origin.problem(message)));
         let lenient = without_requirements(&planner.mind);
         for (method, mut node) in written.into_iter().filter_map(|(method, node)| Some((method, node?))) {
             let known = || self.minds.keys().map(String::as_str).chain(self.written.keys().copied());

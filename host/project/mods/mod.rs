@@ -1,16 +1,18 @@
 //! Mods: folders that are laid over a project, and held to what its games' manifests allow.
 
+mod bodies;
 mod fragments;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::folder::Mod;
-use super::{Project, Sources, split_mod};
+use super::{Project, Sources, mind_of, split_mod};
 use crate::lua::Vm;
 use crate::methods::game::Game;
 use crate::methods::node::Node;
-use crate::methods::{Library, Recipe, Strictness};
+use crate::methods::{Library, Recipe, Resolved, Strictness};
 use crate::{Error, Problem, Result};
 
 impl Project {
@@ -58,19 +60,23 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
         return Ok((game, own_vm));
     }
 
-    let vm = if has_scripts { Vm::new(sources)? } else { own_vm };
+    let mut vm = if has_scripts { Vm::new(sources)? } else { own_vm };
     let fragments = fragments::Fragments::find(sources, &game)?;
     let mut modded = Library::load(sources, &vm, &fragments.minds(), problems)?;
     fragments.check(&mut modded, problems);
     let touched: BTreeMap<_, _> =
         files.iter().rev().filter_map(|file| Some((mind_of(file)?, *file))).collect();
-    touched.into_iter().for_each(|(mind, file)| check_mind(&game, &modded, mind, file, problems));
+    // A mind that is broken, or too large, is not worked through again.
+    let is_sound = problems.is_empty();
+    for (mind, file) in touched {
+        let variants = if is_sound { variants(&modded, mind) } else { Vec::new() };
+        check_mind(&game, &modded, (mind, file), &variants, problems);
+        // Now, rather than in the middle of play.
+        if let Err(problem) = variants.iter().try_for_each(|it| vm.prepare(&modded, &it.shape)) {
+            problems.push(Problem::at(file, 1, format!("`{mind}` cannot be compiled: {}", problem.message)));
+        }
+    }
     Ok((modded, vm))
-}
-
-fn mind_of(file: &str) -> Option<&str> {
-    let within = split_mod(file).1;
-    Some(within.strip_prefix("methods/").or(within.strip_prefix("presets/"))?.split_once('/')?.0)
 }
 
 fn game_of<'a>(library: &'a Library, tree: &'a Node) -> Option<(&'a str, &'a Game)> {
@@ -95,12 +101,24 @@ fn refusal_of_file(own: &Library, file: &str) -> Option<String> {
         "games" | "manifest" => {
             Some("only the game's own project may say what the game offers, or name a command".into())
         }
-        _ => closure(own, mind_of(file)?),
+        _ => match mind_of(file).filter(|mind| own.minds.contains_key(*mind)) {
+            Some(mind) => closure(own, mind),
+            // Any mind may read a rule table that is in no mind's folder.
+            None => own.sources.bytes(split_mod(file).1).map(|_| {
+                "this would hide a file of the game's that belongs to no mind in `mods.minds`".into()
+            }),
+        },
     }
 }
 
 /// `file` gets the blame where no line of the mod's own can.
-fn check_mind(own: &Library, modded: &Library, name: &str, file: &str, problems: &mut Vec<Problem>) {
+fn check_mind(
+    own: &Library,
+    modded: &Library,
+    (name, file): (&str, &str),
+    played_as: &[Arc<Resolved>],
+    problems: &mut Vec<Problem>,
+) {
     let Some(mind) = modded.minds.get(name) else { return };
     let is_mods = modded.sources.mods_own();
     let mut refuse = |at: Option<&Node>, message: String| {
@@ -124,27 +142,39 @@ fn check_mind(own: &Library, modded: &Library, name: &str, file: &str, problems:
         closure(own, lender).into_iter().for_each(|message| refuse(None, message));
     }
 
-    let variants = |library: &Library| -> Vec<_> {
-        let presets = library.minds.get(name).into_iter().flat_map(|mind| mind.presets.keys());
-        let all = [Vec::new()].into_iter().chain(presets.map(|preset| vec![preset.clone()]));
-        let recipes = all.map(|presets| Recipe { presets, ..Recipe::of(name) });
-        recipes
-            .filter_map(|recipe| library.resolve(&recipe, Strictness::Strict, &mut Vec::new()).ok())
-            .collect()
-    };
-    let had = variants(own);
+    // Nor is what it inherits.
+    let bases = std::iter::once(name).chain(lenders(&mind.parents, &mind.tree)).collect::<BTreeSet<_>>();
+    let had: Vec<_> = bases.into_iter().flat_map(|base| variants(own, base)).collect();
     let had: BTreeSet<_> = had.iter().flat_map(|it| requests(&it.shape.tree)).map(|(name, _)| name).collect();
-    for tree in variants(modded).iter().map(|variant| &variant.shape.tree) {
+    for tree in played_as.iter().map(|variant| &variant.shape.tree) {
         if tree.text_at("observe.game") != Some(played) {
             refuse(
                 tree.at("observe.game"),
                 format!("`{name}` plays the game `{played}`, and a mod cannot change that"),
             );
         }
-        for (request, node) in requests(tree).filter(|(request, _)| !had.contains(request)) {
+        let is_open = |mind: &str| {
+            let is_added =
+                || modded.sources.iter().any(|(file, _)| mind_of(file) == Some(mind) && is_mods(file));
+            game.mods.minds.contains_key(mind) || is_added()
+        };
+        for (node, message) in bodies::refusals(tree, game, &is_mods, &is_open) {
+            refuse(Some(node), message);
+        }
+        let is_new = |node: &Node| node.origin.file.as_deref().is_some_and(&is_mods);
+        for (request, node) in requests(tree).filter(|(request, node)| is_new(node) && !had.contains(request))
+        {
             refusal_of_operate(game, request).into_iter().for_each(|message| refuse(Some(node), message));
         }
     }
+}
+
+/// A mind as it is written, and under each of its presets.
+fn variants(library: &Library, name: &str) -> Vec<Arc<Resolved>> {
+    let presets = library.minds.get(name).into_iter().flat_map(|mind| mind.presets.keys());
+    let all = [Vec::new()].into_iter().chain(presets.map(|preset| vec![preset.clone()]));
+    let recipes = all.map(|presets| Recipe { presets, ..Recipe::of(name) });
+    recipes.filter_map(|recipe| library.resolve(&recipe, Strictness::Strict, &mut Vec::new()).ok()).collect()
 }
 
 fn refusal_of_operate(game: &Game, operate: &str) -> Option<String> {
