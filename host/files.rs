@@ -26,7 +26,10 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let draft = draft(path, bytes)?;
         held.map_or(Ok(()), |held| draft.as_file().set_permissions(held.permissions()))?;
-        draft.persist(path).map(drop).map_err(|error| error.error)
+        draft.persist(path).map_err(|error| error.error)?;
+        // So that the new name outlasts a power cut too. Not every system can, and the file is whole either way.
+        let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+        Ok(())
     };
     attempt().map_err(Error::file(path))
 }
@@ -37,8 +40,12 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
     attempt().map_err(Error::file(path))
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     std::fs::create_dir_all(folder)?;
     // Opened as an ordinary file, because a temporary one would be readable by its owner alone.
     let draft = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |draft| File::create_new(draft))?;

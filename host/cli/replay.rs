@@ -1,12 +1,16 @@
 //! `hotwit replay`
 
 use anyhow::Result;
+use hotwit::Value;
 use hotwit::record::{Fork, Recording, Run};
 use serde_json::json;
 
 use crate::console::Console;
 use crate::reasons;
 use crate::values::Sets;
+
+/// A whole Method may have been written again.
+const CHANGES_TOLD: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,11 +35,13 @@ pub fn replay(console: &Console, args: &Args) -> Result<()> {
     console.answer(json!({ "same": fork.is_none(), "first_difference": fork }))
 }
 
-fn tell(console: &Console, Fork { t, agent, recorded, replayed, .. }: &Fork) -> Result<()> {
+fn tell(console: &Console, fork: &Fork) -> Result<()> {
+    let Fork { t, agent, recorded, replayed, .. } = fork;
     let Some(agent) = agent else {
         return console.say(format_args!("The first different decision is at {t} s."));
     };
     console.say(format_args!("Agent {agent} first decides otherwise at {t} s.\n"))?;
+    tell_changes(console, fork)?;
     match recorded {
         Some(recorded) => reasons::tell(console, "In the stored run", recorded)?,
         None => console.say(
@@ -45,4 +51,19 @@ fn tell(console: &Console, Fork { t, agent, recorded, replayed, .. }: &Fork) -> 
     }
     console.say("")?;
     replayed.iter().try_for_each(|replayed| reasons::tell(console, "Now", replayed))
+}
+
+fn tell_changes(console: &Console, Fork { files, values, .. }: &Fork) -> Result<()> {
+    if files.is_empty() && values.is_empty() {
+        return Ok(());
+    }
+    let shown = |value: &Value| if value.is_nil() { "nothing".into() } else { value.to_string() };
+    let values =
+        values.iter().map(|(path, (then, now))| format!("{path}: {} to {}", shown(then), shown(now)));
+    console.say("What has changed:")?;
+    for lines in [files.clone(), values.collect()] {
+        let rest = (lines.len() > CHANGES_TOLD).then(|| format!("and {} more", lines.len() - CHANGES_TOLD));
+        console.table(lines.into_iter().take(CHANGES_TOLD).chain(rest).map(|line| [line]))?;
+    }
+    console.say("")
 }

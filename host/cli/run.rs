@@ -145,9 +145,11 @@ pub struct Watched {
 /// Plays a match and tells its story.
 pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &Viewing) -> Result<Watched> {
     let (mut game, mut host) = (Match::new(setup)?, Host::new(project, setup.seed)?);
-    let (mut trace, mut unwritten) = (viewing.trace.as_deref().map(TraceFile::create).transpose()?, None);
+    let tell = |problem: &Problem| console.note(problem);
+    let mut trace =
+        viewing.trace.as_deref().map(|path| TraceFile::create(path, viewing.realtime).inspect_err(tell));
     host.self_check(viewing.self_check.unwrap_or(0).into());
-    host.trace_all(trace.is_some());
+    host.trace_all(matches!(trace, Some(Ok(_))));
     host.trace_agent(LEAD, !console.json);
     host.record(Frames::Remade);
     game.begin_run(&mut host)?;
@@ -178,10 +180,8 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
         }
         errors.extend_from_slice(&reply.errors);
         story.tell(reply, &game)?;
-        if let Some(Err(problem)) = trace.as_mut().map(|trace| trace.add(&reply.trace)) {
-            console.note(&problem);
-            (trace, unwritten) = (None, Some(problem));
-        }
+        trace =
+            trace.map(|it| it.and_then(|mut file| file.add(&reply.trace).inspect_err(tell).map(|()| file)));
         if viewing.realtime {
             std::thread::sleep(Duration::from_secs_f64(reply.time).saturating_sub(started.elapsed()));
         }
@@ -189,7 +189,7 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     if viewing.self_check.is_some() && errors.is_empty() {
         console.note(format_args!("self-check: all {} ticks came out the same again", host.reply().tick));
     }
-    errors.extend(unwritten);
+    errors.extend(trace.and_then(|it| it.and_then(|file| file.finish().inspect_err(tell)).err()));
     let tick_ms = crowd.map(|_| TickMs::of(&mut ticks, sample.dt_s));
     Ok(Watched { run: game.to_run(&host)?, errors, tick_ms })
 }

@@ -12,7 +12,7 @@ use crate::world::Symbol;
 use crate::{Problem, Values};
 
 /// What has been laid over a whole mind while the game runs.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MindLayers {
     pub methods: Values,
     pub tuning: Values,

@@ -177,7 +177,12 @@ impl Host {
         check(snapshot, &world).map_err(damaged)?;
         let (library, mut warnings) = (&self.project.library, Vec::new());
         let is_under_other_files = snapshot.files != library.digest;
+        // A rollback finds nearly every profile still in use, and resolving one takes longer than all the rest.
+        let is_as_it_was = !is_under_other_files && snapshot.minds == self.profiles.minds;
         let recipes = snapshot.recipes.iter().map(|recipe| {
+            if is_as_it_was && let Ok(resolved) = self.profiles.check(library, recipe, Some(recipe)) {
+                return Ok((recipe.clone(), resolved));
+            }
             let recipe = without_lost_presets(recipe, library, &mut warnings);
             let resolved =
                 library.resolve(&in_full(&recipe, &snapshot.minds), Strictness::Lenient, &mut warnings);

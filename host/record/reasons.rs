@@ -1,8 +1,10 @@
 //! What one agent has decided at one moment, and what it went by.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::{Host, Record, Stage, Value};
+use crate::{Fields, Host, Record, Stage, Value};
 
 /// An agent's decision, with the working behind it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -20,6 +22,12 @@ pub struct Reasons {
     pub act: Option<String>,
     /// How each candidate fared in its last think.
     pub candidates: Vec<Value>,
+    /// How each memory scored in its last think.
+    pub retrieval: Vec<Value>,
+    /// Its planner's variables.
+    pub vars: Fields,
+    /// The scripts' lists, such as a rule table's `active` units and what holds each back.
+    pub lists: BTreeMap<String, Vec<Fields>>,
     /// Its trace on this tick.
     pub records: Vec<Record>,
 }
@@ -33,7 +41,8 @@ impl Reasons {
             *self = Self { records: std::mem::take(&mut self.records), ..Self::default() };
             return;
         };
-        (self.act, self.candidates) = (now.act, now.candidates);
+        (self.act, self.candidates, self.retrieval) = (now.act, now.candidates, now.retrieval);
+        (self.vars, self.lists) = (now.vars, now.lists);
         match (started, now.plan) {
             (Some(start), held) => {
                 (self.plan, self.since_s) = (Some(start.name().into()), Some(start.t));

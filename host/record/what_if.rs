@@ -1,10 +1,12 @@
 //! Finds where a run would have gone otherwise, and why.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::Serialize;
 
 use super::replay::first_to_differ;
 use super::{Difference, Playback, Reasons, Run};
-use crate::{Project, Result, Values};
+use crate::{Host, Project, Result, Settings, Value, Values};
 
 /// The first decision of a run that comes out otherwise.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,6 +20,10 @@ pub struct Fork {
     pub recorded: Option<Reasons>,
     /// What it does now.
     pub replayed: Option<Reasons>,
+    /// The files that were not as they are now, at that moment.
+    pub files: Vec<String>,
+    /// The agent's values that differ, by PATH: as they were, and as they are now.
+    pub values: BTreeMap<String, (Value, Value)>,
 }
 
 impl Run {
@@ -36,13 +42,28 @@ impl Run {
             then.skip(steps).ok()?;
             first_to_differ(then.replay.decisions(), now.replay.decisions())
         });
-        let Some(agent) = agent else { return Ok(Some(Fork { t, agent, recorded: None, replayed: None })) };
-        let recorded = as_it_was().and_then(|mut then| {
-            reasons(&mut then, agent, steps).ok().filter(|_| then.replay.first_difference().is_none())
-        });
-        let replayed = reasons(&mut Playback::new(self, project, Some(values))?, agent, steps)?;
-        Ok(Some(Fork { t, agent: Some(agent), recorded, replayed: Some(replayed) }))
+        let (recorded, replayed, files, changed) = <_>::default();
+        let mut fork = Fork { t, agent, recorded, replayed, files, values: changed };
+        let Some(agent) = agent else { return Ok(Some(fork)) };
+        fork.replayed = Some(reasons(&mut Playback::new(self, project, Some(values))?, agent, steps)?);
+        if let Some(mut then) = as_it_was() {
+            let recorded = reasons(&mut then, agent, steps).ok();
+            fork.recorded = recorded.filter(|_| then.replay.first_difference().is_none());
+            let [then, now] = [&*then.host(), &*now.host()];
+            let changes = then.project().library.sources.changes_to(&now.project().library.sources);
+            (fork.files, fork.values) = (changes.into_keys().collect(), changed_values([then, now], agent));
+        }
+        Ok(Some(fork))
     }
+}
+
+fn changed_values(hosts: [&Host; 2], agent: u64) -> BTreeMap<String, (Value, Value)> {
+    let [Ok(then), Ok(now)] = hosts.map(|host| host.settings(agent)) else { return BTreeMap::new() };
+    let pairs = then.keys().chain(now.keys()).collect::<BTreeSet<_>>().into_iter().map(|path| {
+        let value = |side: &Settings| side.get(path).map(|it| it.value.clone()).unwrap_or_default();
+        (path.clone(), (value(&then), value(&now)))
+    });
+    pairs.filter(|(_, (then, now))| then != now).collect()
 }
 
 /// Reasons are not stored, since a replay can spell them out for the one agent that matters.

@@ -3,7 +3,9 @@
 mod crowd;
 mod graph;
 mod reload;
+mod rollback;
 mod rules;
+mod soak;
 mod spatial;
 mod spatial_workload;
 mod think;
@@ -28,6 +30,10 @@ pub enum Workload {
     Rules,
     /// 10,000 agents on a behaviour graph, beside bonsai-bt
     Graph,
+    /// Snapshots and restores of 100 agents in each sample game, beside serde_json
+    Rollback,
+    /// 1,000 saves, good and bad, under 10,000 agents; it fails if anything is lost or leaks
+    Soak(soak::Args),
 }
 
 pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
@@ -41,6 +47,8 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Rules => rules::rules(console),
         Workload::Graph => graph::graph(console),
         Workload::Reload => reload::reload(console),
+        Workload::Rollback => rollback::rollback(console),
+        Workload::Soak(args) => soak::soak(console, args),
     }
 }
 

@@ -1,0 +1,4 @@
+return {
+  extends = "cat",
+  plans = { rest = { weight = 1.5 } },
+}
