@@ -36,6 +36,8 @@ pub use directing::{Squad, Zone};
 pub use error::{Error, Problem, Result};
 pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
+#[cfg(fuzzing)]
+pub use host::fuzzing;
 pub use host::{Activity, Edit, Host, Inspection, Snapshot, Whom};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;

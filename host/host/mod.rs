@@ -5,6 +5,8 @@ mod admit;
 pub(crate) mod attach;
 mod edit;
 mod faults;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod hidden;
 mod inspect;
 pub(crate) mod mindset;

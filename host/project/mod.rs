@@ -147,6 +147,11 @@ impl Project {
         spare.map_or_else(|| on_a_large_stack(|| Ok(Vm::new(&self.library.sources)?)), Ok)
     }
 
+    #[cfg(fuzzing)]
+    pub(crate) fn keep_spare(&self, vm: Vm) {
+        *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(vm);
+    }
+
     fn read(folder: Folder) -> Result<Self> {
         let sources = folder.read()?;
         Self::load(Some(folder), &sources)

@@ -131,7 +131,7 @@ impl<'a> Replay<'a> {
         self.host.recorder.as_ref().map_or(&[], |recorder| &recorder.closed)
     }
 
-    #[cfg(feature = "editor")]
+    #[cfg(any(feature = "editor", fuzzing))]
     pub(crate) fn into_host(mut self) -> Host {
         self.host.hooks.replaying = false;
         self.host

@@ -9,6 +9,7 @@ mod edits;
 mod fishing;
 mod fixture;
 mod formats;
+mod fuzzed;
 mod graph;
 mod hooks;
 mod invariants;

@@ -138,6 +138,13 @@ impl Table {
         Ok(table)
     }
 
+    /// Whether a .csv file with these bytes would be accepted in its place.
+    #[cfg(fuzzing)]
+    pub fn could_be(&self, bytes: &[u8]) -> bool {
+        let Ok(rows) = super::delimited::read("rules.csv", bytes, encoding_rs::UTF_8) else { return false };
+        Self::new(&self.vocabulary, &self.ids, Some(Sheet { file: "rules.csv".into(), rows }), &[]).is_ok()
+    }
+
     fn index(&mut self, problems: &mut Vec<Problem>) {
         for (index, unit) in self.units.values().enumerate() {
             let own = self.monsters.entry(unit.monster.clone()).or_default();
