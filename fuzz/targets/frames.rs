@@ -2,12 +2,13 @@
 
 #![no_main]
 
-use hotwit_fuzz::{host, promise, samples, seed};
+use hotwit_fuzz::{check, host, promise, samples, seed};
 
 hotwit_fuzz::mutates_json!();
+libfuzzer_sys::fuzz_target!(init: seed(|| samples::frames(&mut host())), |input: &[u8]| check(input, || run(input)));
 
-libfuzzer_sys::fuzz_target!(init: seed(|| samples::frames(&mut host())), |bytes: &[u8]| {
-    if let Ok(lines) = serde_json::from_slice(bytes) {
+fn run(input: &[u8]) {
+    if let Ok(lines) = serde_json::from_slice(input) {
         promise::frames(&mut host(), &lines);
     }
-});
+}

@@ -2,25 +2,20 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
+use hotwit::{Values, fuzzing};
+use hotwit_fuzz::{GAMES, STOCK, check, host, is_picked, promise, samples, seed};
 
-use hotwit::{Project, Values, fuzzing};
-use hotwit_fuzz::{STOCK, host, mutate_text, promise, samples, seed};
+hotwit_fuzz::mutates_text!();
+libfuzzer_sys::fuzz_target!(init: seed(|| samples::tables(&STOCK).into()), |input: &[u8]| check(input, || run(input)));
 
-static GUARD: LazyLock<Project> = LazyLock::new(|| fuzzing::only(&STOCK, "guard").unwrap());
-
-libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
-    mutate_text(data, size, most, seed)
-});
-
-libfuzzer_sys::fuzz_target!(init: seed(|| samples::tables(&STOCK).into()), |bytes: &[u8]| {
-    let is_played = bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>().is_multiple_of(8);
-    if fuzzing::reads_table(&GUARD, "guard", bytes) && is_played {
+fn run(input: &[u8]) {
+    let (game, project) = GAMES.iter().find(|(game, _)| *game == "guard").unwrap();
+    if fuzzing::reads_table(project, game, input) && is_picked(input, 8) {
         let mut host = host();
-        if fuzzing::load(&mut host, &GUARD, "methods/guard/rules.csv", &String::from_utf8_lossy(bytes)) {
-            host.project().rules("guard", &[], &Values::new()).unwrap();
-            promise::play(&mut host, "guard", 200);
+        if fuzzing::load(&mut host, project, "methods/guard/rules.csv", &String::from_utf8_lossy(input)) {
+            host.project().rules(game, &[], &Values::new()).unwrap();
+            promise::play(&mut host, game, 200);
             promise::goes_on(&mut host);
         }
     }
-});
+}

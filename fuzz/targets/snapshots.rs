@@ -2,10 +2,11 @@
 
 #![no_main]
 
-use hotwit_fuzz::{host, promise, samples, seed};
+use hotwit_fuzz::{check, host, promise, samples, seed};
 
 hotwit_fuzz::mutates_json!();
+libfuzzer_sys::fuzz_target!(init: seed(|| samples::snapshots(&mut host())), |input: &[u8]| check(input, || run(input)));
 
-libfuzzer_sys::fuzz_target!(init: seed(|| samples::snapshots(&mut host())), |bytes: &[u8]| {
-    promise::snapshot(&mut host(), bytes);
-});
+fn run(input: &[u8]) {
+    promise::snapshot(&mut host(), input);
+}

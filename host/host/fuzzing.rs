@@ -20,7 +20,9 @@ pub fn only(project: &Project, game: &str) -> Result<Project> {
 pub fn load(host: &mut Host, base: &Project, file: &str, text: &str) -> bool {
     let (mut sources, mut problems) = (base.library.sources.clone(), Vec::new());
     sources.apply(&Changes::from([(file.into(), Some(text.into()))]));
-    let library = Library::load(&sources, &host.vm, &<_>::default(), &mut problems).ok().filter(|_| problems.is_empty());
+    let library = Library::load(&sources, &host.vm, &<_>::default(), &mut problems)
+        .ok()
+        .filter(|_| problems.is_empty());
     host.reset(0);
     library.map(|library| host.project.library = Arc::new(library)).is_some()
 }

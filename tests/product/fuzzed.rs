@@ -7,22 +7,20 @@ mod samples;
 
 use std::cell::{Cell, RefCell};
 
-use hotwit::record::{Replay, Run};
+use hotwit::record::Replay;
 use hotwit::{Host, Project};
 use mutate::Mutator;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use serde::Deserialize;
 use serde_json::Value as Json;
 
 fn stock_host() -> Host {
-    let mut host = Host::new(&Project::stock().unwrap(), 1).unwrap();
-    host.trace_all(true);
-    host
+    promise::traced(&Project::stock().unwrap())
 }
 
 /// `check` mutates a sample and gives whether that was accepted. Some must be and some not, or it has tested little.
 fn for_mutants<T>(cases: u32, samples: &[T], check: impl FnMut(&T, Mutator) -> bool) {
-    let config = Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config =
+        Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let (check, accepted) = (RefCell::new(check), Cell::new(0));
     let outcome = TestRunner::new(Config { max_shrink_iters: 0, ..config }).run(
         &(0..samples.len(), 0..u64::MAX),
@@ -67,46 +65,39 @@ fn any_method_is_refused_whole_or_can_be_played() {
 #[test]
 fn any_recording_is_refused_or_can_be_replayed() {
     let mut host = stock_host();
-    for_json_mutants(24, &samples::runs(&mut host), |run| {
-        let Ok(run) = Run::deserialize(run) else { return false };
-        promise::measures(&run);
-        run.recording.is_some_and(|recording| {
-            Replay::new(&recording, host.project())
-                .is_ok_and(|mut replay| promise::replay(&mut replay, recording.frames()))
-        })
+    for_json_mutants(10, &samples::runs(&mut host), |run| {
+        let Some(run) = promise::run(run.to_string().as_bytes()) else { return false };
+        let Some(recording) = &run.recording else { return false };
+        let Ok(mut replay) = Replay::new(recording, host.project()) else { return false };
+        promise::replay(&mut replay, recording.frames()) & promise::what_if(&run, host.project())
     });
-}
-
-/// Loads the project with one file changed, and plays the game that the file is for.
-fn loads_and_plays(project: &Project, game: &str, file: &str, text: &str) -> bool {
-    match project.with_files([(file, text)]) {
-        Ok(project) => {
-            let mut host = Host::new(&project, 1).unwrap();
-            promise::play(&mut host, game, 100);
-            promise::goes_on(&mut host);
-            true
-        }
-        Err(error) => {
-            let problems = error.into_problems();
-            assert!(!problems.is_empty() && problems.iter().all(|it| it.line.is_some()), "{problems:?}");
-            false
-        }
-    }
 }
 
 #[test]
 fn any_rule_table_is_refused_with_a_place_or_can_be_played() {
     let project = Project::stock().unwrap();
     for_mutants(10, &samples::tables(&project), |table, mut mutator| {
-        loads_and_plays(&project, "guard", "methods/guard/rules.csv", &mutator.text(table))
+        promise::loaded(project.with_files([("methods/guard/rules.csv", mutator.text(table))]), "guard")
+    });
+}
+
+/// `check` is given the stock project, a game, the path of one of its files and a mutant of that file.
+fn for_file_mutants(cases: u32, check: fn(&Project, &str, &str, &str) -> bool) {
+    let project = Project::stock().unwrap();
+    let of_game = |game| samples::files(&project, game).into_iter().map(move |file| (game, file));
+    for_mutants(cases, &Vec::from_iter(promise::games().flat_map(of_game)), |(game, file), mut mutator| {
+        check(&project, game, file, &mutator.text(project.file(file).unwrap()))
     });
 }
 
 #[test]
 fn any_file_is_refused_with_a_place_or_can_be_played() {
-    let project = Project::stock().unwrap();
-    let of_game = |game| samples::files(&project, game).into_iter().map(move |file| (game, file));
-    for_mutants(10, &Vec::from_iter(promise::games().flat_map(of_game)), |(game, file), mut mutator| {
-        loads_and_plays(&project, game, file, &mutator.text(project.file(file).unwrap()))
+    for_file_mutants(10, |project, game, file, text| {
+        promise::loaded(project.with_files([(file, text)]), game)
     });
+}
+
+#[test]
+fn any_mod_is_refused_with_a_place_or_can_be_played() {
+    for_file_mutants(6, promise::modded);
 }

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rand::RngExt;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde_json::{Value as Json, json};
 
@@ -15,8 +15,32 @@ const NUMBERS: &str = "0 1 2 3 -1 -0.0 0.5 1e-9 1e-45 5e-324 31 32 33 64 65 255 
     1000000 1e9 -1e9 1000000100 3155760000 2147483648 4294967295 4294967296 9007199254740993 3155760000000000000 \
     9223372036854775806 9223372036854775808 18446744073709551615 3e38 1e39 -1e39 1.7e308 -1.7e308";
 const TEXTS: &[&str] = &[
-    "", " ", ".", "a.b", "1", "\0", "\n", "\"", "\\", "]]", "--", "%s", "é", "１", "\u{feff}", "end", "__index", "$vector",
-    "review", "event", "count", "anything", "fishing", "dungeon", "guard", "firefight",
+    "",
+    " ",
+    ".",
+    "a.b",
+    "1",
+    "\0",
+    "\n",
+    "\"",
+    "\\",
+    "]]",
+    "--",
+    "%s",
+    "é",
+    "１",
+    "\u{feff}",
+    "end",
+    "__index",
+    "$vector",
+    "review",
+    "event",
+    "count",
+    "anything",
+    "fishing",
+    "dungeon",
+    "guard",
+    "firefight",
 ];
 const LUA: &[&str] = &["{}", "{{}}", "nil", "true", "0/0", "1/0", "\"\"", "(\"x\"):rep(2000)", "print"];
 
@@ -42,7 +66,12 @@ fn places(json: &Json) -> Places {
             walk(item, format!("{pointer}/{index}"), sort.clone() + "[]", places);
         }
         for (key, item) in json.as_object().into_iter().flatten() {
-            walk(item, format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")), key.clone(), places);
+            walk(
+                item,
+                format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")),
+                key.clone(),
+                places,
+            );
         }
         places.entry(sort).or_default().push(pointer);
     }
@@ -124,7 +153,8 @@ impl Mutator {
                     6 => items.truncate(at),
                     7 => items.swap(0, at),
                     8 => items.extend(vec![items[at].clone(); [32, 64, 256][self.below(3)]]),
-                    _ => items.insert(at, self.pick(alike.as_array().unwrap_or(items)).unwrap_or(&other).clone()),
+                    _ => items
+                        .insert(at, self.pick(alike.as_array().unwrap_or(items)).unwrap_or(&other).clone()),
                 }
             }
             (roll, Json::Object(table)) => {

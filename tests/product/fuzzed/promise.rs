@@ -2,16 +2,26 @@
 //! Each check gives whether its input was accepted. The fuzz targets use this file too.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::sync::Mutex;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use hotwit::games::{Match, SAMPLES, Setup};
-use hotwit::record::Replay;
-use hotwit::{Done, Edit, Frame, Host, Result, Snapshot};
+use hotwit::record::{Replay, Run};
+use hotwit::{Done, Edit, Error, Frame, Host, Project, Result, Snapshot, Values};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 pub fn games() -> impl Iterator<Item = &'static str> {
     SAMPLES.iter().map(|sample| sample.name)
+}
+
+/// Tracing runs the code that spells out reasons too.
+pub fn traced(project: &Project) -> Host {
+    let mut host = Host::new(project, 1).unwrap();
+    host.trace_all(true);
+    host
 }
 
 /// Starts a match afresh, and plays so many of its frames.
@@ -123,13 +133,56 @@ pub fn replay(replay: &mut Replay<'_>, frames: &[Frame]) -> bool {
     is_accepted
 }
 
-/// All that is read from a run besides its recording.
-pub fn measures(run: &hotwit::record::Run) {
+/// Reads a run's JSON as it would be stored, and uses all of it but the recording.
+pub fn run(json: &[u8]) -> Option<Run> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::none());
+    packer.write_all(json).unwrap();
+    let run = Run::from_bytes(&packer.finish().unwrap()).ok()?;
     run.measures();
     for agent in [None, Some(1)] {
         if let Ok((agent, span_s)) = run.course.decision(0.2, agent) {
             drop(run.course.stretch(span_s, Some(agent)));
         }
     }
-    drop(Setup::of(run).map(|setup| setup.sample()));
+    Some(run)
+}
+
+pub fn what_if(run: &Run, project: &Project) -> bool {
+    // A match of thousands is valid, and slow enough to pass for a hang.
+    if Setup::of(run).is_some_and(|setup| setup.sample().is_ok() && setup.agents > Some(64)) {
+        return true;
+    }
+    let values = Values::from([("plan.think_interval_s".into(), 0.05.into())]);
+    run.what_if(project, &values).is_ok()
+}
+
+/// A project that has loaded can play its game, and one that has not says where the fault is.
+pub fn loaded(project: Result<Project>, game: &str) -> bool {
+    let play = |project: Project| {
+        let mut host = traced(&project);
+        play(&mut host, game, 100);
+        goes_on(&mut host);
+    };
+    project.map(play).map_err(has_places).is_ok()
+}
+
+fn has_places(error: Error) {
+    let problems = error.into_problems();
+    assert!(!problems.is_empty() && problems.iter().all(|it| it.line.is_some()), "no place: {problems:?}");
+}
+
+/// A mod of one file, laid over its game and then opened on its own. A game's file is taken as its manifest.
+pub fn modded(project: &Project, game: &str, file: &str, text: &str) -> bool {
+    let scratch = tempfile::tempdir().unwrap();
+    let (folder, games_file) = (scratch.path().join("extra"), format!("games/{game}.lua"));
+    let write = |file: &str, text: &str| {
+        let path = folder.join(file.replace("games/", "manifest/"));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    };
+    write(&games_file, project.file(&games_file).unwrap());
+    write(&format!("methods/{game}/retrieve.lua"), "return {}");
+    write(file, text);
+    drop(Project::open(&folder).map_err(has_places));
+    loaded(project.with_mod(&folder), game)
 }

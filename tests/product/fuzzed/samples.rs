@@ -101,6 +101,7 @@ pub fn runs(host: &mut Host) -> Vec<Json> {
         host.restore(&host.snapshot()).unwrap();
         send(host, &rare_lines(game));
         let mut run = json!(playing.to_run(host).unwrap());
+        (run["format"], run["version"]) = (json!("hotwit run"), json!(1));
         run["recording"]["sources"] = json!({});
         run["recording"]["inputs"].as_array_mut().unwrap().extend([
             json!([6, { "stop": { "agent": 1, "problem": { "file": "scripts/loop.lua", "line": 1, "message": "slow" } } }]),
@@ -112,9 +113,12 @@ pub fn runs(host: &mut Host) -> Vec<Json> {
             ] }]),
             json!([6, { "reload": { "methods/guard/plan.lua": "return {}", "methods/guard/a.csv": { "base64": "AA==" } } }]),
         ]);
-        run
+        // With no setup it is an outside game's, and is replayed from its frames.
+        let mut outside = run.clone();
+        outside["setup"] = Json::Null;
+        [run, outside]
     };
-    games().map(of_game).collect()
+    games().flat_map(of_game).collect()
 }
 
 /// Each Method of each mind as an edit that swaps it in, with its defaults written out.
