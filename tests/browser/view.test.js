@@ -171,3 +171,45 @@ test("a refused save is shown until it is mended, and so is a lost connection", 
   await page.getByRole("heading", { name: "enemy 2" }).waitFor();
   await stop();
 });
+
+test("a designer goes back, changes a value, and plays on from there", async () => {
+  const { page, stop } = await openEditor("fishing");
+  const starts = ({ log }) => log.filter((it) => it.stage === "plan" && it.event === "start");
+  await rewind(page, 0);
+  await call(page, "control", { paused: false, speed: 16 });
+  const { epoch } = await until(page, ({ view }) => view.time > 90 && view);
+  await page.getByLabel("Moment shown").fill("20");
+  await until(page, ({ view }) => view.paused && view.time <= 20);
+  const before = await until(page, starts);
+  assert.ok(before.some((it) => it.t > 20 && it.name === "big_fish"));
+
+  await page.getByRole("tab", { name: "Methods" }).click();
+  await page.getByLabel("plan.plans.big_fish.weight value", { exact: true }).fill("0");
+  await page.keyboard.press("Enter");
+  await page.locator('.setting.override[data-key="plan.plans.big_fish.weight"]').waitFor();
+  await button(page, "Play on from here").click();
+  await until(page, ({ view }, epoch) => view.epoch > epoch && view.time > 90, epoch);
+  const after = (await until(page, starts)).filter((it) => it.t > 20);
+  assert.ok(after.length > 0 && after.every((it) => it.name !== "big_fish"), JSON.stringify(after));
+  await stop();
+});
+
+test("a decision is pinned as it was, and as it should have been", async () => {
+  const { page, root, stop } = await openEditor("fishing");
+  await rewind(page, 6);
+  const { plan } = await until(page, ({ view }) => view.watched);
+  for (const [name, wanted, told] of [
+    ["kept", "", "Tuning will keep to it"],
+    ["wished", "gamble", "It fails for now"],
+  ]) {
+    await button(page, "Pin…").click();
+    const form = page.locator("#pin");
+    await form.getByLabel("Plan", { exact: true }).selectOption(wanted);
+    await form.getByLabel("Why", { exact: true }).fill('It\'s "right" ]]');
+    await form.getByLabel("File", { exact: true }).fill(name);
+    await button(form, "Pin").click();
+    await page.getByText(`Wrote scenarios/${name}.lua. ${told}`).waitFor();
+    assert.match(readFileSync(join(root, `scenarios/${name}.lua`), "utf8"), new RegExp(`plan = "${wanted || plan}"`));
+  }
+  await stop();
+});

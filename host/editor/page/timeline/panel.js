@@ -14,6 +14,7 @@ import { clock } from "../shell/words.js";
 import { on, state } from "../state.js";
 import { GUTTER_PX, detailsAt, drawChart } from "./chart.js";
 import { Lanes } from "./lanes.js";
+import { momentButtons } from "./moment.js";
 
 const SPANS_S = { least: 2, brief: 20, usual: 60, most: 3600 };
 /** The share of the width that is kept clear on either side of the playhead. */
@@ -63,7 +64,14 @@ export function timeline() {
   onKey("arrowleft", ({ shiftKey }) => step(shiftKey ? -10 : -1));
   onKey("arrowright", ({ shiftKey }) => step(shiftKey ? 10 : 1));
   onKey("l", goLive);
-  const top = h("div", { class: "row" }, h("span", { class: "clock num" }, now, whole), scrubber, live);
+  const top = h(
+    "div",
+    { class: "row" },
+    h("span", { class: "clock num" }, now, whole),
+    scrubber,
+    momentButtons(),
+    live,
+  );
   return h("section", { id: "timeline", "aria-label": "Timeline" }, top, surface.canvas);
 }
 
