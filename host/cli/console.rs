@@ -5,8 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use hotwit::record::Run;
+use anyhow::Result;
 use hotwit::{Problem, Project, Reply};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -14,7 +13,7 @@ use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Console {
-    /// The project's folder [default: this one if it has methods/ or manifest/, or else the built-in project]
+    /// The project's folder, or a pack [default: this one if it has methods/ or manifest/, or else the built-in project]
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
     /// Lay a mod's folder over the project; may be repeated, and later ones win
@@ -39,7 +38,11 @@ impl Console {
 
     /// Opens the project, and passes its warnings on.
     pub fn project(&self) -> Result<Project> {
-        let project = self.root().map_or_else(|| Project::stock_in("."), Project::open)?;
+        let project = match self.root() {
+            Some(pack) if pack.is_file() => Project::unpack(&std::fs::read(pack)?)?,
+            Some(folder) => Project::open(folder)?,
+            None => Project::stock_in(".")?,
+        };
         let project = self.mods.iter().try_fold(project, |project, folder| project.with_mod(folder))?;
         if self.root().is_none() {
             let here = std::env::current_dir()?;
@@ -52,15 +55,6 @@ impl Console {
         }
         project.warnings().iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
         Ok(project)
-    }
-
-    /// The id of a stored run. `last` is the newest, and `previous` the one before it.
-    pub fn run_id(project: &Project, given: &str) -> Result<String> {
-        match given {
-            "last" => Run::list(project)?.into_iter().next().context("there are no stored runs yet"),
-            "previous" => Run::list(project)?.into_iter().nth(1).context("there are not two stored runs yet"),
-            id => Ok(id.into()),
-        }
     }
 
     /// A line for people. With `--json` it is left out.
@@ -128,7 +122,7 @@ impl Console {
     }
 }
 
-pub fn problems(error: anyhow::Error) -> Vec<Problem> {
+fn problems(error: anyhow::Error) -> Vec<Problem> {
     match error.downcast::<hotwit::Error>() {
         Ok(error) => error.into_problems(),
         Err(other) => vec![Problem::new(format!("{other:#}"))],

@@ -8,6 +8,7 @@ mod console;
 mod edit;
 mod manual;
 mod new;
+mod pack;
 mod pipe;
 mod preset;
 mod rate;
@@ -79,6 +80,8 @@ enum Command {
     Runs,
     /// Delete stored runs by count, age or size
     Prune(runs::Prune),
+    /// Check the project, and bake it into one file for a game to ship
+    Pack(pack::Args),
     /// Let any program be the game: one line of JSON in, one out
     Pipe(pipe::Args),
     /// Time one workload
@@ -111,6 +114,7 @@ fn main() -> ExitCode {
         Command::Test(args) => test::test(&console, &args),
         Command::Runs => runs::list(&console),
         Command::Prune(args) => runs::prune(&console, &args),
+        Command::Pack(args) => pack::pack(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
         Command::Bench(workload) => bench::bench(&console, &workload),
     };

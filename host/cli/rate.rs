@@ -1,6 +1,6 @@
 //! `hotwit rate` and `hotwit prefer`
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hotwit::Project;
 use hotwit::record::Run;
 use hotwit::tuning::{Goal, Part, Remark};
@@ -64,15 +64,9 @@ fn time_s(text: &str) -> Result<f64, &'static str> {
     time_s.filter(|time_s| time_s.is_finite()).ok_or("expected seconds, or a time such as 1:05.5")
 }
 
-pub fn load(project: &Project, given: &str) -> Result<(String, Run)> {
-    let id = Console::run_id(project, given)?;
+fn load(project: &Project, given: &str) -> Result<(String, Run)> {
+    let id = Run::id_of(project, given)?;
     Ok((id.clone(), Run::load(project, &id)?))
-}
-
-/// The mind and the goal that an answer about a run is for.
-pub fn subject_of<'a>(id: &str, run: &'a Run, goal: Option<&'a String>) -> Result<(&'a str, &'a str)> {
-    let mind = run.mind.as_deref().with_context(|| format!("run {id} names no mind for a score to tune"))?;
-    Ok((mind, goal.or(run.goal.as_ref()).map_or(Goal::DEFAULT, String::as_str)))
 }
 
 fn goal_of(
@@ -81,7 +75,7 @@ fn goal_of(
     (id, run): &(String, Run),
     name: Option<&String>,
 ) -> Result<Goal> {
-    let (mind, name) = subject_of(id, run, name)?;
+    let (mind, name) = Goal::subject_of(id, run, name.map(String::as_str))?;
     open_goal(console, project, mind, name)
 }
 

@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn replay(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
-    let run = Run::load(&project, &Console::run_id(&project, &args.run)?)?;
+    let run = Run::load(&project, &Run::id_of(&project, &args.run)?)?;
     if run.recording.as_ref().is_some_and(Recording::was_changed_live) {
         console
             .note("this run was edited while it played, and each of those edits is made again at its moment");

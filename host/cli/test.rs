@@ -96,7 +96,7 @@ fn tell(console: &Console, outcome: &Outcome) -> Result<()> {
 
 pub fn pin(console: &Console, args: &PinArgs) -> Result<()> {
     let project = console.project()?;
-    let run = Run::load(&project, &Console::run_id(&project, &args.run)?)?;
+    let run = Run::load(&project, &Run::id_of(&project, &args.run)?)?;
     let mut pin = Pin::default();
     (pin.at_s, pin.agent, pin.about) = (args.at, args.agent, args.about.clone());
     (pin.expect.plan, pin.expect.target, pin.expect.act) =

@@ -41,13 +41,20 @@ pub struct Sandbox {
     handler: Function,
 }
 
+/// For the chunks that are loaded from now on. Where the system refuses executable memory, Luau interprets them.
+#[cfg_attr(not(jit), allow(unused_variables))]
+pub fn use_native_code(lua: &Lua, on: bool) {
+    #[cfg(jit)]
+    lua.enable_jit(on);
+}
+
 impl Sandbox {
     pub fn new(native_code: bool) -> Result<Self, Problem> {
         let build = || {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8 | StdLib::BIT;
             let lua = Lua::new_with(libraries | StdLib::BUFFER | StdLib::VECTOR, LuaOptions::new())?;
             lua.set_memory_limit(limits::LUA_HEAP_BYTES)?;
-            lua.enable_jit(false);
+            use_native_code(&lua, false);
             let (rawset, xpcall) = (lua.globals().get("rawset")?, lua.globals().get("xpcall")?);
             let log = lua.create_function(|_, text: mlua::LuaString| {
                 tracing::info!(target: "hotwit::script", "{}", text.display());
@@ -56,7 +63,7 @@ impl Sandbox {
             let wiring = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(log)?;
             lua.sandbox(true)?;
             lua.globals().set_readonly(true);
-            lua.enable_jit(native_code);
+            use_native_code(&lua, native_code);
             let watchdog = Watchdog::new(Interrupt::new(&lua)).map_err(mlua::Error::external)?;
             Ok(Self { handler: raw::locating_handler(&lua)?, lua, watchdog, wiring, rawset, xpcall })
         };

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::block::Block;
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Engine, Pinned};
-use super::sandbox::{Sandbox, compile, compile_script, fault};
+use super::sandbox::{Sandbox, compile, compile_script, fault, use_native_code};
 use super::{Fault, internal, native, program, rules};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
@@ -67,7 +67,7 @@ impl Vm {
         let (mut chunks, mut problems) = (Vec::new(), Vec::new());
         for (file, stem, source) in sources.under("scripts/", ".lua") {
             // Declarations run once, and native code for them would only make every save slower.
-            sandbox.lua.enable_jit(!stem.starts_with("fields/") && !stem.starts_with("starters/"));
+            use_native_code(&sandbox.lua, !stem.starts_with("fields/") && !stem.starts_with("starters/"));
             match compile_script(&sandbox.lua, file, source) {
                 Ok(chunk) => chunks.push((stem.replace('/', "."), chunk)),
                 Err(problem) => problems.push(problem),
@@ -76,7 +76,7 @@ impl Vm {
         if !problems.is_empty() {
             return Err(problems);
         }
-        sandbox.lua.enable_jit(true);
+        use_native_code(&sandbox.lua, true);
         Self::connect(sandbox, chunks).map_err(|problem| vec![problem])
     }
 

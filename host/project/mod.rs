@@ -3,6 +3,7 @@
 mod contents;
 mod folder;
 mod mods;
+mod pack;
 mod presets;
 mod rules;
 mod save;

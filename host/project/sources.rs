@@ -203,6 +203,12 @@ impl Sources {
         topmost.into_values()
     }
 
+    /// For files that have not come from a folder, which is held to the limits as it is read.
+    pub fn check_sizes(&self) -> Result<(), Problem> {
+        self.iter().try_for_each(|(file, bytes)| check_size(file, bytes.len() as u64))?;
+        check_total(self.0.len(), self.iter().map(|(_, bytes)| bytes.len() as u64).sum()).map_err(Problem::new)
+    }
+
     pub fn digest(&self) -> u64 {
         let parts = self.0.iter().flat_map(|(file, contents)| [file.as_bytes(), contents.as_bytes()]);
         parts.fold(0, |digest, part| xxhash_rust::xxh3::xxh3_64_with_seed(part, digest))
@@ -250,11 +256,7 @@ impl Sources {
         let mut walk = WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             met += 1;
-            if met > limits::FILES || bytes > limits::PROJECT_BYTES {
-                let (files, mb) = (limits::FILES, limits::PROJECT_BYTES >> 20);
-                let message = format!(
-                    "a project with its mods may have {files} files and {mb} MB, and this is past that"
-                );
+            if let Err(message) = check_total(met, bytes) {
                 return problems.push(Problem::at(&format!("{prefix}{folder}"), 1, message));
             }
             let entry = match entry {
@@ -288,6 +290,14 @@ impl Sources {
             }
         }
     }
+}
+
+fn check_total(files: usize, bytes: u64) -> Result<(), String> {
+    if files <= limits::FILES && bytes <= limits::PROJECT_BYTES {
+        return Ok(());
+    }
+    let (files, mb) = (limits::FILES, limits::PROJECT_BYTES >> 20);
+    Err(format!("a project with its mods may have {files} files and {mb} MB, and this is past that"))
 }
 
 pub fn check_size(file: &str, bytes: u64) -> Result<(), Problem> {

@@ -48,6 +48,16 @@ impl Run {
         files::write(&folder(project)?.join(format!("{id}{PACKED}")), &files::gzip(&json)).map(|()| id)
     }
 
+    /// The id that a person means: `last` is the newest stored run, and `previous` the one before it.
+    pub fn id_of(project: &Project, given: &str) -> Result<String> {
+        let (nth, otherwise) = match given {
+            "last" => (0, "there are no stored runs yet"),
+            "previous" => (1, "there are not two stored runs yet"),
+            id => return Ok(id.into()),
+        };
+        Self::list(project)?.into_iter().nth(nth).ok_or_else(|| Error::refused(otherwise))
+    }
+
     /// Reads a stored run.
     pub fn load(project: &Project, id: &str) -> Result<Self> {
         match Self::path(project, id)? {

@@ -65,6 +65,12 @@ impl Part {
 }
 
 impl Goal {
+    /// The mind and the goal that an answer about a run is for: the goal that is named, or else the run's own.
+    pub fn subject_of<'a>(run_id: &str, run: &'a Run, named: Option<&'a str>) -> Result<(&'a str, &'a str)> {
+        let none = || Error::refused(format!("run {run_id} names no mind for a score to tune"));
+        Ok((run.mind.as_deref().ok_or_else(none)?, named.or(run.goal.as_deref()).unwrap_or(Self::DEFAULT)))
+    }
+
     /// Scores a whole run from 1 to 5, in place of any score that it had. Its note stays.
     pub fn rate(&mut self, run_id: &str, run: &Run, stars: f64) -> Result<()> {
         self.remark(run_id, run, &Remark { score: Some(stars), ..Remark::default() })

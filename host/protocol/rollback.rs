@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use anyhow::{Context, Result, ensure};
-use hotwit::{Host, Snapshot};
+use crate::{Error, Host, Result, Snapshot};
 
 pub struct Rollback {
     /// How many ticks it can go back.
@@ -35,12 +34,14 @@ impl Rollback {
 
     /// Goes back to just before the frame that followed this tick.
     pub fn rewind(&mut self, host: &mut Host, tick: u64) -> Result<()> {
-        ensure!(self.depth > 0, "`rewind` needs `hotwit pipe --rollback TICKS`");
+        if self.depth == 0 {
+            return Err(Error::refused("`rewind` needs `hotwit pipe --rollback TICKS`"));
+        }
         self.keep(host);
         let held = [self.before.front(), self.before.back()].map(|it| it.map_or(0, Snapshot::tick));
         let place = self.before.iter().position(|snapshot| snapshot.tick() == tick);
-        let place = place.with_context(|| {
-            format!("cannot rewind to tick {tick}; ticks {} to {} are kept", held[0], held[1])
+        let place = place.ok_or_else(|| {
+            Error::refused(format!("cannot rewind to tick {tick}; ticks {} to {} are kept", held[0], held[1]))
         })?;
         host.restore(&self.before[place])?;
         self.before.truncate(place);

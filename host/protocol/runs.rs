@@ -1,13 +1,12 @@
-//! The pipe's lines that begin, end and score runs.
+//! The requests that begin, end and score runs, and save what the scores have taught.
 
-use anyhow::{Context, Result, bail};
-use hotwit::record::{Frames, Metrics};
-use hotwit::tuning::{Goal, Remark, Tuner};
-use hotwit::{Host, Values};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::rate::{load, subject_of};
+use super::{Recording, read};
+use crate::record::{Frames, Metrics, Run};
+use crate::tuning::{Goal, Remark, Tuner};
+use crate::{Error, Host, Result, Values};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,35 +42,42 @@ pub struct Subject {
     goal: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavePreset {
+    mind: String,
+    goal: Option<String>,
+    name: String,
+    #[serde(default)]
+    force: bool,
+}
+
+#[derive(Default)]
 pub struct Runs {
-    /// Whether the whole session is being recorded, so that no run may start a recording of its own.
-    pub is_recording: bool,
-    /// The cap on a recording.
-    pub limit: usize,
-    pub begun: Option<Begin>,
+    begun: Option<Begin>,
 }
 
 impl Runs {
-    pub fn begin(&mut self, host: &mut Host, begin: Begin) -> Result<Json> {
+    pub fn begin(&mut self, host: &mut Host, recording: Recording, begin: Begin) -> Result<Json> {
         let goal =
             begin.goal.as_ref().map(|name| Goal::open(host.project(), &begin.mind, name)).transpose()?;
         let values = match (&goal, &begin.values) {
-            (Some(_), _) if begin.store == Some(false) => bail!("a run for a `goal` has to be stored"),
+            (Some(_), _) if begin.store == Some(false) => return Err(Error::refused("a run for a `goal` has to be stored")),
             (Some(goal), None) => goal.begin_run(host, begin.agent)?,
             (_, Some(values)) => {
                 host.begin_trial(&begin.mind, begin.agent, values).map(|()| values.clone())?
             }
             (None, None) => host.begin_run(&begin.mind, begin.agent).map(|()| Values::new())?,
         };
-        if !self.is_recording && begin.store != Some(false) {
-            host.record(Frames::Latest(self.limit));
+        if !recording.is_whole && begin.store != Some(false) {
+            host.record(Frames::Latest(recording.limit));
         }
         self.begun = Some(begin);
         Ok(json!({ "ok": true, "values": values, "presets": goal.as_ref().map_or(&[][..], Goal::presets) }))
     }
 
-    pub fn end(&mut self, host: &mut Host, End { metrics }: End) -> Result<Json> {
-        let begun = self.begun.as_ref().context("no run has been begun")?;
+    pub fn end(&mut self, host: &mut Host, recording: Recording, End { metrics }: End) -> Result<Json> {
+        let begun = self.begun.as_ref().ok_or_else(|| Error::refused("no run has been begun"))?;
         let (id, run) = match &begun.goal {
             Some(name) => {
                 let (id, run) = Goal::open(host.project(), &begun.mind, name)?.end_run(host, metrics)?;
@@ -84,7 +90,7 @@ impl Runs {
                 (id, run)
             }
         };
-        if !self.is_recording {
+        if !recording.is_whole {
             host.stop_recording();
         }
         self.begun = None;
@@ -93,9 +99,9 @@ impl Runs {
 }
 
 pub fn rate(host: &Host, Rate { run: id, goal, remark }: Rate) -> Result<Json> {
-    let (id, run) = load(host.project(), &id)?;
-    let remark: Remark = serde_path_to_error::deserialize(Json::from(remark))?;
-    let (mind, name) = subject_of(&id, &run, goal.as_ref())?;
+    let id = Run::id_of(host.project(), &id)?;
+    let (run, remark): (_, Remark) = (Run::load(host.project(), &id)?, read(Json::from(remark))?);
+    let (mind, name) = Goal::subject_of(&id, &run, goal.as_deref())?;
     let mut goal = Goal::open(host.project(), mind, name)?;
     goal.remark(&id, &run, &remark)?;
     Ok(json!({ "ok": true, "scores": goal.scored_runs() }))
@@ -105,4 +111,11 @@ pub fn rate(host: &Host, Rate { run: id, goal, remark }: Rate) -> Result<Json> {
 pub fn recommend(host: &Host, Subject { mind, goal }: &Subject) -> Result<Json> {
     let goal = Goal::open(host.project(), mind, goal.as_deref().unwrap_or(Goal::DEFAULT))?;
     Ok(json!(Tuner::new(&goal).recommend()?))
+}
+
+pub fn save_preset(host: &Host, SavePreset { mind, goal, name, force }: &SavePreset) -> Result<Json> {
+    let mut goal = Goal::open(host.project(), mind, goal.as_deref().unwrap_or(Goal::DEFAULT))?;
+    let best = Tuner::new(&goal).recommend()?;
+    let file = goal.save_preset(name, &best.values, *force)?;
+    Ok(json!({ "file": file, "values": best.values, "caveat": best.caveat }))
 }

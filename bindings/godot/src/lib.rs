@@ -1,0 +1,1 @@
+//! hotwit for Godot 4.

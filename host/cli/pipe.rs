@@ -1,0 +1,87 @@
+//! `hotwit pipe`: exactly one line out for each line in.
+
+use std::io::{BufRead, Read, Write};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use anyhow::Result;
+use hotwit::record::Run;
+use hotwit::{Host, Protocol};
+use serde_json::json;
+
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The same seed and frames give the same replies
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Put every agent's decisions and reasons in each reply
+    #[arg(long)]
+    trace: bool,
+    /// Store the frames as a run when the input ends, for `hotwit replay`
+    #[arg(long)]
+    record: bool,
+    /// How many entity updates and events a recording keeps; past that, its older half is dropped
+    #[arg(long, value_name = "N", default_value_t = Protocol::RECORD_LIMIT)]
+    record_limit: usize,
+    /// Keep this many ticks in memory, for {"rewind": TICK}
+    #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    rollback: Option<u16>,
+    /// After each tick, rewind this many, run them again and compare; it finds scripts that hide state
+    #[arg(long, value_name = "TICKS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    self_check: Option<u16>,
+    /// Serve the editor for this game; its address goes to standard error
+    #[arg(long)]
+    editor: bool,
+    /// The editor's port [default: any that is free]
+    #[arg(long, value_name = "N", requires = "editor")]
+    port: Option<u16>,
+}
+
+pub fn pipe(console: &Console, args: &Args) -> Result<()> {
+    let mut host = Host::new(&console.project()?, args.seed)?;
+    host.trace_all(args.trace);
+    host.self_check(args.self_check.unwrap_or(0).into());
+    host.watch_files()?;
+    let mut protocol = Protocol::new(args.rollback.unwrap_or(0).into(), args.record_limit);
+    if args.record {
+        protocol.record(&mut host);
+    }
+    if args.editor {
+        console.note(format_args!("the editor is at {}", host.serve_editor(args.port.unwrap_or(0))?));
+    }
+    let host = Arc::new(Mutex::new(host));
+    if args.editor {
+        attend_while_idle(Arc::downgrade(&host));
+    }
+    let host = || host.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
+    // One byte too many is enough for a line to be refused.
+    while input.by_ref().take(Protocol::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
+        if !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        let answer = protocol.answer(&mut host(), &line);
+        writeln!(output, "{}", answer.unwrap_or_else(|error| json!({ "errors": error.into_problems() }).to_string()))?;
+        output.flush()?;
+        line.clear();
+    }
+
+    let host = host();
+    if let Some(recording) = host.recording().filter(|_| args.record) {
+        console.note(format_args!("stored as {}", Run::new(recording).save(host.project())?));
+    }
+    Ok(())
+}
+
+/// A game that has paused sends no frames, and the editor must still answer.
+fn attend_while_idle(host: Weak<Mutex<Host>>) {
+    std::thread::spawn(move || {
+        while let Some(host) = host.upgrade() {
+            host.try_lock().iter_mut().for_each(|host| host.attend_editor());
+            std::thread::sleep(std::time::Duration::from_millis(30));
+        }
+    });
+}

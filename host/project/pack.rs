@@ -1,0 +1,51 @@
+//! A whole project in one file, for a game to ship.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Project, Sources};
+use crate::files::{self, Stored};
+use crate::{Problem, Result};
+
+const NAME: &str = "the pack";
+
+#[derive(Serialize, Deserialize)]
+struct Pack {
+    files: Sources,
+}
+
+impl Stored for Pack {
+    const FORMAT: &'static str = "hotwit pack";
+    const VERSION: u32 = 1;
+}
+
+impl Project {
+    /// Every script, game, Method, rule table and preset, with those of its mods, as bytes that carry their own
+    /// checksum. The same files always give the same bytes.
+    pub fn pack(&self) -> Vec<u8> {
+        files::gzip(&Pack { files: self.library.sources.clone() }.to_json())
+    }
+
+    /// Writes its [pack](Project::pack) to a file, whole or not at all. Gives its size.
+    pub fn save_pack(&self, file: impl AsRef<std::path::Path>) -> Result<usize> {
+        let bytes = self.pack();
+        files::write(file.as_ref(), &bytes).map(|()| bytes.len())
+    }
+
+    /// Reads and checks what [`Project::pack`] or `hotwit pack` has made. It touches no file, and has no folder.
+    ///
+    /// ```
+    /// use hotwit::{Host, Project};
+    ///
+    /// let shipped: Vec<u8> = Project::stock()?.pack();
+    /// let host = Host::new(&Project::unpack(&shipped)?, 1)?;
+    /// # Ok::<(), hotwit::Error>(())
+    /// ```
+    pub fn unpack(bytes: &[u8]) -> Result<Self> {
+        if !bytes.starts_with(&[0x1f, 0x8b]) {
+            return Err(Problem::new("this is not a pack; `hotwit pack` makes one").into());
+        }
+        let Pack { files } = Pack::from_json(NAME, &files::gunzip(NAME, bytes)?)?;
+        files.check_sizes()?;
+        Self::load(None, &files)
+    }
+}

@@ -1,0 +1,222 @@
+//! The pipe's lines, which the bindings for other languages use for whatever they do not do on every tick.
+
+mod rollback;
+#[cfg(feature = "tuning")]
+mod runs;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use serde_json::json;
+
+use self::rollback::Rollback;
+use crate::record::Frames;
+use crate::{Edit, Error, Frame, Host, Result, Snapshot, Value, limits};
+
+/// Answers requests by name, as `hotwit pipe` does. It is for writing a binding; a Rust game calls the [`Host`].
+///
+/// ```
+/// use hotwit::{Host, Project, Protocol};
+///
+/// let (mut host, mut protocol) = (Host::new(&Project::stock()?, 1)?, Protocol::default());
+/// protocol.answer(&mut host, br#"{"dt": 0.1, "set": [{"id": 7, "kind": "enemy", "mind": "dungeon"}]}"#)?;
+/// let seen = protocol.request(&mut host, "inspect", &7.into())?;
+/// assert_eq!(seen["mind"].as_text(), Some("dungeon"));
+/// # Ok::<(), hotwit::Error>(())
+/// ```
+pub struct Protocol {
+    rollback: Rollback,
+    recording: Recording,
+    #[cfg(feature = "tuning")]
+    runs: runs::Runs,
+}
+
+#[derive(Clone, Copy)]
+struct Recording {
+    /// Whether the whole game is being recorded, so that no run may start a recording of its own.
+    is_whole: bool,
+    limit: usize,
+}
+
+/// A line that is not a frame.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Request {
+    Inspect(u64),
+    Settings(u64),
+    Edit(Edit),
+    Snapshot(PathBuf),
+    Restore(PathBuf),
+    Rewind(u64),
+    Checksum(IgnoredAny),
+    Trace(Trace),
+    Reset(u64),
+    Presets(String),
+    #[cfg(feature = "tuning")]
+    BeginRun(runs::Begin),
+    #[cfg(feature = "tuning")]
+    EndRun(runs::End),
+    #[cfg(feature = "tuning")]
+    Rate(runs::Rate),
+    #[cfg(feature = "tuning")]
+    Recommend(runs::Subject),
+    #[cfg(feature = "tuning")]
+    SavePreset(runs::SavePreset),
+}
+
+const REQUESTS: [&str; 10] =
+    ["inspect", "settings", "edit", "snapshot", "restore", "rewind", "checksum", "trace", "reset", "presets"];
+const TUNING_REQUESTS: [&str; 5] = ["begin_run", "end_run", "rate", "recommend", "save_preset"];
+
+fn requests() -> impl Iterator<Item = &'static str> {
+    REQUESTS.into_iter().chain(TUNING_REQUESTS)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Trace {
+    /// Left out, it is every agent.
+    agent: Option<u64>,
+    on: bool,
+}
+
+impl Default for Protocol {
+    fn default() -> Self {
+        Self::new(0, Self::RECORD_LIMIT)
+    }
+}
+
+impl Protocol {
+    /// The usual cap on a recording; see [`Frames::Latest`].
+    pub const RECORD_LIMIT: usize = 1_000_000;
+    /// The bytes in one line: room for a frame that creates a few hundred thousand agents.
+    pub const LINE_BYTES: usize = 64 << 20;
+
+    /// `rewind` can go back by so many of the frames that it has answered.
+    pub fn new(rollback_ticks: usize, record_limit: usize) -> Self {
+        Self {
+            rollback: Rollback::new(rollback_ticks),
+            recording: Recording { is_whole: false, limit: record_limit },
+            #[cfg(feature = "tuning")]
+            runs: runs::Runs::default(),
+        }
+    }
+
+    /// Records the whole game from here on, rather than each run.
+    pub fn record(&mut self, host: &mut Host) {
+        self.recording.is_whole = true;
+        host.record(Frames::Latest(self.recording.limit));
+    }
+
+    /// Answers one line of JSON, which is a frame or a request, with another.
+    pub fn answer(&mut self, host: &mut Host, line: &[u8]) -> Result<String> {
+        if line.len() > Self::LINE_BYTES {
+            return Err(Error::refused(format!("the line is longer than the limit of {} MB", Self::LINE_BYTES >> 20)));
+        }
+        let (line, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
+        if malformed {
+            return Err(Error::refused("the line is not UTF-8"));
+        }
+        if !line.trim_start().starts_with('{') {
+            return Err(Error::refused(r#"expected a JSON object, such as {"dt": 0.05}"#));
+        }
+        // Nearly every line is a frame, so the others are looked for only when it is not one.
+        let not_a_frame = match parse::<Frame>(&line) {
+            Ok(frame) => {
+                self.rollback.keep(host);
+                return spell(host.tick(&frame)?);
+            }
+            Err(error) => error,
+        };
+        let keys: BTreeMap<String, IgnoredAny> = parse(&line)?;
+        match requests().find(|name| keys.contains_key(*name)) {
+            None => Err(not_a_frame),
+            Some(name) if keys.len() > 1 => Err(Error::refused(format!("`{name}` needs a line of its own"))),
+            Some(name) => check_offered(name).and_then(|()| self.perform(host, parse(&line)?)),
+        }
+    }
+
+    /// Answers the line `{NAME: ARGUMENT}`.
+    pub fn request(&mut self, host: &mut Host, name: &str, argument: &Value) -> Result<Value> {
+        check_offered(name)?;
+        if !argument.is_sound(limits::NESTING) {
+            return Err(Error::refused(format!("{name}: a number is not finite, or tables are nested too deeply")));
+        }
+        parse(&self.perform(host, read(json!({ name: argument }))?)?)
+    }
+
+    fn perform(&mut self, host: &mut Host, request: Request) -> Result<String> {
+        match request {
+            Request::Inspect(agent) => return spell(host.inspect(agent)?),
+            Request::Settings(agent) => return spell(json!({ "values": host.settings(agent)? })),
+            Request::Presets(mind) => {
+                let each = host.project().presets(&mind)?.map(|(name, it)| json!({ "name": name, "about": it.about }));
+                return spell(json!({ "presets": each.collect::<Vec<_>>() }));
+            }
+            Request::Checksum(_) => {
+                let snapshot = host.snapshot();
+                return spell(json!({ "tick": snapshot.tick(), "checksum": format!("{:016x}", snapshot.checksum()) }));
+            }
+            #[cfg(feature = "tuning")]
+            Request::BeginRun(begin) => return spell(self.runs.begin(host, self.recording, begin)?),
+            #[cfg(feature = "tuning")]
+            Request::EndRun(end) => return spell(self.runs.end(host, self.recording, end)?),
+            #[cfg(feature = "tuning")]
+            Request::Rate(rate) => return spell(runs::rate(host, rate)?),
+            #[cfg(feature = "tuning")]
+            Request::Recommend(subject) => return spell(runs::recommend(host, &subject)?),
+            #[cfg(feature = "tuning")]
+            Request::SavePreset(save) => return spell(runs::save_preset(host, &save)?),
+            Request::Edit(edit) => host.edit(&edit)?,
+            Request::Snapshot(file) => host.snapshot().save(file)?,
+            Request::Restore(file) => host.restore(&Snapshot::load(file)?).map(|()| self.rollback.forget())?,
+            Request::Rewind(tick) => self.rollback.rewind(host, tick)?,
+            Request::Trace(Trace { agent: Some(agent), on }) => host.trace_agent(agent, on),
+            Request::Trace(Trace { agent: None, on }) => host.trace_all(on),
+            Request::Reset(seed) => {
+                host.reset(seed);
+                self.rollback.forget();
+                if self.recording.is_whole {
+                    self.record(host);
+                }
+            }
+        }
+        spell(json!({ "ok": true }))
+    }
+}
+
+fn check_offered(name: &str) -> Result<()> {
+    if !cfg!(feature = "tuning") && TUNING_REQUESTS.contains(&name) {
+        return Err(Error::refused(format!("`{name}` needs a build with tuning")));
+    }
+    requests().find(|known| *known == name).map(drop).ok_or_else(|| Error::unknown("request", name, requests()))
+}
+
+fn refusal(cause: impl ToString) -> Error {
+    Error::refused(cause.to_string())
+}
+
+fn spell(answer: impl serde::Serialize) -> Result<String> {
+    serde_json::to_string(&answer).map_err(refusal)
+}
+
+fn read<'de, T: Deserialize<'de>>(from: impl Deserializer<'de>) -> Result<T> {
+    serde_path_to_error::deserialize(from).map_err(refusal)
+}
+
+fn parse<T: DeserializeOwned>(line: &str) -> Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(line.trim_end());
+    let parsed = read(&mut reader)?;
+    reader.end().map(|()| parsed).map_err(refusal)
+}
+
+/// Reads a frame from plain data with the keys of the pipe's JSON.
+impl TryFrom<&Value> for Frame {
+    type Error = Error;
+
+    fn try_from(value: &Value) -> Result<Self> {
+        value.parse().map_err(Error::refused)
+    }
+}
