@@ -61,6 +61,11 @@ pub trait Hook: Send {
 
     /// Something has started or ended, or has been reviewed or learned. This is called for every agent.
     fn watch(&mut self, _record: &Record) {}
+
+    /// Whether it needs [`Hook::watch`]. While no hook does, a crowd's records are never made.
+    fn watches(&self) -> bool {
+        true
+    }
 }
 
 /// The verdicts of one tick, by the order in which the hooks were asked, so that a replay can repeat them.
@@ -80,6 +85,10 @@ pub(crate) struct Hooks {
 impl Hooks {
     pub fn are_idle(&self) -> bool {
         self.installed.is_empty() && self.debugger.is_none() && self.rulings.is_empty()
+    }
+
+    pub fn are_watching(&self) -> bool {
+        self.installed.iter().any(|hook| hook.watches())
     }
 
     /// Forgets all that they have been asked since they had been asked this many times.

@@ -21,18 +21,27 @@ pub struct Args {
 
 pub fn pack(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
-    ensure!(!project.is_a_mod(), "a mod is shipped as its folder; to pack it into its game, run `hotwit pack --mod DIR` there");
+    ensure!(
+        !project.is_a_mod(),
+        "a mod is shipped as its folder; to pack it into its game, run `hotwit pack --mod DIR` there"
+    );
     if !args.no_test {
         let report = project.test(&Selection::default())?;
         let mut problems = report.errors;
         problems.extend(report.outcomes.into_iter().filter_map(|outcome| outcome.failure));
         if !problems.is_empty() {
-            problems.push(hotwit::Problem::new("nothing was packed; `hotwit test` says more, and --no-test packs it anyway"));
+            problems.push(hotwit::Problem::new(
+                "nothing was packed; `hotwit test` says more, and --no-test packs it anyway",
+            ));
             return Err(hotwit::Error::from(problems).into());
         }
     }
     let (bytes, minds) = (project.save_pack(&args.file)?, project.minds().collect::<Vec<_>>());
     let size = HumanBytes(bytes as u64);
-    console.say(format_args!("wrote {} ({size}), with the minds {}", args.file.display(), minds.join(", ")))?;
+    console.say(format_args!(
+        "wrote {} ({size}), with the minds {}",
+        args.file.display(),
+        minds.join(", ")
+    ))?;
     console.answer(json!({ "file": args.file.to_string_lossy(), "bytes": bytes, "minds": minds }))
 }

@@ -64,7 +64,11 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
             input.skip_until(b'\n')?;
         }
         let answer = protocol.answer(&mut host(), &line);
-        writeln!(output, "{}", answer.unwrap_or_else(|error| json!({ "errors": error.into_problems() }).to_string()))?;
+        writeln!(
+            output,
+            "{}",
+            answer.unwrap_or_else(|error| json!({ "errors": error.into_problems() }).to_string())
+        )?;
         output.flush()?;
         line.clear();
     }

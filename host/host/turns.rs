@@ -95,7 +95,7 @@ impl Host {
         let (think_due, watched) = (seat.agent.next_think <= now, self.traced.has(id));
         let outcome = self.faults.permit(id, resolved.shape.mind).and_then(|()| {
             self.draft.next_op = self.clock.next_op;
-            let noted = watched || !self.hooks.installed.is_empty();
+            let noted = watched || self.hooks.are_watching();
             let (world, agent, hooks, draft) =
                 (&self.world, &mut seat.agent, &mut self.hooks, &mut self.draft);
             let mut turn =
@@ -133,7 +133,7 @@ impl Host {
     pub(super) fn with_ledger<R>(&mut self, index: usize, write: impl FnOnce(&mut Ledger<'_>) -> R) -> R {
         let (&agent, seat) =
             self.roster.seats.get_index_mut(index).expect("callers pass the index of a seat");
-        let noted = self.traced.has(agent) || !self.hooks.installed.is_empty();
+        let noted = self.traced.has(agent) || self.hooks.are_watching();
         self.draft.output.clear();
         let (doing, output) = (&mut seat.agent.doing, &mut self.draft.output);
         let result = write(&mut Ledger { agent, now: self.clock.now, doing, output, noted });

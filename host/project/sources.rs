@@ -206,7 +206,8 @@ impl Sources {
     /// For files that have not come from a folder, which is held to the limits as it is read.
     pub fn check_sizes(&self) -> Result<(), Problem> {
         self.iter().try_for_each(|(file, bytes)| check_size(file, bytes.len() as u64))?;
-        check_total(self.0.len(), self.iter().map(|(_, bytes)| bytes.len() as u64).sum()).map_err(Problem::new)
+        check_total(self.0.len(), self.iter().map(|(_, bytes)| bytes.len() as u64).sum())
+            .map_err(Problem::new)
     }
 
     pub fn digest(&self) -> u64 {

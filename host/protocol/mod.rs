@@ -113,7 +113,10 @@ impl Protocol {
     /// Answers one line of JSON, which is a frame or a request, with another.
     pub fn answer(&mut self, host: &mut Host, line: &[u8]) -> Result<String> {
         if line.len() > Self::LINE_BYTES {
-            return Err(Error::refused(format!("the line is longer than the limit of {} MB", Self::LINE_BYTES >> 20)));
+            return Err(Error::refused(format!(
+                "the line is longer than the limit of {} MB",
+                Self::LINE_BYTES >> 20
+            )));
         }
         let (line, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(line);
         if malformed {
@@ -142,7 +145,9 @@ impl Protocol {
     pub fn request(&mut self, host: &mut Host, name: &str, argument: &Value) -> Result<Value> {
         check_offered(name)?;
         if !argument.is_sound(limits::NESTING) {
-            return Err(Error::refused(format!("{name}: a number is not finite, or tables are nested too deeply")));
+            return Err(Error::refused(format!(
+                "{name}: a number is not finite, or tables are nested too deeply"
+            )));
         }
         parse(&self.perform(host, read(json!({ name: argument }))?)?)
     }
@@ -152,12 +157,17 @@ impl Protocol {
             Request::Inspect(agent) => return spell(host.inspect(agent)?),
             Request::Settings(agent) => return spell(json!({ "values": host.settings(agent)? })),
             Request::Presets(mind) => {
-                let each = host.project().presets(&mind)?.map(|(name, it)| json!({ "name": name, "about": it.about }));
+                let each = host
+                    .project()
+                    .presets(&mind)?
+                    .map(|(name, it)| json!({ "name": name, "about": it.about }));
                 return spell(json!({ "presets": each.collect::<Vec<_>>() }));
             }
             Request::Checksum(_) => {
                 let snapshot = host.snapshot();
-                return spell(json!({ "tick": snapshot.tick(), "checksum": format!("{:016x}", snapshot.checksum()) }));
+                return spell(
+                    json!({ "tick": snapshot.tick(), "checksum": format!("{:016x}", snapshot.checksum()) }),
+                );
             }
             #[cfg(feature = "tuning")]
             Request::BeginRun(begin) => return spell(self.runs.begin(host, self.recording, begin)?),
@@ -171,7 +181,9 @@ impl Protocol {
             Request::SavePreset(save) => return spell(runs::save_preset(host, &save)?),
             Request::Edit(edit) => host.edit(&edit)?,
             Request::Snapshot(file) => host.snapshot().save(file)?,
-            Request::Restore(file) => host.restore(&Snapshot::load(file)?).map(|()| self.rollback.forget())?,
+            Request::Restore(file) => {
+                host.restore(&Snapshot::load(file)?).map(|()| self.rollback.forget())?
+            }
             Request::Rewind(tick) => self.rollback.rewind(host, tick)?,
             Request::Trace(Trace { agent: Some(agent), on }) => host.trace_agent(agent, on),
             Request::Trace(Trace { agent: None, on }) => host.trace_all(on),
@@ -191,7 +203,10 @@ fn check_offered(name: &str) -> Result<()> {
     if !cfg!(feature = "tuning") && TUNING_REQUESTS.contains(&name) {
         return Err(Error::refused(format!("`{name}` needs a build with tuning")));
     }
-    requests().find(|known| *known == name).map(drop).ok_or_else(|| Error::unknown("request", name, requests()))
+    requests()
+        .find(|known| *known == name)
+        .map(drop)
+        .ok_or_else(|| Error::unknown("request", name, requests()))
 }
 
 fn refusal(cause: impl ToString) -> Error {

@@ -62,7 +62,9 @@ impl Runs {
         let goal =
             begin.goal.as_ref().map(|name| Goal::open(host.project(), &begin.mind, name)).transpose()?;
         let values = match (&goal, &begin.values) {
-            (Some(_), _) if begin.store == Some(false) => return Err(Error::refused("a run for a `goal` has to be stored")),
+            (Some(_), _) if begin.store == Some(false) => {
+                return Err(Error::refused("a run for a `goal` has to be stored"));
+            }
             (Some(goal), None) => goal.begin_run(host, begin.agent)?,
             (_, Some(values)) => {
                 host.begin_trial(&begin.mind, begin.agent, values).map(|()| values.clone())?

@@ -26,7 +26,7 @@ pub fn play(game: &mut Match, host: &mut Host, ticks: usize) -> Vec<Problem> {
 /// The pipe's answers to these lines.
 pub fn pipe(folder: &Path, args: &[&str], lines: &[Json]) -> Vec<Json> {
     let mut pipe = command(folder, &[&["pipe"], args].concat());
-    let mut pipe = pipe.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let pipe = pipe.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     lines.iter().for_each(|line| writeln!(pipe.stdin.as_ref().unwrap(), "{line}").unwrap());
     let output = pipe.wait_with_output().unwrap().stdout;
     serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect()

@@ -1,0 +1,103 @@
+//! The same frames give the same Operates through Rust, the pipe, C and C#.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use hotwit::games::{Match, SAMPLES, Setup};
+use hotwit::{Frame, Host, Project, Value};
+
+use crate::programs::{compile, hotwit, library, run};
+
+const SEED: u64 = 5;
+
+/// Frames as lines of JSON, and the Rust API's replies to them.
+struct Played {
+    name: &'static str,
+    frames: String,
+    replies: Vec<Value>,
+}
+
+impl Played {
+    fn tick(&mut self, host: &mut Host, frame: &Frame) {
+        self.frames += &(serde_json::to_string(frame).unwrap() + "\n");
+        self.replies.push(what_counts(&serde_json::to_string(host.tick(frame).unwrap()).unwrap()));
+    }
+}
+
+static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
+    let project = Project::stock().unwrap();
+    let begin = |name| {
+        (Played { name, frames: String::new(), replies: Vec::new() }, Host::new(&project, SEED).unwrap())
+    };
+    let samples = SAMPLES.iter().map(|sample| {
+        let mut setup = Setup::new(sample.name);
+        (setup.seed, setup.seconds) = (SEED, Some(sample.seconds.min(60.0)));
+        let ((mut played, mut host), mut game) = (begin(sample.name), Match::new(&setup).unwrap());
+        while let Some(frame) = game.next_frame(&host) {
+            played.tick(&mut host, frame);
+        }
+        played
+    });
+    let (mut rare, mut host) = begin("rare_keys.jsonl");
+    for line in include_str!("rare_keys.jsonl").lines() {
+        rare.tick(&mut host, &serde_json::from_str(line).unwrap());
+    }
+    samples.chain([rare]).collect()
+});
+
+fn what_counts(reply: &str) -> Value {
+    let reply: Value = serde_json::from_str(reply).unwrap_or_else(|error| panic!("{error}: {reply}"));
+    let lists = ["start", "cancel", "signals", "orders"].map(|key| (key, reply[key].items().to_vec().into()));
+    lists.into_iter().chain(["tick", "time"].map(|key| (key, reply[key].clone()))).collect()
+}
+
+/// `program` reads frames and writes replies, as the pipe does.
+fn assert_agrees(program: &mut Command) {
+    for Played { name, frames, replies } in &*PLAYED {
+        let started: usize = replies.iter().map(|reply| reply["start"].items().len()).sum();
+        assert!(started >= 5, "{name} started only {started} Operates");
+        let theirs: Vec<_> = run(program, frames).lines().map(what_counts).collect();
+        assert_eq!(theirs.len(), replies.len(), "{name}");
+        theirs.iter().zip(replies).for_each(|(theirs, ours)| assert_eq!(theirs, ours, "{name}"));
+    }
+}
+
+#[test]
+fn the_pipe_agrees_with_rust() {
+    assert_agrees(
+        hotwit().args(["pipe", "--seed", &SEED.to_string()]).current_dir(env!("CARGO_TARGET_TMPDIR")),
+    );
+}
+
+#[test]
+fn c_agrees_with_rust() {
+    assert_agrees(compile("tests/c_api/as_pipe.cpp", &[]).arg(SEED.to_string()));
+}
+
+fn csharp_tests() -> Command {
+    static BUILT: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
+        let (project, built) = (
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../csharp/tests"),
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("csharp"),
+        );
+        let mut build = Command::new("dotnet");
+        build.arg("build").arg(project).args(["--configuration", "Release", "--disable-build-servers"]);
+        run(build.arg("--artifacts-path").arg(built.join("artifacts")).arg("--output").arg(&built), "");
+        std::fs::copy(library(), built.join(library().file_name().unwrap())).unwrap();
+        built.join("Hotwit.Tests.dll")
+    });
+    let mut tests = Command::new("dotnet");
+    tests.arg(&*BUILT).env("HOTWIT", hotwit().get_program());
+    tests
+}
+
+#[test]
+fn csharp_agrees_with_rust() {
+    assert_agrees(csharp_tests().args(["pipe", &SEED.to_string()]));
+}
+
+#[test]
+fn csharp_passes_its_own_tests() {
+    run(csharp_tests().arg("test"), "");
+}
