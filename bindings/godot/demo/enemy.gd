@@ -42,6 +42,7 @@ func _physics_process(delta: float) -> void:
 
 
 func _draw() -> void:
+	super()
 	if _swing and _swing.running:
 		draw_set_transform(Vector2.ZERO)
 		draw_arc(Vector2.ZERO, METRE, -1.0, 2.0 * _swung_s / SWING_S - 1.0, 12, color, 3.0)

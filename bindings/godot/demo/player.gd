@@ -23,5 +23,6 @@ func _physics_process(delta: float) -> void:
 
 
 func _draw() -> void:
+	super()
 	if _recovery_s > 0.0:
 		draw_circle(Vector2.ZERO, REACH_M * METRE, Color(color, 0.3 * _recovery_s / STRIKE_S))

@@ -9,7 +9,7 @@ use crate::{living, source};
 pub struct Core {
     pub host: Host,
     pub protocol: Protocol,
-    /// Having a hook costs the host a trace of every agent, so it gets none until a script adds one.
+    /// Having a hook slows every agent a little, so the host gets none until a script adds one.
     pub is_hooked: bool,
 }
 

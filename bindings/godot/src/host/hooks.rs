@@ -149,6 +149,10 @@ impl Hook for Relay {
         })
     }
 
+    fn watches(&self) -> bool {
+        self.hooks_at("watch").is_some_and(|(_, hooks)| !hooks.is_empty())
+    }
+
     fn watch(&mut self, record: &Record) {
         let Some((node, hooks)) = self.hooks_at("watch") else { return };
         for hook in hooks.iter().filter(|hook| hook.is_valid()) {
