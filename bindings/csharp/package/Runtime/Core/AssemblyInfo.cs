@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Hotwit.Unity")]
+[assembly: InternalsVisibleTo("Hotwit.Tests")]
