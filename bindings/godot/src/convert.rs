@@ -55,9 +55,9 @@ fn read(variant: &Variant, pixels_per_metre: f32, room: usize) -> Result<Value> 
         },
         Type::STRING | Type::STRING_NAME => variant.to_string().into(),
         Type::VECTOR2 => on_the_ground(variant.to::<Vector2>() / pixels_per_metre).into(),
-        Type::VECTOR2I => on_the_ground(variant.to::<Vector2i>().cast_float() / pixels_per_metre).into(),
+        Type::VECTOR2I => on_the_ground(variant.to::<Vector2i>().to_vector2() / pixels_per_metre).into(),
         Type::VECTOR3 => variant.to::<Vector3>().to_array().into(),
-        Type::VECTOR3I => variant.to::<Vector3i>().cast_float().to_array().into(),
+        Type::VECTOR3I => variant.to::<Vector3i>().to_vector3().to_array().into(),
         // A reference to a node that has been freed is as good as none.
         Type::OBJECT if !variant.booleanize() => Value::Nil,
         Type::OBJECT => HotwitEntity::id_of(&variant.try_to().map_err(|_| unfit())?)?.into(),

@@ -110,7 +110,8 @@ impl HotwitEntity {
         };
         let mut entity = vdict! { "id" => id };
         keys.iter_shared().for_each(|(key, value)| entity.set(&key, &value));
-        HotwitHost::post(&host, &format!("{}: send", path_of(&this)), &vdict! { "set" => &varray![&entity] })
+        let frame: VarDictionary = vdict! { "set" => &varray![&entity] };
+        HotwitHost::post(&host, &format!("{}: send", path_of(&this)), &frame)
     }
 }
 

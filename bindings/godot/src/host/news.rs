@@ -84,7 +84,8 @@ impl HotwitHost {
 
 impl HotwitHost {
     fn post_key(this: &Gd<Self>, call: &str, key: &str, value: &Variant) -> bool {
-        Self::post(this, &format!("{}: {call}", path_of(this)), &vdict! { key => value })
+        let keys: VarDictionary = vdict! { key => value };
+        Self::post(this, &format!("{}: {call}", path_of(this)), &keys)
     }
 
     pub fn post(this: &Gd<Self>, from: &str, keys: &AnyDictionary) -> bool {

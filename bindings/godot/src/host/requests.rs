@@ -70,7 +70,8 @@ impl HotwitHost {
 
     #[func(gd_self)]
     fn end_run(this: Gd<Self>, metrics: AnyDictionary) -> VarDictionary {
-        Self::answer(&this, "end_run", &vdict! { "metrics" => &metrics })
+        let end: VarDictionary = vdict! { "metrics" => &metrics.to_variant() };
+        Self::answer(&this, "end_run", &end)
     }
 
     #[func(gd_self)]
