@@ -5,6 +5,7 @@ const Fighter := preload("fighter.gd")
 const MIND: String = "dungeon"
 
 var _starts: Dictionary = {}
+var _is_exported: bool = false
 var _is_scorable: bool = false
 
 @onready var host: HotwitHost = $Host
@@ -16,8 +17,8 @@ var _is_scorable: bool = false
 # Before the host enters the tree, so that the designer has files to edit from the first launch.
 func _enter_tree() -> void:
 	var folder: String = ProjectSettings.get_setting("hotwit/project")
-	var is_exported: bool = FileAccess.file_exists(folder + ".hotwit")
-	if not is_exported and not DirAccess.dir_exists_absolute(folder):
+	_is_exported = FileAccess.file_exists(folder + ".hotwit")
+	if not _is_exported and not DirAccess.dir_exists_absolute(folder):
 		HotwitHost.create_project(folder)
 
 
@@ -30,7 +31,7 @@ func _ready() -> void:
 		button.focus_mode = Control.FOCUS_NONE
 		button.pressed.connect(score.bind(stars))
 		%Scores.add_child(button)
-	_is_scorable = not host.editor_address.is_empty()
+	_is_scorable = not _is_exported and not host.editor_address.is_empty()
 	%Scores.visible = _is_scorable
 	%Editor.visible = _is_scorable
 	_build_walls()

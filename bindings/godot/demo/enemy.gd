@@ -25,8 +25,7 @@ func attack(operate: HotwitOperate) -> void:
 
 func animate(operate: HotwitOperate) -> void:
 	caption = operate.args.name
-	await operate.cancelled
-	caption = ""
+	operate.cancelled.connect(func() -> void: caption = "")
 
 
 func effect(operate: HotwitOperate) -> void:

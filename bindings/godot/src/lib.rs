@@ -9,6 +9,7 @@ mod host;
 mod operate;
 mod picker;
 mod plugin;
+mod resident;
 mod source;
 
 use godot::prelude::*;
@@ -17,7 +18,13 @@ struct Hotwit;
 
 // SAFETY: the classes are used from Godot's main thread only.
 #[gdextension]
-unsafe impl ExtensionLibrary for Hotwit {}
+unsafe impl ExtensionLibrary for Hotwit {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            resident::stay_loaded();
+        }
+    }
+}
 
 /// The node, unless it has been freed.
 fn living<T: GodotClass>(node: &Gd<T>) -> Option<Gd<T>> {

@@ -20,6 +20,7 @@ func test_the_player_walks_in_is_attacked_and_wins() -> void:
 	same(_monster.caption, "stand")
 
 
+## Godot then quits while the watcher's thread is still at work, which must not crash it.
 func test_the_picker_gives_every_enemy_a_preset() -> void:
 	_open()
 	var picker: OptionButton = _dungeon.get_node("%Presets")

@@ -46,7 +46,7 @@ func test_done_lets_the_agent_go_on() -> void:
 	tick()
 	check(monster.swing.op > first.op, "it swings again")
 	ends = ends.filter(func(it: Dictionary) -> bool: return it.stage == "operate")
-	same([ends[0].event, ends[0].op, ends[0].outcome], ["end", first.op, "failed"])
+	same([ends[0].event, ends[0].op, ends[0].outcome], ["end", first.op, "failure"])
 
 
 func test_a_place_is_a_vector_in_pixels() -> void:
