@@ -41,7 +41,9 @@ fn read(variant: &Variant, pixels_per_metre: f32, room: usize) -> Result<Value> 
 
     let too_deep = || Error::refused(format!("a value is nested more than {DEEPEST} deep"));
     let within = |item: &Variant| read(item, pixels_per_metre, room.checked_sub(1).ok_or_else(too_deep)?);
-    let unfit = || Error::refused(format!("{variant} is not a number, bool, text, vector, entity, Array or Dictionary"));
+    let unfit = || {
+        Error::refused(format!("{variant} is not a number, bool, text, vector, entity, Array or Dictionary"))
+    };
     Ok(match variant.get_type() {
         Type::NIL => Value::Nil,
         Type::BOOL => variant.to::<bool>().into(),
@@ -78,18 +80,25 @@ fn read(variant: &Variant, pixels_per_metre: f32, room: usize) -> Result<Value> 
 
 /// Of an Array, typed or packed.
 fn items_of(variant: &Variant) -> Option<AnyArray> {
-    variant.try_to().ok().or_else(|| variant.try_to_relaxed::<VarArray>().ok().map(VarArray::upcast_any_array))
+    variant
+        .try_to()
+        .ok()
+        .or_else(|| variant.try_to_relaxed::<VarArray>().ok().map(VarArray::upcast_any_array))
 }
 
 pub fn to_variant(value: &Value, space: Space) -> Variant {
     match (value, value.as_pos(), space) {
-        (_, Some([x, _, z]), Space::Flat(pixels_per_metre)) => (Vector2::new(x, z) * pixels_per_metre).to_variant(),
+        (_, Some([x, _, z]), Space::Flat(pixels_per_metre)) => {
+            (Vector2::new(x, z) * pixels_per_metre).to_variant()
+        }
         (_, Some(pos), Space::Solid) => Vector3::from_array(pos).to_variant(),
         (Value::Bool(truth), ..) => truth.to_variant(),
         (Value::Number(number), ..) => number.to_variant(),
         (Value::LargeId(id), ..) => id.cast_signed().to_variant(),
         (Value::Text(text), ..) => text.to_variant(),
-        (Value::List(items), ..) => items.iter().map(|item| to_variant(item, space)).collect::<VarArray>().to_variant(),
+        (Value::List(items), ..) => {
+            items.iter().map(|item| to_variant(item, space)).collect::<VarArray>().to_variant()
+        }
         (Value::Table(_), ..) => to_dictionary(value, space).to_variant(),
         _ => Variant::nil(),
     }
@@ -99,7 +108,8 @@ pub fn to_dictionary(table: &Value, space: Space) -> VarDictionary {
     let mut dictionary = VarDictionary::new();
     for (key, value) in table.entries() {
         let whole = value.as_id().filter(|_| WHOLE.contains(&key));
-        dictionary.set(key, &whole.map_or_else(|| to_variant(value, space), |id| id.cast_signed().to_variant()));
+        dictionary
+            .set(key, &whole.map_or_else(|| to_variant(value, space), |id| id.cast_signed().to_variant()));
     }
     dictionary
 }

@@ -143,7 +143,8 @@ impl HotwitEntity {
     }
 
     fn wanted_host(&self) -> Option<Gd<HotwitHost>> {
-        let first = || self.base().get_tree_or_null()?.get_first_node_in_group(crate::host::GROUP)?.try_cast().ok();
+        let first =
+            || self.base().get_tree_or_null()?.get_first_node_in_group(crate::host::GROUP)?.try_cast().ok();
         self.host.as_ref().and_then(living).or_else(first)
     }
 

@@ -23,14 +23,16 @@ pub fn forget() {
 
 impl Choices {
     pub fn of(project: &Project) -> Self {
-        let presets = |mind| project.presets(mind).into_iter().flatten().map(|(name, _)| name.into()).collect();
+        let presets =
+            |mind| project.presets(mind).into_iter().flatten().map(|(name, _)| name.into()).collect();
         Self(project.minds().map(|mind| (mind.into(), presets(mind))).collect())
     }
 
     pub fn at(path: &str) -> Self {
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || {
-            let project = source::open(path).inspect_err(|error| godot_warn!("hotwit: project `{path}`: {error}"));
+            let project =
+                source::open(path).inspect_err(|error| godot_warn!("hotwit: project `{path}`: {error}"));
             project.map(|project| Self::of(&project)).unwrap_or_default()
         };
         known.entry(path.into()).or_insert_with(read).clone()

@@ -33,7 +33,17 @@ impl Reading {
                 ("id", id.into()),
                 ("mind", text(&entity.mind)),
                 // The inspector adds an empty item, and then the designer picks.
-                ("preset", entity.presets.as_slice().iter().map(text).filter(|it| !it.is_nil()).collect::<Vec<_>>().into()),
+                (
+                    "preset",
+                    entity
+                        .presets
+                        .as_slice()
+                        .iter()
+                        .map(text)
+                        .filter(|it| !it.is_nil())
+                        .collect::<Vec<_>>()
+                        .into(),
+                ),
                 ("values", values.map_err(|error| Error::refused(format!("values: {error}")))?),
             ]);
             (Told { node: Some(node.instance_id()), kind: text(&entity.kind), casting }, entity.props.clone())
@@ -45,9 +55,13 @@ impl Reading {
         }
         for name in props.as_slice().iter().filter(|name| !name.is_empty()) {
             let value = prop(&parent, name).and_then(|value| to_value(&value, pixels_per_metre));
-            body = body.prop(name.to_string(), value.map_err(|error| Error::refused(format!("prop `{name}`: {error}")))?);
+            body = body.prop(
+                name.to_string(),
+                value.map_err(|error| Error::refused(format!("prop `{name}`: {error}")))?,
+            );
         }
-        let casting = (told.casting != before.casting).then(|| table([("set", vec![told.casting.clone()].into())]));
+        let casting =
+            (told.casting != before.casting).then(|| table([("set", vec![told.casting.clone()].into())]));
         Ok(Self { id, node, body, casting: casting.as_ref().map(frame_of).transpose()?, told, before })
     }
 
@@ -73,7 +87,9 @@ fn placed(entity: Entity, body: &Gd<Node>, pixels_per_metre: f32) -> Entity {
 fn prop(body: &Gd<Node>, name: &GString) -> Result<Variant> {
     let body = living(body).ok_or_else(|| Error::refused("the body has been freed"))?;
     let value = body.get(&StringName::from(name));
-    let exists = || name.to_variant().evaluate(&body.to_variant(), VariantOperator::IN).is_some_and(|it| it.booleanize());
+    let exists = || {
+        name.to_variant().evaluate(&body.to_variant(), VariantOperator::IN).is_some_and(|it| it.booleanize())
+    };
     if value.is_nil() && body.is_instance_valid() && !exists() {
         return Err(Error::refused(format!("{} has no such property", path_of(&body))));
     }

@@ -50,7 +50,8 @@ impl HotwitHost {
 
     fn start(mut this: Gd<Self>, project: &Project) -> Result<()> {
         let host = Host::new(project, this.bind().seed.cast_unsigned())?;
-        this.bind_mut().state = State::Idle(Box::new(Core { host, protocol: <_>::default(), is_hooked: false }));
+        this.bind_mut().state =
+            State::Idle(Box::new(Core { host, protocol: <_>::default(), is_hooked: false }));
         project.warnings().iter().for_each(|warning| Self::warn(&this, &warning.to_string()));
         Ok(())
     }
@@ -98,7 +99,9 @@ impl HotwitHost {
                 (State::Idle(core), outcome)
             }
             State::Lent => (state, Err(Error::refused("a hook cannot do this; use `call_deferred`"))),
-            State::Stopped => (state, Err(Error::refused("the host has not started, or its project was refused"))),
+            State::Stopped => {
+                (state, Err(Error::refused("the host has not started, or its project was refused")))
+            }
         };
         if node.is_instance_valid() {
             node.bind_mut().state = state;

@@ -42,7 +42,12 @@ impl Operates {
 }
 
 pub fn spell_operate(Operate { op, agent, name, args, .. }: &Operate) -> Value {
-    table([("op", (*op).into()), ("agent", (*agent).into()), ("name", (**name).into()), ("args", args.into())])
+    table([
+        ("op", (*op).into()),
+        ("agent", (*agent).into()),
+        ("name", (**name).into()),
+        ("args", args.into()),
+    ])
 }
 
 pub fn spell_record(Record { t, agent, stage, event, fields, .. }: &Record) -> Value {
@@ -60,12 +65,16 @@ impl HotwitHost {
         Self::cancel_operates(this);
         Self::start_operates(this);
         for signal in &reply.signals {
-            let (name, args) = (StringName::from(&*signal.name), Self::show(this, signal.agent, &(&signal.args).into()));
+            let (name, args) =
+                (StringName::from(&*signal.name), Self::show(this, signal.agent, &(&signal.args).into()));
             let entity = living(this).and_then(|this| this.bind().roster.entity(signal.agent));
             entity.inspect(|entity| emit(entity, "signal_raised", vslice![name, args]));
             emit(this, "signal_raised", vslice![signal.agent.cast_signed(), name, args]);
         }
-        reply.orders.iter().for_each(|change| emit(this, "order_changed", vslice![change.squad, change.order]));
+        reply
+            .orders
+            .iter()
+            .for_each(|change| emit(this, "order_changed", vslice![change.squad, change.order]));
         for record in &reply.trace {
             emit(this, "traced", vslice![Self::show(this, record.agent, &spell_record(record))]);
         }
@@ -78,7 +87,8 @@ impl HotwitHost {
     }
 
     pub(super) fn cancel_operates(this: &Gd<Self>) {
-        while let Some(operate) = living(this).and_then(|mut it| it.bind_mut().operates.cancelled.pop_front()) {
+        while let Some(operate) = living(this).and_then(|mut it| it.bind_mut().operates.cancelled.pop_front())
+        {
             let entity = this.bind().get_entity(operate.bind().agent);
             emit(&operate, "cancelled", &[]);
             entity.inspect(|entity| emit(entity, "operate_cancelled", vslice![operate]));
@@ -91,8 +101,11 @@ impl HotwitHost {
             let (agent, name) = (operate.bind().agent, operate.bind().name.clone());
             let (entity, body) = (this.bind().get_entity(agent), this.bind().get_body(agent));
             // An Operate that is called `free` or `rotate` must not reach the engine's method of that name.
-            let is_the_engines = |body: &Gd<Node>| ClassDb::singleton().class_has_method(&StringName::from(&body.get_class()), &name);
-            let handler = body.filter(|body| name != "free" && body.has_method(&name) && !is_the_engines(body));
+            let is_the_engines = |body: &Gd<Node>| {
+                ClassDb::singleton().class_has_method(&StringName::from(&body.get_class()), &name)
+            };
+            let handler =
+                body.filter(|body| name != "free" && body.has_method(&name) && !is_the_engines(body));
             let is_heard = |node: Gd<Node>| !node.get_signal_connection_list("operate_started").is_empty();
             let is_handled = handler.is_some()
                 || is_heard(this.clone().upcast())
@@ -107,7 +120,10 @@ impl HotwitHost {
             emit(this, "operate_started", vslice![operate]);
             let handler = handler.as_ref().and_then(living).filter(|_| operate.bind().running);
             if handler.is_some_and(|mut body| body.try_call(&name, vslice![operate]).is_err()) {
-                Self::report(this, &format!("{place}: its parent's method `{name}` must take one HotwitOperate"));
+                Self::report(
+                    this,
+                    &format!("{place}: its parent's method `{name}` must take one HotwitOperate"),
+                );
                 HotwitOperate::done(operate, false);
             }
         }

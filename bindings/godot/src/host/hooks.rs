@@ -53,7 +53,8 @@ struct Relay(InstanceId);
 impl Relay {
     fn hooks_at(&self, point: Point) -> Option<(Gd<HotwitHost>, Vec<Callable>)> {
         let node = Gd::<HotwitHost>::try_from_instance_id(self.0).ok()?;
-        let hooks = node.bind().hooks.iter().filter(|(at, _)| *at == point).map(|(_, hook)| hook.clone()).collect();
+        let hooks =
+            node.bind().hooks.iter().filter(|(at, _)| *at == point).map(|(_, hook)| hook.clone()).collect();
         Some((node, hooks))
     }
 
@@ -100,7 +101,9 @@ fn verdict<T: Clone>(
             }
             Ok(Verdict::Replace(other))
         }
-        _ => Err(Error::refused(format!("it returned {answer}; expected nothing, a bool, a reason or a Dictionary"))),
+        _ => Err(Error::refused(format!(
+            "it returned {answer}; expected nothing, a bool, a reason or a Dictionary"
+        ))),
     }
 }
 
@@ -127,7 +130,11 @@ impl Hook for Relay {
     fn act_end(&mut self, act: &Act, outcome: &str) -> Verdict<Name> {
         let spell = |outcome: &Name| {
             let about = spell_act(act);
-            about.entries().map(|(key, value)| (key, value.clone())).chain([("outcome", (**outcome).into())]).collect()
+            about
+                .entries()
+                .map(|(key, value)| (key, value.clone()))
+                .chain([("outcome", (**outcome).into())])
+                .collect()
         };
         self.ask(("act_end", act.agent), &Name::from(outcome.to_owned()), spell, |outcome, key, value| {
             name_in(value).filter(|_| key == "outcome").map(|name| *outcome = name)
@@ -139,13 +146,15 @@ impl Hook for Relay {
     }
 
     fn operate(&mut self, operate: &Operate) -> Verdict<Operate> {
-        self.ask(("operate", operate.agent), operate, spell_operate, |operate, key, value| match (key, value) {
-            ("name", _) => name_in(value).map(|name| operate.name = name),
-            ("args", Value::Table(args)) => {
-                operate.args = Fields::from(args.clone());
-                Some(())
+        self.ask(("operate", operate.agent), operate, spell_operate, |operate, key, value| {
+            match (key, value) {
+                ("name", _) => name_in(value).map(|name| operate.name = name),
+                ("args", Value::Table(args)) => {
+                    operate.args = Fields::from(args.clone());
+                    Some(())
+                }
+                _ => None,
             }
-            _ => None,
         })
     }
 

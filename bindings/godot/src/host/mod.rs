@@ -139,7 +139,8 @@ impl HotwitHost {
 
     /// An agent is told of positions in the terms of its own body.
     fn space_of(&self, agent: u64) -> Space {
-        let is_flat = self.get_body(agent.cast_signed()).is_some_and(|body| body.try_cast::<Node2D>().is_ok());
+        let is_flat =
+            self.get_body(agent.cast_signed()).is_some_and(|body| body.try_cast::<Node2D>().is_ok());
         if is_flat { Space::Flat(self.pixels_per_metre) } else { Space::Solid }
     }
 

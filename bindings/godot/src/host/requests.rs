@@ -16,7 +16,8 @@ impl HotwitHost {
         let Some(it) = self.idle_host().and_then(|host| host.activity(agent.cast_unsigned())) else {
             return VarDictionary::new();
         };
-        let activity = table([("plan", it.plan.into()), ("act", it.act.into()), ("target", it.target.into())]);
+        let activity =
+            table([("plan", it.plan.into()), ("act", it.act.into()), ("target", it.target.into())]);
         to_dictionary(&activity, Space::None)
     }
 
@@ -59,7 +60,8 @@ impl HotwitHost {
     fn get_presets(this: Gd<Self>, mind: GString) -> VarDictionary {
         let answer = Self::request(&this, "presets", &mind.to_variant());
         let presets = answer["presets"].items().iter();
-        let abouts = presets.filter_map(|it| Some((it["name"].as_text()?, it["about"].as_text().unwrap_or_default())));
+        let abouts =
+            presets.filter_map(|it| Some((it["name"].as_text()?, it["about"].as_text().unwrap_or_default())));
         to_dictionary(&abouts.collect(), Space::None)
     }
 

@@ -30,15 +30,17 @@ impl HotwitHost {
     fn snapshot(this: Gd<Self>) -> PackedByteArray {
         let bytes = Self::with_core(&this, |core| Ok(core.host.snapshot().to_bytes()));
         let Some(bytes) = Self::check(&this, "snapshot", bytes) else { return PackedByteArray::new() };
-        let pair = varray![&PackedByteArray::from(bytes), &to_variant(&this.bind().spell_state(), Space::None)];
+        let pair =
+            varray![&PackedByteArray::from(bytes), &to_variant(&this.bind().spell_state(), Space::None)];
         [HEADER, var_to_bytes(&pair.to_variant()).as_slice()].concat().into()
     }
 
     /// Cancels the Operates that are under way. The snapshot's start again on the next tick, as `resumed`.
     #[func(gd_self)]
     fn restore(this: Gd<Self>, bytes: PackedByteArray) -> bool {
-        let restored = unpack(bytes.as_slice())
-            .and_then(|(snapshot, kept)| Self::with_core(&this, |core| core.host.restore(&snapshot)).map(|()| kept));
+        let restored = unpack(bytes.as_slice()).and_then(|(snapshot, kept)| {
+            Self::with_core(&this, |core| core.host.restore(&snapshot)).map(|()| kept)
+        });
         Self::check(&this, "restore", restored).map(|kept| Self::go_on_from(&this, kept)).is_some()
     }
 
@@ -85,9 +87,13 @@ fn unpack(bytes: &[u8]) -> Result<(Snapshot, Kept)> {
     let state = to_value(&pair.at(1), 1.0)?;
 
     let told = state["told"].items().iter().map(|it| {
-        Some((it["id"].as_id()?, Told { node: None, kind: it["kind"].clone(), casting: it["casting"].clone() }))
+        Some((
+            it["id"].as_id()?,
+            Told { node: None, kind: it["kind"].clone(), casting: it["casting"].clone() },
+        ))
     });
-    let news = state["news"].items().iter().map(|it| News::new(it["from"].as_text()?, it["keys"].clone()).ok());
+    let news =
+        state["news"].items().iter().map(|it| News::new(it["from"].as_text()?, it["keys"].clone()).ok());
     let automatic_ids = state["automatic_ids"].as_id().filter(|&count| count < 1 << 52);
     let kept = Kept {
         automatic_ids: automatic_ids.ok_or_else(foreign)?,

@@ -61,7 +61,10 @@ impl Game {
         let output = self.run(&[flags, &rest].concat());
         assert!(output.contains("played to the end"), "Godot stopped early:\n{output}");
         // Godot's editor leaks its own windows when a script quits it.
-        assert!(flags.contains(&"--editor") || !output.contains("leaked at exit"), "Objects leaked:\n{output}");
+        assert!(
+            flags.contains(&"--editor") || !output.contains("leaked at exit"),
+            "Objects leaked:\n{output}"
+        );
     }
 
     fn run(&self, args: &[&str]) -> String {
@@ -74,7 +77,10 @@ impl Game {
             .args(args)
             .current_dir(self.folder.path())
             // So that Godot keeps its settings, logs and `user://` apart from the developer's own.
-            .envs(["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"].map(|it| (it, &home)))
+            .envs(
+                ["HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"]
+                    .map(|it| (it, &home)),
+            )
             .stdin(Stdio::null())
             .stdout(writer.try_clone().unwrap())
             .stderr(writer)
