@@ -62,6 +62,16 @@ func test_an_event_names_nodes() -> void:
 	same(plan_of(monster), "walk")
 
 
+func test_a_global_is_checked_against_the_game() -> void:
+	start()
+	host.set_global("match.time_left_s", 90)
+	tick(1)
+	same(complaints, [])
+	host.set_global("match.time_left_s", "plenty")
+	tick(1)
+	expect_complaint(["set_global", "match.time_left_s", "the game declares"])
+
+
 func test_an_entity_sends_other_keys() -> void:
 	start()
 	var monster: Puppet = enemy()

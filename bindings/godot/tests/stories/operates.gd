@@ -23,11 +23,15 @@ func test_a_cancel_comes_before_the_next_start() -> void:
 	var hero: Puppet = player(5.0)
 	tick()
 	var order: Array[String] = []
+	var dropped: Array[HotwitOperate] = []
+	host.operate_cancelled.connect(dropped.append)
+	monster.entity.operate_cancelled.connect(dropped.append)
 	monster.walk.cancelled.connect(order.append.bind("cancelled"))
 	monster.entity.operate_started.connect(func(it: HotwitOperate) -> void: order.append(it.name))
 	hero.position.x = METRE
 	tick()
 	same(order, ["cancelled", "attack"])
+	same(dropped.count(monster.walk), 2)
 	same(monster.walk.running, false)
 
 
@@ -66,6 +70,16 @@ func test_an_operate_that_nothing_carries_out_is_warned_of_once() -> void:
 	enemy(1.0)
 	tick()
 	expect_complaint(["Enemy/Entity", "nothing carries out `animate`"])
+
+
+func test_an_operate_never_reaches_a_method_of_the_engine() -> void:
+	var minds: String = create_minds()
+	rewrite(minds.path_join("games/dungeon.lua"), "animate = {", "set_meta = {")
+	rewrite(minds.path_join("methods/dungeon/operates.lua"), '"animate"', '"set_meta"')
+	start(minds)
+	enemy()
+	tick()
+	same([started[0].name, started[0].running], [&"set_meta", true])
 
 
 func test_a_handler_may_free_its_own_body() -> void:
