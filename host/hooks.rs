@@ -93,8 +93,7 @@ impl Hooks {
 
     /// Forgets all that they have been asked since they had been asked this many times.
     pub fn take_back(&mut self, asked: u32) {
-        self.asked = asked;
-        if !self.replaying {
+        if std::mem::replace(&mut self.asked, asked) != asked && !self.replaying {
             self.rulings.retain(|(nth, _)| *nth <= asked);
         }
     }

@@ -22,6 +22,7 @@ mod limits;
 mod lua;
 mod manual;
 mod methods;
+pub mod profile;
 mod project;
 mod protocol;
 pub mod record;

@@ -92,3 +92,6 @@ pub const CLAIMS: usize = 64;
 pub const THREATS: usize = 256;
 /// Bytes that the scripts may allocate, besides what their compiled minds take.
 pub const LUA_HEAP_BYTES: usize = 64 << 20;
+
+/// The threads that one host may share its turns among.
+pub const THREADS: usize = 256;

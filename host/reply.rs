@@ -22,6 +22,9 @@ pub struct Reply {
     /// The squads that have moved on to another order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub orders: Vec<OrderChange>,
+    /// How many agents were due, and are left for later ticks by [`Edit::Budget`](crate::Edit::Budget).
+    #[serde(skip_serializing_if = "is_zero")]
+    pub deferred: usize,
     /// The files whose new contents took effect before this tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reloaded: Vec<String>,
@@ -34,6 +37,10 @@ pub struct Reply {
     /// What the traced agents did, and why.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trace: Vec<Record>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Reply {

@@ -108,6 +108,22 @@ local function judge(agent, definition)
   return nil
 end
 
+---@param act AgentAct|state.lists.beside
+---@param definition live.Act
+---@return number at_s
+local function time_up_at(act, definition)
+  return act.started_s + math.min(definition.lasts_s or math.huge, definition.timeout_s or math.huge)
+end
+
+--- Until when the agent sleeps in its Act, if it does.
+---@param act AgentAct
+---@param acts live.Acts
+---@return number? until_s
+function actor.asleep_until(act, acts)
+  local definition = acts[act.name]
+  return definition and definition.sleeps and not act.outcome and time_up_at(act, definition) or nil
+end
+
 --- Until when an Act needs no judging.
 ---@param act AgentAct|state.lists.beside
 ---@param acts live.Acts
@@ -121,7 +137,7 @@ function actor.steady_until(act, acts)
   if act.outcome or is_idle or definition.done_when or definition.fail_when then
     return 0
   end
-  return act.started_s + math.min(definition.lasts_s or math.huge, definition.timeout_s or math.huge)
+  return time_up_at(act, definition)
 end
 
 ---@param agent Agent

@@ -9,6 +9,7 @@ local evaluator = require("evaluator")
 local host = require("host")
 local observer = require("observer")
 local operator = require("operator")
+local pace = require("pace")
 local planner = require("planner")
 local plans = require("plans")
 local retriever = require("retriever")
@@ -107,22 +108,6 @@ local function receive(agent, message, methods)
   return false
 end
 
---- Most thinks of most agents would change nothing, and a planner kind may know which.
----@param agent Agent
----@param methods Methods
-local function doze_if_steady(agent, methods)
-  local until_s = planner.steady_until(agent, methods.plan)
-  -- Lessons fade, so an agent that has any is never steady.
-  if until_s > agent.now_s and not agent.has_learned then
-    for _, other in ipairs(agent.lists.beside) do
-      until_s = math.min(until_s, actor.steady_until(other, methods.acts))
-    end
-    host.doze(
-      math.min(until_s, actor.steady_until(agent.act, methods.acts), observer.steady_until(agent, methods.observe))
-    )
-  end
-end
-
 ---@param agent Agent
 ---@param methods Methods
 ---@return boolean thought Whether it went through a think, and not only its messages.
@@ -151,7 +136,7 @@ function loop.turn(agent, methods)
   planner.plan(agent, retrieved, methods)
   planner.start_wanted_act(agent, methods)
   for_each_act(agent, methods, operator.repeat_if_idle)
-  doze_if_steady(agent, methods)
+  pace.set(agent, methods)
   return true
 end
 

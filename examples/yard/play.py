@@ -1,4 +1,7 @@
-"""A whole game over `hotwit pipe`, which tuning launches once for each run: a cat, and mice that come and go."""
+"""A whole game over `hotwit pipe`: a cat, and mice that come and go.
+
+With --live it plays at the speed of the clock, with the editor. Otherwise tuning has launched it for one run.
+"""
 
 import json
 import math
@@ -6,13 +9,16 @@ import os
 import random
 import subprocess
 import sys
+import time
 from typing import Any
 
 CAT, DT_S, SECONDS, CAT_M_PER_S = 1, 0.25, 60, 3.0
+LIVE = "--live" in sys.argv
 
-request = json.loads(sys.stdin.readline())
+as_it_is = {"seed": 1, "presets": [], "values": None, "watched": True, "goal": None}
+request: Any = as_it_is if LIVE else json.loads(sys.stdin.readline())
 luck = random.Random(request["seed"])
-command = [os.environ.get("HOTWIT", "hotwit"), "pipe", "--seed", str(request["seed"])]
+command = [os.environ.get("HOTWIT", "hotwit"), "pipe", "--seed", str(request["seed"]), *["--editor"] * LIVE]
 host = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
 
 
@@ -21,7 +27,9 @@ def send(line: dict[str, Any]) -> Any:
     print(json.dumps(line), file=host.stdin)
     reply = json.loads(host.stdout.readline())
     if "errors" in reply:
-        sys.exit(str(reply["errors"]))
+        print(reply["errors"], file=sys.stderr)
+        if not LIVE:
+            sys.exit(1)
     return reply
 
 
@@ -38,6 +46,9 @@ for _ in range(round(SECONDS / DT_S)):
     reply = send({"dt": DT_S, **frame})
     running = {op: it for op, it in running.items() if op not in reply["cancel"]}
     running |= {operate["op"]: operate for operate in reply["start"]}
+    if LIVE:
+        print(f"{reply['time']:5.2f} s: the cat is at {pos[0]:5.1f}, {pos[2]:5.1f}, and has had {meals} mice", end="\r")
+        time.sleep(DT_S)
     frame = {"set": [], "remove": [], "done": []}
     for op, operate in list(running.items()):
         if operate["name"] == "go":

@@ -22,6 +22,8 @@ pub enum Watch {
     },
     NoDeaths(Look),
     Alive(u64),
+    /// Where the agent itself was.
+    Still([f32; 3]),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -64,6 +66,7 @@ impl Agent {
             }
             Watch::NoDeaths(look) => viewer.deaths(look, self.deaths_known).next().is_none(),
             Watch::Alive(id) => viewer.world.body(*id).is_some_and(|body| body.is_alive(viewer.shape.life)),
+            Watch::Still(pos) => viewer.body.pos == *pos,
         };
         let dozes = now < self.doze.until
             && now < self.doing.next_deadline()

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Message, Nanos, seconds};
+use super::{Nanos, seconds};
 use crate::world::Symbol;
 use crate::{Fields, Operate, Record, Signal, Stage, Value};
 
@@ -31,13 +31,6 @@ pub struct Beside {
     pub target: Option<u64>,
 }
 
-impl Running {
-    /// The news of its end, for its agent.
-    pub fn ended(self, outcome: Symbol, result: Value) -> Message {
-        Message::OperateEnded { ticket: self.ticket, name: self.name, outcome, result }
-    }
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Doing {
     pub plan: Option<Symbol>,
@@ -62,6 +55,11 @@ impl Doing {
         self.operates.iter().map(|running| running.deadline).min().unwrap_or(Nanos::MAX)
     }
 
+    /// An Operate whose time is up.
+    pub fn overdue(&self, now: Nanos) -> Option<u64> {
+        self.operates.iter().find(|running| running.deadline <= now).map(|running| running.op)
+    }
+
     /// As `clone_from`, but it keeps the lists' allocations.
     pub fn copy_from(&mut self, other: &Self) {
         (self.plan, self.act, self.act_target, self.tickets) =
@@ -84,6 +82,18 @@ pub struct Output {
 impl Output {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Whether it has anything for the game to do.
+    pub fn asks_anything(&self) -> bool {
+        self.len() > self.records.len()
+    }
+
+    pub fn append(&mut self, other: &mut Self) {
+        self.start.append(&mut other.start);
+        self.cancel.append(&mut other.cancel);
+        self.signals.append(&mut other.signals);
+        self.records.append(&mut other.records);
     }
 
     pub fn clear(&mut self) {

@@ -8,6 +8,7 @@ mod gate;
 mod layout;
 mod ledger;
 mod lists;
+mod rest;
 mod senses;
 mod survey;
 mod turn;
@@ -20,9 +21,10 @@ use serde::{Deserialize, Serialize};
 pub use layout::{Layout, column};
 pub use ledger::{Beside, Doing, Ledger, Output, Running};
 pub use lists::Lists;
+pub use rest::{Rest, phase};
 pub use senses::{Look, believed_distance, blank_memory, sight};
 pub use survey::Viewer;
-pub use turn::{Draft, Turn};
+pub use turn::{Coined, Draft, Turn};
 
 use self::doze::Doze;
 use crate::aggro::Threats;
@@ -97,6 +99,8 @@ pub struct Agent {
     pub deaths_known: u64,
     #[serde(default, skip_serializing_if = "Doze::is_idle")]
     pub doze: Doze,
+    #[serde(default, skip_serializing_if = "Rest::is_over")]
+    pub rest: Rest,
 }
 
 impl Agent {
@@ -120,6 +124,7 @@ impl Agent {
             next_think: now,
             deaths_known: 0,
             doze: Doze::default(),
+            rest: Rest::default(),
         }
     }
 
@@ -130,7 +135,21 @@ impl Agent {
 
     /// When it next thinks, or an Operate times out.
     pub fn next_due(&self) -> Nanos {
-        self.doing.next_deadline().min(if self.alive { self.next_think } else { Nanos::MAX })
+        self.doing.next_deadline().min(if self.alive { self.thinks_at() } else { Nanos::MAX })
+    }
+
+    pub fn thinks_at(&self) -> Nanos {
+        self.next_think.max(self.rest.until)
+    }
+
+    /// Ends any doze or rest.
+    pub fn rouse(&mut self) {
+        (self.doze.until, self.rest) = (0, Rest::default());
+    }
+
+    pub fn tell_of_end(&mut self, ended: Option<Running>, outcome: Symbol, result: Value) {
+        let message = |Running { ticket, name, .. }| Message::OperateEnded { ticket, name, outcome, result };
+        self.inbox.extend(ended.map(message));
     }
 
     /// Drops its state, lists, data, threats and messages. Its Memory stays.

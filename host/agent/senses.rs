@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::doze::Watch;
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
 use crate::methods::shape::{Noticed, Shape as MindShape};
@@ -132,7 +133,6 @@ impl Turn<'_> {
     /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
         let (shape, own, world) = (&*self.resolved.shape, self.body, self.world);
-        self.draft.may_doze = false;
         let (view, kinds) = (look.view(own), look.kinds(shape));
         let sightings = &mut self.draft.sightings;
         sightings.clear();
@@ -152,6 +152,13 @@ impl Turn<'_> {
                 }
             });
         }
+        if sightings.is_empty() && exchange.memories().all(|memory| entity_of(memory).is_none()) {
+            // Until something comes into view, another look would change nothing.
+            self.draft.watch(Watch::Count(look.clone(), 0));
+            exchange.cells[at::RESULT] = Cell::number(0.0);
+            return 0;
+        }
+        self.draft.may_doze = false;
         // The bits of distances, which are never negative, sort as the distances do.
         let order = |sighting: &Sighting| (sighting.distance_m.to_bits(), sighting.id);
         let mut horizon_m = f32::INFINITY;

@@ -1,5 +1,7 @@
 //! One agent's turn: it is copied into the exchange, the scripts run, and the copy is taken back.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
@@ -7,13 +9,16 @@ use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, Sighting, believed_distance};
 use super::survey::Percept;
-use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Request, column, seconds};
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Request, Rest, column, seconds};
 use crate::aggro::Threats;
 use crate::hooks::Hooks;
 use crate::methods::Resolved;
 use crate::methods::shape::Fact;
 use crate::world::{Body, Cell, Symbol, World};
 use crate::{Fields, Stage, Value, limits};
+
+/// The bytes of new text that each mind's scripts have put in cells, on any of a host's threads.
+pub type Coined = Arc<Mutex<FxHashMap<Symbol, usize>>>;
 
 /// What a turn has changed outside the exchange. One is reused for every turn.
 pub struct Draft {
@@ -41,18 +46,18 @@ pub struct Draft {
     rows: Vec<Cell>,
     /// What the turn has gone by and, if the scripts have asked to doze, until when.
     pub doze: Doze,
-    /// Not if it has looked, drawn a random number, or asked a great many questions.
+    /// Not if it has seen anything, drawn a random number, or asked a great many questions.
     pub may_doze: bool,
     pub percepts: Vec<Percept>,
     pub(super) sightings: Vec<Sighting>,
-    /// The bytes of new text that each mind's scripts have put in cells. Unlike the rest, it outlasts the turn.
-    pub coined: FxHashMap<Symbol, usize>,
+    pub rest: Rest,
+    coined: Coined,
     /// The most cells that any list has taken in the exchange during this turn.
     longest_list: usize,
 }
 
-impl Default for Draft {
-    fn default() -> Self {
+impl Draft {
+    pub fn new(coined: Coined) -> Self {
         Self {
             random: Pcg32::new(0, 0),
             doing: Doing::default(),
@@ -74,17 +79,15 @@ impl Default for Draft {
             may_doze: true,
             percepts: Vec::new(),
             sightings: Vec::new(),
-            coined: FxHashMap::default(),
+            rest: Rest::default(),
+            coined,
             longest_list: 0,
         }
     }
-}
 
-/// Putting more questions again would cost about as much as thinking.
-const MOST_WATCHES: usize = 64;
-
-impl Draft {
     pub(super) fn watch(&mut self, watch: Watch) {
+        /// Putting more questions again would cost about as much as thinking.
+        const MOST_WATCHES: usize = 64;
         self.may_doze &= self.doze.watches.len() < MOST_WATCHES;
         if self.may_doze {
             self.doze.watches.push(watch);
@@ -123,6 +126,7 @@ impl Turn<'_> {
         draft.threats.clone_from(&agent.threats);
         draft.narrowing = Narrowing::default();
         draft.data = None;
+        draft.rest = Rest::default();
         draft.expects = (0, 0);
         draft.attached = Value::Nil;
         draft.explained.clear();
@@ -216,7 +220,8 @@ impl Turn<'_> {
         if let Some(known) = Symbol::find(text) {
             return Ok(known);
         }
-        let coined = self.draft.coined.entry(self.resolved.shape.mind).or_default();
+        let mut coined = self.draft.coined.lock().unwrap_or_else(PoisonError::into_inner);
+        let coined = coined.entry(self.resolved.shape.mind).or_default();
         if *coined > limits::SYMBOL_BYTES_OF_MIND {
             return Err(format!(
                 "this mind has made more than {} MB of different names; keep text that always changes in agent.data",
@@ -254,7 +259,7 @@ impl Turn<'_> {
         if thought && !(draft.claims.is_empty() && agent.claims.is_empty()) {
             draft.requests.insert(0, Request::Claims(std::mem::take(&mut draft.claims)));
         }
-        agent.doze.until = 0;
+        (agent.doze.until, agent.rest) = (0, draft.rest);
         if thought {
             (agent.last_think, agent.deaths_known, agent.doze.skipped) =
                 (self.now, self.world.deaths.total(), 0);
@@ -265,6 +270,10 @@ impl Turn<'_> {
             (draft.doze.globals_version, draft.doze.skipped) = (self.world.globals_version, 0);
             std::mem::swap(&mut agent.doze, &mut draft.doze);
         }
+    }
+
+    pub fn wake_if_moved(&mut self) {
+        self.draft.watch(Watch::Still(self.body.pos));
     }
 
     /// Copies a list into the exchange, and gives how many rows it has.

@@ -11,6 +11,7 @@ mod new;
 mod pack;
 mod pipe;
 mod preset;
+mod profile;
 mod rate;
 mod reasons;
 mod replay;
@@ -84,7 +85,9 @@ enum Command {
     Pack(pack::Args),
     /// Let any program be the game: one line of JSON in, one out
     Pipe(pipe::Args),
-    /// Time one workload
+    /// Show where the time goes, by mind, module and Method
+    Profile(profile::Args),
+    /// Time one workload beside its peers
     #[command(subcommand)]
     Bench(bench::Workload),
 }
@@ -116,6 +119,7 @@ fn main() -> ExitCode {
         Command::Prune(args) => runs::prune(&console, &args),
         Command::Pack(args) => pack::pack(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
+        Command::Profile(args) => profile::profile(&console, &args),
         Command::Bench(workload) => bench::bench(&console, &workload),
     };
     outcome.map_or_else(|error| console.fail(error), |()| ExitCode::SUCCESS)

@@ -18,6 +18,9 @@ pub struct Args {
     /// Put every agent's decisions and reasons in each reply
     #[arg(long)]
     trace: bool,
+    /// How many threads share the agents' turns; replies do not depend on it
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: usize,
     /// Store the frames as a run when the input ends, for `hotwit replay`
     #[arg(long)]
     record: bool,
@@ -41,6 +44,7 @@ pub struct Args {
 
 pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     let mut host = Host::new(&console.project()?, args.seed)?;
+    host.set_threads(args.threads)?;
     host.trace_all(args.trace);
     host.self_check(args.self_check.unwrap_or(0).into());
     host.watch_files()?;

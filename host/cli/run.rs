@@ -19,6 +19,9 @@ use crate::values::Layers;
 
 /// From this many agents up, a run says how long the host's ticks took.
 const CROWD: usize = 1000;
+/// With fewer agents, making more VMs would take longer than they could save.
+const WORTH_THREADS: usize = 200;
+const MOST_THREADS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +39,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["trace", "realtime", "self_check"])]
     runs: Option<u32>,
     /// How many threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 }
 
@@ -60,6 +63,10 @@ pub struct Which {
 }
 
 impl Which {
+    pub fn changes_the_match(&self) -> bool {
+        self.scene.is_some() || self.seed.is_some() || self.seconds.is_some() || self.agents.is_some()
+    }
+
     /// A setup, with whatever of this has been given in place of its own.
     pub fn over(&self, mut setup: Setup) -> Setup {
         setup.scene = self.scene.clone().unwrap_or(setup.scene);
@@ -148,6 +155,9 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     let tell = |problem: &Problem| console.note(problem);
     let mut trace =
         viewing.trace.as_deref().map(|path| TraceFile::create(path, viewing.realtime).inspect_err(tell));
+    if setup.agents.is_some_and(|agents| agents >= WORTH_THREADS) {
+        host.set_threads(rayon::current_num_threads().min(MOST_THREADS))?;
+    }
     host.self_check(viewing.self_check.unwrap_or(0).into());
     host.trace_all(matches!(trace, Some(Ok(_))));
     host.trace_agent(LEAD, !console.json);

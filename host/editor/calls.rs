@@ -15,6 +15,7 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     match call {
         "project" => Ok(view::project(desk)),
         "view" => Ok(view::view(desk, &parse(args)?)),
+        "profile" => profile(desk, parse(args)?),
         "pin" => past::pin(desk, parse(args)?),
         _ if call.starts_with("evaluate.") => super::evaluate::answer(desk, call, args),
         _ if call.starts_with("methods.") => super::methods::answer(desk, call, args),
@@ -24,6 +25,21 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
 
 pub fn parse<T: DeserializeOwned>(args: Json) -> Result<T> {
     serde_path_to_error::deserialize(args).map_err(|error| Error::refused(error.to_string()))
+}
+
+#[derive(Deserialize)]
+struct Profiling {
+    on: bool,
+    afresh: bool,
+}
+
+fn profile(desk: &Desk, Profiling { on, afresh }: Profiling) -> Result<Json> {
+    desk.with_host(move |host| {
+        if afresh || on != host.profile().is_some() {
+            host.set_profiling(on);
+        }
+        serde_json::json!(host.profile())
+    })
 }
 
 /// A call that has nothing to answer.

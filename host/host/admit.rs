@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Host;
-use super::roster::{Seat, phase};
+use super::roster::Seat;
 use super::validate::Casting;
-use crate::agent::{Agent, Message, Nanos, nanos};
+use crate::agent::{Agent, Message, Nanos, nanos, phase};
 use crate::frame::Rare;
 use crate::methods::{Recipe, Resolved};
 use crate::spatial::{Shape, Walls};
@@ -91,14 +91,14 @@ impl Host {
 
     /// A bit for each of the mourning minds' ideas of life, by which an entity lives.
     fn lives_of(&self, id: u64) -> u64 {
-        let lives = self.profiles.mourned.iter().zip(0..u64::BITS);
+        let lives = self.makeups.mourned.iter().zip(0..u64::BITS);
         lives
             .map(|(&life, bit)| u64::from(self.world.body(id).is_some_and(|it| it.is_alive(life))) << bit)
             .sum()
     }
 
     fn note_deaths(&mut self, place: Place, lived: u64) {
-        for (&life, bit) in self.profiles.mourned.iter().zip(0..u64::BITS) {
+        for (&life, bit) in self.makeups.mourned.iter().zip(0..u64::BITS) {
             if lived >> bit & 1 == 1 && !self.world.at(place).is_alive(life) {
                 let (at_s, kind, body) =
                     (self.time(), self.world.kind_at(place), self.world.at(place).clone());
@@ -141,7 +141,7 @@ impl Host {
         let agent = Agent::new(id, self.clock.seed, &layout, self.world.at(place).pos, before);
         let mut seat = Seat {
             agent,
-            profile: self.profiles.acquire(recipe, resolved),
+            makeup: self.makeups.acquire(recipe, resolved),
             layout,
             place,
             working: Vec::new(),
@@ -154,10 +154,10 @@ impl Host {
 
     /// Gives a live agent other presets, values or Methods. Only another mind interrupts it.
     pub(super) fn recast(&mut self, index: usize, recipe: &Recipe, resolved: &Arc<Resolved>) {
-        let old = self.roster.seats[index].profile;
-        let is_swap = self.profiles[old].recipe.mind != recipe.mind;
-        self.roster.seats[index].profile = self.profiles.acquire(recipe, resolved);
-        self.profiles.release(old);
+        let old = self.roster.seats[index].makeup;
+        let is_swap = self.makeups[old].recipe.mind != recipe.mind;
+        self.roster.seats[index].makeup = self.makeups.acquire(recipe, resolved);
+        self.makeups.release(old);
         if is_swap {
             self.end_all(index, "swapped");
             self.stop_following(index);
@@ -177,13 +177,13 @@ impl Host {
         self.end_all(index, outcome);
         self.stop_following(index);
         self.faults.pardon(id);
-        self.roster.remove(index).into_iter().for_each(|seat| self.profiles.release(seat.profile));
+        self.roster.remove(index).into_iter().for_each(|seat| self.makeups.release(seat.makeup));
     }
 
     /// Kills or revives an agent, if its body says so.
     pub(super) fn follow_life(&mut self, index: usize) {
         let Some((&id, seat)) = self.roster.seats.get_index_mut(index) else { return };
-        let life = self.profiles[seat.profile].resolved.shape.life;
+        let life = self.makeups[seat.makeup].resolved.shape.life;
         let alive = self.world.body_near(id, &mut seat.place).is_some_and(|body| body.is_alive(life));
         if alive == seat.agent.alive {
             return;
@@ -210,18 +210,18 @@ impl Host {
             .filter(|_| event.source != event.target)
             .and_then(|id| self.roster.seats.get_full(&id));
         hearers.extend(source.and_then(|(index, _, seat)| {
-            self.profiles[seat.profile].resolved.shape.hearing(name)?.by_source.then_some(index)
+            self.makeups[seat.makeup].resolved.shape.hearing(name)?.by_source.then_some(index)
         }));
         let body_at = |id: Option<u64>| Some(self.world.body(id?)?.pos);
         let at = event.pos.or_else(|| body_at(event.target.or(event.source)));
-        let farthest_m = self.profiles.hearing_m.get(&name).copied().filter(|&farthest_m| farthest_m > 0.0);
+        let farthest_m = self.makeups.hearing_m.get(&name).copied().filter(|&farthest_m| farthest_m > 0.0);
         if let Some((at, farthest_m)) = at.zip(farthest_m) {
             self.world.index_all();
             for herd in self.world.herds() {
                 herd.grid.visit(&Shape::sphere(at, farthest_m as f32), |hit| {
                     let id = herd.bodies[hit.key as usize].id;
                     let Some((index, _, seat)) = self.roster.seats.get_full(&id) else { return };
-                    let resolved = &self.profiles[seat.profile].resolved;
+                    let resolved = &self.makeups[seat.makeup].resolved;
                     let range = resolved.shape.hearing(name).and_then(|heard| heard.hearing_m);
                     let range_m = range.map_or(0.0, |range| seat.agent.number(resolved, range));
                     if range_m > 0.0
@@ -236,7 +236,7 @@ impl Host {
         let mut shared = None;
         for index in hearers {
             let seat = &mut self.roster.seats[index];
-            if self.profiles[seat.profile].resolved.shape.hearing(name).is_some() {
+            if self.makeups[seat.makeup].resolved.shape.hearing(name).is_some() {
                 seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())), when);
                 self.roster.rouse(index);
             }
@@ -251,10 +251,7 @@ impl Host {
         let outcome = if done.ok { Symbol::SUCCESS } else { Symbol::FAILURE };
         let ended =
             self.with_ledger(index, |ledger| ledger.end_operate(done.op, outcome.as_str(), &done.result));
-        self.roster.seats[index]
-            .agent
-            .inbox
-            .extend(ended.map(|running| running.ended(outcome, done.result.clone())));
+        self.roster.seats[index].agent.tell_of_end(ended, outcome, done.result.clone());
         self.roster.rouse(index);
     }
 }

@@ -71,10 +71,10 @@ impl Host {
             past.reload(&self.project)?;
         }
         let minds: BTreeSet<_> =
-            past.profiles.minds.keys().chain(self.profiles.minds.keys()).cloned().collect();
+            past.makeups.minds.keys().chain(self.makeups.minds.keys()).cloned().collect();
         for mind in minds {
             let [then, now] =
-                [&past, &*self].map(|it| it.profiles.minds.get(&mind).cloned().unwrap_or_default());
+                [&past, &*self].map(|it| it.makeups.minds.get(&mind).cloned().unwrap_or_default());
             let changed = |then: Values, now: &Values| -> Values {
                 let gone = then.keys().map(|key| (key.clone(), Value::Nil));
                 let mut changed: Values = gone.chain(now.clone()).collect();
@@ -119,7 +119,7 @@ impl Host {
     }
 
     pub(crate) fn resolved(&self, agent: u64) -> Option<Arc<Resolved>> {
-        Some(self.profiles[self.roster.seats.get(&agent)?.profile].resolved.clone())
+        Some(self.makeups[self.roster.seats.get(&agent)?.makeup].resolved.clone())
     }
 
     pub(crate) fn figures(&self, with_props: bool) -> Vec<Figure> {

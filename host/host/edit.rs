@@ -1,11 +1,12 @@
 //! Changes from outside the game: to Method values, and to what an agent believes and is doing.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use super::profiles::{MindLayers, in_full};
+use super::makeups::{MindLayers, in_full};
 use super::roster::Seat;
 use super::validate::check_value;
 use crate::agent::exchange::{entity_of, write_pos};
@@ -82,6 +83,8 @@ pub enum Edit {
     SetParam { agent: u64, name: String, value: Value },
     /// Cancels an Operate. Its Act takes that as a failure.
     Cancel { op: u64 },
+    /// Gives at most this many agents a turn on each tick, or with none any number. The rest wait, first in line.
+    Budget { thinks: Option<NonZeroU32> },
 }
 
 impl Host {
@@ -159,6 +162,10 @@ impl Host {
                     score: *score,
                 })
             }
+            Edit::Budget { thinks } => {
+                self.clock.budget = *thinks;
+                Ok(())
+            }
             Edit::MoveMind { agent, to } => self.move_mind(*agent, *to),
             Edit::SetParam { agent, name, value } => self.set_param(*agent, name, value),
             Edit::Cancel { op } => {
@@ -181,12 +188,12 @@ impl Host {
             }),
             Whom::Mind(mind) => {
                 let (library, plain, mut minds) =
-                    (&self.project.library, Recipe::of(mind), self.profiles.minds.clone());
+                    (&self.project.library, Recipe::of(mind), self.makeups.minds.clone());
                 let passed = in_full(&plain, &minds);
                 change(minds.entry(mind.clone()).or_default());
                 library.resolve(&in_full(&plain, &minds), Strictness::Beyond(&passed), &mut Vec::new())?;
-                let renewal = self.profiles.resolve_all(library, &minds, &mut Vec::new())?;
-                self.profiles.minds = minds;
+                let renewal = self.makeups.resolve_all(library, &minds, &mut Vec::new())?;
+                self.makeups.minds = minds;
                 self.faults.pardon_all();
                 self.renew(renewal);
                 Ok(())
@@ -196,10 +203,10 @@ impl Host {
 
     pub(super) fn rewrite(&mut self, id: u64, change: impl FnOnce(&mut Recipe)) -> Result<()> {
         let index = self.roster.find(id)?;
-        let old = &self.profiles[self.roster.seats[index].profile].recipe;
+        let old = &self.makeups[self.roster.seats[index].makeup].recipe;
         let mut recipe = old.clone();
         change(&mut recipe);
-        let resolved = self.profiles.check(&self.project.library, &recipe, Some(old))?;
+        let resolved = self.makeups.check(&self.project.library, &recipe, Some(old))?;
         self.faults.pardon(id);
         self.recast(index, &recipe, &resolved);
         self.follow_life(index);
@@ -209,7 +216,7 @@ impl Host {
     /// Changes one agent's own data. If `change` fails, whatever it did to the cells is undone.
     fn change(&mut self, id: u64, change: impl FnOnce(&mut Seat) -> Result<()>) -> Result<()> {
         let index = self.roster.find(id)?;
-        change_seat(&mut self.roster.seats[index], &self.profiles, change).map(|()| self.roster.rouse(index))
+        change_seat(&mut self.roster.seats[index], &self.makeups, change).map(|()| self.roster.rouse(index))
     }
 
     fn send(
@@ -221,7 +228,7 @@ impl Host {
         message: impl FnOnce(Symbol) -> Message,
     ) -> Result<()> {
         let seat = &self.roster.seats[self.roster.find(id)?];
-        let known = listed.iter().find_map(|path| self.profiles[seat.profile].resolved.shape.tree.at(path));
+        let known = listed.iter().find_map(|path| self.makeups[seat.makeup].resolved.shape.tree.at(path));
         if let Some(known) = known.filter(|known| known.child(name).is_none()) {
             return Err(Error::refused(unknown(what, name, known.entries().map(|(name, _)| name))));
         }
@@ -237,7 +244,7 @@ impl Host {
     }
 
     fn set_param(&mut self, id: u64, name: &str, value: &Value) -> Result<()> {
-        let shape = &self.profiles[self.roster.seats[self.roster.find(id)?].profile].resolved.shape;
+        let shape = &self.makeups[self.roster.seats[self.roster.find(id)?].makeup].resolved.shape;
         let known = shape.inputs.keys().filter_map(|input| input.strip_prefix("params."));
         let sort = shape
             .inputs
@@ -258,10 +265,10 @@ impl Host {
 
     fn believe(&mut self, id: u64, about: u64, fields: &Fields) -> Result<()> {
         let index = self.roster.find(id)?;
-        let (world, profiles, now) = (&self.world, &self.profiles, self.clock.now);
-        change_seat(&mut self.roster.seats[index], profiles, |seat| {
+        let (world, makeups, now) = (&self.world, &self.makeups, self.clock.now);
+        change_seat(&mut self.roster.seats[index], makeups, |seat| {
             let (shape, count) =
-                (&profiles[seat.profile].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
+                (&makeups[seat.makeup].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
             let start = memory_start(seat, memory_of(seat, about).unwrap_or(count));
             let is_new = start == seat.agent.cells.len();
             if is_new {
@@ -290,10 +297,10 @@ impl Host {
 
 fn change_seat(
     seat: &mut Seat,
-    profiles: &super::Profiles,
+    makeups: &super::Makeups,
     change: impl FnOnce(&mut Seat) -> Result<()>,
 ) -> Result<()> {
-    seat.catch_up(&profiles[seat.profile].resolved);
+    seat.catch_up(&makeups[seat.makeup].resolved);
     let before = seat.agent.cells.clone();
     change(seat).inspect_err(|_| seat.agent.cells = before)
 }

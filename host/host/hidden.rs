@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::profiles::{Profiles, in_full};
+use super::makeups::{Makeups, in_full};
 use crate::methods::node::{Data, Layer, Node, Origin, join};
 use crate::methods::{Library, Recipe, Strictness};
 use crate::{Problem, Value, Values};
 
-/// Enough to show a designer the cause, when a crowd has a profile for every agent.
-const MOST_PROFILES: usize = 256;
+/// Enough to show a designer the cause, when a crowd has a makeup for every agent.
+const MOST_MAKEUPS: usize = 256;
 
 type Edits = Vec<(String, Value, Origin)>;
 
-pub fn hidden_edits(old: &Library, new: &Library, profiles: &Profiles) -> Vec<Problem> {
+pub fn hidden_edits(old: &Library, new: &Library, makeups: &Makeups) -> Vec<Problem> {
     let (mut by_mind, mut warnings) = (BTreeMap::new(), BTreeMap::new());
-    for (_, profile) in profiles.live().take(MOST_PROFILES) {
-        let recipe = in_full(&profile.recipe, &profiles.minds);
+    for (_, makeup) in makeups.live().take(MOST_MAKEUPS) {
+        let recipe = in_full(&makeup.recipe, &makeups.minds);
         let mut edits: Edits = by_mind
-            .entry(&profile.recipe.mind)
+            .entry(&makeup.recipe.mind)
             .or_insert_with(|| method_edits(old, new, &recipe.mind))
             .clone();
         let mut cover = |edits: &mut Edits, values: &Values, what: &str| {

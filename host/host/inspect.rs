@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Host;
-use super::profiles::in_full;
+use super::makeups::in_full;
 use super::roster::Seat;
 use crate::agent::exchange::{entity_of, read_pos};
 use crate::agent::{believed_distance, column, seconds};
@@ -96,7 +96,7 @@ impl Host {
     pub fn inspect(&self, id: u64) -> Result<Inspection> {
         let seat = &self.roster.seats[self.roster.find(id)?];
         let body = self.world.body(id).expect("every agent has a body");
-        let (agent, recipe) = (&seat.agent, &self.profiles[seat.profile].recipe);
+        let (agent, recipe) = (&seat.agent, &self.makeups[seat.makeup].recipe);
         let (mut vars, mut state) = (Fields::default(), Fields::default());
         let value_of = |cell: Cell| {
             let memory = cell.as_memory().and_then(|index| seat.layout.memories(&agent.cells).nth(index));
@@ -181,7 +181,7 @@ impl Host {
     /// An agent's Method values as it has them now, each with the layer that it came from.
     pub fn settings(&self, id: u64) -> Result<Settings> {
         let seat = &self.roster.seats[self.roster.find(id)?];
-        let recipe = in_full(&self.profiles[seat.profile].recipe, &self.profiles.minds);
+        let recipe = in_full(&self.makeups[seat.makeup].recipe, &self.makeups.minds);
         let resolved = self.project.library.resolve_in_full(&recipe, Strictness::Lenient, &mut Vec::new())?;
         let mut settings = settings(&resolved.shape);
         for tunable in &resolved.shape.tunables {
@@ -196,8 +196,7 @@ impl Host {
     /// Everything that an agent's values come from, but for the styles that it happens to wear.
     #[cfg(feature = "editor")]
     pub(crate) fn recipe(&self, id: u64) -> Option<crate::methods::Recipe> {
-        let recipe =
-            in_full(&self.profiles[self.roster.seats.get(&id)?.profile].recipe, &self.profiles.minds);
+        let recipe = in_full(&self.makeups[self.roster.seats.get(&id)?.makeup].recipe, &self.makeups.minds);
         Some(crate::methods::Recipe { styles: Vec::new(), ..recipe })
     }
 

@@ -9,8 +9,8 @@ mod faults;
 pub mod fuzzing;
 mod hidden;
 mod inspect;
+mod makeups;
 pub(crate) mod mindset;
-mod profiles;
 mod reload;
 mod requests;
 mod roster;
@@ -20,21 +20,26 @@ mod snapshot;
 mod turns;
 mod validate;
 
+use std::num::NonZeroU32;
+use std::time::Instant;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use edit::{Edit, Whom};
 pub use inspect::{Activity, Inspection};
 pub use snapshot::Snapshot;
 
-use crate::agent::{Draft, Nanos, Request, seconds};
+use crate::agent::{Nanos, Output, Request, seconds};
 use crate::hooks::Hooks;
-use crate::lua::{Vm, with_room};
+use crate::lua::with_room;
+use crate::profile::{Profile, Ticks};
 use crate::record::{Frames, Recorder, Recording};
 use crate::world::World;
 use crate::{Frame, Hook, Project, Reply, Result};
 use faults::Faults;
-use profiles::Profiles;
+use makeups::Makeups;
 use roster::Roster;
+use turns::{Crew, Sheet};
 
 /// Runs the agents of one game world.
 ///
@@ -50,7 +55,7 @@ pub struct Host {
     project: Project,
     /// How many revisions of the project have run, this one included.
     revision: u64,
-    vm: Vm,
+    crew: Crew,
     #[cfg(feature = "watch")]
     watcher: Option<crate::project::Watcher>,
     #[cfg(feature = "editor")]
@@ -59,7 +64,7 @@ pub struct Host {
     clock: Clock,
     world: World,
     roster: Roster,
-    profiles: Profiles,
+    makeups: Makeups,
     /// The agent of each Operate that is under way.
     owners: FxHashMap<u64, u64>,
 
@@ -70,7 +75,10 @@ pub struct Host {
     self_check: Option<Box<self_check::SelfCheck>>,
     traced: Traced,
     checked: validate::Checked,
-    draft: Draft,
+    profiled: Option<Ticks>,
+    /// Working space, for turns and for what is written outside them.
+    sheets: Vec<Sheet>,
+    output: Output,
     /// What this tick's turns have asked for, by agent.
     requests: Vec<(u64, Request)>,
     /// The next reply. Edits and reloads add to it between ticks.
@@ -79,7 +87,7 @@ pub struct Host {
 }
 
 /// The counters that, with the world and the agents, decide everything that follows.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Clock {
     seed: u64,
     tick: u64,
@@ -87,11 +95,19 @@ struct Clock {
     next_op: u64,
     /// How many agents there have ever been.
     spawned: u64,
+    /// The most turns in a tick, and the seat from which the next tick gives them out.
+    #[serde(default)]
+    budget: Option<NonZeroU32>,
+    #[serde(default)]
+    next_in_line: usize,
+    /// The seats before this one have yet to be roused for the last change to the Methods.
+    #[serde(default)]
+    unswept: usize,
 }
 
 impl Clock {
     fn new(seed: u64) -> Self {
-        Self { seed, tick: 0, now: 0, next_op: 1, spawned: 0 }
+        Self { seed, next_op: 1, ..Self::default() }
     }
 }
 
@@ -114,7 +130,7 @@ impl Host {
     /// A host with an empty world. The same seed, project and frames always give the same replies.
     pub fn new(project: &Project, seed: u64) -> Result<Self> {
         Ok(Self {
-            vm: project.vm()?,
+            crew: Crew::new(project.vm()?),
             project: project.clone(),
             revision: 1,
             #[cfg(feature = "watch")]
@@ -124,7 +140,7 @@ impl Host {
             clock: Clock::new(seed),
             world: World::default(),
             roster: Roster::default(),
-            profiles: Profiles::default(),
+            makeups: Makeups::default(),
             owners: FxHashMap::default(),
             hooks: Hooks::default(),
             faults: Faults::default(),
@@ -133,7 +149,9 @@ impl Host {
             self_check: None,
             traced: Traced::default(),
             checked: validate::Checked::default(),
-            draft: Draft::default(),
+            profiled: None,
+            sheets: Vec::new(),
+            output: Output::default(),
             requests: Vec::new(),
             outbox: Reply::default(),
             reply: Reply::default(),
@@ -148,6 +166,7 @@ impl Host {
 
     /// `before_turns` is called once the frame is in, and nobody has yet acted on it.
     fn step(&mut self, frame: &Frame, before_turns: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let started = self.profiled.map(|_| Instant::now());
         #[cfg(feature = "watch")]
         self.adopt_saves();
         self.validate(frame)?;
@@ -155,6 +174,8 @@ impl Host {
         self.open_self_check();
 
         self.admit(frame);
+        let admitted = started.map(|started| started.elapsed());
+        self.sweep();
         before_turns(self)?;
         self.take_turns();
         self.settle_requests();
@@ -168,6 +189,9 @@ impl Host {
         (self.outbox.tick, self.outbox.time) = (self.clock.tick, self.time());
         std::mem::swap(&mut self.reply, &mut self.outbox);
         self.outbox.clear();
+        if let Some(((ticks, started), admitted)) = self.profiled.as_mut().zip(started).zip(admitted) {
+            ticks.note(started.elapsed(), admitted);
+        }
         #[cfg(feature = "editor")]
         self.attend(true);
         Ok(())
@@ -212,13 +236,24 @@ impl Host {
         }
     }
 
+    /// Starts a [`Profile`] afresh, or drops it. Profiling slows a tick a little, and changes no decision.
+    pub fn set_profiling(&mut self, on: bool) {
+        self.profiled = on.then(Ticks::default);
+        self.crew.set_profiling(on);
+    }
+
+    /// Where the time has gone since [`Host::set_profiling`] turned this on.
+    pub fn profile(&self) -> Option<Profile> {
+        self.profiled.map(|ticks| Profile::new(ticks, self.crew.tallies()))
+    }
+
     /// Empties the world and drops every edit, for another match. It is much quicker than a new host.
     /// Hooks, tracing and the watching of files go on; a recording or a run under way is dropped.
     pub fn reset(&mut self, seed: u64) {
         self.clock = Clock::new(seed);
         self.world = World::default();
         self.roster = Roster::default();
-        self.profiles.clear();
+        self.makeups.clear();
         self.owners.clear();
         self.faults = Faults::default();
         self.recorder = None;

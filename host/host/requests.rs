@@ -6,17 +6,16 @@ use super::Host;
 use crate::agent::{Request, seconds};
 use crate::methods::Recipe;
 use crate::world::Symbol;
-use crate::{Error, OrderChange, Problem, Result, limits};
+use crate::{Error, OrderChange, Result, limits};
 
 impl Host {
     pub(super) fn settle_requests(&mut self) {
         let mut requests = std::mem::take(&mut self.requests);
         for (id, request) in requests.drain(..) {
             let Some(index) = self.roster.seats.get_index_of(&id) else { continue };
-            let mind = self.profiles[self.roster.seats[index].profile].resolved.shape.mind;
+            let mind = self.makeups[self.roster.seats[index].makeup].resolved.shape.mind;
             if let Err(error) = self.settle(index, id, request) {
-                self.draft.warnings = error.into_problems().iter().map(Problem::to_string).collect();
-                self.pass_on_warnings(id, mind);
+                error.into_problems().iter().for_each(|problem| self.warn(id, mind, problem.to_string()));
             }
         }
         self.requests = requests;
@@ -72,9 +71,9 @@ impl Host {
         let place = place
             .ok_or_else(|| Error::refused(format!("entity {to} is no other body for agent {from}'s mind")))?;
         let (mut recipe, mut carried, layout) =
-            (self.profiles[seat.profile].recipe.clone(), seat.agent.clone(), seat.layout.clone());
+            (self.makeups[seat.makeup].recipe.clone(), seat.agent.clone(), seat.layout.clone());
         recipe.styles.clear();
-        let resolved = self.profiles.check(&self.project.library, &recipe, Some(&recipe))?;
+        let resolved = self.makeups.check(&self.project.library, &recipe, Some(&recipe))?;
         self.dismiss(from, "possessed_another");
         self.dismiss(to, "possessed");
         self.spawn(to, place, &recipe, &resolved, self.clock.now);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::profiles::ProfileId;
-use crate::agent::{Agent, Layout, Nanos, nanos};
+use super::Clock;
+use super::makeups::MakeupId;
+use crate::agent::{Agent, Layout, Nanos, nanos, phase};
 use crate::methods::Resolved;
 use crate::world::Place;
 use crate::{Error, Result, Stage, Value};
@@ -14,8 +15,8 @@ use crate::{Error, Result, Stage, Value};
 /// An agent, and what the host keeps beside it.
 pub struct Seat {
     pub agent: Agent,
-    pub profile: ProfileId,
-    /// How the agent's cells are laid out. After a reload it lags behind the profile until the next turn.
+    pub makeup: MakeupId,
+    /// How the agent's cells are laid out. After a reload it lags behind the makeup until the next turn.
     pub layout: Arc<Layout>,
     pub place: Place,
     /// The working of its last think, if it was traced.
@@ -38,7 +39,8 @@ impl Seat {
     }
 
     /// Books the next think. A late one does not shift those after it, so a crowd stays spread out.
-    pub fn schedule(&mut self, resolved: &Resolved, now: Nanos) {
+    pub fn schedule(&mut self, id: u64, resolved: &Resolved, now: Nanos) {
+        self.agent.rest.book(id, now);
         let (due, interval) = (self.agent.next_think, self.think_interval(resolved));
         if due <= now {
             self.agent.next_think = match interval {
@@ -49,19 +51,14 @@ impl Seat {
         }
     }
 
-    /// Brings the next think forward if the interval has become shorter than the wait.
+    /// Brings the next think forward if the interval has become shorter than the wait. A crowd that was resting
+    /// is spread over the interval again, or all of it would think on the next tick.
     pub fn hasten(&mut self, resolved: &Resolved, now: Nanos, turn_order: u64) {
         let interval = self.think_interval(resolved);
-        if self.agent.next_think > now + interval {
+        if self.agent.next_think > now + interval || !self.agent.rest.is_over() {
             self.agent.next_think = now + phase(turn_order, interval);
         }
     }
-}
-
-/// How far into an interval the nth agent thinks. Steps of the golden ratio spread any run of agents evenly.
-pub fn phase(nth: u64, interval: Nanos) -> Nanos {
-    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-    ((u128::from(nth.wrapping_mul(GOLDEN)) * u128::from(interval)) >> 64) as Nanos
 }
 
 #[derive(Default)]
@@ -89,9 +86,28 @@ impl Roster {
         self.seats.get_index_of(&id).ok_or_else(|| Error::refused(format!("there is no agent {id}")))
     }
 
+    /// Lists the seats that get attention on this tick, in order, and gives how many more are due.
+    ///
+    /// Over budget, each tick goes on round the roster from where the last left off, so nobody waits more than one lap.
+    pub fn list_due(&self, clock: &mut Clock, due: &mut Vec<usize>) -> usize {
+        due.clear();
+        due.extend((0..).zip(&self.wake).filter(|&(_, &wake)| wake <= clock.now).map(|(index, _)| index));
+        let Some(budget) = clock.budget.map(|it| it.get() as usize).filter(|&it| it < due.len()) else {
+            return 0;
+        };
+        let (deferred, first) =
+            (due.len() - budget, due.partition_point(|&index| index < clock.next_in_line));
+        due.rotate_left(first);
+        due.truncate(budget);
+        clock.next_in_line = due[budget - 1] + 1;
+        let wrapped = due.partition_point(|&index| index >= due[0]);
+        due.rotate_left(wrapped);
+        deferred
+    }
+
     /// To be called after any change to an agent from outside its turn.
     pub fn rouse(&mut self, index: usize) {
-        self.seats[index].agent.doze.until = 0;
+        self.seats[index].agent.rouse();
         self.wake[index] = self.seats[index].agent.wake_time();
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Host;
-use super::profiles::in_full;
+use super::makeups::in_full;
 use crate::methods::settings::{settings, tunable_values};
 use crate::methods::{Recipe, Strictness};
 use crate::record::{Course, Metrics, Pursuit, Run};
@@ -67,9 +67,9 @@ impl Host {
         let living = underway
             .first
             .and_then(|id| self.roster.seats.get(&id))
-            .map(|it| &self.profiles[it.profile].recipe);
+            .map(|it| &self.makeups[it.makeup].recipe);
         let recipe = living.filter(|it| it.mind == underway.recipe.mind).unwrap_or(&underway.recipe);
-        let recipe = Recipe { styles: Vec::new(), ..in_full(recipe, &self.profiles.minds) };
+        let recipe = Recipe { styles: Vec::new(), ..in_full(recipe, &self.makeups.minds) };
         let resolved = self.project.library.resolve_in_full(&recipe, Strictness::Lenient, &mut Vec::new())?;
 
         let mut run = Run::of(&recipe.mind, metrics);
@@ -97,7 +97,7 @@ impl Host {
     }
 
     fn tuning(&self, mind: &str) -> Values {
-        self.profiles.minds.get(mind).map(|layers| layers.tuning.clone()).unwrap_or_default()
+        self.makeups.minds.get(mind).map(|layers| layers.tuning.clone()).unwrap_or_default()
     }
 
     fn course(&self) -> Option<Course> {
@@ -125,7 +125,7 @@ impl Host {
             return;
         };
         let (pursuit, recipe) =
-            ((seat.agent.doing.plan, seat.agent.doing.act), &self.profiles[seat.profile].recipe);
+            ((seat.agent.doing.plan, seat.agent.doing.act), &self.makeups[seat.makeup].recipe);
         let has_room = underway.followed.len() < MOST_FOLLOWED || underway.followed.contains_key(&id);
         if !has_room || underway.only.is_some_and(|only| only != id) || recipe.mind != underway.recipe.mind {
             return;

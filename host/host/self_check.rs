@@ -111,7 +111,7 @@ impl Host {
 
     fn blame(&mut self, check: &mut SelfCheck, tick: u64, agent: Option<u64>, part: &str) {
         let seat = agent.and_then(|id| self.roster.seats.get(&id));
-        let mind = seat.map_or("", |seat| &self.profiles[seat.profile].recipe.mind);
+        let mind = seat.map_or("", |seat| &self.makeups[seat.makeup].recipe.mind);
         if check.blamed.insert((self.revision, mind.into())) {
             let whose = agent.map_or(String::new(), |id| format!(" of agent {id}, of mind {mind},"));
             self.outbox.errors.push(Problem::new(format!(

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::faults::Bench;
-use super::profiles::{Minds, in_full};
+use super::makeups::{Minds, in_full};
 use super::roster::{Roster, Seat};
 use super::{Clock, Host};
 use crate::agent::exchange::entity_of;
@@ -132,7 +132,7 @@ fn id_cells<'a>(agent: &'a mut Agent, layout: &Layout) -> impl Iterator<Item = &
 impl Host {
     /// Saves everything. It can be taken at any tick, in the middle of any Act.
     pub fn snapshot(&self) -> Snapshot {
-        let (mut profiles, mut layouts) = (IndexSet::new(), Vec::<Arc<Layout>>::new());
+        let (mut makeups, mut layouts) = (IndexSet::new(), Vec::<Arc<Layout>>::new());
         let agents = self.roster.seats.iter().zip(&self.roster.wake).map(|((&id, seat), &wake)| {
             let layout = layouts.iter().position(|known| *known == seat.layout).unwrap_or_else(|| {
                 layouts.push(seat.layout.clone());
@@ -142,7 +142,7 @@ impl Host {
             let remembers = id_cells(&mut agent, &seat.layout)
                 .map(|cell| std::mem::replace(cell, Cell::NIL).id())
                 .collect();
-            let (recipe, is_stuck) = (profiles.insert_full(seat.profile).0, wake > agent.wake_time());
+            let (recipe, is_stuck) = (makeups.insert_full(seat.makeup).0, wake > agent.wake_time());
             SavedAgent { id, recipe, layout, agent, remembers, is_stuck }
         });
         Snapshot {
@@ -150,11 +150,11 @@ impl Host {
             files: self.project.library.digest,
             clock: self.clock,
             world: self.world.save(),
-            minds: self.profiles.minds.clone(),
-            recipes: profiles.into_iter().map(|id| self.profiles[id].recipe.clone()).collect(),
+            minds: self.makeups.minds.clone(),
+            recipes: makeups.into_iter().map(|id| self.makeups[id].recipe.clone()).collect(),
             layouts,
             bench: self.faults.bench(),
-            mourned: self.profiles.mourned.clone(),
+            mourned: self.makeups.mourned.clone(),
             cancel: self.outbox.cancel.clone(),
             trace: self.outbox.trace.clone(),
         }
@@ -177,10 +177,10 @@ impl Host {
         check(snapshot, &world).map_err(damaged)?;
         let (library, mut warnings) = (&self.project.library, Vec::new());
         let is_under_other_files = snapshot.files != library.digest;
-        // A rollback finds nearly every profile still in use, and resolving one takes longer than all the rest.
-        let is_as_it_was = !is_under_other_files && snapshot.minds == self.profiles.minds;
+        // A rollback finds nearly every makeup still in use, and resolving one takes longer than all the rest.
+        let is_as_it_was = !is_under_other_files && snapshot.minds == self.makeups.minds;
         let recipes = snapshot.recipes.iter().map(|recipe| {
-            if is_as_it_was && let Ok(resolved) = self.profiles.check(library, recipe, Some(recipe)) {
+            if is_as_it_was && let Ok(resolved) = self.makeups.check(library, recipe, Some(recipe)) {
                 return Ok((recipe.clone(), resolved));
             }
             let recipe = without_lost_presets(recipe, library, &mut warnings);
@@ -194,9 +194,9 @@ impl Host {
             problems.into_iter().map(explained).collect::<Vec<_>>()
         })?;
 
-        self.profiles.clear();
-        self.profiles.minds.clone_from(&snapshot.minds);
-        self.profiles.mourned.clone_from(&snapshot.mourned);
+        self.makeups.clear();
+        self.makeups.minds.clone_from(&snapshot.minds);
+        self.makeups.mourned.clone_from(&snapshot.mourned);
         self.roster = Roster::default();
         self.owners.clear();
         for saved in &snapshot.agents {
@@ -206,8 +206,8 @@ impl Host {
                 .for_each(|(cell, &id)| *cell = Cell::from_id(id));
             self.owners.extend(agent.doing.operates.iter().map(|running| (running.op, saved.id)));
             let ((recipe, resolved), next_due) = (&recipes[saved.recipe], agent.next_due());
-            let profile = self.profiles.acquire(recipe, resolved);
-            let seat = Seat { agent, profile, layout, place: <_>::default(), working: Vec::new() };
+            let makeup = self.makeups.acquire(recipe, resolved);
+            let seat = Seat { agent, makeup, layout, place: <_>::default(), working: Vec::new() };
             let index = self.roster.add(saved.id, seat);
             if saved.is_stuck {
                 self.roster.wake[index] = next_due;

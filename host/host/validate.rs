@@ -238,7 +238,7 @@ impl Host {
             match self.checked.latest.get(&id).and_then(|latest| self.checked.rare[latest[1]?].1.as_ref()) {
                 Some(Casting::As(cast)) => Some(&cast.0),
                 Some(Casting::Dismissed) => None,
-                None => self.roster.seats.get(&id).map(|seat| &self.profiles[seat.profile].recipe),
+                None => self.roster.seats.get(&id).map(|seat| &self.makeups[seat.makeup].recipe),
             };
         let mut recipe = match (&rare.mind, old) {
             (Some(None), _) => return Ok(Some(Casting::Dismissed)),
@@ -255,7 +255,7 @@ impl Host {
         let cast = match self.checked.last_cast.take().filter(|cast| cast.0 == recipe) {
             Some(cast) => cast,
             None => {
-                let resolved = self.profiles.check(&self.project.library, &recipe, old)?;
+                let resolved = self.makeups.check(&self.project.library, &recipe, old)?;
                 Arc::new((recipe, resolved))
             }
         };

@@ -37,7 +37,9 @@ function host.explain(stage, detail)
   end
 end
 
-host.warn, host.doze = native.warn, native.doze
+host.warn, host.doze, host.wake_if_moved = native.warn, native.doze, native.wake_if_moved
+
+host.sleep, host.slow = native.sleep, native.slow
 
 host.wear, host.become = native.wear, native.become
 

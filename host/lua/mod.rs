@@ -13,11 +13,13 @@ mod program;
 #[allow(unsafe_code)]
 mod raw;
 mod rules;
+mod sampler;
 mod sandbox;
 mod vm;
 mod watchdog;
 
 pub use raw::prefetch;
+pub use sampler::Samples;
 pub use sandbox::DataReader;
 pub use vm::Vm;
 pub use watchdog::thread_time;

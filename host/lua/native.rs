@@ -148,6 +148,18 @@ const SENSES: &[(&str, Quick)] = &[
         turn.draft.doze.until = crate::agent::nanos(args[0] - 1e-6);
         Ok(0.0)
     }),
+    ("wake_if_moved", |Context { turn, .. }, _, _| {
+        turn.wake_if_moved();
+        Ok(0.0)
+    }),
+    ("sleep", |Context { turn, .. }, _, args| {
+        turn.draft.rest.until = crate::agent::nanos(args[0] - 1e-6);
+        Ok(0.0)
+    }),
+    ("slow", |Context { turn, .. }, _, args| {
+        turn.draft.rest.every = crate::agent::nanos(args[0]);
+        Ok(0.0)
+    }),
     ("id", |Context { turn, .. }, cells, args| match args[0] {
         own if own < 0.0 => answer(cells, Cell::number(turn.body.id as f64)),
         index => {

@@ -13,13 +13,19 @@ use crate::methods::node::{Data, Node, join};
 use crate::methods::shape::Shape;
 use crate::{Problem, Value};
 
+pub struct Program {
+    pub block: Block,
+    /// The first line of each part of its source, with the PATH of what that was compiled from.
+    pub parts: Vec<(u32, Option<String>)>,
+}
+
 /// `bridge` is the table that `bridge.lua` returns. Gives the function that runs one turn.
 pub fn build(
     lua: &Lua,
     bridge: &Table,
     library: &Library,
     shape: &Shape,
-) -> Result<(Function, Block), Problem> {
+) -> Result<(Function, Program), Problem> {
     let bends: Vec<_> = library
         .declarations
         .curves
@@ -33,9 +39,13 @@ pub fn build(
         block: Block::new(lua, shape.numbers.len()).map_err(internal)?,
         holes: Vec::new(),
         tables: Vec::new(),
+        within: String::new(),
     };
     let methods = builder.value(&shape.tree, &shape.field, Some("")).map_err(internal)?;
-    let chunk = compile(lua, "=methods", &source(&builder, library))?;
+    let source = source(&builder, library);
+    let chunk = compile(lua, "=methods", &source)?;
+    let starts = (1..).zip(source.lines()).filter(|(_, line)| line.starts_with(PART)).map(|(start, _)| start);
+    let parts = starts.zip(builder.holes.iter().map(|hole| Some(hole.path.clone())).chain([None])).collect();
     let finish = || {
         let methods: Table = lua.unpack(methods)?;
         let data = lua.create_sequence_from(builder.holes.iter().map(|hole| &hole.data))?;
@@ -51,8 +61,11 @@ pub fn build(
         builder.tables.iter().for_each(|table| table.set_readonly(true));
         Ok(turn)
     };
-    Ok((finish().map_err(internal)?, builder.block))
+    Ok((finish().map_err(internal)?, Program { block: builder.block, parts }))
 }
+
+/// The line before each compiled function, and after the last.
+const PART: &str = "-- part";
 
 fn source(builder: &Builder<'_>, library: &Library) -> String {
     let shape = builder.compiler.shape;
@@ -61,7 +74,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
     let functions: String = (1..)
         .zip(&builder.holes)
         .map(|(n, hole): (u32, _)| {
-            format!("do local data = all_data[{n}]\nfunctions[{n}] = {} end\n", hole.source)
+            format!("{PART}\ndo local data = all_data[{n}]\nfunctions[{n}] = {} end\n", hole.source)
         })
         .collect();
     let listed = |fields: &[(crate::world::Symbol, _)]| {
@@ -78,7 +91,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local plan, act, vars = program.plan, program.act, program.vars
         local load_list, keep_list, new_row = bridge.load_list, bridge.keep_list, bridge.new_row\n{setup}
         function program.release(memory)\n{release}{release_rows} end
-        local functions = {{}}\n{functions}
+        local functions = {{}}\n{functions}{PART}
         return function()
             local cells: buffer, things, plan, act, vars = cells, things, plan, act, vars
             enter(program)\n{unpack}{enter}
@@ -109,6 +122,8 @@ fn declaration_place(library: &Library, shape: &Shape, name: &str) -> String {
 struct Hole {
     table: Table,
     key: String,
+    /// For a profile. Within a list, it is the list's.
+    path: String,
     source: String,
     /// What the function calls `data`.
     data: mlua::Value,
@@ -120,6 +135,8 @@ struct Builder<'a> {
     block: Block,
     holes: Vec<Hole>,
     tables: Vec<Table>,
+    /// The last PATH that was entered.
+    within: String,
 }
 
 impl Builder<'_> {
@@ -136,7 +153,8 @@ impl Builder<'_> {
         for (key, item) in node.entries() {
             let declared = field.child(key).unwrap_or(field);
             let path = path.map(|path| join(path, key));
-            let value = self.value(item, declared, path.as_deref())?;
+            self.within = path.clone().unwrap_or_else(|| self.within.clone());
+            let (within, value) = (self.within.clone(), self.value(item, declared, path.as_deref())?);
             if let Some(index) = path.as_ref().and_then(|path| self.compiler.shape.numbers.get_index_of(path))
             {
                 self.block.places[index] = Some((table.clone(), self.lua.create_string(key)?));
@@ -155,7 +173,13 @@ impl Builder<'_> {
                 };
                 let source =
                     self.compiler.for_many(&entries(item, path.as_deref()).collect::<Vec<_>>(), bulk, kind);
-                self.holes.push(Hole { table: table.clone(), key: key.into(), source, data: value.clone() });
+                self.holes.push(Hole {
+                    table: table.clone(),
+                    key: key.into(),
+                    path: within.clone(),
+                    source,
+                    data: value.clone(),
+                });
             }
             let source = match (declared.compile, item.leaf()) {
                 (Some(Compiled::Conditions | Compiled::Considerations), _)
@@ -175,7 +199,13 @@ impl Builder<'_> {
                     continue;
                 }
             };
-            self.holes.push(Hole { table: table.clone(), key: key.into(), source, data: value });
+            self.holes.push(Hole {
+                table: table.clone(),
+                key: key.into(),
+                path: within,
+                source,
+                data: value,
+            });
         }
         self.tables.push(table.clone());
         Ok(mlua::Value::Table(table))

@@ -11,7 +11,7 @@ use std::time::Duration;
 use mlua::{Function, Lua, ffi};
 
 use super::block::Block;
-use super::watchdog;
+use super::{sampler, watchdog};
 use crate::agent::{Turn, exchange};
 use crate::world::Cell;
 
@@ -89,23 +89,28 @@ pub fn quick_function(lua: &Lua, function: Quick) -> mlua::Result<Function> {
     }
 }
 
+/// The chunk and the line of each call under way, innermost first.
+///
+/// # Safety
+///
+/// The state must be valid, and must not run while the iterator is in use.
+unsafe fn calls(state: *mut ffi::lua_State) -> impl Iterator<Item = (String, u32)> {
+    // SAFETY: all zeros is a valid `lua_Debug`, and after "s" its `source` is a C string.
+    (0..).map_while(move |level| unsafe {
+        let mut frame: ffi::lua_Debug = std::mem::zeroed();
+        let exists = ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0;
+        exists
+            .then(|| (CStr::from_ptr(frame.source).to_string_lossy().into(), frame.currentline.max(1) as u32))
+    })
+}
+
 /// An error handler that notes the place without allocating in Lua, whose memory may have run out.
 pub fn locating_handler(lua: &Lua) -> mlua::Result<Function> {
     unsafe extern "C-unwind" fn locate(state: *mut ffi::lua_State) -> c_int {
-        // SAFETY: all zeros is a valid `lua_Debug`, and after "s" its `source` is a C string.
-        unsafe {
-            let mut frame: ffi::lua_Debug = std::mem::zeroed();
-            let place = (0..).map_while(|level| {
-                let exists = ffi::lua_getinfo(state, level, c"sl".as_ptr(), &mut frame) != 0;
-                exists
-                    .then(|| (CStr::from_ptr(frame.source).to_string_lossy().into_owned(), frame.currentline))
-            });
-            // The host names its own chunks "=...", and users' files "@...".
-            let mut place = place.filter_map(|(source, line)| {
-                Some((source.strip_prefix('@')?.to_owned(), line.max(1) as u32))
-            });
-            FAILED_AT.set(place.next());
-        }
+        // SAFETY: Luau calls this with a valid state.
+        let mut calls = unsafe { calls(state) };
+        // The host names its own chunks "=...", and users' files "@...".
+        FAILED_AT.set(calls.find_map(|(chunk, line)| Some((chunk.strip_prefix('@')?.to_owned(), line))));
         1
     }
     // SAFETY: `locate` keeps to the C function protocol: it returns its one argument.
@@ -137,24 +142,36 @@ impl Interrupt {
     }
 
     pub fn arm(&self, armed: bool) {
-        unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
-            // The collector calls too, and cannot survive an error.
-            if collecting < 0 && watchdog::is_over_budget() {
-                // SAFETY: Luau allows an interrupt to raise an error, once there is room for it.
-                unsafe {
-                    ffi::lua_rawcheckstack(state, 1);
-                    ffi::lua_pushstring(state, c"out of time".as_ptr());
-                    ffi::lua_error(state)
-                }
+        // SAFETY: `_lua` keeps the callbacks alive.
+        unsafe { arm(self.callbacks.as_ptr(), armed) }
+    }
+}
+
+/// # Safety
+///
+/// The callbacks must be those of a living VM.
+unsafe fn arm(callbacks: *mut ffi::lua_Callbacks, armed: bool) {
+    unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
+        // The collector calls too, and cannot survive an error.
+        if collecting >= 0 {
+            return;
+        }
+        // SAFETY: the state is valid, and Luau allows an interrupt to raise an error once there is room for it.
+        unsafe {
+            if watchdog::is_over_budget() {
+                ffi::lua_rawcheckstack(state, 1);
+                ffi::lua_pushstring(state, c"out of time".as_ptr());
+                ffi::lua_error(state)
+            } else if sampler::note(|| calls(state).take(64).collect()) {
+                arm(ffi::lua_callbacks(state), false);
             }
         }
-        let callback = if armed { interrupt as *mut c_void } else { std::ptr::null_mut() };
-        // SAFETY: the field is an aligned, nullable function pointer, and we write it only atomically.
-        unsafe {
-            let field = (&raw mut (*self.callbacks.as_ptr()).interrupt).cast::<*mut c_void>();
-            std::sync::atomic::AtomicPtr::from_ptr(field)
-                .store(callback, std::sync::atomic::Ordering::Relaxed);
-        }
+    }
+    let callback = if armed { interrupt as *mut c_void } else { std::ptr::null_mut() };
+    // SAFETY: the field is an aligned, nullable function pointer, and we write it only atomically.
+    unsafe {
+        let field = (&raw mut (*callbacks).interrupt).cast::<*mut c_void>();
+        std::sync::atomic::AtomicPtr::from_ptr(field).store(callback, std::sync::atomic::Ordering::Relaxed);
     }
 }
 

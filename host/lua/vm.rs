@@ -2,15 +2,17 @@
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mlua::{Function, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::block::Block;
 use super::convert::{Purpose, from_lua};
+use super::program::Program;
 use super::raw::{Context, Engine, Pinned};
+use super::sampler::{Sample, Samples, Stack, sampled};
 use super::sandbox::{Sandbox, compile, compile_script, fault, use_native_code};
+use super::watchdog::LOOK_EVERY;
 use super::{Fault, internal, native, program, rules};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
@@ -20,7 +22,7 @@ use crate::project::Sources;
 use crate::world::Cell;
 use crate::{Problem, Value, limits};
 
-/// How long a turn may go on once the watchdog has noticed it. A stock turn takes about a microsecond.
+/// How long a turn may go on once the watchdog has noticed it. A stock turn takes a few microseconds.
 const TURN_BUDGET: Duration = Duration::from_millis(30);
 const LOOP: &str = "scripts/loop.lua";
 
@@ -30,7 +32,9 @@ pub struct Vm {
     bridge: Table,
     require: Function,
     modules: Vec<String>,
-    programs: FxHashMap<u64, (Pinned, Block)>,
+    programs: FxHashMap<u64, (Pinned, Program)>,
+    /// While it is being profiled: how long the scripts have run, and where they were found.
+    sampled: Option<(Duration, Vec<Stack>)>,
     /// The shapes that would not compile. To try again on every turn would hold the game up.
     failed: FxHashMap<u64, Problem>,
     /// The addresses of the rule tables that the heap has been given room for.
@@ -108,6 +112,7 @@ impl Vm {
             require,
             modules,
             programs: <_>::default(),
+            sampled: None,
             failed: <_>::default(),
             tables: <_>::default(),
         })
@@ -166,7 +171,7 @@ impl Vm {
             let (limit, used) = (lua.set_memory_limit(0).map_err(internal)?, lua.used_memory());
             let built = program::build(lua, &self.bridge, library, shape);
             let built =
-                built.and_then(|(turn, block)| Ok((self.engine.pin(&turn).map_err(internal)?, block)));
+                built.and_then(|(turn, program)| Ok((self.engine.pin(&turn).map_err(internal)?, program)));
             let tables =
                 shape.tables.iter().filter(|(_, table)| self.tables.insert(Arc::as_ptr(table).addr()));
             let room = 2 * lua.used_memory().saturating_sub(used)
@@ -182,10 +187,24 @@ impl Vm {
         self.programs.len()
     }
 
+    pub fn set_sampling(&mut self, on: bool) {
+        if on != self.sampled.is_some() {
+            self.sampled = on.then(<_>::default);
+            self.sandbox.watchdog.set_sampling(on);
+        }
+    }
+
+    /// Those of the last turn, which was of this shape.
+    pub fn take_samples(&mut self, shape: &Shape) -> Samples {
+        let (time, stacks) = self.sampled.as_mut().map(std::mem::take).unwrap_or_default();
+        let parts = self.programs.get(&shape.key).map_or(&[][..], |(_, program)| &program.parts);
+        Samples { time, taken: stacks.into_iter().map(|stack| Sample::new(stack, parts)).collect() }
+    }
+
     /// Runs one turn, and commits it to the agent if it comes to its end.
     pub fn run(&mut self, library: &Library, turn: &mut Turn<'_>) -> Result<(), Fault> {
         let resolved = turn.resolved;
-        let Some((function, block)) = self.programs.get_mut(&resolved.shape.key) else {
+        let Some((function, Program { block, .. })) = self.programs.get_mut(&resolved.shape.key) else {
             self.prepare(library, &resolved.shape)?;
             return self.run(library, turn);
         };
@@ -193,8 +212,19 @@ impl Vm {
             .hold(resolved, &turn.agent.lessons)
             .map_err(|error| fault(mlua::Value::Error(error.into()), LOOP))?;
         turn.load(self.engine.cells());
-        let thought =
-            self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET));
+        let mut run = |budget| {
+            self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, budget))
+        };
+        let thought = match &mut self.sampled {
+            None => run(TURN_BUDGET),
+            Some((time, stacks)) => {
+                // The budget counts from the first sample, which comes sooner than the watchdog would have.
+                let (started, (thought, taken)) =
+                    (Instant::now(), sampled(|| run(TURN_BUDGET + 2 * LOOK_EVERY)));
+                (*time, *stacks) = (started.elapsed(), taken);
+                thought
+            }
+        };
         let cells = self.engine.cells();
         let outcome = match thought {
             None => {

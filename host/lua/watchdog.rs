@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 
 use super::raw::Interrupt;
 
-const LOOK_EVERY: Duration = Duration::from_millis(20);
+pub const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// For a profile, it arms the interrupt this often, whichever call is running.
+const SAMPLE_EVERY: Duration = Duration::from_micros(100);
 /// The processor's clock is slower to read than the wall's, so it is read only this often.
 const READ_EVERY: Duration = Duration::from_millis(1);
 /// What a call to the game's hooks counts as, however long they take.
@@ -72,6 +74,7 @@ struct Shared {
     /// Goes up as each call starts and ends, so it is odd during one.
     calls: AtomicU64,
     armed: AtomicBool,
+    sampling: AtomicBool,
     closing: AtomicBool,
 }
 
@@ -82,15 +85,21 @@ pub struct Watchdog {
 
 impl Watchdog {
     pub fn new(interrupt: Interrupt) -> std::io::Result<Self> {
-        let shared =
-            Arc::new(Shared { interrupt, calls: 0.into(), armed: false.into(), closing: false.into() });
+        let shared = Arc::new(Shared {
+            interrupt,
+            calls: 0.into(),
+            armed: false.into(),
+            sampling: false.into(),
+            closing: false.into(),
+        });
         let watched = shared.clone();
         let thread = thread::Builder::new().name("hotwit watchdog".into()).spawn(move || {
             let mut seen = 0;
             while !watched.closing.load(Relaxed) {
-                thread::park_timeout(LOOK_EVERY);
+                let sampling = watched.sampling.load(Relaxed);
+                thread::park_timeout(if sampling { SAMPLE_EVERY } else { LOOK_EVERY });
                 let calls = watched.calls.load(Relaxed);
-                if calls == seen && calls % 2 == 1 {
+                if (calls == seen || sampling) && calls % 2 == 1 {
                     watched.interrupt.arm(true);
                     watched.armed.store(true, Relaxed);
                 }
@@ -98,6 +107,11 @@ impl Watchdog {
             }
         })?;
         Ok(Self { shared, thread: Some(thread) })
+    }
+
+    pub fn set_sampling(&self, on: bool) {
+        self.shared.sampling.store(on, Relaxed);
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
     }
 
     pub fn guard<R>(&self, call: impl FnOnce() -> R) -> R {

@@ -33,6 +33,16 @@ use crate::{Error, Problem, Result, Settings, Values};
 /// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
 const LOADER_STACK_BYTES: usize = 256 << 20;
 
+/// What a host has running, so that a watcher can get the next revision ready for it.
+#[derive(Clone, Default)]
+pub(crate) struct InUse {
+    /// One for each shape.
+    pub recipes: Vec<Recipe>,
+    /// 0 until the game has said.
+    #[cfg_attr(not(feature = "watch"), allow(dead_code))]
+    pub threads: usize,
+}
+
 /// One revision of a project's scripts, games, Methods and presets, with nothing wrong in it.
 ///
 /// It never changes, and is cheap to clone. Any number of hosts can run it.

@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::Project;
 use super::folder::Folder;
 use super::sources::{Sources, counts, slashed, split_mod};
+use super::{InUse, Project};
 use crate::lua::Vm;
-use crate::methods::{Recipe, Strictness};
+use crate::methods::Strictness;
 use crate::{Error, Problem, Result};
 
 /// How long the files must be left alone before they are read.
@@ -29,7 +29,7 @@ pub enum Save {
     /// `touched` also has the files that were put back as they were before a refused save.
     Ready {
         project: Project,
-        vm: Box<Vm>,
+        vms: Vec<Vm>,
         touched: Vec<String>,
     },
     Refused(Vec<Problem>),
@@ -46,8 +46,8 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// `in_use` is what the host's agents are made of, which is compiled before a revision is offered.
-    pub fn new(project: &Project, in_use: Arc<Mutex<Vec<Recipe>>>) -> Result<Self> {
+    /// `in_use` is compiled, in a VM for each thread, before a revision is offered.
+    pub fn new(project: &Project, in_use: Arc<Mutex<InUse>>) -> Result<Self> {
         let folder =
             project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
         let ((hints, hinted), (offer, saves)) = (channel(), channel());
@@ -78,7 +78,7 @@ impl Watcher {
             last,
             refused: Vec::new(),
             good: project.clone(),
-            warm: None,
+            warm: Vec::new(),
         };
         // Before returning, so that no save after this call can be missed.
         let subscribed = watch.subscribe();
@@ -111,15 +111,15 @@ struct Watch {
     events: Option<RecommendedWatcher>,
     hinted: Receiver<Hint>,
     offer: Sender<Save>,
-    in_use: Arc<Mutex<Vec<Recipe>>>,
+    in_use: Arc<Mutex<InUse>>,
     /// What was read when the host last heard from us.
     last: Result<Sources, Vec<Problem>>,
     /// The files that have changed since the last good revision.
     refused: Vec<String>,
     good: Project,
-    /// A VM with the last good revision's scripts, made while nothing was happening. Most saves change no script,
+    /// VMs with the last good revision's scripts, made while nothing was happening. Most saves change no script,
     /// and compiling them all is half of what a save takes.
-    warm: Option<Vm>,
+    warm: Vec<Vm>,
 }
 
 impl Watch {
@@ -131,7 +131,8 @@ impl Watch {
                 self.await_quiet()?;
                 subscribed = self.subscribe();
             }
-            self.warm = self.warm.take().or_else(|| self.good.vm().ok());
+            let lacking = self.warm.len()..self.in_use().threads.max(1);
+            self.warm.extend(lacking.filter_map(|_| self.good.vm().ok()));
             self.is_hinted_within(if subscribed { Duration::MAX } else { POLL })?;
             self.await_quiet()?;
             subscribed = self.subscribe();
@@ -183,28 +184,36 @@ impl Watch {
         self.last = found;
         self.refused.extend(changes.into_keys());
         let save = match built {
-            Ok((project, vm)) => {
+            Ok((project, vms)) => {
                 self.good = project.clone();
-                Save::Ready { project, vm: vm.into(), touched: std::mem::take(&mut self.refused) }
+                Save::Ready { project, vms, touched: std::mem::take(&mut self.refused) }
             }
             Err(error) => Save::Refused(error.into_problems()),
         };
         self.offer.send(save).ok().map(|()| true)
     }
 
-    fn build(&mut self, sources: &Sources) -> Result<(Project, Vm)> {
+    fn in_use(&self) -> InUse {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn build(&mut self, sources: &Sources) -> Result<(Project, Vec<Vm>)> {
         let changes = self.good.library.sources.changes_to(sources);
-        let scripts_changed = changes.keys().any(|file| split_mod(file).1.starts_with("scripts/"));
-        let warm = self.warm.take().filter(|_| !scripts_changed);
-        let project = Project::load_into(warm, Some(self.folder.clone()), sources)?;
-        let mut vm = project.vm()?;
-        let in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        for recipe in &in_use {
-            // One that no longer resolves is for the host to judge: its agents may be gone by then.
-            if let Ok(resolved) = project.library.resolve(recipe, Strictness::Lenient, &mut Vec::new()) {
-                vm.prepare(&project.library, &resolved.shape)?;
-            }
+        let mut warm = std::mem::take(&mut self.warm);
+        if changes.keys().any(|file| split_mod(file).1.starts_with("scripts/")) {
+            warm.clear();
         }
-        Ok((project, vm))
+        let project = Project::load_into(warm.pop(), Some(self.folder.clone()), sources)?;
+        let (InUse { recipes, threads }, library) = (self.in_use(), &project.library);
+        let mut vms = vec![project.vm()?];
+        // A mod may bring scripts of its own, which the warm VMs do not have.
+        vms.extend(warm.into_iter().filter(|_| library.sources.mods().is_empty()));
+        (vms.len()..threads).try_for_each(|_| project.vm().map(|vm| vms.push(vm)))?;
+        // One that no longer resolves is for the host to judge: its agents may be gone by then.
+        let resolve = |recipe| library.resolve(recipe, Strictness::Lenient, &mut Vec::new()).ok();
+        for resolved in recipes.iter().filter_map(resolve) {
+            vms.iter_mut().try_for_each(|vm| vm.prepare(library, &resolved.shape))?;
+        }
+        Ok((project, vms))
     }
 }

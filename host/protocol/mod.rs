@@ -54,6 +54,8 @@ enum Request {
     Trace(Trace),
     Reset(u64),
     Presets(String),
+    Threads(usize),
+    Profile(bool),
     #[cfg(feature = "tuning")]
     BeginRun(runs::Begin),
     #[cfg(feature = "tuning")]
@@ -66,8 +68,10 @@ enum Request {
     SavePreset(runs::SavePreset),
 }
 
-const REQUESTS: [&str; 10] =
-    ["inspect", "settings", "edit", "snapshot", "restore", "rewind", "checksum", "trace", "reset", "presets"];
+const REQUESTS: [&str; 12] = [
+    "inspect", "settings", "edit", "snapshot", "restore", "rewind", "checksum", "trace", "reset", "presets",
+    "threads", "profile",
+];
 const TUNING_REQUESTS: [&str; 5] = ["begin_run", "end_run", "rate", "recommend", "save_preset"];
 
 fn requests() -> impl Iterator<Item = &'static str> {
@@ -179,6 +183,12 @@ impl Protocol {
             Request::Recommend(subject) => return spell(runs::recommend(host, &subject)?),
             #[cfg(feature = "tuning")]
             Request::SavePreset(save) => return spell(runs::save_preset(host, &save)?),
+            Request::Profile(on) => {
+                let profile = host.profile();
+                host.set_profiling(on);
+                return spell(json!({ "profile": profile }));
+            }
+            Request::Threads(threads) => host.set_threads(threads)?,
             Request::Edit(edit) => host.edit(&edit)?,
             Request::Snapshot(file) => host.snapshot().save(file)?,
             Request::Restore(file) => {

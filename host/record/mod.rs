@@ -14,7 +14,7 @@ pub(crate) use course::Pursuit;
 pub(crate) use playback::Playback;
 pub use reasons::Reasons;
 pub use recorder::{Frames, Recording};
-pub(crate) use recorder::{Input, Recorder};
+pub(crate) use recorder::{Input, Recorder, digest};
 pub use replay::{Difference, Replay};
 pub use run::{Metrics, Run};
 pub use shelf::StoredRun;

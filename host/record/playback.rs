@@ -3,6 +3,7 @@
 use super::{Replay, Run};
 #[cfg(feature = "games")]
 use crate::games::{Match, Setup};
+use crate::profile::Profile;
 use crate::{Error, Frame, Host, Project, Result, Values};
 
 pub(crate) struct Playback<'a> {
@@ -10,6 +11,16 @@ pub(crate) struct Playback<'a> {
     /// Up to the first difference, it makes the very frames that it made before.
     #[cfg(feature = "games")]
     pub game: Option<Match>,
+}
+
+impl Run {
+    /// Replays it under the project's files as they are now, with these values on top, to see where the time goes.
+    pub fn profile(&self, project: &Project, values: &Values) -> Result<Profile> {
+        let mut playback = Playback::new(self, project, Some(values))?;
+        playback.host().set_profiling(true);
+        while playback.step()? {}
+        playback.host().profile().ok_or_else(|| Error::refused("nothing was profiled"))
+    }
 }
 
 impl<'a> Playback<'a> {

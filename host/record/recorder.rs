@@ -31,6 +31,7 @@ pub(crate) enum Input {
     Reload(Changes),
     Restore(Box<Snapshot>),
     Stop { agent: u64, problem: Problem },
+    Skip(Vec<u64>),
     Rulings(Rulings),
 }
 
@@ -122,23 +123,9 @@ impl Recorder {
         self.current.inputs.push((self.current.steps.end, input));
     }
 
-    /// Operate ids are left out: they depend on what other agents did, and would spread the blame.
-    pub fn decide(&mut self, agent: u64, doing: &Doing, output: &Output) {
-        let mut digest = Digest::default();
-        for name in [doing.plan, doing.act] {
-            digest.write(name.map_or("", Symbol::as_str).as_bytes());
-            digest.write_u8(0);
-        }
-        digest.write(&doing.act_target.filter(|_| doing.act.is_some()).unwrap_or(u64::MAX).to_le_bytes());
-        digest.write(&(output.cancel.len() as u32).to_le_bytes());
-        for operate in &output.start {
-            // As JSON, because stored digests must outlive any change to how Rust hashes.
-            let _ = serde_json::to_writer(&mut digest, &(&operate.name, &operate.args));
-        }
-        for signal in &output.signals {
-            let _ = serde_json::to_writer(&mut digest, &(&signal.name, &signal.args));
-        }
-        self.open.push((agent, digest.finish() as u32));
+    /// Notes agents, each with the [`digest`] of its decision.
+    pub fn decide(&mut self, decisions: impl IntoIterator<Item = (u64, u32)>) {
+        self.open.extend(decisions);
     }
 
     pub fn close_tick(&mut self, frame: &Frame, rulings: &Rulings) {
@@ -181,6 +168,25 @@ impl Recorder {
         whole.decisions.extend(later.decisions);
         whole
     }
+}
+
+/// Of one decision. Operate ids are left out: they depend on what other agents did, and would spread the blame.
+pub(crate) fn digest(doing: &Doing, output: &Output) -> u32 {
+    let mut digest = Digest::default();
+    for name in [doing.plan, doing.act] {
+        digest.write(name.map_or("", Symbol::as_str).as_bytes());
+        digest.write_u8(0);
+    }
+    digest.write(&doing.act_target.filter(|_| doing.act.is_some()).unwrap_or(u64::MAX).to_le_bytes());
+    digest.write(&(output.cancel.len() as u32).to_le_bytes());
+    for operate in &output.start {
+        // As JSON, because stored digests must outlive any change to how Rust hashes.
+        let _ = serde_json::to_writer(&mut digest, &(&operate.name, &operate.args));
+    }
+    for signal in &output.signals {
+        let _ = serde_json::to_writer(&mut digest, &(&signal.name, &signal.args));
+    }
+    digest.finish() as u32
 }
 
 /// One digest for a whole step.

@@ -106,7 +106,6 @@ impl<'a> Replay<'a> {
     pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
         self.give_inputs()?;
         self.host.tick(frame)?;
-        self.host.faults.recorded_stops.clear();
         self.first_difference = self.first_difference.or_else(|| self.compare());
         self.step = self.step.saturating_add(1);
         Ok(self.host.reply())
@@ -151,7 +150,12 @@ impl<'a> Replay<'a> {
                 self.host.restore(snapshot)?;
                 self.set(&self.values.clone())?;
             }
-            Input::Stop { agent, problem } => self.host.faults.recorded_stops.push((*agent, problem.clone())),
+            Input::Stop { agent, problem } => {
+                drop(self.host.faults.recorded.insert(*agent, Some(problem.clone())))
+            }
+            Input::Skip(agents) => {
+                self.host.faults.recorded.extend(agents.iter().map(|&agent| (agent, None)))
+            }
             Input::Rulings(rulings) => self.host.hooks.rulings.clone_from(rulings),
         }
         Ok(())

@@ -3,36 +3,41 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::limits;
 
 /// One table serves the whole process, so that a script VM built in the background agrees with the host that
 /// will adopt it. Numbers depend on who asked first: nothing may be ordered by them, and files hold the text.
-static TABLE: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> = LazyLock::new(|| {
-    RwLock::new(
-        [
-            "review",
-            "event",
-            "count",
-            "thing",
-            "success",
-            "failure",
-            "timeout",
-            "cancelled",
-            "faction",
-            "own",
-            "other",
-            "id",
-            "distance_m",
-            "anything",
-        ]
-        .into_iter()
-        .collect(),
-    )
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table {
+    numbers: RwLock::new(BUILT_IN.into_iter().zip(0..).collect()),
+    texts: BUILT_IN.into_iter().collect(),
 });
+
+struct Table {
+    numbers: RwLock<FxHashMap<&'static str, u32>>,
+    /// Every thread of a tick reads these, so that takes no lock.
+    texts: boxcar::Vec<&'static str>,
+}
+
+/// In the order of the constants below.
+const BUILT_IN: [&str; 14] = [
+    "review",
+    "event",
+    "count",
+    "thing",
+    "success",
+    "failure",
+    "timeout",
+    "cancelled",
+    "faction",
+    "own",
+    "other",
+    "id",
+    "distance_m",
+    "anything",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(u32);
@@ -75,28 +80,26 @@ impl Symbol {
         if text.len() > limits::NAME_BYTES {
             return Err(format!("text is {} bytes long; the limit is {}", text.len(), limits::NAME_BYTES));
         }
-        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        let mut numbers = TABLE.numbers.write().unwrap_or_else(PoisonError::into_inner);
         static BYTES: AtomicUsize = AtomicUsize::new(0);
-        if table.len() >= limits::SYMBOLS || BYTES.fetch_add(text.len(), Relaxed) > limits::SYMBOL_BYTES {
+        if numbers.len() >= limits::SYMBOLS || BYTES.fetch_add(text.len(), Relaxed) > limits::SYMBOL_BYTES {
             let (count, mb) = (limits::SYMBOLS, limits::SYMBOL_BYTES >> 20);
             return Err(format!("more than {count} different names and text values, or {mb} MB of them"));
         }
-        let index =
-            table.get_index_of(text).unwrap_or_else(|| table.insert_full(String::from(text).leak()).0);
-        Ok(Self(index as u32))
+        if !numbers.contains_key(text) {
+            let text = &*String::from(text).leak();
+            numbers.insert(text, TABLE.texts.push(text) as u32);
+        }
+        Ok(Self(numbers[text]))
     }
 
     /// The symbol for this text, if anything has used it.
     pub fn find(text: &str) -> Option<Self> {
-        TABLE
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get_index_of(text)
-            .map(|index| Self(index as u32))
+        TABLE.numbers.read().unwrap_or_else(PoisonError::into_inner).get(text).copied().map(Self)
     }
 
     pub fn as_str(self) -> &'static str {
-        TABLE.read().unwrap_or_else(PoisonError::into_inner).get_index(self.0 as usize).copied().unwrap_or("")
+        TABLE.texts.get(self.0 as usize).copied().unwrap_or("")
     }
 
     pub(super) const fn index(self) -> u32 {

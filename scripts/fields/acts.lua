@@ -17,6 +17,10 @@ local act = field.record("Act", {
   fail_when = shared.conditions("It fails as soon as all of these hold."),
   lasts_s = field.number({ optional = true, min = 0, max = 86400, unit = "s", help = "It succeeds after this long." }),
   timeout_s = field.number({ optional = true, min = 0, max = 86400, unit = "s", help = "It gives up after this long." }),
+  sleeps = field.boolean({
+    default = false,
+    help = "The agent does not think during it, until it hears an event, an Operate ends, or its time is up.",
+  }),
   interruptible = field.boolean({ default = true, help = "Whether a change of plan may cut it short." }),
   interrupted_by = field.list({
     of = field.name({ from = "plans" }),

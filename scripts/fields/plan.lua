@@ -1,5 +1,11 @@
 local field = require("fields.declare")
 
+local far = field.record("Far", {
+  from = field.list({ of = field.name({ from = "noticed" }), or_one = true, min = 1, help = "The kinds that matter." }),
+  beyond_m = field.number({ default = 50, min = 0, max = 10000, unit = "m", help = "How far off they must all be." }),
+  think_interval_s = field.number({ default = 2, min = 0, max = 3600, unit = "s", help = "The time between thinks." }),
+}, { optional = true, help = "Slower thinking, while nothing of some kinds is near. Walls do not count." })
+
 -- Each planner kind adds its own fields to these.
 return field.record("PlanMethod", {
   kind = field.name({ from = "planners", help = "The planner: a file in scripts/planners/." }),
@@ -10,5 +16,6 @@ return field.record("PlanMethod", {
     unit = "s",
     help = "The time between thinks. At 0 the agent thinks on every frame.",
   }),
+  far = far,
   death_act = field.name({ from = "acts", optional = true, help = "The Act to run on dying." }),
 }, { help = "How the agent chooses what to pursue." })

@@ -236,6 +236,17 @@ function aggro.wanted_act(agent, method)
   return method.acts[agent.plan.name] or agent.plan.name, "wanted_state"
 end
 
+--- A calm enemy that stands idle has nothing to reconsider until it senses someone.
+---@param agent Agent
+---@return number until_s
+function aggro.steady_until(agent)
+  if agent.plan.name ~= "idle" or agent.vars.boost > 0 or agent.memory[1] then
+    return 0
+  end
+  host.wake_if_moved()
+  return math.huge
+end
+
 --- A state outlasts its Act, which starts again. Only arriving ends one from within.
 ---@param agent Agent
 ---@param outcome string

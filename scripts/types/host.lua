@@ -112,9 +112,21 @@ function host.new_row(list) end
 
 --- Lets the host skip this agent's thinks until a time. It is woken sooner by a message, an edit, a change to its own
 --- properties or to globals that it reads, the death or removal of what it follows, or a different answer to any count or
---- survey of this think. Its own moving does not wake it. A think that looked or drew a random number cannot doze.
+--- survey of this think. Its own moving does not wake it. A think that drew a random number cannot doze, and nor can
+--- one that looked, unless it saw and remembers no thing.
 ---@param until_s number
 function host.doze(until_s) end
+
+--- Makes the agent's own moving end the doze that this think asks for.
+function host.wake_if_moved() end
+
+--- The agent does not think before this time, whatever it could have seen, unless a message or an edit comes.
+---@param until_s number
+function host.sleep(until_s) end
+
+--- The agent's next think comes after a longer interval, unless a message or an edit comes.
+---@param interval_s number
+function host.slow(interval_s) end
 
 --- Raises a signal to the game.
 ---@param name string

@@ -1,4 +1,4 @@
-//! `hotwit bench crowd`: the dungeon at two sizes, to show how the host's time and memory grow.
+//! `hotwit bench crowd`: the dungeon at two sizes and on two threads, to show how the host's time and memory grow.
 
 use std::time::Instant;
 
@@ -19,6 +19,7 @@ const TIMED_S: f64 = 3.0;
 #[derive(Serialize)]
 struct Figures {
     agents: usize,
+    threads: usize,
     tick_ms: TickMs,
     /// Resident memory, of the host and the game together.
     bytes: Option<usize>,
@@ -27,26 +28,35 @@ struct Figures {
 pub fn crowd(console: &Console) -> Result<()> {
     let project = console.project()?;
     // The small crowd is kept, or the large one would reuse its memory and seem to need less.
-    let (small, _kept) = measure(console, &project, SIZES[0])?;
-    let (large, _) = measure(console, &project, SIZES[1])?;
+    let (small, _kept) = measure(console, &project, SIZES[0], 1)?;
+    let (large, _) = measure(console, &project, SIZES[1], 1)?;
+    let (shared, _) = measure(console, &project, SIZES[1], 2)?;
 
     let time_ratio = large.tick_ms.median / small.tick_ms.median;
     let memory_ratio = large.bytes.zip(small.bytes).map(|(large, small)| large as f64 / small as f64);
     let memory = memory_ratio.map(|ratio| format!(" and {ratio:.1} times the memory")).unwrap_or_default();
     let times = large.agents / small.agents;
     console.say(format_args!("{times} times the agents take {time_ratio:.1} times the time{memory}"))?;
+    let speed_up = large.tick_ms.median / shared.tick_ms.median;
+    console.say(format_args!("two threads are {speed_up:.2} times as fast as one"))?;
     console.answer(json!({
         "ns_per_item": large.tick_ms.median * 1e6 / large.agents as f64,
-        "time_ratio": time_ratio, "memory_ratio": memory_ratio, "sizes": [small, large],
+        "time_ratio": time_ratio, "memory_ratio": memory_ratio, "speed_up": speed_up, "sizes": [small, large, shared],
     }))
 }
 
-fn measure(console: &Console, project: &Project, agents: usize) -> Result<(Figures, (Match, Host))> {
+fn measure(
+    console: &Console,
+    project: &Project,
+    agents: usize,
+    threads: usize,
+) -> Result<(Figures, (Match, Host))> {
     let mut setup = Setup::new("dungeon");
     (setup.agents, setup.seconds) = (Some(agents), Some(WARM_UP_S + TIMED_S));
     let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem);
     let mut host = Host::new(project, setup.seed)?;
-    let before = resident();
+    host.set_threads(threads)?;
+    let before = resident().filter(|_| threads == 1);
     let (mut game, mut ticks) = (Match::new(&setup)?, Vec::new());
     while let Some(frame) = game.next_frame(&host) {
         let started = Instant::now();
@@ -61,6 +71,6 @@ fn measure(console: &Console, project: &Project, agents: usize) -> Result<(Figur
     let bytes = resident().zip(before).and_then(|(after, before)| after.checked_sub(before));
     let tick_ms = TickMs::of(&mut ticks, setup.sample()?.dt_s);
     let each = bytes.map(|bytes| format!("; {} bytes an agent", bytes / agents)).unwrap_or_default();
-    console.say(format_args!("{agents:6} agents: a tick takes {tick_ms}{each}"))?;
-    Ok((Figures { agents, tick_ms, bytes }, (game, host)))
+    console.say(format_args!("{agents:6} agents, {threads} thread(s): a tick takes {tick_ms}{each}"))?;
+    Ok((Figures { agents, threads, tick_ms, bytes }, (game, host)))
 }

@@ -9,6 +9,7 @@ mod soak;
 mod spatial;
 mod spatial_workload;
 mod think;
+mod think_by_hand;
 
 use std::time::Duration;
 
@@ -22,9 +23,9 @@ pub enum Workload {
     Think,
     /// 100,000 points moved, indexed and queried
     Spatial,
-    /// From saving a Method to its taking effect, under 10,000 agents
+    /// From saving a Method to its taking effect, under 100,000 agents
     Reload,
-    /// The dungeon with 10,000 and with 100,000 agents
+    /// The dungeon with 10,000 and with 100,000 agents, on one thread and on two
     Crowd,
     /// A rule table of 12,000 rows, and 10,000 monsters at 40 Hz
     Rules,

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use hotwit::{Frame, Host};
 use serde_json::json;
 
-use super::think::{self, AGENTS};
-use super::{milliseconds, percentile};
+use super::{milliseconds, percentile, think};
 use crate::console::Console;
 
+const AGENTS: u64 = 100_000;
 const SAVES: usize = 21;
 const FRAME: Duration = Duration::from_millis(1);
 /// Quicker than any person saves.
@@ -41,9 +41,15 @@ pub fn reload(console: &Console) -> Result<()> {
             std::thread::sleep(FRAME);
         }
         if save == 0 {
-            host.tick(&think::things())?;
-            host.tick(&think::agents())?;
+            host.tick(&think::things(AGENTS))?;
+            host.tick(&think::agents(AGENTS))?;
             (waits, holds) = <_>::default();
+        }
+        // The ticks that follow finish the job, and count too.
+        for _ in 0..100 {
+            let started = Instant::now();
+            host.tick(&Frame::new(0.0))?;
+            holds.last_mut().into_iter().for_each(|hold| *hold = started.elapsed().max(*hold));
         }
         host.tick(&Frame::new(1.0))?;
         std::thread::sleep(BETWEEN_SAVES);

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::console::Console;
 
-pub const AGENTS: u64 = 10_000;
+const AGENTS: u64 = 10_000;
 const AGENTS_IN_RING: u64 = 10;
 const THINGS_IN_RING: u64 = 16;
 const RINGS_APART_M: f32 = 50.0;
@@ -45,20 +45,20 @@ fn ring_center(ring: u64) -> [f32; 3] {
     [(ring % 32) as f32 * RINGS_APART_M, 0.0, (ring / 32) as f32 * RINGS_APART_M]
 }
 
-pub fn things() -> Frame {
+pub fn things(agents: u64) -> Frame {
     let thing = |nth: u64| {
         let (place, [x, y, z]) = (nth % THINGS_IN_RING, ring_center(nth / THINGS_IN_RING));
         let (angle, distance_m) =
             ((place as f32 + 0.5) / THINGS_IN_RING as f32 * TAU, 1.5 * (1 + place % 8) as f32);
         let pos = [x + angle.cos() * distance_m, y, z + angle.sin() * distance_m];
-        Entity::new(AGENTS + nth).kind("thing").pos(pos).prop("size", 1 + (nth * 5 + nth / 16) % 8)
+        Entity::new(agents + nth).kind("thing").pos(pos).prop("size", 1 + (nth * 5 + nth / 16) % 8)
     };
-    (0..AGENTS / AGENTS_IN_RING * THINGS_IN_RING).map(thing).fold(Frame::new(0.1), Frame::with)
+    (0..agents / AGENTS_IN_RING * THINGS_IN_RING).map(thing).fold(Frame::new(0.1), Frame::with)
 }
 
-pub fn agents() -> Frame {
+pub fn agents(count: u64) -> Frame {
     let agent = |id| Entity::new(id).kind("walker").mind("crowd").pos(ring_center(id / AGENTS_IN_RING));
-    (0..AGENTS).map(agent).fold(Frame::new(0.1), Frame::with)
+    (0..count).map(agent).fold(Frame::new(0.1), Frame::with)
 }
 
 pub fn think(console: &Console) -> Result<()> {
@@ -66,7 +66,7 @@ pub fn think(console: &Console) -> Result<()> {
     let turn =
         |x| (0..AGENTS).map(|id| Entity::new(id).facing([x, 0.0, 0.0])).fold(Frame::new(0.1), Frame::with);
     let (mut host, things, agents, turns) =
-        (Host::new(&project, 1)?, things(), agents(), [turn(-1.0), turn(1.0)]);
+        (Host::new(&project, 1)?, things(AGENTS), agents(AGENTS), [turn(-1.0), turn(1.0)]);
     host.tick(&things)?;
     let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem as u64);
     let before = resident();
@@ -98,10 +98,13 @@ pub fn think(console: &Console) -> Result<()> {
             None => format!("{peer} is not installed"),
         })?;
     }
+    let rust = super::think_by_hand::ns_per_think(AGENTS as usize, ROUNDS);
+    console.say(format_args!("Rust   {rust:7.0} ns by hand, which is {:.2} times as long", rust / ns))?;
     bytes.iter().try_for_each(|bytes| console.say(format_args!("an agent takes {bytes} bytes")))?;
     let [lua54, luajit] = peers.map(|(_, theirs)| theirs);
     console.answer(json!({
         "ns_per_item": ns, "agents": AGENTS, "bytes_per_agent": bytes, "lua54_ns": lua54, "luajit_ns": luajit,
+        "rust_ns": rust,
     }))
 }
 

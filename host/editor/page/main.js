@@ -6,6 +6,7 @@ import { graphPanel } from "./graph/panel.js";
 import { breakpointsMenu } from "./intercept/breakpoints.js";
 import { heldCard } from "./intercept/held.js";
 import { methodsPanel } from "./methods/panel.js";
+import { profilePanel } from "./profile/panel.js";
 import { rulesPanel } from "./rules/panel.js";
 import { topBar } from "./shell/bar.js";
 import { startFeed } from "./shell/feed.js";
@@ -28,6 +29,7 @@ document.body.append(
     methods: methodsPanel(),
     source: sourcePanel(),
     evaluate: evaluatePanel(),
+    profile: profilePanel(),
   }),
 );
 startFeed();

@@ -5,7 +5,7 @@ use crate::agent::exchange::{entity_of, read_pos};
 use crate::agent::{Message, column, seconds};
 use crate::frame::Rare;
 use crate::host::Host;
-use crate::host::profiles::in_full;
+use crate::host::makeups::in_full;
 use crate::host::roster::Seat;
 use crate::world::{Body, Cell, Props, Symbol};
 use crate::{Entity, Fields, Frame, Result, Squad, Value, Values};
@@ -13,9 +13,11 @@ use crate::{Entity, Fields, Frame, Result, Squad, Value, Values};
 impl Host {
     pub(super) fn capture(&mut self, id: u64) -> Result<(Frame, Mindset)> {
         let index = self.roster.find(id)?;
-        self.time_out(index);
+        while let Some(op) = self.roster.seats[index].agent.doing.overdue(self.clock.now) {
+            self.cancel(index, op, crate::world::Symbol::TIMEOUT);
+        }
         let seat = &mut self.roster.seats[index];
-        seat.catch_up(&self.profiles[seat.profile].resolved);
+        seat.catch_up(&self.makeups[seat.makeup].resolved);
         let seat = &self.roster.seats[index];
         Ok((self.world_around(id, seat), self.mindset(id, seat)))
     }
@@ -32,7 +34,7 @@ impl Host {
 
         let mut frame = Frame::new(0.0);
         frame.set = bodies.into_iter().map(|(kind, body)| entity(kind, body)).collect();
-        let recipe = in_full(&self.profiles[seat.profile].recipe, &self.profiles.minds);
+        let recipe = in_full(&self.makeups[seat.makeup].recipe, &self.makeups.minds);
         let values = recipe.layers().into_iter().flat_map(|(_, values)| values.clone()).collect();
         frame.set[0] = frame.set[0]
             .clone()
@@ -95,7 +97,7 @@ impl Host {
             heard: heard.collect(),
             deaths: self.world.deaths.after(agent.deaths_known).map(|(_, death)| death.body.id).collect(),
             learned: agent.lessons.iter().map(|&(path, lesson)| (name(path), lesson)).collect(),
-            styles: self.profiles[seat.profile].recipe.styles.clone(),
+            styles: self.makeups[seat.makeup].recipe.styles.clone(),
             shared: board.values.clone(),
             claims: board
                 .claims

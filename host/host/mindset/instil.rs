@@ -16,7 +16,7 @@ impl Host {
         let (index, now) = (self.roster.find(id)?, self.clock.now);
         self.instil_shared(index, id, mindset)?;
         let seat = &mut self.roster.seats[index];
-        let (agent, shape) = (&mut seat.agent, &*self.profiles[seat.profile].resolved.shape);
+        let (agent, shape) = (&mut seat.agent, &*self.makeups[seat.makeup].resolved.shape);
         let own = self.world.body(id).expect("every agent has a body");
 
         let mut cells = Cells { world: &self.world, own, shape, memories: Vec::new() };
@@ -88,7 +88,7 @@ impl Host {
     /// The parts of it that are kept in the world.
     fn instil_shared(&mut self, index: usize, id: u64, mindset: &Mindset) -> Result<()> {
         let (at_s, seat, world) = (self.time(), &mut self.roster.seats[index], &mut self.world);
-        let life = self.profiles[seat.profile].resolved.shape.life;
+        let life = self.makeups[seat.makeup].resolved.shape.life;
         for &dead in &mindset.deaths {
             let place = world.place(dead).ok_or_else(|| absent(dead)).map_err(within("deaths"))?;
             world.deaths.add(Death { at_s, kind: world.kind_at(place), life, body: world.at(place).clone() });

@@ -127,7 +127,7 @@ impl Graph {
         graph
     }
 
-    /// An agent that looks about it never dozes.
+    /// An agent that sees anything never dozes.
     pub fn is_blind(&self) -> bool {
         self.seed % 2 == 1
     }

@@ -19,7 +19,7 @@ pub fn graph(plan: &str) -> Project {
     try_graph(plan, &[]).unwrap()
 }
 
-/// Without senses. An agent that looks about it never dozes.
+/// Without senses. An agent that sees anything never dozes.
 pub fn blind(project: &Project) -> Project {
     edited(project, "methods/g/observe.lua", "sight = { range_m = 20 }", "").unwrap()
 }

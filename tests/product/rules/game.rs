@@ -100,7 +100,7 @@ fn show_prints_rows_in_words_and_a_run_from_a_workbook_replays_and_tunes() {
 
 #[test]
 fn dozing_skips_most_thinks_and_changes_no_decision_or_priority() {
-    let wakeful = edited(&stock(), "scripts/loop.lua", "  doze_if_steady(agent, methods)\n", "").unwrap();
+    let wakeful = edited(&stock(), "scripts/pace.lua", "  doze_if_steady(agent, methods)\n", "").unwrap();
     for (seed, interval_s) in [(1, 0.0), (2, 0.0), (3, 0.1)] {
         let [dozing, awake] = [&stock(), &wakeful].map(|project| {
             let mut setup = Setup::new("guard");

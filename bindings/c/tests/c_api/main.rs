@@ -71,3 +71,17 @@ fn it_runs_inside_a_program_that_has_its_own_luajit() {
         assert!(said.starts_with("LuaJIT 2.1") && said.contains("move_to"), "{said}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn where_native_code_is_forbidden_the_scripts_are_interpreted_and_decide_the_same() {
+    let (folder, mut forbidding) =
+        (tempfile::tempdir().unwrap(), compile("tests/c_api/no_native_code.c", &[]));
+    forbidding.arg(programs::hotwit().get_program());
+    let [interpreted, native] = [forbidding, programs::hotwit()].map(|mut command| {
+        command.args(["run", "firefight", "--seconds", "10", "--trace", "trace.jsonl"]);
+        run(command.current_dir(&folder), "");
+        std::fs::read_to_string(folder.path().join("trace.jsonl")).unwrap()
+    });
+    assert!(interpreted == native && native.contains("\"operate\""));
+}

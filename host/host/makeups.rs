@@ -1,13 +1,14 @@
-//! What agents are made of. All those with the same mind, presets and values share one profile.
+//! What agents are made of. All those with the same mind, presets and values share one makeup.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::methods::shape::Heard;
 use crate::methods::{Library, Recipe, Resolved, Strictness};
+use crate::project::InUse;
 use crate::world::Symbol;
 use crate::{Problem, Values};
 
@@ -33,7 +34,7 @@ pub fn in_full(own: &Recipe, minds: &Minds) -> Recipe {
     }
 }
 
-pub struct Profile {
+pub struct Makeup {
     /// The agent's own part, without its mind's layers.
     pub recipe: Recipe,
     pub resolved: Arc<Resolved>,
@@ -41,19 +42,19 @@ pub struct Profile {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ProfileId(u32);
+pub struct MakeupId(u32);
 
-/// Every profile, resolved again but not yet in effect.
-pub struct Renewal(Vec<(ProfileId, Arc<Resolved>)>);
+/// Every makeup, resolved again but not yet in effect.
+pub struct Renewal(Vec<(MakeupId, Arc<Resolved>)>);
 
 #[derive(Default)]
-pub struct Profiles {
-    slots: Vec<Profile>,
-    ids: FxHashMap<Recipe, ProfileId>,
-    free: Vec<ProfileId>,
+pub struct Makeups {
+    slots: Vec<Makeup>,
+    ids: FxHashMap<Recipe, MakeupId>,
+    free: Vec<MakeupId>,
     pub minds: Minds,
-    /// One recipe for each shape, for the watcher to compile ahead.
-    pub in_use: Arc<Mutex<Vec<Recipe>>>,
+    /// Shared with the watcher.
+    pub in_use: Arc<Mutex<InUse>>,
     shapes: FxHashSet<u64>,
     /// The kinds that any mind looks for.
     pub noticed: Vec<Symbol>,
@@ -63,17 +64,21 @@ pub struct Profiles {
     pub hearing_m: FxHashMap<Symbol, f64>,
 }
 
-impl std::ops::Index<ProfileId> for Profiles {
-    type Output = Profile;
+impl std::ops::Index<MakeupId> for Makeups {
+    type Output = Makeup;
 
-    fn index(&self, id: ProfileId) -> &Profile {
+    fn index(&self, id: MakeupId) -> &Makeup {
         &self.slots[id.0 as usize]
     }
 }
 
-impl Profiles {
-    pub fn live(&self) -> impl Iterator<Item = (ProfileId, &Profile)> {
-        (0..).map(ProfileId).zip(&self.slots).filter(|(_, profile)| profile.users > 0)
+impl Makeups {
+    pub fn live(&self) -> impl Iterator<Item = (MakeupId, &Makeup)> {
+        (0..).map(MakeupId).zip(&self.slots).filter(|(_, makeup)| makeup.users > 0)
+    }
+
+    pub fn in_use(&self) -> MutexGuard<'_, InUse> {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How many are in use.
@@ -99,40 +104,40 @@ impl Profiles {
         library.resolve(&in_full(recipe, &self.minds), Strictness::Beyond(&passed), &mut Vec::new())
     }
 
-    pub fn acquire(&mut self, recipe: &Recipe, resolved: &Arc<Resolved>) -> ProfileId {
+    pub fn acquire(&mut self, recipe: &Recipe, resolved: &Arc<Resolved>) -> MakeupId {
         if let Some(&id) = self.ids.get(recipe) {
             self.slots[id.0 as usize].users += 1;
             return id;
         }
-        let profile = Profile { recipe: recipe.clone(), resolved: resolved.clone(), users: 1 };
-        let id = self.free.pop().unwrap_or(ProfileId(self.slots.len() as u32));
+        let makeup = Makeup { recipe: recipe.clone(), resolved: resolved.clone(), users: 1 };
+        let id = self.free.pop().unwrap_or(MakeupId(self.slots.len() as u32));
         match self.slots.get_mut(id.0 as usize) {
-            Some(slot) => *slot = profile,
-            None => self.slots.push(profile),
+            Some(slot) => *slot = makeup,
+            None => self.slots.push(makeup),
         }
         self.ids.insert(recipe.clone(), id);
         self.survey(id);
         id
     }
 
-    pub fn release(&mut self, id: ProfileId) {
-        let profile = &mut self.slots[id.0 as usize];
-        profile.users -= 1;
-        if profile.users == 0 {
-            self.ids.remove(&profile.recipe);
+    pub fn release(&mut self, id: MakeupId) {
+        let makeup = &mut self.slots[id.0 as usize];
+        makeup.users -= 1;
+        if makeup.users == 0 {
+            self.ids.remove(&makeup.recipe);
             self.free.push(id);
         }
     }
 
-    /// Resolves every profile under another library or other layers. Nothing changes until [`Profiles::renew`].
+    /// Resolves every makeup under another library or other layers. Nothing changes until [`Makeups::renew`].
     pub fn resolve_all(
         &self,
         library: &Library,
         minds: &Minds,
         warnings: &mut Vec<Problem>,
     ) -> Result<Renewal, Vec<Problem>> {
-        let resolved = self.live().map(|(id, profile)| {
-            Ok((id, library.resolve(&in_full(&profile.recipe, minds), Strictness::Lenient, warnings)?))
+        let resolved = self.live().map(|(id, makeup)| {
+            Ok((id, library.resolve(&in_full(&makeup.recipe, minds), Strictness::Lenient, warnings)?))
         });
         resolved.collect::<Result<_, _>>().map(Renewal)
     }
@@ -151,19 +156,19 @@ impl Profiles {
     }
 
     fn forget_survey(&mut self) {
-        self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.in_use().recipes.clear();
         self.shapes.clear();
         self.noticed.clear();
         self.mourned.clear();
         self.hearing_m.clear();
     }
 
-    /// Notes what a profile needs of the host.
-    fn survey(&mut self, id: ProfileId) {
-        let Profile { recipe, resolved, .. } = &self.slots[id.0 as usize];
+    /// Notes what a makeup needs of the host.
+    fn survey(&mut self, id: MakeupId) {
+        let Makeup { recipe, resolved, .. } = &self.slots[id.0 as usize];
         let shape = &resolved.shape;
         if self.shapes.insert(shape.key) {
-            self.in_use.lock().unwrap_or_else(PoisonError::into_inner).push(in_full(recipe, &self.minds));
+            self.in_use().recipes.push(in_full(recipe, &self.minds));
             let new: Vec<_> =
                 shape.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
             self.noticed.extend(new);

@@ -1,0 +1,91 @@
+//! The workers, and the threads that they run on.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::stretch::Stretches;
+use super::worker::{Round, Worker};
+use crate::agent::Coined;
+use crate::hooks::Hooks;
+use crate::lua::{Vm, with_room};
+use crate::profile::Tally;
+use crate::{Error, Project, Result};
+
+/// A VM that has compiled this many more shapes than are in use is replaced.
+const SPARE_SHAPES: usize = 256;
+/// More than any script can use, so that none has to be moved to another stack.
+const STACK_BYTES: usize = 8 << 20;
+
+pub struct Crew {
+    /// There is always at least one.
+    workers: Vec<Worker>,
+    /// With one worker there is none, and turns are taken on the game's own thread.
+    pool: Option<rayon::ThreadPool>,
+    coined: Coined,
+    is_profiling: bool,
+}
+
+impl Crew {
+    pub fn new(vm: Vm) -> Self {
+        let coined = Coined::default();
+        Self { workers: vec![Worker::new(vm, &coined)], pool: None, coined, is_profiling: false }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.workers.len()
+    }
+
+    pub fn resize(&mut self, threads: usize, project: &Project) -> Result<()> {
+        let vms = (self.threads()..threads).map(|_| project.vm()).collect::<Result<Vec<_>>>()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let pool = (threads > 1).then(|| pool.thread_name(|nth| format!("hotwit turns {nth}")).build());
+        self.pool =
+            pool.transpose().map_err(|cause| Error::refused(format!("cannot start threads: {cause}")))?;
+        self.workers.truncate(threads);
+        self.workers.extend(vms.into_iter().map(|vm| Worker::new(vm, &self.coined)));
+        self.set_profiling(self.is_profiling);
+        Ok(())
+    }
+
+    /// Swaps each worker's VM for one of these, which are left holding the old ones.
+    pub fn swap_vms(&mut self, vms: &mut [Vm]) {
+        self.workers.iter_mut().zip(vms).for_each(|(worker, vm)| std::mem::swap(&mut worker.vm, vm));
+        self.coined.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    pub fn shed_shapes(&mut self, in_use: usize, project: &Project) {
+        let laden = self.workers.iter_mut().filter(|worker| worker.vm.shapes() > SPARE_SHAPES + in_use);
+        laden.for_each(|worker| worker.renew_vm(project));
+    }
+
+    /// Any tally so far is dropped.
+    pub fn set_profiling(&mut self, on: bool) {
+        self.is_profiling = on;
+        for worker in &mut self.workers {
+            worker.tally = on.then(Tally::default);
+            worker.vm.set_sampling(on);
+        }
+    }
+
+    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
+        self.workers.iter().filter_map(|worker| worker.tally.as_ref())
+    }
+
+    pub(super) fn work_alone(&mut self, round: &Round<'_>, stretches: Stretches<'_>, hooks: &mut Hooks) {
+        stretches.for_each(|stretch| self.workers[0].work(round, stretch, hooks));
+    }
+
+    /// Each thread takes the next stretch as soon as it has finished one.
+    pub(super) fn work_together(&mut self, round: &Round<'_>, stretches: Stretches<'_>) {
+        let Some(pool) = &self.pool else { return self.work_alone(round, stretches, &mut Hooks::default()) };
+        let stretches = Mutex::new(stretches);
+        let next = || stretches.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |worker: &mut Worker| {
+            with_room(|| {
+                std::iter::from_fn(next).for_each(|it| worker.work(round, it, &mut Hooks::default()))
+            });
+        };
+        pool.install(|| self.workers.par_iter_mut().with_max_len(1).for_each(work));
+    }
+}

@@ -1,0 +1,234 @@
+//! One thread's part of a tick: a VM, and the turns that are taken in it.
+
+use std::time::Instant;
+
+use super::pace::Pace;
+use super::sheet::Sheet;
+use super::stretch::Stretch;
+use crate::agent::{Coined, Draft, Ledger, Nanos, Turn, Viewer};
+use crate::hooks::Hooks;
+use crate::host::faults::Faults;
+use crate::host::makeups::Makeups;
+use crate::host::roster::Seat;
+use crate::host::{Clock, Traced};
+use crate::lua::{Cause, Fault, Vm, prefetch};
+use crate::profile::Tally;
+use crate::world::{Symbol, World};
+use crate::{Project, Value};
+
+/// What every turn of a tick reads, and none changes.
+pub struct Round<'a> {
+    pub project: &'a Project,
+    pub world: &'a World,
+    pub makeups: &'a Makeups,
+    pub faults: &'a Faults,
+    pub traced: &'a Traced,
+    pub clock: Clock,
+    pub pace: &'a Pace,
+    pub is_recorded: bool,
+    /// Whether a hook wants every agent's records.
+    pub is_hooked: bool,
+}
+
+/// Aligned, so that two threads never write to one line of the cache.
+#[repr(align(128))]
+pub struct Worker {
+    pub vm: Vm,
+    /// Only while the host is being profiled.
+    pub tally: Option<Tally>,
+    draft: Draft,
+    /// The places in the stretch of those who do not doze on.
+    awake: Vec<usize>,
+    turns: u64,
+}
+
+impl Worker {
+    pub fn new(vm: Vm, coined: &Coined) -> Self {
+        Self { vm, tally: None, draft: Draft::new(coined.clone()), awake: Vec::new(), turns: 0 }
+    }
+
+    /// Nothing of any agent is in a VM, so a new one changes nothing but the memory in use.
+    pub fn renew_vm(&mut self, project: &Project) -> bool {
+        project.vm().map(|vm| self.vm = vm).inspect_err(|error| tracing::warn!("no new VM: {error}")).is_ok()
+    }
+
+    pub fn work(&mut self, round: &Round<'_>, stretch: Stretch<'_>, hooks: &mut Hooks) {
+        let Stretch { due, first, seats, wake, sheet } = stretch;
+        let mut awake = std::mem::take(&mut self.awake);
+        sheet.ops = round.clock.next_op..round.clock.next_op;
+        self.vm.set_sampling(self.tally.is_some());
+
+        // A crowd does not fit in the processor's cache, so the next agents are fetched while this one is seen to.
+        for (nth, &index) in due.iter().enumerate() {
+            due.get(nth + 6)
+                .into_iter()
+                .for_each(|&later| prefetch(std::slice::from_ref(&seats[later - first])));
+            due.get(nth + 3).into_iter().for_each(|&soon| fetch_for_doze(&seats[soon - first], round.world));
+            let Some((&id, seat)) = seats.get_index_mut(index - first) else { continue };
+            // After a reload, nobody dozes until the sweep has reached them.
+            if seat.agent.doze.until > 0 && index >= round.clock.unswept && self.dozes_on(round, id, seat) {
+                wake[index - first] = seat.agent.wake_time();
+            } else {
+                awake.push(index - first);
+            }
+        }
+        for (nth, &place) in awake.iter().enumerate() {
+            awake.get(nth + 1).into_iter().for_each(|&next| fetch_for_turn(&seats[next]));
+            let Some((&id, seat)) = seats.get_index_mut(place) else { continue };
+            let started = self.tally.is_some().then(Instant::now);
+            self.time_out(round, id, seat, sheet);
+            wake[place] = self.take_turn(round, (first + place, id), seat, hooks, sheet);
+            if let Some((tally, started)) = self.tally.as_mut().zip(started) {
+                let shape = &round.makeups[seat.makeup].resolved.shape;
+                tally.note_turn(shape.mind, started.elapsed(), self.vm.take_samples(shape));
+            }
+        }
+        awake.clear();
+        self.awake = awake;
+    }
+
+    fn dozes_on(&mut self, round: &Round<'_>, id: u64, seat: &mut Seat) -> bool {
+        let started = self.tally.is_some().then(Instant::now);
+        let Some(body) = round.world.body_near(id, &mut seat.place) else { return false };
+        let (resolved, now) = (&*round.makeups[seat.makeup].resolved, round.clock.now);
+        let viewer = Viewer { world: round.world, body, shape: &resolved.shape };
+        let dozes = seat.agent.dozes_on(viewer, now, &mut self.draft.percepts);
+        if dozes {
+            seat.schedule(id, resolved, now);
+        }
+        if let Some((tally, started)) = self.tally.as_mut().zip(started) {
+            tally.note_doze(resolved.shape.mind, started.elapsed(), dozes);
+        }
+        dozes
+    }
+
+    fn time_out(&mut self, round: &Round<'_>, id: u64, Seat { agent, .. }: &mut Seat, sheet: &mut Sheet) {
+        let (now, output) = (round.clock.now, &mut self.draft.output);
+        while let Some(op) = agent.doing.overdue(now) {
+            output.clear();
+            let noted = round.is_hooked || round.traced.has(id);
+            let mut ledger = Ledger { agent: id, now, doing: &mut agent.doing, output, noted };
+            let ended = ledger.cancel_operate(op, Symbol::TIMEOUT.as_str());
+            sheet.add(id, &agent.doing, output, false, round.is_recorded);
+            agent.tell_of_end(ended, Symbol::TIMEOUT, Value::Nil);
+            agent.rouse();
+        }
+    }
+
+    /// Gives when the agent next needs attention.
+    fn take_turn(
+        &mut self,
+        round: &Round<'_>,
+        (index, id): (usize, u64),
+        seat: &mut Seat,
+        hooks: &mut Hooks,
+        sheet: &mut Sheet,
+    ) -> Nanos {
+        let _span = tracing::trace_span!("turn", agent = id).entered();
+        let (resolved, now) = (&*round.makeups[seat.makeup].resolved, round.clock.now);
+        let (mind, before) = (resolved.shape.mind, (seat.agent.doing.plan, seat.agent.doing.act));
+        seat.catch_up(resolved);
+        let has_run = self.try_turn(round, id, seat, hooks, sheet);
+        seat.schedule(id, resolved, now);
+        if !has_run {
+            // Its messages keep, but do not wake it: it would only fail again on every tick.
+            return seat.agent.next_due();
+        }
+
+        let Draft { output, requests, warnings, explained, expects, next_op, .. } = &mut self.draft;
+        let changed_course = (seat.agent.doing.plan, seat.agent.doing.act) != before;
+        if round.traced.has(id) && seat.agent.last_think == now {
+            std::mem::swap(&mut seat.working, explained);
+        }
+        sheet.requests.extend(requests.drain(..).map(|request| (id, request)));
+        sheet.warnings.extend(warnings.drain(..).map(|warning| (id, mind, warning)));
+        if changed_course || output.has_new_plan || expects.1 > 0 {
+            sheet.courses.push((index, output.has_new_plan, *expects));
+        }
+        if changed_course || !output.is_empty() {
+            sheet.add(id, &seat.agent.doing, output, changed_course, round.is_recorded);
+        }
+        if std::mem::replace(&mut sheet.ops.end, *next_op) != *next_op {
+            sheet.starters.push(index);
+        }
+        seat.agent.wake_time()
+    }
+
+    /// Gives whether the scripts ran to their end.
+    fn try_turn(
+        &mut self,
+        round: &Round<'_>,
+        id: u64,
+        seat: &mut Seat,
+        hooks: &mut Hooks,
+        sheet: &mut Sheet,
+    ) -> bool {
+        let Some(body) = round.world.body_near(id, &mut seat.place) else { return false };
+        let (resolved, now, asked) = (&*round.makeups[seat.makeup].resolved, round.clock.now, hooks.asked);
+        let mind = resolved.shape.mind;
+        self.turns += 1;
+        if self.turns.is_multiple_of(16) {
+            round.pace.look_at_clock();
+        }
+        let strikes = match round.faults.permit(id, mind) {
+            Ok(strikes) => strikes,
+            Err(recorded) => {
+                sheet.faults.extend(recorded.map(|fault| (id, mind, fault)));
+                return false;
+            }
+        };
+
+        let (think_due, watched) = (seat.agent.thinks_at() <= now, round.traced.has(id));
+        let mut run = |worker: &mut Self| {
+            hooks.take_back(asked);
+            worker.draft.next_op = sheet.ops.end;
+            let (world, agent, draft, noted) =
+                (round.world, &mut seat.agent, &mut worker.draft, watched || round.is_hooked);
+            let mut turn =
+                Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
+            worker.vm.run(&round.project.library, &mut turn)
+        };
+        match round.pace.time(mind, strikes, || run(self).or_else(|fault| self.retry(round, fault, run))) {
+            Some(Ok(())) => return true,
+            Some(Err(fault)) if fault.cause == Cause::Threw => sheet.faults.push((id, mind, fault)),
+            Some(Err(fault)) => {
+                // A replay skips this turn, so it must not count what the turn asked.
+                hooks.take_back(asked);
+                sheet.faults.push((id, mind, fault));
+            }
+            None => sheet.skipped.push(id),
+        }
+        false
+    }
+
+    /// A heap that runs out may have been filled by another mind, so the turn is tried again in an empty one.
+    fn retry(
+        &mut self,
+        round: &Round<'_>,
+        fault: Fault,
+        mut run: impl FnMut(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if fault.cause != Cause::AteMemory || !self.renew_vm(round.project) {
+            return Err(fault);
+        }
+        // What it ate may be held by a script's own locals, where no collection would reach it.
+        run(self)
+            .inspect_err(|fault| drop(fault.cause == Cause::AteMemory && self.renew_vm(round.project)))?;
+        let warning = "the scripts' heap was full, and has been emptied; does a script keep things in a local of its file?";
+        self.draft.warnings.push(warning.into());
+        Ok(())
+    }
+}
+
+fn fetch_for_doze(seat: &Seat, world: &World) {
+    prefetch(world.hinted(seat.place).map_or(&[], std::slice::from_ref));
+    prefetch(&seat.agent.doing.operates);
+    if seat.agent.doze.until > 0 {
+        prefetch(&seat.agent.doze.watches);
+    }
+}
+
+fn fetch_for_turn(seat: &Seat) {
+    prefetch(&seat.agent.cells);
+    prefetch(seat.agent.lists.cells());
+}

@@ -1,0 +1,114 @@
+//! However the turns are shared out, a host says the same.
+
+use hotwit::games::{Match, Setup};
+use hotwit::record::{Frames, Replay};
+use hotwit::{Act, Entity, Frame, Hook, Host, Project, Reply, Verdict};
+
+use crate::fixture::*;
+
+fn host_on(project: &Project, threads: usize) -> Host {
+    let mut host = Host::new(project, 1).unwrap();
+    host.set_threads(threads).unwrap();
+    host.trace_all(true);
+    host
+}
+
+fn cats(count: u64) -> Frame {
+    let pair = |id: u64| {
+        let x = id as f32 * 100.0;
+        [Entity::new(id).kind("cat").mind("cat").pos([x, 0.0, 0.0]).prop("hp", 9), mouse(count + id, x + 3.0)]
+    };
+    (0..count).flat_map(pair).fold(Frame::new(1.0), Frame::with)
+}
+
+#[test]
+fn every_sample_gives_the_same_replies_and_state_on_one_two_and_five_threads() {
+    let project = Project::stock().unwrap();
+    for (game, agents, seconds) in [("dungeon", 900, 5.0), ("guard", 400, 2.0), ("firefight", 400, 3.0)] {
+        let mut setup = Setup::new(game);
+        (setup.agents, setup.seconds) = (Some(agents), Some(seconds));
+        let (mut game, mut hosts) = (Match::new(&setup).unwrap(), [1, 2, 5].map(|it| host_on(&project, it)));
+        let mut started = 0;
+        while let Some(frame) = game.next_frame(&hosts[0]) {
+            let [one, two, five] = hosts.each_mut().map(|host| host.tick(frame).unwrap());
+            assert!(one == two && one == five, "{} differs on tick {}", setup.game, one.tick);
+            assert_eq!(one.errors, []);
+            started += one.start.len();
+        }
+        let [one, two, five] = hosts.map(|host| host.snapshot().checksum());
+        assert!(one == two && one == five && started > agents, "{}", setup.game);
+    }
+}
+
+#[test]
+fn operates_are_numbered_in_the_order_of_the_agents_and_can_be_finished() {
+    let mut host = host_on(&cat_project(), 3);
+    let started: Vec<_> = host.tick(&cats(500)).unwrap().start.iter().map(|it| (it.op, it.agent)).collect();
+    assert_eq!(started, (1..=500).zip(0..).collect::<Vec<_>>());
+
+    let mut arrived = Frame::new(0.0);
+    arrived.done.push(hotwit::Done::new(432, true));
+    let bite = &host.tick(&arrived).unwrap().start[0];
+    assert_eq!((bite.op, bite.agent, &*bite.name), (501, 431, "bite"));
+}
+
+#[test]
+fn a_reload_and_a_change_of_threads_reach_every_agent() {
+    let (project, mut hosts) = (cat_project(), [host_on(&cat_project(), 1), host_on(&cat_project(), 3)]);
+    let lazy = edited(
+        &project,
+        "scripts/planners/utility.lua",
+        "return plan.weight * average, target",
+        "return 0, false",
+    );
+    let play = |host: &mut Host| -> Vec<Reply> {
+        let first = host.tick(&cats(300)).unwrap().clone();
+        host.reload(lazy.as_ref().unwrap()).unwrap();
+        let second = host.tick(&Frame::new(1.0)).unwrap().clone();
+        host.set_threads(2).unwrap();
+        vec![first, second, host.tick(&Frame::new(60.0)).unwrap().clone()]
+    };
+    let [one, three] = hosts.each_mut().map(play);
+    assert!(one == three);
+    assert!((0..300).all(|id| hosts[1].activity(id).unwrap().plan == Some("rest")));
+}
+
+#[test]
+fn a_hook_rules_in_the_order_of_the_agents() {
+    struct FirstTen(u32);
+    impl Hook for FirstTen {
+        fn act_start(&mut self, _: &Act) -> Verdict<Act> {
+            self.0 += 1;
+            if self.0 <= 10 { Verdict::Allow } else { Verdict::Refuse { reason: "enough".into() } }
+        }
+    }
+    let mut host = host_on(&cat_project(), 4);
+    host.add_hook(FirstTen(0));
+    let asking: Vec<_> = host.tick(&cats(300)).unwrap().start.iter().map(|it| it.agent).collect();
+    assert_eq!(asking, (0..10).collect::<Vec<_>>());
+}
+
+#[test]
+fn endless_loops_on_several_threads_cost_a_few_stops_and_replay_on_one() {
+    let spin = "function loop.turn(agent, methods)\n  while agent.id % 20 == 7 do end";
+    let project =
+        edited(&cat_project(), "scripts/loop.lua", "function loop.turn(agent, methods)", spin).unwrap();
+    let mut host = host_on(&project, 2);
+    host.record(Frames::Latest(1_000_000));
+    let reply = host.tick(&cats(2000)).unwrap();
+    assert!(reply.errors[0].message.contains("too long"), "{:?}", reply.errors);
+    assert!((1..1000).contains(&reply.start.len()), "{} cats were tried", reply.start.len());
+    host.tick(&Frame::new(1.0)).unwrap();
+
+    let recording = host.recording().unwrap();
+    let mut replay = Replay::new(&recording, &project).unwrap();
+    assert_eq!(replay.run().unwrap(), None);
+    assert_eq!(replay.host().snapshot().checksum(), host.snapshot().checksum());
+}
+
+#[test]
+fn a_count_of_threads_out_of_range_is_refused() {
+    let mut host = host_on(&cat_project(), 1);
+    assert_eq!(host.set_threads(0).unwrap_err().to_string(), "threads is 0; expected 1 to 256");
+    assert!(host.set_threads(257).is_err());
+}
