@@ -6,6 +6,7 @@ use hotwit::record::Run;
 use hotwit::tuning::{Goal, Part, Remark};
 use serde_json::json;
 
+use crate::values::time_s;
 use crate::console::Console;
 use crate::tune::{Wishes, open_goal, retune};
 
@@ -54,14 +55,6 @@ pub struct Prefer {
     /// What the answer is for [default: the goal that a run was played for, or else `default`]
     #[arg(long, value_name = "NAME")]
     goal: Option<String>,
-}
-
-/// As seconds, or as a story gives it.
-fn time_s(text: &str) -> Result<f64, &'static str> {
-    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-    let time_s =
-        minutes.parse::<u32>().ok().zip(seconds.parse::<f64>().ok()).map(|(m, s)| 60.0 * f64::from(m) + s);
-    time_s.filter(|time_s| time_s.is_finite()).ok_or("expected seconds, or a time such as 1:05.5")
 }
 
 fn load(project: &Project, given: &str) -> Result<(String, Run)> {

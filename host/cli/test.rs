@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::console::{Console, Told};
 use crate::reasons;
-use crate::values::Layers;
+use crate::values::{Layers, time_s};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct PinArgs {
     /// A stored run's id, or `last` for the newest
     run: String,
     /// The moment, in seconds or as the story has it, such as 1:12.5
-    #[arg(long, value_name = "TIME", value_parser = moment)]
+    #[arg(long, value_name = "TIME", value_parser = time_s)]
     at: f64,
     /// Whose decision it is [default: the first agent's]
     #[arg(long, value_name = "ID")]
@@ -42,18 +42,6 @@ pub struct PinArgs {
     /// A line for the file, on why this is right
     #[arg(long, value_name = "TEXT")]
     about: Option<String>,
-}
-
-fn moment(text: &str) -> Result<f64, &'static str> {
-    let (minutes, seconds) =
-        text.trim().trim_end_matches('s').split_once(':').unwrap_or(("0", text.trim().trim_end_matches('s')));
-    let parsed = minutes
-        .parse::<u32>()
-        .ok()
-        .zip(seconds.parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0));
-    parsed
-        .map(|(minutes, seconds)| f64::from(minutes) * 60.0 + seconds)
-        .ok_or("expected a time, such as 72.5 or 1:12.5")
 }
 
 pub fn test(console: &Console, args: &Args) -> Result<()> {

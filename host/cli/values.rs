@@ -1,4 +1,4 @@
-//! The options that pick presets and set values.
+//! The options that pick presets, set values and name moments.
 
 use hotwit::{Value, Values};
 
@@ -32,4 +32,13 @@ fn assignment(text: &str) -> Result<(String, Value), &'static str> {
     let value =
         number.map(Value::from).or_else(|| serde_json::from_str(value).ok()).unwrap_or_else(|| value.into());
     Ok((path.trim().into(), value))
+}
+
+/// A moment of a run: as seconds, or as a story gives it.
+pub fn time_s(text: &str) -> Result<f64, &'static str> {
+    let text = text.trim().trim_end_matches('s');
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let seconds = seconds.parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0);
+    let time_s = minutes.parse::<u32>().ok().zip(seconds).map(|(minutes, seconds)| 60.0 * f64::from(minutes) + seconds);
+    time_s.ok_or("expected seconds, or a time such as 1:05.5")
 }

@@ -75,10 +75,15 @@ impl Project {
             }
         }
         self.with_files(&texts).map_err(|error| {
-            let message = format!(
-                "this kind's `starter` does not make a working mind of `{game}`; nothing was written"
-            );
-            let blame = Problem::at(&format!("scripts/planners/{kind}.lua"), 1, message);
+            let blame = if library.games.contains_key(game) {
+                Problem::new(format!(
+                    "`{game}` does not offer what the smallest `{kind}` mind uses, so nothing was written; \
+                     pick another kind, or make one in a new project and adapt it"
+                ))
+            } else {
+                let message = "this kind's `starter` does not make a working mind; nothing was written";
+                Problem::at(&format!("scripts/planners/{kind}.lua"), 1, message)
+            };
             Error::Refused(error.into_problems().into_iter().chain([blame]).collect())
         })?;
         write_new(root, &texts)

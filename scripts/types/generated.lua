@@ -75,9 +75,15 @@
 --- How the agent chooses what to pursue.
 ---@class PlanMethod
 ---@field extends? string # The mind whose file of this name it starts from.
+---@field far? Far # Slower thinking, while nothing of some kinds is near. Walls do not count.
 ---@field kind? PlannerName # The planner: a file in scripts/planners/. Required.
 ---@field think_interval_s? number # The time between thinks. At 0 the agent thinks on every frame. Range: 0 to 3600 s. Default: 0.25.
 ---@field death_act? string # The Act to run on dying.
+
+---@class Far
+---@field from? KindName|KindName[] # The kinds that matter. Length: at least 1. Required.
+---@field beyond_m? number # How far off they must all be. Range: 0 to 10000 m. Default: 50.
+---@field think_interval_s? number # The time between thinks. Range: 0 to 3600 s. Default: 2.
 
 --- How the agent chooses what to pursue.
 ---@class AggroPlanMethod: PlanMethod
@@ -348,6 +354,7 @@
 ---@field fail_when? table<string, Condition|false> # It fails as soon as all of these hold.
 ---@field lasts_s? number # It succeeds after this long. Range: 0 to 86400 s.
 ---@field timeout_s? number # It gives up after this long. Range: 0 to 86400 s.
+---@field sleeps? boolean # The agent does not think during it, until it hears an event, an Operate ends, or its time is up. Default: false.
 ---@field interruptible? boolean # Whether a change of plan may cut it short. Default: true.
 ---@field interrupted_by? string|string[] # The plans that may cut it short even when it is not `interruptible`.
 
@@ -900,9 +907,15 @@
 
 --- How the agent chooses what to pursue.
 ---@class live.PlanMethod
+---@field far? live.Far # Slower thinking, while nothing of some kinds is near. Walls do not count.
 ---@field kind string # The planner: a file in scripts/planners/.
 ---@field think_interval_s number # The time between thinks. At 0 the agent thinks on every frame.
 ---@field death_act? string # The Act to run on dying.
+
+---@class live.Far
+---@field from string[] # The kinds that matter.
+---@field beyond_m number # How far off they must all be.
+---@field think_interval_s number # The time between thinks.
 
 --- How the agent chooses what to pursue.
 ---@class live.AggroPlanMethod: live.PlanMethod
@@ -1203,6 +1216,7 @@
 ---@field fail_when live.Conditions|false # It fails as soon as all of these hold.
 ---@field lasts_s? number # It succeeds after this long.
 ---@field timeout_s? number # It gives up after this long.
+---@field sleeps boolean # The agent does not think during it, until it hears an event, an Operate ends, or its time is up.
 ---@field interruptible boolean # Whether a change of plan may cut it short.
 ---@field interrupted_by string[] # The plans that may cut it short even when it is not `interruptible`.
 

@@ -72,7 +72,8 @@ fn a_piped_game_is_recorded_and_replayed() {
         (0, json!({ "same": true, "first_difference": null }))
     );
     let (_, changed) = hotwit_json(folder.path(), &["replay", run, "--set", "plan.plans.hunt.weight=0"]);
-    assert_eq!(changed["first_difference"], json!({ "t": 0.1, "agent": 1 }));
+    let fork = &changed["first_difference"];
+    assert_eq!((&fork["t"], &fork["agent"], &fork["replayed"]["plan"]), (&json!(0.1), &json!(1), &json!("rest")));
 }
 
 #[test]

@@ -99,3 +99,22 @@ fn a_mod_changes_what_the_cat_does() {
     let modded = project.with_mod(frozen("v1/lazy")).unwrap();
     assert_eq!([doing(&project), doing(&modded)], ["hunt/chase", "rest/rest"]);
 }
+
+#[test]
+fn a_scenario_still_tells_a_right_choice_from_a_wrong_one() {
+    let (_folder, project) = project_with(&[("v1/scenario.lua", "scenarios/hunts.lua")]);
+    let failures = |values: Values| {
+        let mut selection = hotwit::scenario::Selection::default();
+        selection.values = values;
+        let report = project.test(&selection).unwrap();
+        assert_eq!((report.errors.len(), report.outcomes.len()), (0, 1));
+        report.outcomes.iter().filter(|outcome| outcome.failure.is_some()).count()
+    };
+    assert_eq!([failures(Values::new()), failures(Values::from([(HUNT.into(), 0.into())]))], [0, 1]);
+}
+
+#[test]
+fn a_pack_opens_and_its_cat_hunts() {
+    let project = Project::unpack(&std::fs::read(frozen("v1/minds.hotwit")).unwrap()).unwrap();
+    assert_eq!(Scene::with(&project, [cat(), mouse(2, 3.0)]).doing(), "hunt/chase");
+}

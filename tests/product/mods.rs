@@ -100,9 +100,9 @@ fn a_mod_of_each_planner_kind_is_checked_without_its_game_and_then_changes_it() 
         (
             "dungeon",
             "plan.lua",
-            plan("dungeon", "consider_m = 0.5"),
-            ("consider", "consder"),
-            "`consider_m`?",
+            plan("dungeon", "chase_zero_m = 20"),
+            ("chase", "chse"),
+            "`chase_zero_m`?",
         ),
         ("guard", "rules.csv", rules, ("{14}", "{1414}"), "1414"),
         (
@@ -129,7 +129,7 @@ fn a_mod_of_each_planner_kind_is_checked_without_its_game_and_then_changes_it() 
 }
 
 #[test]
-fn a_modder_starts_from_the_manifest_and_adds_a_mind_of_each_kind() {
+fn a_modder_starts_from_the_manifest_and_adds_a_mind_of_each_kind_that_the_game_can_carry() {
     let folder = tempfile::tempdir().unwrap();
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/games/guard.lua");
     assert_eq!(hotwit_json(folder.path(), &["new-mod", "ogres", "--manifest", manifest]).0, 0);
@@ -141,10 +141,12 @@ fn a_modder_starts_from_the_manifest_and_adds_a_mind_of_each_kind() {
             && !types.contains("self.has_bite")
     );
 
-    for kind in ["utility", "aggro", "rules", "graph"] {
+    for kind in ["utility", "rules", "graph"] {
         let (status, answer) = hotwit_json(&root, &["new-mind", &format!("my_{kind}"), "--kind", kind]);
         assert_eq!((status, answer["game"].as_str()), (0, Some("guard")), "{answer}");
     }
+    let (status, answer) = hotwit_json(&root, &["new-mind", "my_aggro", "--kind", "aggro"]);
+    assert!(status == 1 && answer.to_string().contains("`guard` does not offer what"), "{answer}");
     assert_eq!(hotwit_json(&root, &["check"]).0, 0);
     let frame = r#"{"dt": 0.1, "set": [{"id": 1, "kind": "monster", "mind": "my_graph"}]}"#;
     let (replies, _) = crate::commands::pipe(folder.path(), &["--mod", "ogres"], &[frame]);

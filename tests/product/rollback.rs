@@ -176,7 +176,7 @@ fn a_snapshot_restores_under_methods_edited_since() {
         ("fishing", "observe.lua", "capacity = 20", "capacity = 3"),
         ("dungeon", "observe.lua", "capacity = 48", "capacity = 1"),
         ("guard", "rules.csv", "\n8", "\n7"),
-        ("firefight", "plan.lua", "take_position\"", "scan\""),
+        ("firefight", "plan.lua", "act = \"take_position\"", "act = \"run_home\""),
     ] {
         let ((mut game, first), file) = (under_way(&stock, name, 11.0), format!("methods/{name}/{file}"));
         let text = stock.file(&file).unwrap();

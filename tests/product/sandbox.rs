@@ -183,7 +183,7 @@ fn garbage_given_to_the_hosts_functions_harms_nothing() {
         loop[1] = loop
         local junk = { nan, huge, -huge, -1, 0, 0.5, 3, 511, 512, 2 ^ 31, 2 ^ 53, 1e300, true, false, "", "plan", "event",
           "\255", ("x"):rep(2000), print, {}, loop, agent, agent.memory[1] or 1, vector.create(nan, 0, huge),
-          vector.create(3e38, 0, -3e38), vector.one, table.create(1e4, "x") }
+          vector.create(3e38, 0, -3e38), vector.one, table.create(300, "x") }
         local function any() return junk[math.random(#junk + 1)] end
         local function odd()
           return math.random() < 0.6 and any() or { _index = any(), _place = any(), _at = any(), index = any(), lane = any(),
@@ -209,7 +209,7 @@ fn garbage_written_over_an_agents_cells_harms_nothing() {
         if agent.now_s % 3 < 2 then
           for _ = 1, 30 do
             local memory = math.random() < 0.5 and agent.memory[1] or { _at = 0 }
-            local memory = { _at = memory._at + 8 * math.random(-2, 40) }
+            local memory = { _at = rawget(memory, "_at") + 8 * math.random(-2, 40) }
             local code = ({ 0, 1, 3, 9, 514, 515, 600, 2 ^ 29, 2 ^ 30 + 5, 2 ^ 32 - 1 })[math.random(12)]
             pcall(function() memory.age_s = code and string.unpack("<d", string.pack("<II", code, 0x7ff80000)) or 1e300 end)
           end

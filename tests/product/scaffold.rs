@@ -158,7 +158,7 @@ fn a_planner_kind_in_one_file_brings_its_own_starter() {
 
     hotwit(folder.path(), &["new-mind", "crab"]);
     let refused = refusal(folder.path(), &["new-mind", "gate", "--kind", "sentry", "--game", "crab"]);
-    assert!(refused.contains("`shout`") && refused.contains("`starter`"), "{refused}");
+    assert!(refused.contains("`shout`") && refused.contains("does not offer"), "{refused}");
 }
 
 #[test]

@@ -204,7 +204,7 @@ fn a_designer_pins_what_should_have_happened_and_tests_until_it_does() {
     let at = folder.path();
     assert!(hotwit(at, &["new", "."]).status.success());
     assert_eq!(hotwit_json(at, &["test"]).1["passed"], 4);
-    assert_eq!(hotwit_json(at, &["run", "fishing", "--seconds", "3"]).0, 0);
+    assert_eq!(hotwit_json(at, &["run", "fishing"]).0, 0);
     let (_, pinned) =
         hotwit_json(at, &["pin", "last", "--at", "0:00.1", "--plan", "small_fish", "--name", "modest"]);
     assert_eq!((&pinned["file"], &pinned["holds"]), (&"scenarios/modest.lua".into(), &false.into()));

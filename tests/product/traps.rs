@@ -24,7 +24,7 @@ fn a_runaway_is_stopped_at_its_line_in_a_turn_or_as_a_file_loads() {
                 "local t = setmetatable({}, { __index = function(t, k) return t[k] + 1 end }) print(t.x)",
                 "overflow",
             ),
-            ("string.match(('a'):rep(1e4), ('a?'):rep(900))", "too complex"),
+            ("string.match(('a'):rep(1e3), ('a?'):rep(900))", "too complex"),
             ("string.find(('a'):rep(1e6), ('a'):rep(5e5) .. 'b', 1, true)", "too much"),
         ] {
             let hooks = format!("return {{ act_start = function()\n{code}\nend }}");

@@ -106,9 +106,9 @@ fn a_capped_recording_of_any_game_is_not_upset_by_a_comment() {
     for sample in SAMPLES {
         let (mut game, mut host) = under_way(&project, sample.name, 8.0);
         host.record(Frames::Latest(1000));
-        play(&mut game, &mut host, 300);
+        play(&mut game, &mut host, 900);
         let run = Run::new(host.recording().unwrap());
-        assert!((10..300).contains(&run.recording.as_ref().unwrap().frames().len()), "{}", sample.name);
+        assert!((10..900).contains(&run.recording.as_ref().unwrap().frames().len()), "{}", sample.name);
         assert_eq!(run.what_if(&commented, &Values::new()).unwrap(), None, "{}", sample.name);
     }
 }

@@ -196,7 +196,7 @@ fn a_trace_and_its_run() {
 
 #[test]
 fn a_live_trace_ends_with_a_whole_line_when_the_disk_is_full() {
-    let case = Case { folder: with_an_old_trace, ..in_yard("run dungeon --seconds 1 --trace link --json") };
+    let case = Case { folder: with_an_old_trace, ..in_yard("run dungeon --seconds 10 --trace link --json") };
     let (folder, output) = case.under("ln -s trace.jsonl link; trap '' XFSZ; ulimit -f 16");
     let answer: Json = serde_json::from_slice(&output.stdout).unwrap();
     assert!(answer["errors"][0]["message"].as_str().unwrap().starts_with("link: "), "{answer}");

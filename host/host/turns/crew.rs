@@ -56,7 +56,9 @@ impl Crew {
 
     pub fn shed_shapes(&mut self, in_use: usize, project: &Project) {
         let laden = self.workers.iter_mut().filter(|worker| worker.vm.shapes() > SPARE_SHAPES + in_use);
-        laden.for_each(|worker| worker.renew_vm(project));
+        for worker in laden {
+            worker.renew_vm(project);
+        }
     }
 
     /// Any tally so far is dropped.

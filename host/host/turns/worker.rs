@@ -212,8 +212,11 @@ impl Worker {
             return Err(fault);
         }
         // What it ate may be held by a script's own locals, where no collection would reach it.
-        run(self)
-            .inspect_err(|fault| drop(fault.cause == Cause::AteMemory && self.renew_vm(round.project)))?;
+        run(self).inspect_err(|fault| {
+            if fault.cause == Cause::AteMemory {
+                self.renew_vm(round.project);
+            }
+        })?;
         let warning = "the scripts' heap was full, and has been emptied; does a script keep things in a local of its file?";
         self.draft.warnings.push(warning.into());
         Ok(())

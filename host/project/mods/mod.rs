@@ -161,9 +161,7 @@ fn check_mind(
         for (node, message) in bodies::refusals(tree, game, &is_mods, &is_open) {
             refuse(Some(node), message);
         }
-        let is_new = |node: &Node| node.origin.file.as_deref().is_some_and(&is_mods);
-        for (request, node) in requests(tree).filter(|(request, node)| is_new(node) && !had.contains(request))
-        {
+        for (request, node) in requests(tree).filter(|(request, _)| !had.contains(request)) {
             refusal_of_operate(game, request).into_iter().for_each(|message| refuse(Some(node), message));
         }
     }
@@ -192,7 +190,9 @@ fn included(plan: &Node) -> impl Iterator<Item = &str> {
     named.filter_map(|name| name.leaf().as_text())
 }
 
-/// The game's Operates that a mind can ask for, each with its entry.
+/// The game's Operates that a mind can ask for, each with the place that names it.
 fn requests(tree: &Node) -> impl Iterator<Item = (&str, &Node)> {
-    tree.entries_at("operates").map(|(name, entry)| (entry.text_at("operate").unwrap_or(name), entry))
+    tree.entries_at("operates").map(|(name, entry)| {
+        (entry.text_at("operate").unwrap_or(name), entry.child("operate").unwrap_or(entry))
+    })
 }

@@ -141,10 +141,10 @@ impl Soak {
             let Reply { errors, warnings, .. } = self.host.reply();
             let is_running = self.host.project().file(save.file) == Some(&save.text);
             let is_blamed = errors.iter().any(|error| error.file.as_deref() == Some(save.file));
-            let is_refused = is_blamed && warnings.iter().any(|it| it.message.starts_with("reload refused"));
+            let is_refused = warnings.iter().any(|it| it.message.starts_with("reload refused"));
             match save.fate {
                 Fate::Refused if is_running => bail!("it was accepted"),
-                Fate::Refused if is_refused => return Ok(()),
+                Fate::Refused if is_refused && is_blamed => return Ok(()),
                 Fate::Runs if is_running && errors.is_empty() => return Ok(()),
                 Fate::Runs if is_running => bail!(hotwit::Error::from(errors.clone())),
                 Fate::FailsInPlay | Fate::HangsInPlay if is_running && is_blamed => return Ok(()),

@@ -21,7 +21,7 @@ pub struct Save {
 }
 
 const RULES: &str = "methods/guard/rules.csv";
-const TURN_ENDS: &str = "  doze_if_steady(agent, methods)\n  return true";
+const TURN_ENDS: &str = "  pace.set(agent, methods)\n  return true";
 
 /// A file, what is replaced in it throughout, and by what. `#` stands for the save's number, so no two are alike.
 /// Each starts from the stock files, so whatever one takes away the next puts back.
@@ -50,7 +50,7 @@ const CHANGES: [(Fate, &str, &str, &str); 17] = [
         "  while methods.plan.kind == 'aggro' do end -- #\n  return true",
     ),
     // A new name is a new shape, which has to be compiled.
-    (Fate::Runs, "methods/fishing/observe.lua", "eyes = ", "eyes_# = "),
+    (Fate::Runs, "methods/dungeon/observe.lua", "all_round = ", "all_round_# = "),
     (Fate::Refused, "methods/firefight/plan.lua", "\"kit_out\"", "\"no_such_node_#\""),
     (Fate::Runs, "methods/dungeon/plan.lua", "attack_range_m = 1.5", "attack_range_m = 1.#"),
     (
