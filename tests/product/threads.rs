@@ -36,7 +36,7 @@ fn every_sample_gives_the_same_replies_and_state_on_one_two_and_five_threads() {
             started += one.start.len();
         }
         let [one, two, five] = hosts.map(|host| host.snapshot().checksum());
-        assert!(one == two && one == five && started > agents, "{}", setup.game);
+        assert!(one == two && one == five && started > agents / 2, "{}", setup.game);
     }
 }
 

@@ -54,7 +54,8 @@ static HotwitName named(const std::string&, const json& from) {
 static uint64_t id(const std::string&, const json& from) { return from; }
 
 static HotwitEntity entity(const std::string&, const json& from) {
-  HotwitEntity it = {.id = from["id"], .kind = named("", from.value("kind", json())), .mind = named("", from.value("mind", json()))};
+  HotwitEntity it = {
+      .id = from["id"], .kind = named("", from.value("kind", json())), .mind = named("", from.value("mind", json()))};
   HotwitExtra extra = {};
   it.flags = point(from, "pos", it.pos, HOTWIT_HAS_POS) | point(from, "facing", it.facing, HOTWIT_HAS_FACING) |
              point(from, "home", extra.home, HOTWIT_HAS_HOME);
@@ -68,8 +69,9 @@ static HotwitEntity entity(const std::string&, const json& from) {
   extra.presets = each(from, "preset", extra.preset_count, named);
   extra.values = each(from, "values", extra.value_count, value);
   extra.sees = each(from, "sees", extra.see_count, id);
-  extra.paths = each(from, "path_m", extra.path_count,
-                     [](const std::string& to, const json& metres) { return HotwitPath{std::stoull(to), metres}; });
+  extra.paths = each(from, "path_m", extra.path_count, [](const std::string& to, const json& metres) {
+    return HotwitPath{std::stoull(to), metres};
+  });
   it.extra = keep(std::vector{extra});
   return it;
 }
@@ -102,12 +104,18 @@ static json spell(const HotwitValue& it) {
     (it.type == HOTWIT_LIST ? many[i] : many[it.items[i].key]) = spell(it.items[i]);
   }
   switch (it.type) {
-    case HOTWIT_NIL: return nullptr;
-    case HOTWIT_BOOL: return it.number != 0;
-    case HOTWIT_NUMBER: return it.number;
-    case HOTWIT_ID: return it.id;
-    case HOTWIT_TEXT: return it.text;
-    default: return many;
+    case HOTWIT_NIL:
+      return nullptr;
+    case HOTWIT_BOOL:
+      return it.number != 0;
+    case HOTWIT_NUMBER:
+      return it.number;
+    case HOTWIT_ID:
+      return it.id;
+    case HOTWIT_TEXT:
+      return it.text;
+    default:
+      return many;
   }
 }
 

@@ -6,12 +6,12 @@
 
 #include "hotwit.h"
 
-#define CHECK(condition)                                                                                    \
-  do {                                                                                                      \
-    if (!(condition)) {                                                                                     \
+#define CHECK(condition)                                                                                      \
+  do {                                                                                                        \
+    if (!(condition)) {                                                                                       \
       fprintf(stderr, "%s:%d: %s\nthe last error was: %s\n", __FILE__, __LINE__, #condition, hotwit_error()); \
-      exit(1);                                                                                              \
-    }                                                                                                       \
+      exit(1);                                                                                                \
+    }                                                                                                         \
   } while (0)
 
 #define OK(call) CHECK((call) == HOTWIT_OK)

@@ -107,7 +107,9 @@ static uint32_t sneak(void* user, HotwitProposal* proposal) {
 
 static void hooks_watch_replace_and_refuse() {
   Seen seen = {stock_host(1)};
-  const auto watch = [](void* user, const HotwitValue* it) { static_cast<Seen*>(user)->stages.insert(entry(*it, "stage").text); };
+  const auto watch = [](void* user, const HotwitValue* it) {
+    static_cast<Seen*>(user)->stages.insert(entry(*it, "stage").text);
+  };
   OK(hotwit_host_add_hook(seen.host, sneak, watch, &seen));
   const HotwitReply reply = begin_duel(seen.host);
   CHECK(reply.start_count == 2 && !strcmp(reply.start[0].args[0].text, "sneak") && reply.start[1].args[0].id == PLAYER);
@@ -122,12 +124,14 @@ static void hooks_watch_replace_and_refuse() {
   OK(hotwit_host_add_hook(host, stand_still, nullptr, nullptr));
   ask(host, "trace", R"({"on": true})");
   const HotwitReply refused = begin_duel(host);
-  const HotwitValue trace = {.type = HOTWIT_LIST, .count = static_cast<uint32_t>(refused.trace_count), .items = refused.trace};
+  const HotwitValue trace = {
+      .type = HOTWIT_LIST, .count = static_cast<uint32_t>(refused.trace_count), .items = refused.trace};
   CHECK(refused.start_count == 0 && json(trace).find("a cutscene is playing") != std::string::npos);
   OK(hotwit_host_free(host));
 
   host = stock_host(1);
-  OK(hotwit_host_add_hook(host, [](void*, HotwitProposal*) { return 99u; }, nullptr, nullptr));
+  OK(hotwit_host_add_hook(
+      host, [](void*, HotwitProposal*) { return 99u; }, nullptr, nullptr));
   const HotwitReply garbled = begin_duel(host);
   CHECK(garbled.start_count == 0 && garbled.note_count == 1 && strstr(garbled.notes[0].text, "99 is not a verdict"));
   OK(hotwit_host_free(host));
