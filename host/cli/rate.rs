@@ -6,9 +6,9 @@ use hotwit::record::Run;
 use hotwit::tuning::{Goal, Part, Remark};
 use serde_json::json;
 
-use crate::values::time_s;
 use crate::console::Console;
 use crate::tune::{Wishes, open_goal, retune};
+use crate::values::time_s;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("wishes").multiple(true), group = clap::ArgGroup::new("part").requires("score"))]

@@ -39,6 +39,10 @@ pub fn time_s(text: &str) -> Result<f64, &'static str> {
     let text = text.trim().trim_end_matches('s');
     let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
     let seconds = seconds.parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0);
-    let time_s = minutes.parse::<u32>().ok().zip(seconds).map(|(minutes, seconds)| 60.0 * f64::from(minutes) + seconds);
+    let time_s = minutes
+        .parse::<u32>()
+        .ok()
+        .zip(seconds)
+        .map(|(minutes, seconds)| 60.0 * f64::from(minutes) + seconds);
     time_s.ok_or("expected seconds, or a time such as 1:05.5")
 }

@@ -1,18 +1,10 @@
 //! The Lua bridge. mlua's types, and all of the crate's `unsafe`, stay in here.
 
-mod aggro;
-mod block;
-mod board;
-mod compile;
-mod consider;
+mod codegen;
 mod convert;
-mod inline;
-mod lists;
 mod native;
-mod program;
 #[allow(unsafe_code)]
 mod raw;
-mod rules;
 mod sampler;
 mod sandbox;
 mod vm;

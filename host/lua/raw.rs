@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use mlua::{Function, Lua, ffi};
 
-use super::block::Block;
+use super::codegen::Block;
 use super::{sampler, watchdog};
 use crate::agent::{Turn, exchange};
 use crate::world::Cell;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
 
+use super::codegen::inline::with_memory_inlined;
 use super::convert::{Flaw, Purpose, from_lua};
-use super::inline::with_memory_inlined;
 use super::raw::{self, Interrupt};
 use super::watchdog::{self, Watchdog};
 use super::{Cause, Fault, internal, with_room};
@@ -60,7 +60,7 @@ impl Sandbox {
                 tracing::info!(target: "hotwit::script", "{}", text.display());
                 Ok(())
             })?;
-            let wiring = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(log)?;
+            let wiring = lua.load(include_str!("bridge/sandbox.lua")).set_name("=sandbox").call(log)?;
             lua.sandbox(true)?;
             lua.globals().set_readonly(true);
             use_native_code(&lua, native_code);

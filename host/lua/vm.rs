@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use mlua::{Function, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::codegen::{self, Program, rules};
 use super::convert::{Purpose, from_lua};
-use super::program::Program;
 use super::raw::{Context, Engine, Pinned};
 use super::sampler::{Sample, Samples, Stack, sampled};
 use super::sandbox::{Sandbox, compile, compile_script, fault, use_native_code};
 use super::watchdog::LOOK_EVERY;
-use super::{Fault, internal, native, program, rules};
+use super::{Fault, internal, native};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
 use crate::methods::Library;
@@ -86,11 +86,11 @@ impl Vm {
 
     fn connect(sandbox: Sandbox, chunks: Vec<(String, Function)>) -> Result<Self, Problem> {
         let lua = &sandbox.lua;
-        let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge.lua")))?;
-        let api = compile(lua, "=api", &(constants() + include_str!("api.lua")))?;
-        let aggro = compile(lua, "=aggro", include_str!("aggro.lua"))?;
-        let board = compile(lua, "=board", include_str!("board.lua"))?;
-        let require = compile(lua, "=require", include_str!("require.lua"))?;
+        let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
+        let api = compile(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
+        let aggro = compile(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
+        let board = compile(lua, "=board", include_str!("bridge/board.lua"))?;
+        let require = compile(lua, "=require", include_str!("bridge/require.lua"))?;
         let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
         let wire = || {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
@@ -169,7 +169,7 @@ impl Vm {
             // Compiled minds come on top of the scripts' heap. The collector wants as much again to work in.
             let lua = &self.sandbox.lua;
             let (limit, used) = (lua.set_memory_limit(0).map_err(internal)?, lua.used_memory());
-            let built = program::build(lua, &self.bridge, library, shape);
+            let built = codegen::build(lua, &self.bridge, library, shape);
             let built =
                 built.and_then(|(turn, program)| Ok((self.engine.pin(&turn).map_err(internal)?, program)));
             let tables =

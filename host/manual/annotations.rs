@@ -1,5 +1,5 @@
 //! The declared fields as classes for lua-language-server: once as designers write them, and once, under `live.`,
-//! as `lua/program.rs` shows them to scripts.
+//! as `lua/codegen/` shows them to scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
 

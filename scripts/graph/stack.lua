@@ -48,7 +48,7 @@ end
 ---@param frame Frame
 ---@return Frame[]
 function stack.children(frames, frame)
-  local found, place = {}, table.find(frames, frame) --[[@as integer]]
+  local found, place = {}, place_of(frames, frame) --[[@as integer]]
   for below = place + 1, stack.after(frames, place) - 1 do
     found[#found + 1] = frames[below].depth == frame.depth + 1 and frames[below] or nil
   end
@@ -61,7 +61,7 @@ end
 ---@param other Frame
 ---@return boolean
 function stack.is_under(frames, frame, other)
-  local place, top = table.find(frames, frame), table.find(frames, other) --[[@as integer]]
+  local place, top = place_of(frames, frame), place_of(frames, other) --[[@as integer]]
   return place >= top and place < stack.after(frames, top)
 end
 
@@ -81,7 +81,7 @@ function stack.push(think, node, parent, target)
   if frames[#frames] == parent then
     table.insert(frames, frame)
   else
-    table.insert(frames, parent and stack.after(frames, table.find(frames, parent) --[[@as integer]]) or 1, frame)
+    table.insert(frames, parent and stack.after(frames, place_of(frames, parent) --[[@as integer]]) or 1, frame)
   end
   if think.watched then
     think.unannounced = think.unannounced or {}

@@ -73,7 +73,10 @@ fn a_piped_game_is_recorded_and_replayed() {
     );
     let (_, changed) = hotwit_json(folder.path(), &["replay", run, "--set", "plan.plans.hunt.weight=0"]);
     let fork = &changed["first_difference"];
-    assert_eq!((&fork["t"], &fork["agent"], &fork["replayed"]["plan"]), (&json!(0.1), &json!(1), &json!("rest")));
+    assert_eq!(
+        (&fork["t"], &fork["agent"], &fork["replayed"]["plan"]),
+        (&json!(0.1), &json!(1), &json!("rest"))
+    );
 }
 
 #[test]

@@ -97,13 +97,7 @@ fn a_mod_of_each_planner_kind_is_checked_without_its_game_and_then_changes_it() 
             ("size_kg", "sise_kg"),
             "did you mean `target.size_kg`?",
         ),
-        (
-            "dungeon",
-            "plan.lua",
-            plan("dungeon", "chase_zero_m = 20"),
-            ("chase", "chse"),
-            "`chase_zero_m`?",
-        ),
+        ("dungeon", "plan.lua", plan("dungeon", "chase_zero_m = 20"), ("chase", "chse"), "`chase_zero_m`?"),
         ("guard", "rules.csv", rules, ("{14}", "{1414}"), "1414"),
         (
             "firefight",

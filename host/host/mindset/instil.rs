@@ -49,7 +49,12 @@ impl Host {
             (self.clock.next_op, doing.tickets) = (op + 1, doing.tickets.max(ticket));
             let running = Running { op, ticket, name, deadline: Nanos::MAX, lane };
             match outcome {
-                Some(outcome) => agent.inbox.push(Message::OperateEnded { ticket, name, outcome: symbol(&outcome)?, result }),
+                Some(outcome) => agent.inbox.push(Message::OperateEnded {
+                    ticket,
+                    name,
+                    outcome: symbol(&outcome)?,
+                    result,
+                }),
                 None => doing.operates.push(running),
             }
         }

@@ -74,7 +74,7 @@ end, false)
 ---@return Status
 local function onward(think, frame)
   local parent = nil
-  for place = 1, table.find(think.frames, frame) do
+  for place = 1, stack.place_of(think.frames, frame) do
     parent = think.frames[place].depth < frame.depth and think.graph.by_key[think.frames[place].node] or parent
   end
   if parent and parent.type.runs_several then

@@ -41,7 +41,7 @@ local function without_memory(think, node, frame, onward)
   local first = running and think.route and think.route.nodes[running] and table.find(node.children, running) or 1
   for place = first, #node.children do
     local child, status = node.children[place], nil
-    local is_held = running_frame and table.find(think.frames, running_frame)
+    local is_held = running_frame and stack.place_of(think.frames, running_frame)
     if running_frame and is_held and child == running and place == (held_place or place) then
       status = run.tick(think, child, running_frame)
     else

@@ -1,8 +1,8 @@
 //! The raw form of `require("aggro")`. A script works on one agent, which is a column of one.
 
-use super::native::{entity, index_or_none};
-use super::raw::{Context, Quick};
+use super::{entity, index_or_none};
 use crate::aggro::{self, Scoring, Span};
+use crate::lua::raw::{Context, Quick};
 
 pub const AGGRO: &[(&str, Quick)] = &[
     ("fall", |_, _, &[full_m, zero_m, distance_m, ..]| Ok(Span::new(full_m, zero_m).fall(distance_m))),

@@ -1,21 +1,23 @@
 //! Changes from outside the game: to Method values, and to what an agent believes and is doing.
 
+mod cells;
+
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::cells::{forget, memory_of, set_state};
 use super::Host;
 use super::makeups::{MindLayers, in_full};
 use super::roster::Seat;
 use super::validate::check_value;
-use crate::agent::exchange::{entity_of, write_pos};
-use crate::agent::{Message, blank_memory, column, seconds, sight};
+use crate::agent::Message;
 use crate::error::unknown;
 use crate::lua::with_room;
 use crate::methods::{METHODS, Recipe, Strictness};
 use crate::record::Input;
-use crate::world::{Cell, Symbol, is_on_the_map};
+use crate::world::{Cell, Symbol};
 use crate::{Error, Event, Fields, Result, Value, Values, limits};
 
 /// Who an [`Edit`] is for. In JSON it is a mind's name or an agent's id.
@@ -132,12 +134,7 @@ impl Host {
                 })
             }
             Edit::Believe { agent, about, fields } => self.believe(*agent, *about, fields),
-            Edit::Forget { agent, about } => self.change(*agent, |seat| {
-                let start = memory_start(seat, memory_of(seat, *about)?);
-                seat.agent.cells[start + column::KIND] = Cell::NIL;
-                seat.layout.compact(&mut seat.agent);
-                Ok(())
-            }),
+            Edit::Forget { agent, about } => self.change(*agent, |seat| forget(seat, *about)),
             Edit::Unlearn { agent } => self.change(*agent, |seat| {
                 seat.agent.lessons.clear();
                 Ok(())
@@ -262,37 +259,6 @@ impl Host {
             Ok(())
         })
     }
-
-    fn believe(&mut self, id: u64, about: u64, fields: &Fields) -> Result<()> {
-        let index = self.roster.find(id)?;
-        let (world, makeups, now) = (&self.world, &self.makeups, self.clock.now);
-        change_seat(&mut self.roster.seats[index], makeups, |seat| {
-            let (shape, count) =
-                (&makeups[seat.makeup].resolved.shape, seat.layout.memories(&seat.agent.cells).len());
-            let start = memory_start(seat, memory_of(seat, about).unwrap_or(count));
-            let is_new = start == seat.agent.cells.len();
-            if is_new {
-                let place = world.place(about).filter(|_| about != id && count < limits::MEMORIES);
-                let noticed =
-                    place.and_then(|place| Some(&shape.noticed[shape.noticing(world.kind_at(place))?]));
-                let cannot =
-                    || Error::refused(format!("entity {about} is not something that agent {id} can notice"));
-                let ((place, noticed), own) = place.zip(noticed).zip(world.body(id)).ok_or_else(cannot)?;
-                seat.agent.cells.extend(blank_memory(&seat.layout));
-                sight(&mut seat.agent.cells[start..], own, world.at(place), noticed, shape.life);
-            }
-            let memory = &mut seat.agent.cells[start..][..seat.layout.columns.len()];
-            fields
-                .iter()
-                .try_for_each(|(name, value)| set_belief(memory, &seat.layout.columns, name, value))?;
-            if is_new || !fields["age_s"].is_nil() {
-                // Ages are kept as they were at the agent's last turn.
-                let since_s = seconds(now.saturating_sub(seat.agent.last_turn));
-                memory[column::AGE] = Cell::number(memory[column::AGE].float() - since_s);
-            }
-            Ok(())
-        })
-    }
 }
 
 fn change_seat(
@@ -308,64 +274,4 @@ fn change_seat(
 fn lay(layer: &mut Values, values: Values) {
     layer.extend(values);
     layer.retain(|_, value| !value.is_nil());
-}
-
-fn memory_of(seat: &Seat, id: u64) -> Result<usize> {
-    let place = seat.layout.memories(&seat.agent.cells).position(|memory| entity_of(memory) == Some(id));
-    place.ok_or_else(|| Error::refused(format!("the agent has no memory of entity {id}")))
-}
-
-fn memory_start(seat: &Seat, index: usize) -> usize {
-    seat.layout.state.len() + index * seat.layout.columns.len()
-}
-
-/// The cell for a value, if it is of the same sort as the one that its field starts with.
-fn cell_like(start: Cell, name: &str, value: &Value) -> Result<Cell> {
-    let cell = Cell::new(value).map_err(|cause| Error::refused(format!("`{name}`: {cause}")))?;
-    if start == Cell::NIL
-        || (start.code().is_some() == cell.code().is_some()
-            && !matches!(value, Value::List(_) | Value::Table(_)))
-    {
-        return Ok(cell);
-    }
-    let expected = if start.code().is_some() { "text, true or false" } else { "a number" };
-    Err(Error::refused(format!("`{name}` is {value:.60}; expected {expected}")))
-}
-
-fn set_state(seat: &mut Seat, fields: &Fields) -> Result<()> {
-    for (name, value) in fields.iter() {
-        let declared = seat.layout.state.iter().map(|(name, _)| name.as_str());
-        let index = seat
-            .layout
-            .state_cell(name)
-            .ok_or_else(|| Error::refused(unknown("state field", name, declared)))?;
-        let start = seat.layout.state[index].1;
-        seat.agent.cells[index] = match value.as_id() {
-            Some(id) if start.code().is_some() => Cell::memory(memory_of(seat, id)?),
-            _ if value.is_nil() => start,
-            _ => cell_like(start, name, value)?,
-        };
-    }
-    Ok(())
-}
-
-fn set_belief(memory: &mut [Cell], columns: &[(Symbol, Cell)], name: &str, value: &Value) -> Result<()> {
-    if name == "pos" {
-        let pos = value.as_pos().filter(|&pos| is_on_the_map(pos));
-        write_pos(
-            memory,
-            column::POS,
-            pos.ok_or_else(|| Error::refused("`pos` must be three finite numbers"))?,
-        );
-        return Ok(());
-    }
-    let names = columns.iter().map(|(name, _)| name.as_str()).enumerate();
-    let open = names.filter(|(index, name)| {
-        ![column::ID, column::KIND, column::DISTANCE].contains(index) && !name.starts_with("pos.")
-    });
-    let Some((index, _)) = open.clone().find(|(_, known)| *known == name) else {
-        return Err(Error::refused(unknown("memory field", name, open.map(|(_, name)| name).chain(["pos"]))));
-    };
-    memory[index] = cell_like(columns[index].1, name, value)?;
-    Ok(())
 }

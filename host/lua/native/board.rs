@@ -2,10 +2,10 @@
 
 use mlua::{Lua, Table};
 
-use super::convert::{Purpose, frozen};
-use super::native::{entity, in_turn, plain};
-use super::raw::{Context, Quick};
+use super::{add, entity, in_turn, plain};
 use crate::agent::Request;
+use crate::lua::convert::{Purpose, frozen};
+use crate::lua::raw::{Context, Quick};
 use crate::{Event, Fields, Signal, Value, Zone, limits};
 
 /// A board that is read may change with no word to the agent, so reading it keeps the agent awake.
@@ -68,12 +68,7 @@ fn fields(value: Value) -> Fields {
 }
 
 pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
-    macro_rules! add {
-        ($name:literal, $function:expr) => {
-            native.set($name, lua.create_function($function)?)?
-        };
-    }
-    add!("squad", |_, ()| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "squad", |_, ()| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         let (name, team) = turn.world.board.squad_of(turn.body.id).ok_or("it is in no squad")?;
         let lives =
@@ -86,17 +81,17 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
             team.members.iter().filter(lives).count(),
         ))
     }));
-    add!("order", |lua, name: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "order", |lua, name: String| in_turn(|Context { turn, .. }, _| {
         Ok(frozen(lua, turn.world.board.orders.get(&name).unwrap_or(&Value::Nil)))
     })?);
-    add!("zone_named", |_, name: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "zone_named", |_, name: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         Ok(turn.world.board.zones.iter().position(|(zone, _)| zone.name == name))
     }));
-    add!("zone", |lua, index: usize| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "zone", |lua, index: usize| in_turn(|Context { turn, .. }, _| {
         Ok(frozen(lua, &turn.world.board.zones.get(index).map(|(it, _)| zone(it)).unwrap_or_default()))
     })?);
-    add!("shared", |lua, key: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "shared", |lua, key: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         let own = turn.draft.requests.iter().rev().find_map(|request| match request {
             Request::Share(written, value) if *written == key => Some(value),
@@ -104,14 +99,16 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         });
         Ok(lua.pack(own.or(turn.world.board.values.get(&key))))
     })?);
-    add!("share", |_, (key, value): (String, mlua::Value)| in_turn(|Context { turn, .. }, _| {
-        let value = plain(&value, "a shared value", Purpose::AgentData)?;
-        if value.to_string().len() > limits::NAME_BYTES {
-            return Err(format!("a shared value may have {} bytes", limits::NAME_BYTES));
+    add!(lua, native, "share", |_, (key, value): (String, mlua::Value)| in_turn(
+        |Context { turn, .. }, _| {
+            let value = plain(&value, "a shared value", Purpose::AgentData)?;
+            if value.to_string().len() > limits::NAME_BYTES {
+                return Err(format!("a shared value may have {} bytes", limits::NAME_BYTES));
+            }
+            turn.ask(Request::Share(checked(key)?, value))
         }
-        turn.ask(Request::Share(checked(key)?, value))
-    }));
-    add!("claim", |_, key: String| in_turn(|Context { turn, .. }, _| {
+    ));
+    add!(lua, native, "claim", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         if turn.draft.claims.len() >= limits::CLAIMS {
             return Err(format!("more than {} claims at once", limits::CLAIMS));
@@ -120,11 +117,11 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         turn.draft.claims.extend(key);
         Ok(())
     }));
-    add!("release", |_, key: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "release", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.claims.retain(|claimed| *claimed != key);
         Ok(())
     }));
-    add!("holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         Ok(turn
             .world
@@ -134,27 +131,31 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
             .map(|&(id, since_s)| (if id == turn.body.id { "self" } else { "other" }, since_s))
             .unzip())
     }));
-    add!("give_order", |_, order: String| in_turn(|context, _| context
+    add!(lua, native, "give_order", |_, order: String| in_turn(|context, _| context
         .turn
         .ask(Request::Order(checked(order)?))));
-    add!("become", |_, mind: String| in_turn(|context, _| context.turn.ask(Request::Become(checked(mind)?))));
-    add!("wear", |_, styles: Table| in_turn(|context, _| {
+    add!(lua, native, "become", |_, mind: String| in_turn(|context, _| context
+        .turn
+        .ask(Request::Become(checked(mind)?))));
+    add!(lua, native, "wear", |_, styles: Table| in_turn(|context, _| {
         if styles.raw_len() > limits::STYLES {
             return Err(format!("an agent may wear {} styles", limits::STYLES));
         }
         let styles = styles.sequence_values().map(|it| checked(it.map_err(|_| "expected a style's name")?));
         context.turn.ask(Request::Wear(styles.collect::<Result<_, _>>()?))
     }));
-    add!("tell_squad", |_, (name, data): (String, mlua::Value)| in_turn(|Context { turn, .. }, exchange| {
-        let mut event = Event::new(checked(name)?).source(turn.body.id);
-        event.data = fields(plain(
-            &data,
-            "an event's data",
-            Purpose::Arguments(&|index| exchange.entity(index).into()),
-        )?);
-        turn.ask(Request::Tell(event))
-    }));
-    add!("raise", |_, name: String| in_turn(|Context { turn, .. }, _| {
+    add!(lua, native, "tell_squad", |_, (name, data): (String, mlua::Value)| in_turn(
+        |Context { turn, .. }, exchange| {
+            let mut event = Event::new(checked(name)?).source(turn.body.id);
+            event.data = fields(plain(
+                &data,
+                "an event's data",
+                Purpose::Arguments(&|index| exchange.entity(index).into()),
+            )?);
+            turn.ask(Request::Tell(event))
+        }
+    ));
+    add!(lua, native, "raise", |_, name: String| in_turn(|Context { turn, .. }, _| {
         let args = fields(std::mem::take(&mut turn.draft.attached));
         turn.draft.output.signals.push(Signal { agent: turn.body.id, name: checked(name)?.into(), args });
         turn.check_effects()

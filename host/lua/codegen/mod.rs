@@ -1,12 +1,19 @@
 //! One shape, made ready to run: its Methods as read-only tables, with functions in place of their arithmetic.
 
+mod block;
+mod consider;
+pub mod inline;
+mod lists;
+mod methods;
+pub mod rules;
+
 use mlua::{Function, IntoLua, Lua, Table};
 
-use super::block::Block;
-use super::compile::{Compiler, entries, quoted};
-use super::internal;
-use super::lists::ListCode;
-use super::sandbox::compile;
+pub use self::block::Block;
+use self::lists::ListCode;
+use self::methods::{Compiler, entries, quoted};
+use crate::lua::internal;
+use crate::lua::sandbox::compile;
 use crate::methods::Library;
 use crate::methods::field::{Bulk, Compiled, Field, Type};
 use crate::methods::node::{Data, Node, join};
@@ -56,7 +63,7 @@ pub fn build(
         }
         for (path, table) in &shape.tables {
             let plan = path.split('.').try_fold(methods.clone(), |table, key| table.raw_get::<Table>(key))?;
-            plan.raw_set("units_of", super::rules::units_of(lua, bridge, table)?)?;
+            plan.raw_set("units_of", rules::units_of(lua, bridge, table)?)?;
         }
         builder.tables.iter().for_each(|table| table.set_readonly(true));
         Ok(turn)

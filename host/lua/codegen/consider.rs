@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use super::compile::{Compiler, Entry, LOCALS, emit, quoted};
+use super::methods::{Compiler, Entry, LOCALS, emit, quoted};
 use crate::agent::column;
 use crate::methods::field::Bulk;
 use crate::methods::inputs::is_about_target;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table as LuaTable};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::convert::frozen;
-use super::sandbox::compile;
 use crate::Value;
+use crate::lua::convert::frozen;
+use crate::lua::sandbox::compile;
 use crate::methods::rules::{Call, Table, Unit};
 
 /// What a row, and each of its conditions and actions, may take of the heap once the scripts have worked on it.
@@ -27,7 +27,7 @@ pub fn units_of(lua: &Lua, bridge: &LuaTable, table: &Arc<Table>) -> mlua::Resul
     }
     let table = table.clone();
     let read = lua.create_function(move |lua, monster: mlua::Value| {
-        let (monster, _) = super::convert::from_lua(&monster, super::convert::Purpose::Method);
+        let (monster, _) = crate::lua::convert::from_lua(&monster, crate::lua::convert::Purpose::Method);
         let own = table
             .monsters
             .get(&monster)

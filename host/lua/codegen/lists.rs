@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use super::compile::{emit, quoted};
+use super::methods::{emit, quoted};
 use crate::Value;
 use crate::agent::{Layout, exchange};
 use crate::limits;
