@@ -113,8 +113,8 @@ end
 ---@return boolean thought Whether it went through a think, and not only its messages.
 function loop.turn(agent, methods)
   local has_act_ended = false
-  for i = 1, #agent.messages do
-    has_act_ended = receive(agent, agent.messages[i], methods) or has_act_ended
+  for _, message in ipairs(agent.messages) do
+    has_act_ended = receive(agent, message, methods) or has_act_ended
   end
 
   if not agent.alive then

@@ -46,8 +46,7 @@ end
 ---@param memories Memory[]
 ---@param method live.ObserveMethod
 local function weigh(agent, memories, method)
-  for i = 1, #method.kinds do
-    local noticed = method.kinds[i]
+  for _, noticed in ipairs(method.kinds) do
     noticed.weigh(agent, memories, noticed.importance)
   end
 end
@@ -75,6 +74,13 @@ local function forget(agent, memory, reason)
   host.forget(memory)
 end
 
+---@param gone Memory[]
+local function give_up(gone)
+  for _, memory in ipairs(gone) do
+    memory.age_s = GONE
+  end
+end
+
 ---@param agent Agent
 ---@param sense live.Sense
 ---@param method live.ObserveMethod
@@ -88,11 +94,11 @@ local function use_sense(agent, sense, method)
   if seen[1] then
     weigh(agent, seen, method)
   end
-  for i = 1, #new do
-    meet(agent, new[i], sense.name, method)
+  for _, memory in ipairs(new) do
+    meet(agent, memory, sense.name, method)
   end
-  for i = 1, method.forgets_missing and #gone or 0 do
-    gone[i].age_s = GONE
+  if gone[1] and method.forgets_missing then
+    give_up(gone)
   end
 end
 
@@ -112,9 +118,7 @@ end
 local function follow_threats(agent, method)
   local seen, _, gone = world.follow_threats()
   weigh(agent, seen, method)
-  for i = 1, #gone do
-    gone[i].age_s = GONE
-  end
+  give_up(gone)
 end
 
 --- The memory to give up when there are too many: the oldest and least important, never the Plan's target.
@@ -134,8 +138,7 @@ end
 ---@param agent Agent
 ---@param method live.ObserveMethod
 function observer.observe(agent, method)
-  for i = 1, #method.senses do
-    local sense = method.senses[i]
+  for _, sense in ipairs(method.senses) do
     if sense.counts then
       host.remember("count", sense.name, world.count(sense), COUNT_IMPORTANCE)
     else
@@ -187,9 +190,8 @@ function observer.forget(agent, method)
   if not agent.memory[1] then
     return
   end
-  local old = host.older_than(method.forget_s)
-  for i = 1, #old do
-    forget(agent, old[i], old[i].age_s == GONE and "gone" or "faded")
+  for _, memory in ipairs(host.older_than(method.forget_s)) do
+    forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
   end
   for _ = method.capacity + 1, #agent.memory do
     local weakest = least_missed(agent)

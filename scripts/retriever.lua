@@ -16,7 +16,7 @@ function retriever.retrieve(agent, focus, method)
 
   for _, memory in ipairs(agent.memory) do
     local nearness = near_m / (near_m + memory.distance_m)
-    local on_topic = memory.kind == topic and (not suits or suits(agent, memory))
+    local on_topic = topic and memory.kind == topic and (not suits or suits(agent, memory))
 
     local recency = by_recency * half_life_s / (half_life_s + memory.age_s)
     local importance = by_importance * memory.importance

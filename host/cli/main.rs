@@ -31,6 +31,10 @@ use clap::{Parser, Subcommand};
 use console::Console;
 use tracing_subscriber::EnvFilter;
 
+/// A crowd's Operates are made on one thread and freed on another, and its agents are spread over many pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Game AI that designers edit while the game runs, and tune by scoring runs.
 #[derive(Parser)]
 #[command(version, after_help = "To begin: hotwit edit")]

@@ -20,14 +20,20 @@ impl Host {
         let before = self.clock.now;
         (self.clock.tick, self.clock.now) = (self.clock.tick + 1, before + nanos(frame.dt));
         let _span = tracing::debug_span!("admit", entities = frame.set.len()).entered();
-        let checked = std::mem::take(&mut self.checked);
+        let mut checked = std::mem::take(&mut self.checked);
+        // A crowd's bodies are not in the cache. Finding them all first lets each be fetched before it is wanted.
+        checked.places.clear();
+        checked.places.extend(frame.set.iter().map(|entity| self.world.place(entity.id).unwrap_or_default()));
         let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
-        for entity in &frame.set {
+        for (nth, entity) in frame.set.iter().enumerate() {
+            checked.places.get(nth + 8).into_iter().for_each(|&later| self.world.fetch(later));
             let rare = entity.rare.as_deref().and_then(|rare| Some((rare, rares.next()?)));
             let may_die = rare.is_some() || !entity.props.is_empty();
             let lived = if may_die { self.lives_of(entity.id) } else { 0 };
-            let place = match (rare.and_then(|(_, (kind, _))| *kind), self.world.place(entity.id)) {
-                (None, Some(place)) => place,
+            let mut place = checked.places[nth];
+            let is_known = self.world.body_near(entity.id, &mut place).is_some();
+            let place = match (rare.and_then(|(_, (kind, _))| *kind), is_known) {
+                (None, true) => place,
                 (kind, _) => self.world.admit(entity.id, kind.unwrap_or(Symbol::THING)),
             };
             if let Some(pos) = entity.pos {

@@ -11,7 +11,7 @@ use crate::error::unknown;
 use crate::frame::Rare;
 use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
-use crate::world::{Cell, Symbol, is_on_the_map};
+use crate::world::{Cell, Place, Symbol, is_on_the_map};
 use crate::{Entity, Error, Event, Frame, Problem, Result, Value, Zone, limits};
 
 /// A frame that is wrong in more ways than this has only these reported.
@@ -32,6 +32,8 @@ pub struct Checked {
     pub rare: Vec<(Option<Symbol>, Option<Casting>)>,
     pub globals: Vec<(Symbol, Cell)>,
     pub events: Vec<Symbol>,
+    /// Working space: where each entity was before the frame.
+    pub places: Vec<Place>,
     /// For an entity that the frame sets more than once, its place in `rare` with the latest kind and mind.
     latest: FxHashMap<u64, [Option<usize>; 2]>,
     /// A crowd is spawned with one recipe, and checks it once.

@@ -252,9 +252,9 @@ impl Engine {
 pub fn prefetch<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..size_of_val(items)).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 has SSE, and a prefetch reads nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().cast::<i8>().wrapping_add(offset)) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) };
     }
     let _ = items;
 }

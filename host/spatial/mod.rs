@@ -26,6 +26,7 @@ mod points;
 mod runs;
 mod shape;
 mod sight;
+mod tiles;
 mod visit;
 mod wall;
 mod walls;

@@ -43,8 +43,8 @@ impl Segment {
 
 pub(super) struct Sight {
     line: Segment,
-    min: Vec2,
-    max: Vec2,
+    pub min: Vec2,
+    pub max: Vec2,
 }
 
 impl Sight {
@@ -55,11 +55,17 @@ impl Sight {
         Self { line, min: a.min(b), max: a.max(b) }
     }
 
+    /// Whether its own ground rectangle touches another.
+    #[inline]
+    pub fn overlaps(&self, [min, max]: [Vec2; 2]) -> bool {
+        (self.min.cmple(max) & self.max.cmpge(min)).all()
+    }
+
     /// Whether the line passes over a ground rectangle. It uses the same arithmetic as the test of a wall's
     /// ends, so it never rules out a wall that would block.
     #[inline]
     pub fn passes(&self, min: Vec2, max: Vec2) -> bool {
-        if !(self.min.cmple(max) & self.max.cmpge(min)).all() {
+        if !self.overlaps([min, max]) {
             return false;
         }
         let run = self.line.to - self.line.from;

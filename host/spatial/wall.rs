@@ -16,6 +16,12 @@ pub struct Wall {
 }
 
 impl Wall {
+    /// The least and the greatest corner of the ground that it stands on.
+    pub(super) fn ground(&self) -> [glam::Vec2; 2] {
+        let [from, to] = [self.from, self.to].map(|[x, _, z]| glam::Vec2::new(x, z));
+        [from.min(to), from.max(to)]
+    }
+
     /// An endlessly high and deep wall.
     pub fn new(from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Self {
         Self { from: from.into(), to: to.into(), height_m: None }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::Wall;
 use super::sight::Sight;
+use super::tiles::Tiles;
 
 const WALLS_PER_LEAF: usize = 4;
 
@@ -17,6 +18,8 @@ pub struct Walls {
     sorted: Vec<Wall>,
     /// Depth first: a node's descendants follow it directly.
     nodes: Vec<Node>,
+    /// Asked first, where the walls are spread evenly enough to have them.
+    tiles: Option<Tiles>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +40,8 @@ impl Walls {
         if !sorted.is_empty() {
             add_subtree(&mut nodes, &mut sorted, 0);
         }
-        Self { given: walls, sorted, nodes }
+        let tiles = nodes.first().and_then(|root| Tiles::new(&sorted, root.min, root.max));
+        Self { given: walls, sorted, nodes, tiles }
     }
 
     /// The walls, as they were given.
@@ -71,6 +75,9 @@ impl Walls {
     }
 
     fn block(&self, sight: &Sight) -> bool {
+        if let Some(is_blocked) = self.tiles.as_ref().and_then(|tiles| tiles.block(sight)) {
+            return is_blocked;
+        }
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
             if !sight.passes(node.min, node.max) {
@@ -87,7 +94,7 @@ impl Walls {
 
 /// `first` is where `walls` begins in the whole sorted list.
 fn add_subtree(nodes: &mut Vec<Node>, walls: &mut [Wall], first: usize) {
-    let (min, max) = bounds(walls.iter().flat_map(ground_ends));
+    let (min, max) = bounds(walls.iter().flat_map(Wall::ground));
     let index = nodes.len();
     nodes.push(Node { min, max, after: 0, walls: 0..0 });
     if walls.len() <= WALLS_PER_LEAF {
@@ -106,13 +113,9 @@ fn add_subtree(nodes: &mut Vec<Node>, walls: &mut [Wall], first: usize) {
     nodes[index].after = nodes.len();
 }
 
-fn ground_ends(wall: &Wall) -> [Vec2; 2] {
-    [wall.from, wall.to].map(|[x, _, z]| Vec2::new(x, z))
-}
-
 fn middle(wall: &Wall) -> Vec2 {
-    let [from, to] = ground_ends(wall);
-    from * 0.5 + to * 0.5
+    let [min, max] = wall.ground();
+    min * 0.5 + max * 0.5
 }
 
 fn bounds(points: impl Iterator<Item = Vec2>) -> (Vec2, Vec2) {

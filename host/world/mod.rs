@@ -172,8 +172,13 @@ impl World {
     }
 
     /// Whatever body is now at a place that may be out of date.
-    pub fn hinted(&self, hint: Place) -> Option<&Body> {
+    fn hinted(&self, hint: Place) -> Option<&Body> {
         self.herds.get(hint.herd as usize)?.bodies.get(hint.index as usize)
+    }
+
+    /// Brings a body into the processor's cache.
+    pub fn fetch(&self, hint: Place) {
+        crate::lua::prefetch(self.hinted(hint).map_or(&[], std::slice::from_ref));
     }
 
     /// Finds a body, usually without hashing: `hint` is where it was last time, and is kept up to date.

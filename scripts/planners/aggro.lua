@@ -87,8 +87,8 @@ end
 ---@param method live.AggroPlanMethod
 ---@return boolean
 local function is_candidate(memory, method)
-  local is_prey = memory.kind == method.player or memory.kind == method.companion
-  return is_prey and memory.age_s <= method.recall_s and memory.alive
+  local kind = memory.kind
+  return (kind == method.player or kind == method.companion) and memory.age_s <= method.recall_s and memory.alive
 end
 
 --- Goes through the candidates.
@@ -96,19 +96,21 @@ end
 ---@param retrieved Memory[]
 ---@param method live.AggroPlanMethod
 ---@return Memory? held Its target, if that is still one of them.
+---@return number? held_m
 ---@return number nearest_m
 ---@return number companion_m The nearest companion's distance.
 local function survey(agent, retrieved, method)
-  local held, nearest_m, companion_m = nil, math.huge, math.huge
-  for i = 1, #retrieved do
-    local memory = retrieved[i]
+  local held, held_m, nearest_m, companion_m = nil, nil, math.huge, math.huge
+  for _, memory in ipairs(retrieved) do
     if is_candidate(memory, method) then
-      held = memory == agent.plan.target and memory or held
+      if memory == agent.plan.target then
+        held, held_m = memory, memory.distance_m
+      end
       nearest_m = math.min(nearest_m, memory.distance_m)
       companion_m = memory.kind == method.companion and math.min(companion_m, memory.distance_m) or companion_m
     end
   end
-  return held, nearest_m, companion_m
+  return held, held_m, nearest_m, companion_m
 end
 
 --- The best candidate, unless the held one is nearly as good.
@@ -117,34 +119,39 @@ end
 ---@param held Memory?
 ---@param companion_m number
 ---@param method live.AggroPlanMethod
----@return Memory
+---@return Memory target
+---@return number target_m
 local function pick_target(agent, retrieved, held, companion_m, method)
-  local best, best_score, held_score = retrieved[1], -math.huge, -math.huge
-  for i = 1, #retrieved do
-    local memory = retrieved[i]
+  local best, best_score, best_m, held_score, held_m = retrieved[1], -math.huge, math.huge, -math.huge, math.huge
+  for _, memory in ipairs(retrieved) do
     if is_candidate(memory, method) then
       local is_player = memory.kind == method.player
       local score = arithmetic.score(memory.distance_m, is_player, companion_m, agent.vars.aggro, method)
-      if score > best_score or (score == best_score and memory.distance_m < best.distance_m) then
-        best, best_score = memory, score
+      if score > best_score or (score == best_score and memory.distance_m < best_m) then
+        best, best_score, best_m = memory, score, memory.distance_m
       end
-      held_score = memory == held and score or held_score
+      if memory == held then
+        held_score, held_m = score, memory.distance_m
+      end
       if agent.watched then
         host.explain("plan", { name = memory.kind, target = memory, score = score, distance_m = memory.distance_m })
       end
     end
   end
   -- Without a margin, two targets at about the same distance would trade places on every think.
-  return held and best_score <= held_score + method.switch_margin and held or best
+  if held and best_score <= held_score + method.switch_margin then
+    return held, held_m
+  end
+  return best, best_m
 end
 
 ---@param agent Agent
----@param held Memory?
+---@param held_m number?
 ---@param method live.AggroPlanMethod
 ---@return boolean
-local function has_lost(agent, held, method)
+local function has_lost(agent, held_m, method)
   local vars = agent.vars
-  if not held or held.distance_m <= method.lose_target_m then
+  if not held_m or held_m <= method.lose_target_m then
     vars.far_since_s = NEVER
     return false
   elseif vars.far_since_s == NEVER then
@@ -181,10 +188,10 @@ end
 ---@return string reason
 local function want(agent, retrieved, home_m, method)
   local vars, current = agent.vars, agent.plan.name
-  local held, nearest_m, companion_m = survey(agent, retrieved, method)
-  vars.aggro = arithmetic.level(home_m, held and held.distance_m or nearest_m, vars.boost, method)
+  local held, held_m, nearest_m, companion_m = survey(agent, retrieved, method)
+  vars.aggro = arithmetic.level(home_m, held_m or nearest_m, vars.boost, method)
 
-  local forced_home = has_lost(agent, held, method) and "target_lost" or home_m > method.hard_leash_m and "past_leash"
+  local forced_home = has_lost(agent, held_m, method) and "target_lost" or home_m > method.hard_leash_m and "past_leash"
   local reason = forced_home or (nearest_m == math.huge and "nobody_sensed") or reluctance(agent, home_m, method)
   if reason then
     vars.dropped_at_s = held and agent.now_s or vars.dropped_at_s
@@ -192,11 +199,11 @@ local function want(agent, retrieved, home_m, method)
     return goes_home and "return" or "idle", nil, reason
   end
 
-  local target = pick_target(agent, retrieved, held, companion_m, method)
+  local target, target_m = pick_target(agent, retrieved, held, companion_m, method)
   local reach_m = method.attack_range_m + (current == "attack" and target == held and method.attack_release_m or 0)
-  local state = target.distance_m <= reach_m and "attack" or "walk"
+  local state = target_m <= reach_m and "attack" or "walk"
   if target ~= held then
-    vars.far_since_s = target.distance_m > method.lose_target_m and agent.now_s or NEVER
+    vars.far_since_s = target_m > method.lose_target_m and agent.now_s or NEVER
     return state, target, held and "better_target" or "new_target"
   end
   return state, target, state == "attack" and "in_range" or "out_of_range"

@@ -157,8 +157,7 @@ function utility.choose(agent, retrieved, method)
   ---@type live.Plan?, Memory|false
   local best, best_target = nil, false
   local best_score, best_luck = 0, 0
-  for i = 1, #method.plans do
-    local plan = method.plans[i]
+  for _, plan in ipairs(method.plans) do
     local total, target = best_use(agent, plan, retrieved)
     local luck = (not held and total > 0 and method.noise > 0) and method.noise * host.random() or 0
     if total + luck > best_score + best_luck then

@@ -224,7 +224,7 @@ impl Worker {
 }
 
 fn fetch_for_doze(seat: &Seat, world: &World) {
-    prefetch(world.hinted(seat.place).map_or(&[], std::slice::from_ref));
+    world.fetch(seat.place);
     prefetch(&seat.agent.doing.operates);
     if seat.agent.doze.until > 0 {
         prefetch(&seat.agent.doze.watches);

@@ -195,6 +195,8 @@ local NO_MESSAGES = table.freeze({})
 
 local agent = {
   _index = SELF,
+  pos = vector.zero,
+  home = vector.zero,
   now_s = 0,
   dt_s = 0,
   think_due = false,
@@ -214,8 +216,8 @@ local shown_at_first = table.clone(agent)
 setmetatable(agent, {
   __metatable = false,
   __index = function(_, key)
-    if key == "pos" or key == "home" or key == "facing" then
-      return read_pos(key == "pos" and POS or key == "home" and HOME or FACING)
+    if key == "facing" then
+      return read_pos(FACING)
     elseif key == "self" or key == "globals" then
       return key == "self" and own or globals
     elseif key == "id" then
@@ -297,6 +299,15 @@ local function show_doing()
   program.plan.name, program.act.name = read_name(PLAN), read_name(ACT)
 end
 
+--- Drops all but the first items of a list. Asking for its length would cost more than this does.
+---@param list table[]
+---@param count integer
+local function cut(list, count)
+  while list[count + 1] do
+    list[count + 1], count = nil, count + 1
+  end
+end
+
 ---@param entering table
 function bridge.enter(entering)
   local exchange, shown, listed, all = cells, agent, memories, views
@@ -309,6 +320,7 @@ function bridge.enter(entering)
 
   local flags, count = buffer.readf64(exchange, FLAGS), buffer.readf64(exchange, MEMORY_COUNT)
   shown.now_s, shown.dt_s = buffer.readf64(exchange, NOW), buffer.readf64(exchange, DT)
+  shown.pos, shown.home = read_pos(POS), read_pos(HOME)
   shown.think_due, shown.alive = bit32.btest(flags, THINK_DUE), bit32.btest(flags, ALIVE)
   shown.watched, shown.has_learned = bit32.btest(flags, WATCHED), bit32.btest(flags, HAS_LEARNED)
 
@@ -318,9 +330,7 @@ function bridge.enter(entering)
   for place = 1, count do
     listed[place] = all[place]
   end
-  for place = #listed, count + 1, -1 do
-    listed[place] = nil
-  end
+  cut(listed, count)
   filled = count
 
   shown.messages = NO_MESSAGES
@@ -352,9 +362,7 @@ local function list_views(list, at, count)
   for place = 1, count do
     list[place] = all[buffer.readu32(exchange, at + (place - 1) * 8)]
   end
-  for place = #list, count + 1, -1 do
-    list[place] = nil
-  end
+  cut(list, count)
 end
 
 --- Sorts what the last look found into three lists.
@@ -364,7 +372,7 @@ end
 ---@param gone table[]
 function bridge.percepts(seen_count, seen, new, gone)
   local known, count, gone_count = filled, buffer.readf64(cells, MEMORY_COUNT), buffer.readf64(cells, RESULT)
-  if count > known or #new > 0 then
+  if count > known or new[1] then
     table.clear(new)
     for index = known, count - 1 do
       new[index - known + 1] = admit(index)

@@ -12,15 +12,17 @@ use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::{Visit, Visitor};
 
 use crate::agent::column;
+use crate::world::Cell;
 
 /// Each with its column, and whether a script may set it.
-const FIELDS: [(&str, usize, bool); 6] = [
+const FIELDS: [(&str, usize, bool); 7] = [
     ("salience", column::SALIENCE, true),
     ("ready_at_s", column::READY_AT, true),
     ("age_s", column::AGE, true),
     ("importance", column::IMPORTANCE, true),
     ("distance_m", column::DISTANCE, true),
     ("kind", column::KIND, false),
+    ("alive", column::ALIVE, false),
 ];
 
 /// A chunk that takes the exchange and the bridge's names, getter and setter, and runs the script. `source` must have
@@ -137,6 +139,9 @@ impl Visitor for Inliner<'_> {
         let read = match self.cell(&name) {
             Some((column::KIND, _, cell)) => {
                 format!("({}names[buffer.readu32({cell})] or memory.kind)", self.hidden)
+            }
+            Some((column::ALIVE, _, cell)) => {
+                format!("(buffer.readu32({cell}) == {})", Cell::TRUE.id() as u32)
             }
             Some((.., cell)) => format!("buffer.readf64({cell})"),
             None => format!("({}get(memory, \"{name}\"))", self.hidden),
