@@ -4,6 +4,13 @@ local host = require("host")
 
 local reviewer = {}
 
+reviewer.state = {
+  lists = {
+    -- How things stood when an Act or Operate began. Two Acts that run side by side may have the same Review.
+    before = { review = false, lane = 0, value = 0 },
+  },
+}
+
 ---@param agent Agent
 ---@param definition live.ReviewDefinition
 ---@return number?
@@ -15,12 +22,17 @@ local function measure(agent, definition)
   return type(value) == "number" and value or nil
 end
 
---- Two Acts that run side by side may have the same Review.
+--- Gives what was noted for a Review, and forgets it.
 ---@param agent Agent
 ---@param definition live.ReviewDefinition
----@return string
-local function key(agent, definition)
-  return agent.act.lane == 0 and definition.name or definition.name .. " " .. agent.act.lane
+---@return number?
+local function take_note(agent, definition)
+  for place, note in ipairs(agent.lists.before) do
+    if note.review == definition.name and note.lane == agent.act.lane then
+      return table.remove(agent.lists.before, place).value
+    end
+  end
+  return nil
 end
 
 --- Notes how things stand, for the Reviews that will ask what changed.
@@ -31,8 +43,11 @@ end
 function reviewer.look_before(agent, stage, name, method)
   for _, definition in ipairs(method.reviews) do
     if definition.compare == "change" and definition.measure and table.find(definition[stage], name) then
-      agent.data.before = agent.data.before or {}
-      agent.data.before[key(agent, definition)] = measure(agent, definition)
+      take_note(agent, definition)
+      local value = measure(agent, definition)
+      if value then
+        table.insert(agent.lists.before, { review = definition.name, lane = agent.act.lane, value = value })
+      end
     end
   end
 end
@@ -50,8 +65,7 @@ local function judge(agent, definition, outcome)
   local value = measure(agent, definition)
   if value and definition.compare == "change" then
     -- A Review that was added while the Act ran has no "before", and sees no change.
-    local before = agent.data.before or {}
-    value, before[key(agent, definition)] = value - (before[key(agent, definition)] or value), nil
+    value = value - (take_note(agent, definition) or value)
   end
   if not value then
     return -1

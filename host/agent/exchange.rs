@@ -33,7 +33,9 @@ cells! {
     FILLED_LISTS = 16;
     /// How many thinks the agent has dozed through.
     DOZED = 17;
-    STATE = 18;
+    /// One message, on its way in.
+    MESSAGE = 18;
+    STATE = MESSAGE + MESSAGE_CELLS;
     FACTS = STATE + limits::STATE_FIELDS;
     /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.
     SEEN = FACTS + limits::FACTS;
@@ -43,6 +45,7 @@ cells! {
     MEMORIES = ROWS + limits::LIST_CELLS;
 }
 
+pub const MESSAGE_CELLS: usize = 11;
 pub const SIZE: usize = MEMORIES + limits::MEMORIES * limits::MEMORY_FIELDS;
 
 pub mod flag {

@@ -20,7 +20,7 @@ pub fn only(project: &Project, game: &str) -> Result<Project> {
 pub fn load(host: &mut Host, base: &Project, file: &str, text: &str) -> bool {
     let (mut sources, mut problems) = (base.library.sources.clone(), Vec::new());
     sources.apply(&Changes::from([(file.into(), Some(text.into()))]));
-    let library = Library::load(&sources, &host.vm, &<_>::default(), &mut problems)
+    let library = Library::load(&sources, host.crew.vm(), &<_>::default(), &mut problems)
         .ok()
         .filter(|_| problems.is_empty());
     host.reset(0);
@@ -37,6 +37,6 @@ pub fn reads_table(project: &Project, mind: &str, bytes: &[u8]) -> bool {
 pub fn recycle(replay: Replay<'_>, project: &Project) {
     let host = replay.into_host();
     if host.project.library.digest == project.library.digest {
-        project.keep_spare(host.vm);
+        project.keep_spare(host.crew.into_vm());
     }
 }

@@ -14,7 +14,8 @@ use crate::lua::Vm;
 use crate::{Problem, Value};
 
 /// The scripts that may declare agent state, besides the planner kinds.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
+    "pace",
     "loop",
     "observer",
     "retriever",

@@ -1370,6 +1370,11 @@
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.before
+---@field lane number # Declared in scripts/reviewer.lua.
+---@field review any # Declared in scripts/reviewer.lua.
+---@field value number # Declared in scripts/reviewer.lua.
+
 ---@class state.lists.beside
 ---@field kind any # Declared in scripts/beside.lua.
 ---@field name any # Declared in scripts/beside.lua.
@@ -1445,6 +1450,7 @@
 
 ---@class state.lists
 ---@field active state.lists.active[]
+---@field before state.lists.before[]
 ---@field beside state.lists.beside[]
 ---@field hits state.lists.hits[]
 ---@field marks state.lists.marks[]

@@ -36,6 +36,16 @@ impl Crew {
         self.workers.len()
     }
 
+    #[cfg(fuzzing)]
+    pub fn vm(&self) -> &Vm {
+        &self.workers[0].vm
+    }
+
+    #[cfg(fuzzing)]
+    pub fn into_vm(mut self) -> Vm {
+        self.workers.swap_remove(0).vm
+    }
+
     pub fn resize(&mut self, threads: usize, project: &Project) -> Result<()> {
         let vms = (self.threads()..threads).map(|_| project.vm()).collect::<Result<Vec<_>>>()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);

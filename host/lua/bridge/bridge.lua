@@ -299,6 +299,40 @@ local function show_doing()
   program.plan.name, program.act.name = read_name(PLAN), read_name(ACT)
 end
 
+local MESSAGE_TYPES = { "event", "operate_ended", "died", "force_plan", "force_act", "review" }
+
+--- native/messages.rs fills the cells.
+---@return table[]
+local function read_messages()
+  local messages = {}
+  for index = 0, math.huge do
+    local message_type = MESSAGE_TYPES[native.message(index)]
+    if not message_type then
+      break
+    end
+    local is_event, more = message_type == "event", read_name(MESSAGE + 80) and native.more_of_message(index)
+    messages[index + 1] = {
+      type = message_type,
+      index = index,
+      name = read_cell(MESSAGE),
+      ticket = read_cell(MESSAGE + 8),
+      outcome = read_cell(MESSAGE + 16),
+      at_s = read_cell(MESSAGE + 24),
+      source_id = read_cell(MESSAGE + 32),
+      target_id = read_cell(MESSAGE + 40),
+      is_source = read_cell(MESSAGE + 48),
+      is_target = read_cell(MESSAGE + 56),
+      target = read_cell(MESSAGE + 64),
+      score = read_cell(MESSAGE + 72),
+      data = is_event and (more or {}) or nil,
+    }
+    if not is_event and read_name(MESSAGE + 80) then
+      messages[index + 1].result = more
+    end
+  end
+  return messages
+end
+
 --- Drops all but the first items of a list. Asking for its length would cost more than this does.
 ---@param list table[]
 ---@param count integer
@@ -333,13 +367,7 @@ function bridge.enter(entering)
   cut(listed, count)
   filled = count
 
-  shown.messages = NO_MESSAGES
-  if bit32.btest(flags, HAS_MESSAGES) then
-    shown.messages = native.messages()
-    for _, message in ipairs(shown.messages) do
-      message.target = message.target and all[message.target + 1]
-    end
-  end
+  shown.messages = bit32.btest(flags, HAS_MESSAGES) and read_messages() or NO_MESSAGES
 end
 
 ---@return table

@@ -62,8 +62,16 @@ use add;
 
 pub fn functions(lua: &Lua) -> mlua::Result<Table> {
     let native = lua.create_table()?;
-    let quick =
-        [senses::SENSES, gate::GATE, state::LISTS, state::NUMBERS, state::PACE, aggro::AGGRO, board::BOARD];
+    let quick = [
+        senses::SENSES,
+        gate::GATE,
+        state::LISTS,
+        state::NUMBERS,
+        state::PACE,
+        messages::MESSAGES,
+        aggro::AGGRO,
+        board::BOARD,
+    ];
     for &(name, function) in quick.into_iter().flatten() {
         native.set(name, quick_function(lua, function)?)?;
     }

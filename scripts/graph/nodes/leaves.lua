@@ -18,9 +18,9 @@ local types = {}
 ---@return string? reason
 ---@return string? operate
 local function unsupported(think, node)
-  local supported = think.agent.self.supports or think.method.supports
-  for _, operate in ipairs(supported and node.needs or {}) do
-    if not table.find(supported, operate) then
+  local supported = node.needs[1] and (think.agent.self.supports or think.method.supports)
+  for _, operate in ipairs(node.needs) do
+    if supported and not table.find(supported, operate) then
       return "unsupported", operate
     end
   end
