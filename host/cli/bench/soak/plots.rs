@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use hotwit::{Done, Entity, Event, Frame, Reply, Squad, Value};
+use hotwit::{Done, Entity, Event, Frame, Reply, Squad};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -58,8 +58,8 @@ fn agent(id: u64) -> Entity {
         }
         "dungeon" => body.kind("enemy").prop("faction", "monsters"),
         "guard" => {
-            let monsters: [Value; 3] = [1.into(), "wolf".into(), "warlord".into()];
-            body.kind("monster").prop("monster", monsters[nth as usize % 3].clone()).prop("faction", 2)
+            // The gate guard, wolves and the warlord. A shaman on its own has nothing to do.
+            body.kind("monster").prop("monster", [1, 201, 201, 202, 1][nth as usize]).prop("faction", 2)
         }
         _ => body.kind("soldier").prop("faction", "red").prop("leads", nth == 0).prop("seat", "none"),
     }
