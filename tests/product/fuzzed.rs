@@ -1,6 +1,5 @@
 //! Nearly valid input is refused whole or can be gone on with. `fuzz/` looks much harder for the same thing.
 
-mod found;
 mod mutate;
 mod promise;
 mod samples;
