@@ -18,6 +18,8 @@ globals:
   table.freeze: { args: [{ type: any }] }
   table.isfrozen: { args: [{ type: any }] }
   table.move: { args: [{ type: any }, { type: any }, { type: any }, { type: any }, { type: any, required: false }] }
+  table.pack: { args: [{ type: "..." }] }
+  table.unpack: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
 
   # host/lua/vm.rs puts these in front of bridge.lua and api.lua. No script has them.
   ACT: { property: read-only }
@@ -41,6 +43,7 @@ globals:
   KIND: { property: read-only }
   MEMORIES: { property: read-only }
   MEMORY_COUNT: { property: read-only }
+  MESSAGE: { property: read-only }
   NOTED: { property: read-only }
   NOW: { property: read-only }
   PLAN: { property: read-only }

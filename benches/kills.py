@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+Files = dict[Path, bytes]
+
 ROOT = Path(__file__).resolve().parent.parent
 HOTWIT = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "target/release/hotwit").resolve()
 FIXTURES = ROOT / "tests/data/formats"
@@ -21,7 +23,7 @@ FRAME = {"dt": 0.1, "set": [{"id": 1, "kind": "cat", "mind": "cat", "props": {"h
 MOST_OF_ONE_CALL = 20
 
 # The command, what the pipe is asked, and whether it is run in the cat's project.
-KINDS = {
+KINDS: dict[str, tuple[str, object, bool]] = {
     "snapshot": ("pipe", {"snapshot": "saved.json"}, True),
     "recording": ("pipe --record", {"inspect": 1}, True),
     "trace and run": ("run dungeon --seconds 0.1 --trace saved.json --json", None, False),
@@ -33,7 +35,7 @@ KINDS = {
 }
 
 
-def lay_out(folder, is_cats):
+def lay_out(folder: Path, is_cats: bool) -> None:
     if is_cats:
         shutil.copytree(FIXTURES / "project", folder, dirs_exist_ok=True)
         for place in ["presets/cat", "tuning/cat", ".hotwit/runs"]:
@@ -45,35 +47,35 @@ def lay_out(folder, is_cats):
     (folder / "saved.json").write_text("{}\n")
 
 
-def files_in(folder):
+def files_in(folder: Path) -> Files:
     kept = (it for it in folder.rglob("*") if it.is_file() and not it.name.startswith((".hotwit-draft-", "goals.lock")))
     return {it.relative_to(folder): it.read_bytes() for it in kept}
 
 
-def play(kind, prefix):
+def play(kind: str, prefix: list[str]) -> tuple[int, Files, Files]:
     """Gives the exit status, and the files before and after."""
     args, request, is_cats = KINDS[kind]
     lines = "".join(json.dumps(line) + "\n" for line in [FRAME, request, {"dt": 0.1}] if request)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         lay_out(folder, is_cats)
-        old, command = files_in(folder), [*prefix, HOTWIT, *args.split()]
+        old, command = files_in(folder), [*prefix, str(HOTWIT), *args.split()]
         done = subprocess.run(command, cwd=folder, input=lines, text=True, capture_output=True, check=False)
         return done.returncode, old, files_in(folder)
 
 
-def try_kind(kind):
+def try_kind(kind: str) -> int:
     status, old, new = play(kind, [])
     assert status == 0 and old != new, f"{kind}: nothing was written"
     # A goal may be added to twice by one command, and is whole after the first too.
     for file in [it for it in new if it.suffix == ".jsonl"]:
         assert new[file].startswith(old[file]), f"{kind}: {file} lost a line"
 
-    def is_whole(file, held):
+    def is_whole(file: Path, held: bytes) -> bool:
         is_lines = file.suffix == ".jsonl" and held.endswith(b"\n") and held.startswith(old[file])
         return held in (old.get(file), new.get(file)) or (is_lines and new[file].startswith(held))
 
-    def survives(call, nth, fault):
+    def survives(call: str, nth: int, fault: str) -> bool:
         status, _, left = play(kind, ["strace", "-e", f"trace={call}", "-e", f"inject={call}:{fault}:when={nth}"])
         torn = [file for file, held in left.items() if not is_whole(file, held)] + list(old.keys() - left.keys())
         assert not torn, f"{kind}: {fault} at {call} {nth} tore {torn}"

@@ -18,7 +18,8 @@ impl Run {
     pub fn profile(&self, project: &Project, values: &Values) -> Result<Profile> {
         let mut playback = Playback::new(self, project, Some(values))?;
         // Compiling and spawning happen once, and would be blamed on the mean tick.
-        playback.skip(self.recording.as_ref().map_or(0, |it| ((it.steps.end - it.steps.start) / 2).min(10)))?;
+        playback
+            .skip(self.recording.as_ref().map_or(0, |it| ((it.steps.end - it.steps.start) / 2).min(10)))?;
         playback.host().set_profiling(true);
         while playback.step()? {}
         playback.host().profile().ok_or_else(|| Error::refused("nothing was profiled"))

@@ -49,14 +49,23 @@ local function entity()
     kind = field.name({ from = "kinds", optional = true, help = "What it is." }),
     mind = name("Makes it an agent."),
     preset = field.list({ of = field.text({}), or_one = true, optional = true, help = "Later ones win." }),
-    values = field.map({ of = field.data({}), dotted = true, optional = true, help = "Its own Method values, by PATH." }),
+    values = field.map({
+      of = field.data({}),
+      dotted = true,
+      optional = true,
+      help = "Its own Method values, by PATH.",
+    }),
     pos = position("Where it is. Left out: at the origin."),
     facing = position("Left out: along +x."),
     home = position("Left out: where it is."),
     alive = field.boolean({ optional = true, help = "Left out: it lives." }),
     props = field.map({ of = field.data({}), keys = "properties", help = "Its properties." }),
     sees = ids("The entities that it has a clear line to, in place of the test against walls."),
-    path_m = field.map({ of = field.number({ min = 0 }), optional = true, help = 'How far it must walk, as `["7"] = 12`.' }),
+    path_m = field.map({
+      of = field.number({ min = 0 }),
+      optional = true,
+      help = 'How far it must walk, as `["7"] = 12`.',
+    }),
   })
 end
 
@@ -66,7 +75,8 @@ end
 local function with_world(fields)
   fields.entities = field.list({ of = entity(), help = "As a frame's `set`." })
   fields.globals = named("As in a frame.")
-  fields.events = field.list({ of = field.data({}), help = 'As in a frame: `{ name = "hit", target = 1, amount = 10 }`.' })
+  fields.events =
+    field.list({ of = field.data({}), help = 'As in a frame: `{ name = "hit", target = 1, amount = 10 }`.' })
   fields.walls = field.list({ of = field.data({}), optional = true, help = "As in a frame." })
   fields.zones = field.list({ of = field.data({}), optional = true, help = "As in a frame." })
   fields.squads = field.list({ of = field.data({}), help = "As in a frame." })
@@ -91,7 +101,10 @@ local function mindset()
         .. 'those. A Review is `{ kind = "review", name = "landed", score = 1 }`.',
     }),
     threats = field.list({
-      of = field.record("ScenarioThreat", { id = id("Whose."), amount = field.number({ min = 0, help = "How much." }) }),
+      of = field.record(
+        "ScenarioThreat",
+        { id = id("Whose."), amount = field.number({ min = 0, help = "How much." }) }
+      ),
       help = "Its threat list.",
     }),
     state = named(
@@ -154,14 +167,24 @@ fields.later = field.list({
     "ScenarioStep",
     with_world({
       after_s = seconds(nil, LONGEST_S, "The time since the step before."),
-      done = field.map({ of = field.boolean({}), keys = "requests", help = "Ends the agent's Operates: `true` if they worked." }),
+      done = field.map({
+        of = field.boolean({}),
+        keys = "requests",
+        help = "Ends the agent's Operates: `true` if they worked.",
+      }),
       remove = field.list({ of = field.value({}), help = "The entities that are gone." }),
     })
   ),
   help = "What happens next. The agent is judged from the last of these on.",
 })
-fields.expect = field.record("ScenarioDecision", decision(), { optional = true, help = "All of this must hold on some tick." })
-fields.never = field.record("ScenarioDecision", decision(), { optional = true, help = "All of this must hold on no tick." })
+fields.expect =
+  field.record("ScenarioDecision", decision(), { optional = true, help = "All of this must hold on some tick." })
+fields.never =
+  field.record("ScenarioDecision", decision(), { optional = true, help = "All of this must hold on no tick." })
 fields.within_s = seconds(1, LONGEST_S, "How long it is watched. At 0 it gets one tick.")
 
-return field.record("Scenario", fields, { help = "A moment, and what an agent must decide in it. `hotwit test` runs it." })
+return field.record(
+  "Scenario",
+  fields,
+  { help = "A moment, and what an agent must decide in it. `hotwit test` runs it." }
+)
