@@ -1,6 +1,7 @@
 //! The Lua bridge. mlua's types, and all of the crate's `unsafe`, stay in here.
 
 mod codegen;
+mod compile;
 mod convert;
 mod native;
 #[allow(unsafe_code)]

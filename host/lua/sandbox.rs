@@ -3,10 +3,9 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
 
-use super::codegen::inline::with_memory_inlined;
+use super::compile::compile;
 use super::convert::{Flaw, Purpose, from_lua};
 use super::raw::{self, Interrupt};
 use super::watchdog::{self, Watchdog};
@@ -18,17 +17,6 @@ const LOAD_BUDGET: Duration = Duration::from_millis(500);
 
 /// How long all of a project's data files may run together. They usually take a few milliseconds.
 const DATA_BUDGET: Duration = Duration::from_secs(5);
-
-/// What newer Luas allow and Luau does not, with what to write instead.
-const NEWER_SYNTAX: [(&str, &str); 7] = [
-    ("goto ", "there is no `goto` here; use a loop or a function"),
-    ("::", "there are no labels here; use a loop or a function"),
-    ("<const>", "there is no `<const>` here; a plain `local` will do"),
-    ("<close>", "there is no `<close>` here"),
-    ("<<", "there is no `<<` here; use bit32.lshift"),
-    (">>", "there is no `>>` here; use bit32.rshift"),
-    (" & ", "there is no `&` here; use `and`, or bit32.band"),
-];
 
 pub struct Sandbox {
     pub lua: Lua,
@@ -85,37 +73,6 @@ impl Sandbox {
             Err(error) => Err(fault(mlua::Value::Error(error.into()), file)),
         }
     }
-}
-
-/// Compiles a chunk. A name that starts with `@` is a user's file, and one that starts with `=` is the host's own.
-pub fn compile(lua: &Lua, name: &str, source: &str) -> Result<Function, Problem> {
-    lua.load(bytecode(name, source)?)
-        .set_name(name)
-        .set_mode(ChunkMode::Binary)
-        .into_function()
-        .map_err(internal)
-}
-
-/// Compiles a script. Its chunk takes the exchange and the bridge's table of names.
-pub fn compile_script(lua: &Lua, file: &str, source: &str) -> Result<Function, Problem> {
-    let name = format!("@{file}");
-    bytecode(&name, source)?;
-    let inlined = with_memory_inlined(source).and_then(|inlined| compile(lua, &name, &inlined).ok());
-    inlined.map_or_else(|| compile(lua, &name, &format!("return (function(...) {source}\nend)()")), Ok)
-}
-
-fn bytecode(name: &str, source: &str) -> Result<Vec<u8>, Problem> {
-    // Builtins are compiled in whether or not they are still there.
-    let compiler =
-        Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
-    compiler.compile(source).map_err(|error| {
-        let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
-        let (line, cause) = message.split_once(": ").unwrap_or(("1", message));
-        let line = line.trim_start_matches(':').parse().unwrap_or(1_u32).max(1);
-        let text = source.lines().nth(line as usize - 1).unwrap_or("");
-        let hint = NEWER_SYNTAX.iter().find(|(syntax, _)| text.contains(syntax));
-        Problem::at(&name[1..], line, hint.map_or(cause.into(), |(_, hint)| format!("{cause}; {hint}")))
-    })
 }
 
 /// Turns the error that the last call ended with into words and a place.

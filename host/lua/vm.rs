@@ -8,10 +8,11 @@ use mlua::{Function, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codegen::{self, Program, rules};
+use super::compile::{compile_own, compile_script};
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Engine, Pinned};
 use super::sampler::{Sample, Samples, Stack, sampled};
-use super::sandbox::{Sandbox, compile, compile_script, fault, use_native_code};
+use super::sandbox::{Sandbox, fault, use_native_code};
 use super::watchdog::LOOK_EVERY;
 use super::{Fault, internal, native};
 use crate::agent::exchange::{self, flag};
@@ -86,11 +87,11 @@ impl Vm {
 
     fn connect(sandbox: Sandbox, chunks: Vec<(String, Function)>) -> Result<Self, Problem> {
         let lua = &sandbox.lua;
-        let bridge = compile(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
-        let api = compile(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
-        let aggro = compile(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
-        let board = compile(lua, "=board", include_str!("bridge/board.lua"))?;
-        let require = compile(lua, "=require", include_str!("bridge/require.lua"))?;
+        let bridge = compile_own(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
+        let api = compile_own(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
+        let aggro = compile_own(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
+        let board = compile_own(lua, "=board", include_str!("bridge/board.lua"))?;
+        let require = compile_own(lua, "=require", include_str!("bridge/require.lua"))?;
         let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
         let wire = || {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
@@ -116,6 +117,10 @@ impl Vm {
             failed: <_>::default(),
             tables: <_>::default(),
         })
+    }
+
+    pub fn has_script(&self, module: &str) -> bool {
+        self.modules.iter().any(|it| it == module)
     }
 
     pub fn planner_kinds(&self) -> Vec<String> {

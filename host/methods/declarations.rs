@@ -104,7 +104,8 @@ impl Declarations {
                 .insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
         }
         let mut shared_state = Vec::new();
-        for module in MODULES {
+        // A pack or a run from an earlier release has only the scripts that there were then.
+        for module in MODULES.into_iter().filter(|module| vm.has_script(module)) {
             declare_state(vm, module, &mut shared_state)?;
         }
         let mut inputs: BTreeMap<String, DerivedInput> = parse(vm, "inputs", None)?;

@@ -109,9 +109,9 @@ impl Run {
             let (host, step) = (playback.host(), steps.next().unwrap_or_default());
             let (t, mut trace) = (host.time(), host.reply().trace.iter());
             let is_by_then = t <= at_s + 1e-6;
-            ticked = (is_by_then || ticked.is_none())
-                .then(|| host.activity(agent).map(|_| step))
-                .unwrap_or(ticked);
+            if is_by_then || ticked.is_none() {
+                ticked = host.activity(agent).map(|_| step);
+            }
             let is_nearer = planned.is_none_or(|(_, last_s)| is_by_then || t - at_s < (at_s - last_s).abs());
             if is_nearer && trace.any(|it| (it.agent, it.stage, &*it.event) == (agent, Stage::Plan, "start"))
             {

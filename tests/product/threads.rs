@@ -2,7 +2,7 @@
 
 use hotwit::games::{Match, Setup};
 use hotwit::record::{Frames, Replay};
-use hotwit::{Act, Entity, Frame, Hook, Host, Project, Reply, Verdict};
+use hotwit::{Act, Done, Entity, Frame, Hook, Host, Project, Reply, Verdict};
 
 use crate::fixture::*;
 
@@ -22,9 +22,9 @@ fn cats(count: u64) -> Frame {
 }
 
 #[test]
-fn every_sample_gives_the_same_replies_and_state_on_one_two_and_five_threads() {
+fn a_crowd_gives_the_same_replies_and_state_on_one_two_and_five_threads() {
     let project = Project::stock().unwrap();
-    for (game, agents, seconds) in [("dungeon", 900, 5.0), ("guard", 400, 2.0), ("firefight", 400, 3.0)] {
+    for (game, agents, seconds) in [("dungeon", 900, 5.0), ("guard", 400, 2.0)] {
         let mut setup = Setup::new(game);
         (setup.agents, setup.seconds) = (Some(agents), Some(seconds));
         let (mut game, mut hosts) = (Match::new(&setup).unwrap(), [1, 2, 5].map(|it| host_on(&project, it)));
@@ -38,6 +38,50 @@ fn every_sample_gives_the_same_replies_and_state_on_one_two_and_five_threads() {
         let [one, two, five] = hosts.map(|host| host.snapshot().checksum());
         assert!(one == two && one == five && started > agents / 2, "{}", setup.game);
     }
+}
+
+/// Twenty firefights on one ground, so that squads on different threads want the same firing positions.
+fn battle(project: &Project) -> Frame {
+    let mut game = Match::new(&Setup::new("firefight")).unwrap();
+    let one = game.next_frame(&host_on(project, 1)).unwrap().clone();
+    let mut all = one.clone();
+    for copy in 1..20 {
+        for mut entity in one.set.iter().cloned() {
+            entity.id += 1000 * copy;
+            all.set.push(entity);
+        }
+        for mut squad in one.squads.iter().cloned() {
+            squad.name += &copy.to_string();
+            squad.members.iter_mut().flatten().for_each(|id| *id += 1000 * copy);
+            all.squads.push(squad);
+        }
+    }
+    all
+}
+
+#[test]
+fn squads_give_the_same_replies_and_state_on_one_two_and_five_threads() {
+    let project = Project::stock().unwrap();
+    let (mut frame, mut hosts) = (battle(&project), [1, 2, 5].map(|it| host_on(&project, it)));
+    let (squads, mut running, mut started) = (frame.squads.clone(), std::collections::BTreeSet::new(), 0);
+    for tick in 0..60 {
+        let [one, two, five] = hosts.each_mut().map(|host| host.tick(&frame).unwrap());
+        assert!(one == two && one == five, "they differ on tick {tick}");
+        assert_eq!(one.errors, []);
+        running.extend(one.start.iter().map(|it| it.op));
+        running.retain(|op| !one.cancel.contains(op));
+        started += one.start.len();
+
+        frame = Frame::new(0.25);
+        frame
+            .done
+            .extend(running.extract_if(.., |op| op % 4 == tick % 4).map(|op| Done::new(op, op % 7 > 0)));
+        // Those who fall leave their roles and places to the others.
+        let fallen = squads[tick as usize % squads.len()].members.as_ref().unwrap()[tick as usize % 3];
+        frame.set.push(Entity::new(fallen).prop("health", 0).alive(false));
+    }
+    let [one, two, five] = hosts.map(|host| host.snapshot().checksum());
+    assert!(one == two && one == five && started > 500, "{started}");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use mlua::{Function, Lua, Table as LuaTable};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Value;
+use crate::lua::compile::compile;
 use crate::lua::convert::frozen;
-use crate::lua::sandbox::compile;
 use crate::methods::rules::{Call, Table, Unit};
 
 /// What a row, and each of its conditions and actions, may take of the heap once the scripts have worked on it.

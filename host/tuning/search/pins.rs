@@ -6,11 +6,14 @@ use std::sync::{Mutex, PoisonError};
 use crate::scenario::Scenario;
 use crate::{Host, Problem, Project, Result, Values};
 
+/// The files of the scenarios that each set of values breaks.
+type Known = HashMap<Values, Vec<String>>;
+
 #[derive(Default)]
 pub struct Pins {
     scenarios: Vec<Scenario>,
-    /// The host that plays them, and what has come of each set of values.
-    bench: Option<Mutex<(Host, HashMap<Values, Vec<String>>)>>,
+    /// The host that plays them, and what has come of it.
+    bench: Option<Mutex<(Host, Known)>>,
 }
 
 impl Pins {

@@ -17,7 +17,12 @@ const ENOUGH_SAMPLES = 200;
 export function profilePanel() {
   const report = h("div");
   const again = h("button", { onclick: () => refresh(true) }, "Start again");
-  const panel = h("div", { id: "profile" }, h("header", { class: "row" }, h("h2", { class: "grow" }, "The mean tick"), again), report);
+  const panel = h(
+    "div",
+    { id: "profile" },
+    h("header", { class: "row" }, h("h2", { class: "grow" }, "The mean tick"), again),
+    report,
+  );
   let isOn = false;
 
   /** @param {boolean} afresh */
@@ -27,7 +32,10 @@ export function profilePanel() {
     await call("profile", { on: !panel.hidden, afresh }).then(
       (/** @type {Profile | null} */ profile) => {
         isOn = profile !== null;
-        patch(report, profile?.minds.length ? describe(profile) : h("p", { class: "empty" }, "Waiting for an agent to think."));
+        patch(
+          report,
+          profile?.minds.length ? describe(profile) : h("p", { class: "empty" }, "Waiting for an agent to think."),
+        );
       },
       () => {},
     );
@@ -57,7 +65,11 @@ function mindSection({ mind, ms, turns, dozes, samples, modules, methods, lines 
       h("b", null, `${Math.round((100 * cost.ms) / ms)}%`),
     );
   /** @type {[string, Cost[]][]} */
-  const lists = [["By module", modules], ["By Method", methods], ["By line of script", lines]];
+  const lists = [
+    ["By module", modules],
+    ["By Method", methods],
+    ["By line of script", lines],
+  ];
   return h(
     "section",
     { "data-key": mind, "aria-label": `Mind ${mind}` },
