@@ -60,7 +60,8 @@ fn a_frame_beyond_a_limit_is_refused_and_the_next_is_taken() {
         frame.events.push(event);
         frame
     }
-    let cases: [(fn(usize) -> Frame, usize, usize, &str); 7] = [
+    type Case = (fn(usize) -> Frame, usize, usize, &'static str);
+    let cases: [Case; 7] = [
         (
             |count| (0..count).fold(Frame::new(DT), |frame, id| frame.with(Entity::new(100 + id as u64))),
             10_000,

@@ -46,9 +46,9 @@ fn battle(project: &Project) -> Frame {
     let one = game.next_frame(&host_on(project, 1)).unwrap().clone();
     let mut all = one.clone();
     for copy in 1..20 {
-        for mut entity in one.set.iter().cloned() {
-            entity.id += 1000 * copy;
-            all.set.push(entity);
+        for mut entity in one.set.iter().map(|it| serde_json::json!(it)) {
+            entity["id"] = (entity["id"].as_u64().unwrap() + 1000 * copy).into();
+            all.set.push(serde_json::from_value(entity).unwrap());
         }
         for mut squad in one.squads.iter().cloned() {
             squad.name += &copy.to_string();

@@ -50,7 +50,7 @@ fn it_exports_the_headers_functions_and_nothing_else() {
     let header = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/include/hotwit.h")).unwrap();
     let header = header.lines().filter(|line| !line.starts_with("//"));
     let mut declared: Vec<_> =
-        header.filter_map(|line| Some(line.get(line.find("hotwit_")?..line.find('(')?)?)).collect();
+        header.filter_map(|line| line.get(line.find("hotwit_")?..line.find('(')?)).collect();
     let mut exported: Vec<_> = listed.lines().collect();
     declared.sort_unstable();
     exported.sort_unstable();
