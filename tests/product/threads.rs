@@ -1,5 +1,7 @@
 //! However the turns are shared out, a host says the same.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use hotwit::games::{Match, Setup};
 use hotwit::record::{Frames, Replay};
 use hotwit::{Act, Done, Entity, Frame, Hook, Host, Project, Reply, Verdict};
@@ -63,25 +65,39 @@ fn battle(project: &Project) -> Frame {
 fn squads_give_the_same_replies_and_state_on_one_two_and_five_threads() {
     let project = Project::stock().unwrap();
     let (mut frame, mut hosts) = (battle(&project), [1, 2, 5].map(|it| host_on(&project, it)));
-    let (squads, mut running, mut started) = (frame.squads.clone(), std::collections::BTreeSet::new(), 0);
-    for tick in 0..60 {
+    let (squads, mut running, mut started) = (frame.squads.clone(), BTreeMap::new(), 0);
+    let mut names = BTreeSet::new();
+    for tick in 0..45 {
         let [one, two, five] = hosts.each_mut().map(|host| host.tick(&frame).unwrap());
         assert!(one == two && one == five, "they differ on tick {tick}");
         assert_eq!(one.errors, []);
-        running.extend(one.start.iter().map(|it| it.op));
-        running.retain(|op| !one.cancel.contains(op));
+        running.extend(one.start.iter().map(|it| (it.op, (it.agent, it.args["pos"].as_pos()))));
+        running.retain(|op, _| !one.cancel.contains(op));
         started += one.start.len();
+        names.extend(one.start.iter().map(|it| it.name.to_string()));
 
         frame = Frame::new(0.25);
-        frame
-            .done
-            .extend(running.extract_if(.., |op| op % 4 == tick % 4).map(|op| Done::new(op, op % 7 > 0)));
+        for (op, (agent, to)) in running.extract_if(.., |op, _| op % 4 == tick % 4) {
+            frame.done.push(Done::new(op, op % 7 > 0));
+            frame.set.extend(to.map(|to| Entity::new(agent).pos(to)));
+        }
+        if tick == 20 {
+            // The two sides meet in the open.
+            frame.walls = Some(Vec::new());
+            for (nth, squad) in squads.iter().enumerate() {
+                let side = if nth % 2 == 0 { 1.0 } else { -1.0 };
+                let place = |&id: &u64| Entity::new(id).pos([6.0 * side, 0.0, (nth / 2) as f32]);
+                frame
+                    .set
+                    .extend(squad.members.iter().flatten().map(|id| place(id).facing([-side, 0.0, 0.0])));
+            }
+        }
         // Those who fall leave their roles and places to the others.
         let fallen = squads[tick as usize % squads.len()].members.as_ref().unwrap()[tick as usize % 3];
         frame.set.push(Entity::new(fallen).prop("health", 0).alive(false));
     }
     let [one, two, five] = hosts.map(|host| host.snapshot().checksum());
-    assert!(one == two && one == five && started > 500, "{started}");
+    assert!(one == two && one == five && started > 500 && names.contains("shoot"), "{started} of {names:?}");
 }
 
 #[test]
