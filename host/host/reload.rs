@@ -73,13 +73,21 @@ impl Host {
         self.note_input(|| Input::Reload(changes));
 
         self.crew.swap_vms(&mut vms);
-        let retired = (vms, std::mem::replace(&mut self.project, project));
+        let old = std::mem::replace(&mut self.project, project);
         self.revision += 1;
         self.faults = Faults::default();
         self.renew(renewal);
-        // Freeing a VM takes a millisecond. If no thread can be had, it is freed here.
-        let _ = std::thread::Builder::new().name("hotwit sweeper".into()).spawn(move || drop(retired));
+        self.retire(vms, old);
         Ok(())
+    }
+
+    /// Freeing a VM takes milliseconds, so it is done on another thread if one can be had.
+    fn retire(&self, vms: Vec<Vm>, project: Project) {
+        #[cfg(feature = "watch")]
+        if let Some(watcher) = &self.watcher {
+            return watcher.retire(vms, project);
+        }
+        let _ = std::thread::Builder::new().name("hotwit sweeper".into()).spawn(move || drop((vms, project)));
     }
 
     /// Puts newly resolved makeups into effect.

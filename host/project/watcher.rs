@@ -37,6 +37,8 @@ pub enum Save {
 
 enum Hint {
     Changed,
+    /// What a reload has replaced, to be freed.
+    Retired(Vec<Vm>, Project),
     Close,
 }
 
@@ -91,6 +93,11 @@ impl Watcher {
     pub fn next_save(&self) -> Option<Save> {
         self.saves.try_recv().ok()
     }
+
+    /// Frees these on its own thread. That is busy after a save, and another beside it could push the tick off its core.
+    pub fn retire(&self, vms: Vec<Vm>, project: Project) {
+        let _ = self.hints.send(Hint::Retired(vms, project));
+    }
 }
 
 impl Drop for Watcher {
@@ -140,10 +147,13 @@ impl Watch {
     }
 
     fn is_hinted_within(&self, wait: Duration) -> Option<bool> {
-        match self.hinted.recv_timeout(wait) {
-            Ok(Hint::Changed) => Some(true),
-            Err(RecvTimeoutError::Timeout) => Some(false),
-            Ok(Hint::Close) | Err(RecvTimeoutError::Disconnected) => None,
+        loop {
+            match self.hinted.recv_timeout(wait) {
+                Ok(Hint::Changed) => return Some(true),
+                Ok(Hint::Retired(vms, project)) => drop((vms, project)),
+                Err(RecvTimeoutError::Timeout) => return Some(false),
+                Ok(Hint::Close) | Err(RecvTimeoutError::Disconnected) => return None,
+            }
         }
     }
 

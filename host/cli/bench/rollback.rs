@@ -34,7 +34,7 @@ struct Figures {
 pub fn rollback(console: &Console) -> Result<()> {
     let project = Project::stock()?;
     let games = SAMPLES.iter().map(|sample| measure(&project, sample)).collect::<Result<Vec<_>>>()?;
-    console.say(format_args!("For {AGENTS} agents, in microseconds at the median:"))?;
+    console.say(format_args!("For {AGENTS} agents or just over, in microseconds at the median:"))?;
     let head =
         ["game", "snapshot", "restore", "tick", "checksum", "serde_json", "which is"].map(String::from);
     console.table([head].into_iter().chain(games.iter().map(|it| {
@@ -56,7 +56,8 @@ fn measure(project: &Project, sample: &'static Sample) -> Result<Figures> {
     let (mut frames, mut json_bytes) = (Vec::<[Duration; 5]>::new(), 0);
     for seed in 1..=matches as u64 {
         let mut setup = Setup::new(sample.name);
-        (setup.seed, setup.agents, setup.seconds) = (seed, Some(AGENTS / matches), Some(WARM_UP_S + TIMED_S));
+        (setup.seed, setup.agents, setup.seconds) =
+            (seed, Some(AGENTS.div_ceil(matches)), Some(WARM_UP_S + TIMED_S));
         let (times, bytes) = play(project, &setup)?;
         frames.resize(times.len(), <_>::default());
         frames.iter_mut().flatten().zip(times.iter().flatten()).for_each(|(sum, time)| *sum += *time);
