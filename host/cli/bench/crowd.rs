@@ -25,6 +25,9 @@ struct Figures {
     bytes: Option<usize>,
 }
 
+/// A game and its hosts, which hold their memory until they are dropped.
+type Crowd = (Match, Vec<Host>);
+
 pub fn crowd(console: &Console) -> Result<()> {
     let project = console.project()?;
     // The small crowd is kept, or the large one would reuse its memory and seem to need less.
@@ -52,7 +55,7 @@ fn measure<const HOSTS: usize>(
     project: &Project,
     agents: usize,
     threads: [usize; HOSTS],
-) -> Result<([Figures; HOSTS], (Match, Vec<Host>))> {
+) -> Result<([Figures; HOSTS], Crowd)> {
     let mut setup = Setup::new("dungeon");
     (setup.agents, setup.seconds) = (Some(agents), Some(WARM_UP_S + TIMED_S));
     let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem);
