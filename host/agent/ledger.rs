@@ -191,7 +191,8 @@ impl Ledger<'_> {
     }
 
     pub fn start_operate(&mut self, lane: Lane, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {
-        self.doing.tickets += 1;
+        // Tickets go round within the whole numbers that Lua can hold, and 0 is no ticket.
+        self.doing.tickets = self.doing.tickets % (1 << f64::MANTISSA_DIGITS) + 1;
         self.doing.operates.push(Running {
             op: operate.op,
             ticket: self.doing.tickets,

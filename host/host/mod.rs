@@ -109,6 +109,11 @@ impl Clock {
     fn new(seed: u64) -> Self {
         Self { seed, next_op: 1, ..Self::default() }
     }
+
+    /// How far the highest counter may still go. Only a damaged snapshot brings one near its end, or past it.
+    fn counts_left(&self) -> Option<u64> {
+        (u64::MAX / 2).checked_sub(self.tick.max(self.next_op).max(self.spawned))
+    }
 }
 
 /// The agents whose reasons are spelled out.

@@ -243,8 +243,8 @@ fn without_lost_presets(recipe: &Recipe, library: &Library, warnings: &mut Vec<P
 
 /// Refuses whatever a damaged file could hold that the tick takes for granted.
 fn check(snapshot: &Snapshot, world: &World) -> Result<(), String> {
-    let Clock { tick, now, next_op, spawned, .. } = snapshot.clock;
-    if now > nanos(limits::GAME_TIME_S) || tick.max(next_op).max(spawned) > u64::MAX / 2 {
+    let Clock { now, next_op, .. } = snapshot.clock;
+    if now > nanos(limits::GAME_TIME_S) || snapshot.clock.counts_left().is_none() {
         return Err("its clock is out of range".into());
     }
     snapshot.layouts.iter().try_for_each(|layout| layout.check())?;
@@ -257,7 +257,6 @@ fn check(snapshot: &Snapshot, world: &World) -> Result<(), String> {
             && ids.insert(id)
             && world.place(*id).is_some()
             && is_on_the_map(agent.home)
-            && agent.doing.tickets < u64::MAX / 2
             && agent.doing.operates.iter().all(|running| running.op < next_op && ops.insert(running.op));
         if !is_whole {
             return Err(format!("the parts of agent {id} do not fit together"));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Host;
-use crate::agent::{Nanos, nanos};
+use super::{Clock, Host};
+use crate::agent::nanos;
 use crate::error::unknown;
 use crate::frame::Rare;
 use crate::methods::game::Sort;
@@ -61,7 +61,7 @@ impl Host {
             }
             if problems.len() < MOST_PROBLEMS { Ok(()) } else { Err(Error::Refused(problems.clone())) }
         };
-        report(&|| "dt".into(), check_dt(frame.dt, self.clock.now))?;
+        report(&|| "dt".into(), check_dt(frame.dt, &self.clock))?;
         self.check_counts(frame)?;
         for entity in &frame.set {
             if let Err(error) = self.check_entity(entity) {
@@ -308,12 +308,17 @@ fn check_zone(zone: &Zone) -> Result<()> {
     require(zone.strength.is_none_or(f64::is_finite), "strength must be finite")
 }
 
-fn check_dt(dt: f64, now: Nanos) -> Result<()> {
+fn check_dt(dt: f64, clock: &Clock) -> Result<()> {
+    const MORE_THAN_A_TICK_COUNTS: u64 = 1 << 40;
     if dt.is_nan() || dt < 0.0 {
         return Err(Error::refused(format!("it is {dt}; expected a number of seconds, 0 or more")));
     }
     require(
-        now.saturating_add(nanos(dt)) <= nanos(limits::GAME_TIME_S),
+        clock.counts_left() > Some(MORE_THAN_A_TICK_COUNTS),
+        "game time cannot go on, as the count of ticks, agents or Operates is at its end",
+    )?;
+    require(
+        clock.now.saturating_add(nanos(dt)) <= nanos(limits::GAME_TIME_S),
         "game time would pass its limit of 100 years",
     )
 }

@@ -49,6 +49,32 @@ fn a_newer_or_damaged_snapshot_is_refused() {
 }
 
 #[test]
+fn counters_at_their_ends_leave_a_host_that_can_be_saved_and_restored() {
+    let restored_with = |counter: &str, count: u64| {
+        let mut scene = Scene::with(&cat_project(), [cat()]);
+        let mut saved: serde_json::Value = serde_json::from_slice(&scene.host.snapshot().to_bytes()).unwrap();
+        *saved.pointer_mut(counter).unwrap() = count.into();
+        scene.host.restore(&Snapshot::from_bytes(saved.to_string().as_bytes()).unwrap()).unwrap();
+        scene.host
+    };
+    let mut frame = hotwit::Frame::new(1.0);
+    frame.set.push(mouse(2, 3.0));
+    for counter in ["/clock/tick", "/clock/next_op", "/clock/spawned"] {
+        let mut host = restored_with(counter, u64::MAX / 2);
+        assert!(host.tick(&frame).unwrap_err().to_string().contains("is at its end"), "{counter}");
+        host.restore(&host.snapshot()).unwrap();
+    }
+    for count in [1 << 53, u64::MAX / 2 - 1, u64::MAX] {
+        let mut host = restored_with("/agents/0/agent/doing/tickets", count);
+        assert_eq!(host.tick(&frame).unwrap().start.len(), 1);
+        let saved: serde_json::Value = serde_json::from_slice(&host.snapshot().to_bytes()).unwrap();
+        let ticket = saved["agents"][0]["agent"]["doing"]["operates"][0]["ticket"].as_u64().unwrap();
+        assert!((1..=1 << 53).contains(&ticket), "Lua cannot hold {ticket}");
+        host.restore(&host.snapshot()).unwrap();
+    }
+}
+
+#[test]
 fn a_stored_run_replays_with_its_edits_and_reloads_until_a_method_changes() {
     let folder = cat_folder();
     let project = Project::open(folder.path()).unwrap();
