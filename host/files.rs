@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::time::Duration;
 
+use backon::{BlockingRetryable, ExponentialBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -12,6 +14,23 @@ use crate::{Error, Problem, Result, limits};
 
 /// How the name of a file that is still being written starts. A kill may leave one behind, and nothing reads it.
 pub(crate) const DRAFT: &str = ".hotwit-draft-";
+
+/// Tries again for over a second while another program has the file locked, as spreadsheets and virus scanners do.
+pub(crate) fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let waits = ExponentialBuilder::new().with_min_delay(Duration::from_millis(10)).with_max_times(7);
+    attempt.retry(waits).when(may_be_locked).call()
+}
+
+fn may_be_locked(error: &io::Error) -> bool {
+    use io::ErrorKind::{ExecutableFileBusy, PermissionDenied, ResourceBusy, WouldBlock};
+    // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION have no kind. A rename over an open file is denied access.
+    matches!(error.kind(), PermissionDenied | ResourceBusy | ExecutableFileBusy | WouldBlock)
+        || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)))
+}
+
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    patiently(|| std::fs::remove_file(path))
+}
 
 /// Replaces a file in one step, so that a crash leaves the old contents or the new.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -26,7 +45,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let draft = draft(path, bytes)?;
         held.map_or(Ok(()), |held| draft.as_file().set_permissions(held.permissions()))?;
-        draft.persist(path).map_err(|error| error.error)?;
+        put_in_place(draft, |draft| draft.persist(path))?;
         // So that the new name outlasts a power cut too. Not every system can, and the file is whole either way.
         let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
         Ok(())
@@ -36,8 +55,22 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`write`], but never over another file.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || draft(path, bytes)?.persist_noclobber(path).map(drop).map_err(|error| error.error);
+    let attempt = || put_in_place(draft(path, bytes)?, |draft| draft.persist_noclobber(path));
     attempt().map_err(Error::file(path))
+}
+
+fn put_in_place(
+    draft: NamedTempFile,
+    rename: impl Fn(NamedTempFile) -> Result<File, tempfile::PersistError>,
+) -> io::Result<()> {
+    let mut waiting = Some(draft);
+    patiently(|| match waiting.take().map(&rename) {
+        Some(Err(refusal)) => {
+            waiting = Some(refusal.file);
+            Err(refusal.error)
+        }
+        _ => Ok(()),
+    })
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -60,7 +93,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         return Err(Error::refused(format!("{} is not a file", path.display())));
     }
     check_stored_size(&path.display().to_string(), held.len())?;
-    std::fs::read(path).map_err(Error::file(path))
+    patiently(|| std::fs::read(path)).map_err(Error::file(path))
 }
 
 pub(crate) fn check_stored_size(file: &str, bytes: u64) -> Result<(), Problem> {

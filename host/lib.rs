@@ -40,12 +40,12 @@ pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
 #[cfg(fuzzing)]
 pub use host::fuzzing;
-pub use host::{Activity, Edit, Host, Inspection, Snapshot, Whom};
+pub use host::{Activity, Edit, Host, Inspection, Restored, Snapshot, Whom};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
 pub use methods::rules::Rule;
 pub use methods::settings::{Setting, Settings};
-pub use project::{Baked, Project};
+pub use project::{Baked, Project, Upgraded};
 pub use protocol::Protocol;
 pub use reply::{Operate, OrderChange, Record, Reply, Signal, Stage};
 pub use value::{Fields, Name, Value, Values};

@@ -32,7 +32,7 @@ local function start(agent, name, target, reason, methods, why)
   if allowed then
     local act = agent.act
     act.target, act.reason, act.started_s, act.asked = allowed_target, reason, agent.now_s, name
-    act.outcome, act.step, act.waiting_for = false, 0, 0
+    act.outcome, act.step, act.step_mark, act.waiting_for = false, 0, false, 0
     reviewer.look_before(agent, "act", act.name, methods.review)
     operator.advance(agent, methods)
   end

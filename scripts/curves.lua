@@ -1,5 +1,5 @@
 -- Response curves. A consideration first maps its input to 0 at `from` and 1 at `to`; the curve then bends it.
--- Add an entry here and any Method can name it.
+-- A project adds its own in scripts/add/curves.lua.
 
 ---@type table<string, Curve>
 local curves = {}

@@ -1,4 +1,5 @@
--- Every Act and Operate passes here before the game sees it. Define any of these to watch, refuse or replace:
+-- Every Act and Operate passes here before the game sees it. To watch, refuse or replace them, a project
+-- defines any of these in scripts/add/hooks.lua:
 --
 --   function hooks.act_start(agent, name, target)   -- may return another Act's name
 --   function hooks.act_end(agent, name, outcome)    -- may return another outcome

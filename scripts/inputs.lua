@@ -1,6 +1,6 @@
 -- Inputs that Methods can name, beyond the game's own properties and globals.
--- Add an entry with a `read` function and any Method can use it. It gives nil when there is nothing to know.
--- An entry without one is a field of the target's memory.
+-- A project adds its own in scripts/add/inputs.lua. `read` gives nil when there is nothing to know.
+-- An entry without it is a field of the target's memory.
 
 local host = require("host")
 

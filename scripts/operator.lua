@@ -2,6 +2,7 @@
 -- the host does the waiting, and no script runs for it.
 
 local host = require("host")
+local places = require("places")
 local reviewer = require("reviewer")
 
 local operator = {}
@@ -10,6 +11,7 @@ operator.state = {
   act = {
     -- How far down the Act's list of Operates it has come.
     step = 0,
+    step_mark = false,
     -- The ticket of the Operate that it is waiting for, or 0.
     waiting_for = 0,
   },
@@ -26,6 +28,18 @@ local function arguments(agent, operate, methods)
   return not lacking and (not add or add(agent, args, methods.plan)) and args or nil
 end
 
+--- Finds the Act's place again, since its list may have been edited.
+---@param act AgentAct
+---@param definition live.Act
+---@return string? name The entry that it has come to, unless that has gone.
+local function find_step(act, definition)
+  local marks = places.marks(definition.operates)
+  local step, is_there = places.find(marks, act.step, act.step_mark)
+  act.step = is_there and step or step - 1
+  act.step_mark = marks[act.step] or false
+  return is_there and definition.operates[step] or nil
+end
+
 --- Asks for Operates until one has to be waited for, or the list ends.
 ---@param agent Agent
 ---@param methods Methods
@@ -36,8 +50,10 @@ function operator.advance(agent, methods)
     return
   end
 
+  find_step(act, definition)
   while act.step < #definition.operates do
     act.step = act.step + 1
+    act.step_mark = places.marks(definition.operates)[act.step]
     local operate = methods.operates[definition.operates[act.step]]
     if not operate.when or operate.when(agent, act.target) then
       local args = arguments(agent, operate, methods)
@@ -71,8 +87,7 @@ function operator.settle(agent, message, methods)
   end
   act.waiting_for = 0
 
-  -- The list may have been edited while the Operate ran, and be shorter now.
-  local operate = methods.operates[definition.operates[act.step]]
+  local operate = methods.operates[find_step(act, definition)]
   if message.outcome ~= "success" and not (operate and operate.optional) then
     act.outcome = message.outcome
   end
@@ -87,7 +102,7 @@ function operator.repeat_if_idle(agent, methods)
   if act.name and act.waiting_for == 0 and act.started_s < agent.now_s then
     local definition = methods.acts[act.name]
     if definition and definition.after == "repeat" then
-      act.step = 0
+      act.step, act.step_mark = 0, false
     end
     operator.advance(agent, methods)
   end

@@ -69,13 +69,29 @@ impl Lists {
         kept
     }
 
+    /// One field of each row of a list, where that is text.
+    fn texts<'a>(
+        &'a self,
+        layout: &'a Layout,
+        list: &str,
+        field: &'a str,
+    ) -> impl Iterator<Item = Symbol> + use<'a> {
+        self.named(layout, list).into_iter().flat_map(move |(list, cells)| {
+            let fields = &layout.lists[list].1;
+            let place = fields.iter().position(|(name, _)| name.as_str() == field);
+            cells.chunks_exact(fields.len()).filter_map(move |row| row[place?].as_symbol())
+        })
+    }
+
     /// The `node` of each row of the list named `stack`: what a graph has entered and not left.
     pub fn entered<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = Symbol> {
-        self.named(layout, "stack").into_iter().flat_map(|(list, cells)| {
-            let fields = &layout.lists[list].1;
-            let node = fields.iter().position(|(name, _)| name.as_str() == "node");
-            cells.chunks_exact(fields.len()).filter_map(move |row| row[node?].as_symbol())
-        })
+        self.texts(layout, "stack", "node")
+    }
+
+    /// The name and the type of each row of the list named `params`.
+    pub fn params<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let column = |field| self.texts(layout, "params", field).map(Symbol::as_str);
+        column("param").zip(column("type"))
     }
 
     pub fn cells(&self) -> &[Cell] {

@@ -7,7 +7,7 @@ use crate::console::Console;
 
 pub fn check(console: &Console) -> Result<()> {
     let project = console.project()?;
-    let stale = project.check_scenarios()?;
+    let stale = [project.check_scripts(), project.check_scenarios()?].concat();
     stale.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
     for mind in project.minds() {
         let presets: Vec<_> = project.presets(mind)?.map(|(name, _)| name).collect();
@@ -21,6 +21,10 @@ pub fn check(console: &Console) -> Result<()> {
     if project.is_a_mod() {
         console.say("this mod keeps to what its manifest allows")?;
     }
+    if project.minds().next().is_none() && !project.is_a_mod() {
+        console.say("there are no minds yet; `hotwit new-mind NAME` writes one")?;
+    }
+    console.refresh_types(&project);
     if console.root().is_none() {
         console.note("there is no methods/ here, so this was the built-in project");
     }

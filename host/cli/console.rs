@@ -18,7 +18,7 @@ pub struct Console {
     root: Option<PathBuf>,
     /// Lay a mod's folder over the project; may be repeated, and later ones win
     #[arg(long = "mod", global = true, value_name = "DIR")]
-    mods: Vec<PathBuf>,
+    pub mods: Vec<PathBuf>,
     /// Print one JSON value on standard output
     #[arg(long, global = true)]
     pub json: bool,
@@ -39,8 +39,7 @@ impl Console {
     /// Opens the project, and passes its warnings on.
     pub fn project(&self) -> Result<Project> {
         let project = match self.root() {
-            Some(pack) if pack.is_file() => Project::unpack(&std::fs::read(pack)?)?,
-            Some(folder) => Project::open(folder)?,
+            Some(root) => Project::open(root)?,
             None => Project::stock_in(".")?,
         };
         let project = self.mods.iter().try_fold(project, |project, folder| project.with_mod(folder))?;
@@ -55,6 +54,17 @@ impl Console {
         }
         project.warnings().iter().for_each(|warning| self.note(format_args!("warning: {warning}")));
         Ok(project)
+    }
+
+    /// Brings what lua-language-server reads up to date, if the project is set up for that. The command has done its
+    /// own work by now, so this is no reason to fail.
+    pub fn refresh_types(&self, project: &Project) {
+        if self.mods.is_empty()
+            && self.root().is_some_and(|root| root.join(".luarc.json").is_file())
+            && let Err(error) = project.write_types()
+        {
+            self.note(format_args!("warning: the editor's types are stale: {error}"));
+        }
     }
 
     /// A line for people. With `--json` it is left out.

@@ -23,6 +23,7 @@ mod test;
 mod ticks;
 mod trace_file;
 mod tune;
+mod upgrade;
 mod values;
 
 use std::process::ExitCode;
@@ -49,12 +50,16 @@ struct Cli {
 enum Command {
     /// Play a sample game in the editor, in your browser
     Edit(edit::Args),
-    /// Write a project with the stock scripts, sample minds and presets
+    /// Write a project with the sample minds, or with --empty none
     New(new::Args),
     /// Add the smallest working mind of a planner kind
     NewMind(new::MindArgs),
     /// Start a mod from a game's manifest, without the game
     NewMod(new::ModArgs),
+    /// Copy a stock script into the project, to change it
+    Eject(upgrade::EjectArgs),
+    /// Bring a project's copies of stock scripts up to date, or unpack a pack
+    Upgrade(upgrade::Args),
     /// Rewrite the types that lua-language-server reads, after a game or a field has changed
     Types,
     /// Print the Method reference as Markdown
@@ -107,6 +112,8 @@ fn main() -> ExitCode {
         Command::New(args) => new::new(&console, &args),
         Command::NewMind(args) => new::new_mind(&console, &args),
         Command::NewMod(args) => new::new_mod(&console, &args),
+        Command::Eject(args) => upgrade::eject(&console, &args),
+        Command::Upgrade(args) => upgrade::upgrade(&console, &args),
         Command::Types => manual::types(&console),
         Command::Reference => manual::reference(&console),
         Command::Check => check::check(&console),

@@ -7,9 +7,10 @@ use crate::console::Console;
 
 pub fn types(console: &Console) -> Result<()> {
     let files = console.project()?.write_types()?;
-    files.iter().try_for_each(|file| console.say(format_args!("wrote {file}")))?;
-    if files.is_empty() {
-        console.say("scripts/types/ is up to date")?;
+    match &files[..] {
+        [] => console.say("the types are up to date")?,
+        [file] => console.say(format_args!("wrote {file}"))?,
+        _ => console.say(format_args!("wrote {} files of types", files.len()))?,
     }
     console.answer(json!({ "files": files }))
 }

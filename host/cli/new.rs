@@ -12,6 +12,9 @@ use crate::console::Console;
 pub struct Args {
     /// The folder to write it in. No file there is overwritten
     dir: PathBuf,
+    /// Leave out the sample minds and games
+    #[arg(long)]
+    empty: bool,
 }
 
 #[derive(clap::Args)]
@@ -37,7 +40,7 @@ pub struct ModArgs {
 
 pub fn new_mod(console: &Console, args: &ModArgs) -> Result<()> {
     let files = Project::create_mod(&args.dir, &args.manifest)?;
-    console.say(format_args!("wrote {} files in {}\n\nTry:", files.len(), args.dir.display()))?;
+    console.say(format_args!("wrote a mod in {}\n\nTry:", args.dir.display()))?;
     console.say(format_args!("  cd {}", for_shell(&args.dir)))?;
     console.say(
         "  hotwit new-mind NAME   # or write methods/MIND/plan.lua for a mind that the manifest opens",
@@ -47,12 +50,15 @@ pub fn new_mod(console: &Console, args: &ModArgs) -> Result<()> {
 }
 
 pub fn new(console: &Console, args: &Args) -> Result<()> {
-    let files = Project::create(&args.dir)?;
-    console.say(format_args!("wrote {} files in {}\n\nTry:", files.len(), args.dir.display()))?;
+    let files = if args.empty { Project::create_empty(&args.dir)? } else { Project::create(&args.dir)? };
+    console.say(format_args!("wrote a project in {}\n\nTry:", args.dir.display()))?;
     if args.dir != Path::new(".") {
         console.say(format_args!("  cd {}", for_shell(&args.dir)))?;
     }
-    console.say("  hotwit run fishing --realtime   # and save methods/fishing/plan.lua while it plays")?;
+    if !args.empty {
+        console
+            .say("  hotwit run fishing --realtime   # and save methods/fishing/plan.lua while it plays")?;
+    }
     console.say("  hotwit new-mind NAME            # a mind and a game of your own")?;
     console.say(
         "\nAn editor with lua-language-server completes and checks Methods once it has that folder open.",
@@ -63,14 +69,8 @@ pub fn new(console: &Console, args: &Args) -> Result<()> {
 pub fn new_mind(console: &Console, args: &MindArgs) -> Result<()> {
     let MindArgs { name, kind, game } = args;
     let project = console.project()?;
-    let mut files = project.add_mind(name, kind, game.as_deref())?;
-    if project.root().is_some_and(|root| root.join("scripts/types").is_dir()) {
-        // The mind is there and works, so this is no reason to fail.
-        match project.reopen().and_then(|project| project.write_types()) {
-            Ok(types) => files.extend(types),
-            Err(error) => console.note(format_args!("warning: the editor's types are stale: {error}")),
-        }
-    }
+    let files = project.add_mind(name, kind, game.as_deref())?;
+    console.refresh_types(&project.reopen()?);
     files.iter().try_for_each(|file| console.say(format_args!("wrote {file}")))?;
 
     let root = console.root().filter(|root| *root != Path::new("."));

@@ -37,6 +37,12 @@ pub fn replay(console: &Console, args: &Args) -> Result<()> {
 
 fn tell(console: &Console, fork: &Fork) -> Result<()> {
     let Fork { t, agent, recorded, replayed, .. } = fork;
+    if fork.release_changed {
+        console.say(
+            "The release has changed since this run was stored, and today's plays it otherwise even under its own\n\
+             files. Its metrics and scores still count.\n",
+        )?;
+    }
     let Some(agent) = agent else {
         return console.say(format_args!("The first different decision is at {t} s."));
     };
@@ -44,6 +50,9 @@ fn tell(console: &Console, fork: &Fork) -> Result<()> {
     tell_changes(console, fork)?;
     match recorded {
         Some(recorded) => reasons::tell(console, "In the stored run", recorded)?,
+        None if fork.release_changed => {
+            console.say("Only the release that made it could give its reasons then.")?
+        }
         None => console.say(
             "The run does not repeat even under its own files, so its reasons are not known.\n\
              A script may be hiding state; --self-check finds that.",

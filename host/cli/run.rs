@@ -166,6 +166,7 @@ pub fn watch(console: &Console, project: &Project, setup: &Setup, viewing: &View
     if viewing.realtime {
         host.watch_files()?;
         console.note(match console.root() {
+            Some(root) if root.is_file() => "write the pack again, and it takes effect at once",
             Some(_) => "save any Method, preset or script, and it takes effect at once",
             None => "this is the built-in project; `hotwit new DIR` makes one that you can edit",
         });

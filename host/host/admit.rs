@@ -250,7 +250,8 @@ impl Host {
     }
 
     fn finish(&mut self, done: &Done) {
-        let Some(index) = self.owners.remove(&done.op).and_then(|id| self.roster.seats.get_index_of(&id))
+        let Some(index) =
+            self.owners.remove(&done.op).and_then(|it| self.roster.seats.get_index_of(&it.agent))
         else {
             return;
         };

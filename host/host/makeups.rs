@@ -22,6 +22,21 @@ pub struct MindLayers {
 
 pub type Minds = BTreeMap<String, MindLayers>;
 
+/// Values that stand in for a mind's tuning until a run is over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub mind: String,
+    pub tried: Values,
+    pub before: Values,
+}
+
+impl Trial {
+    /// Not once someone has given the mind other values.
+    pub fn is_on(&self, minds: &Minds) -> bool {
+        minds.get(&self.mind).is_some_and(|layers| layers.tuning == self.tried)
+    }
+}
+
 /// An agent's own recipe, with its mind's layers in their places.
 pub fn in_full(own: &Recipe, minds: &Minds) -> Recipe {
     let Some(mind) = minds.get(&own.mind) else { return own.clone() };
@@ -47,12 +62,21 @@ pub struct MakeupId(u32);
 /// Every makeup, resolved again but not yet in effect.
 pub struct Renewal(Vec<(MakeupId, Arc<Resolved>)>);
 
+/// A makeup that cannot be resolved again.
+#[cfg_attr(not(feature = "watch"), allow(dead_code))]
+pub struct Obstacle {
+    recipe: Box<Recipe>,
+    minds: Minds,
+    pub problems: Vec<Problem>,
+}
+
 #[derive(Default)]
 pub struct Makeups {
     slots: Vec<Makeup>,
     ids: FxHashMap<Recipe, MakeupId>,
     free: Vec<MakeupId>,
     pub minds: Minds,
+    pub trial: Option<Trial>,
     /// Shared with the watcher.
     pub in_use: Arc<Mutex<InUse>>,
     shapes: FxHashSet<u64>,
@@ -135,11 +159,20 @@ impl Makeups {
         library: &Library,
         minds: &Minds,
         warnings: &mut Vec<Problem>,
-    ) -> Result<Renewal, Vec<Problem>> {
-        let resolved = self.live().map(|(id, makeup)| {
-            Ok((id, library.resolve(&in_full(&makeup.recipe, minds), Strictness::Lenient, warnings)?))
+    ) -> Result<Renewal, Obstacle> {
+        let resolved = self.live().map(|(id, Makeup { recipe, .. })| {
+            let resolved = library.resolve(&in_full(recipe, minds), Strictness::Lenient, warnings);
+            let obstacle =
+                |problems| Obstacle { recipe: recipe.clone().into(), minds: minds.clone(), problems };
+            Ok((id, resolved.map_err(obstacle)?))
         });
         resolved.collect::<Result<_, _>>().map(Renewal)
+    }
+
+    /// Whether an agent still has that makeup, under the same layers.
+    #[cfg(feature = "watch")]
+    pub fn has(&self, obstacle: &Obstacle) -> bool {
+        self.ids.contains_key(&obstacle.recipe) && self.minds == obstacle.minds
     }
 
     pub fn renew(&mut self, Renewal(renewal): Renewal) {

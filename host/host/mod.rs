@@ -13,6 +13,7 @@ mod makeups;
 pub(crate) mod mindset;
 mod reload;
 mod requests;
+mod restore;
 mod roster;
 mod runs;
 mod self_check;
@@ -21,12 +22,14 @@ mod turns;
 mod validate;
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use edit::{Edit, Whom};
 pub use inspect::{Activity, Inspection};
+pub use restore::Restored;
 pub use snapshot::Snapshot;
 
 use crate::agent::{Nanos, Output, Request, seconds};
@@ -35,7 +38,7 @@ use crate::lua::with_room;
 use crate::profile::{Profile, Ticks};
 use crate::record::{Frames, Recorder, Recording};
 use crate::world::World;
-use crate::{Frame, Hook, Project, Reply, Result};
+use crate::{Fields, Frame, Hook, Project, Reply, Result};
 use faults::Faults;
 use makeups::Makeups;
 use roster::Roster;
@@ -58,6 +61,8 @@ pub struct Host {
     crew: Crew,
     #[cfg(feature = "watch")]
     watcher: Option<crate::project::Watcher>,
+    #[cfg(feature = "watch")]
+    waiting: Option<reload::Waiting>,
     #[cfg(feature = "editor")]
     attached: attach::Attached,
 
@@ -65,8 +70,8 @@ pub struct Host {
     world: World,
     roster: Roster,
     makeups: Makeups,
-    /// The agent of each Operate that is under way.
-    owners: FxHashMap<u64, u64>,
+    /// Each Operate that is under way.
+    owners: FxHashMap<u64, Asked>,
 
     pub(crate) hooks: Hooks,
     pub(crate) faults: Faults,
@@ -84,6 +89,12 @@ pub struct Host {
     /// The next reply. Edits and reloads add to it between ticks.
     outbox: Reply,
     reply: Reply,
+}
+
+/// Who has asked for an Operate, and with what. A snapshot of format version 1 does not have the arguments.
+struct Asked {
+    agent: u64,
+    args: Option<Arc<Fields>>,
 }
 
 /// The counters that, with the world and the agents, decide everything that follows.
@@ -140,6 +151,8 @@ impl Host {
             revision: 1,
             #[cfg(feature = "watch")]
             watcher: None,
+            #[cfg(feature = "watch")]
+            waiting: None,
             #[cfg(feature = "editor")]
             attached: <_>::default(),
             clock: Clock::new(seed),

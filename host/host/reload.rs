@@ -3,7 +3,7 @@
 use super::Host;
 use super::faults::Faults;
 use super::hidden::hidden_edits;
-use super::makeups::Renewal;
+use super::makeups::{Obstacle, Renewal};
 use crate::lua::{Vm, with_room};
 use crate::record::Input;
 use crate::{Problem, Project, Result};
@@ -11,16 +11,45 @@ use crate::{Problem, Project, Result};
 /// The agents that one tick rouses for a change to the Methods, so that a crowd does not hold it up.
 const SWEPT_AT_ONCE: usize = 2048;
 
+/// A revision, with what has been got ready for it.
+struct Revision {
+    project: Project,
+    vms: Vec<Vm>,
+    /// Files to report as reloaded, besides those that differ.
+    touched: Vec<String>,
+}
+
+/// A saved revision that a living agent keeps out.
+#[cfg(feature = "watch")]
+pub(super) struct Waiting {
+    revision: Revision,
+    obstacle: Obstacle,
+}
+
+fn explained(obstacle: &Obstacle) -> Vec<Problem> {
+    let explain = |it: &Problem| Problem {
+        message: format!("a living agent needs this: {}", it.message),
+        ..it.clone()
+    };
+    obstacle.problems.iter().map(explain).collect()
+}
+
 impl Host {
     /// Runs this revision of the project from now on. Agents keep their Memory, Plan and running Act.
     ///
     /// It is refused if a living agent's mind or preset is not in it.
     pub fn reload(&mut self, project: &Project) -> Result<()> {
-        with_room(|| self.adopt(project.clone(), Vec::new(), Vec::new()))
+        with_room(|| {
+            let mut warnings = Vec::new();
+            let renewal = self.makeups.resolve_all(&project.library, &self.makeups.minds, &mut warnings);
+            let revision = Revision { project: project.clone(), vms: Vec::new(), touched: Vec::new() };
+            self.adopt(revision, renewal.map_err(|obstacle| explained(&obstacle))?, warnings)
+        })
     }
 
     /// Reloads the project whenever its files are saved. Reading and compiling happen on another thread, and
-    /// [`Reply`](crate::Reply) says what came of each save.
+    /// [`Reply`](crate::Reply) says what came of each save. One that a living agent keeps out takes effect once no
+    /// agent does.
     #[cfg(feature = "watch")]
     pub fn watch_files(&mut self) -> Result<()> {
         self.watcher = Some(crate::project::Watcher::new(&self.project, self.makeups.in_use.clone())?);
@@ -32,35 +61,59 @@ impl Host {
         use crate::project::Save;
 
         while let Some(save) = self.watcher.as_ref().and_then(|watcher| watcher.next_save()) {
-            #[cfg(feature = "editor")]
-            let before = (self.outbox.errors.len(), self.outbox.warnings.len());
-            let outcome = match save {
-                Save::Ready { project, vms, touched } => self.adopt(project, vms, touched),
-                Save::Refused(problems) => Err(problems.into()),
-            };
-            if let Err(error) = outcome {
-                self.outbox.errors.extend(error.into_problems());
-                let verdict = format!("reload refused; revision {} is still running", self.revision);
-                self.outbox.warnings.push(Problem::new(verdict));
+            if let Some(Waiting { revision, .. }) = self.waiting.take() {
+                self.retire(revision.vms, revision.project);
             }
-            #[cfg(feature = "editor")]
-            self.note_save(before);
+            self.take_save(
+                match save {
+                    Save::Ready { project, vms, touched } => Ok(Revision { project, vms, touched }),
+                    Save::Refused(problems) => Err(problems.into()),
+                },
+                &[],
+            );
+        }
+        if let Some(Waiting { revision, obstacle }) =
+            self.waiting.take_if(|it| !self.makeups.has(&it.obstacle))
+        {
+            self.take_save(Ok(revision), &obstacle.problems);
         }
     }
 
-    fn adopt(&mut self, project: Project, mut vms: Vec<Vm>, touched: Vec<String>) -> Result<()> {
+    /// `told` is what has been reported already as keeping this revision out.
+    #[cfg(feature = "watch")]
+    fn take_save(&mut self, save: Result<Revision>, told: &[Problem]) {
+        #[cfg(feature = "editor")]
+        let before = (self.outbox.errors.len(), self.outbox.warnings.len());
+        let outcome = save.and_then(|revision| {
+            let mut warnings = Vec::new();
+            match self.makeups.resolve_all(&revision.project.library, &self.makeups.minds, &mut warnings) {
+                Ok(renewal) => self.adopt(revision, renewal, warnings),
+                Err(obstacle) => {
+                    let problems = explained(&obstacle);
+                    self.waiting = Some(Waiting { revision, obstacle });
+                    Err(problems.into())
+                }
+            }
+        });
+        if self.waiting.as_ref().is_some_and(|it| it.obstacle.problems == told) {
+            return;
+        }
+        if let Err(error) = outcome {
+            self.outbox.errors.extend(error.into_problems());
+            let until = if self.waiting.is_some() { ", until no agent needs it" } else { "" };
+            let verdict = format!("reload refused; revision {} is still running{until}", self.revision);
+            self.outbox.warnings.push(Problem::new(verdict));
+        }
+        #[cfg(feature = "editor")]
+        self.note_save(before);
+    }
+
+    fn adopt(&mut self, revision: Revision, renewal: Renewal, mut warnings: Vec<Problem>) -> Result<()> {
         let _span = tracing::info_span!("reload", revision = self.revision + 1).entered();
+        let Revision { project, mut vms, touched } = revision;
         (vms.len()..self.crew.threads()).try_for_each(|_| project.vm().map(|vm| vms.push(vm)))?;
         let (old, new) = (&self.project.library, &project.library);
-        let mut warnings = new.warnings.clone();
-        let renewal =
-            self.makeups.resolve_all(new, &self.makeups.minds, &mut warnings).map_err(|problems| {
-                let explained = |it: Problem| Problem {
-                    message: format!("a living agent needs this: {}", it.message),
-                    ..it
-                };
-                problems.into_iter().map(explained).collect::<Vec<_>>()
-            })?;
+        warnings.extend_from_slice(&new.warnings);
         let changes = old.sources.changes_to(&new.sources);
         warnings.retain(|warning| !old.warnings.contains(warning));
         warnings.extend(hidden_edits(old, new, &self.makeups));
@@ -70,11 +123,15 @@ impl Host {
         self.outbox.reloaded.extend(changes.keys().cloned().chain(touched));
         self.outbox.reloaded.sort();
         self.outbox.reloaded.dedup();
-        self.note_input(|| Input::Reload(changes));
+        let stored = || old.sources.without_stock_scripts().changes_to(&new.sources.without_stock_scripts());
+        let input = self.recorder.is_some().then(stored).unwrap_or_default();
+        self.note_input(|| Input::Reload(input));
 
         self.crew.swap_vms(&mut vms);
         let old = std::mem::replace(&mut self.project, project);
         self.revision += 1;
+        #[cfg(feature = "watch")]
+        drop(self.waiting.take());
         self.faults = Faults::default();
         self.renew(renewal);
         self.retire(vms, old);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Host;
-use super::makeups::in_full;
+use super::makeups::{Trial, in_full};
 use crate::methods::settings::{settings, tunable_values};
 use crate::methods::{Recipe, Strictness};
 use crate::record::{Course, Metrics, Pursuit, Run};
@@ -19,8 +19,6 @@ pub(super) struct Underway {
     only: Option<u64>,
     followed: FxHashMap<u64, Pursuit>,
     course: Course,
-    /// The values that are being tried, and the mind's tuning from before them.
-    trial: Option<[Values; 2]>,
 }
 
 impl Host {
@@ -30,14 +28,7 @@ impl Host {
         self.project.library.mind(mind)?;
         self.close_run();
         let (recipe, course) = (Recipe::of(mind), Course::starting(self.time()));
-        self.underway = Some(Underway {
-            recipe,
-            first: None,
-            only: agent,
-            followed: <_>::default(),
-            course,
-            trial: None,
-        });
+        self.underway = Some(Underway { recipe, first: None, only: agent, followed: <_>::default(), course });
         self.follow_afresh();
         Ok(())
     }
@@ -45,13 +36,12 @@ impl Host {
     /// As [`begin_run`](Self::begin_run), with these values as the mind's tuning until the run is over.
     pub fn begin_trial(&mut self, mind: &str, agent: Option<u64>, values: &Values) -> Result<()> {
         let earlier =
-            self.underway.as_ref().filter(|it| it.recipe.mind == mind).and_then(|it| it.trial.as_ref());
-        let now = self.tuning(mind);
-        let before = earlier.filter(|[tried, _]| *tried == now).map_or(&now, |[_, before]| before).clone();
+            self.makeups.trial.as_ref().filter(|it| it.mind == mind && it.is_on(&self.makeups.minds));
+        let before = earlier.map_or_else(|| self.tuning(mind), |earlier| earlier.before.clone());
         self.edit(&Edit::Tune { mind: mind.into(), values: values.clone() })?;
-        self.underway.take_if(|it| it.recipe.mind == mind);
+        self.makeups.trial.take_if(|it| it.mind == mind);
         self.begin_run(mind, agent)?;
-        self.underway.iter_mut().for_each(|it| it.trial = Some([values.clone(), before.clone()]));
+        self.makeups.trial = Some(Trial { mind: mind.into(), tried: values.clone(), before });
         Ok(())
     }
 
@@ -86,9 +76,9 @@ impl Host {
     /// Ends any run under way, and keeps nothing of it. A trial's values come off again, unless someone has given
     /// the mind others since.
     pub fn close_run(&mut self) {
-        if let Some(Underway { recipe: Recipe { mind, .. }, trial: Some([tried, before]), .. }) =
-            self.underway.take()
-            && self.tuning(&mind) == tried
+        self.underway = None;
+        if let Some(Trial { mind, before, .. }) =
+            self.makeups.trial.take().filter(|it| it.is_on(&self.makeups.minds))
             && self.edit(&Edit::Tune { mind: mind.clone(), values: before }).is_err()
         {
             // A field has gone since.

@@ -88,7 +88,7 @@ impl Host {
         (double.hooks.replaying, double.traced) = (true, self.traced.clone());
         // With only one step, a script's own counter would keep time with the game's unless that ran twice.
         for _ in 0..if check.steps.len() == 1 { 2 } else { 1 } {
-            check.start.iter().try_for_each(|start| double.restore(start))?;
+            check.start.iter().try_for_each(|start| double.roll_back(start).map(drop))?;
             for Step { frame, rulings, asked_for: (start, signals), after } in &check.steps {
                 double.hooks.rulings.clone_from(rulings);
                 let reply = double.tick(frame)?;

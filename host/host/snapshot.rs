@@ -7,17 +7,15 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::faults::Bench;
-use super::makeups::{Minds, in_full};
-use super::roster::{Roster, Seat};
+use super::makeups::{Minds, Trial};
 use super::{Clock, Host};
 use crate::agent::exchange::entity_of;
 use crate::agent::{Agent, Layout, column, nanos};
 use crate::files::{self, Stored};
 use crate::lua::with_room;
-use crate::methods::{Library, Recipe, Strictness};
-use crate::record::Input;
+use crate::methods::Recipe;
 use crate::world::{Cell, SavedWorld, Symbol, World, is_on_the_map};
-use crate::{Error, Problem, Record, Result, limits};
+use crate::{Fields, Record, Result, limits};
 
 /// A host between two ticks: its world mirror, its agents in mid-Act, and the edits made to them.
 /// The project's files are not in it, so it restores under Methods and scripts that have changed since.
@@ -25,41 +23,64 @@ use crate::{Error, Problem, Record, Result, limits};
 pub struct Snapshot {
     /// Of the files that it was taken under. Under any others, a restore is a reload too.
     #[serde(default)]
-    files: u64,
-    clock: Clock,
-    world: SavedWorld,
-    minds: Minds,
-    recipes: Vec<Recipe>,
-    layouts: Vec<Arc<Layout>>,
-    agents: Vec<SavedAgent>,
-    bench: Bench,
+    pub(super) files: u64,
+    pub(super) clock: Clock,
+    pub(super) world: SavedWorld,
+    pub(super) minds: Minds,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) trial: Option<Trial>,
+    pub(super) recipes: Vec<Recipe>,
+    pub(super) layouts: Vec<Arc<Layout>>,
+    pub(super) agents: Vec<SavedAgent>,
+    pub(super) bench: Bench,
     /// The ideas of life by which the world notes deaths. They outlast the agents that had them.
     #[serde(default)]
-    mourned: Vec<Option<Symbol>>,
+    pub(super) mourned: Vec<Option<Symbol>>,
     /// What edits have put into the next reply.
-    cancel: Vec<u64>,
-    trace: Vec<Record>,
+    pub(super) cancel: Vec<u64>,
+    pub(super) trace: Vec<Record>,
+    /// It has never been bytes, so it is no saved game.
+    #[serde(skip)]
+    pub(super) is_from_memory: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct SavedAgent {
-    id: u64,
-    recipe: usize,
-    layout: usize,
+pub(super) struct SavedAgent {
+    pub(super) id: u64,
+    pub(super) recipe: usize,
+    pub(super) layout: usize,
     agent: Agent,
     /// The ids of the entities that it remembers. They are kept out of its cells, where they are not numbers.
     remembers: Vec<u64>,
+    /// Those of each of its Operates. Version 1 had none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) args: Vec<Option<Arc<Fields>>>,
     /// Its last turn failed, so the messages that it has do not wake it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_stuck: bool,
+    pub(super) is_stuck: bool,
 }
 
 impl Stored for Snapshot {
     const FORMAT: &'static str = "hotwit snapshot";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+}
+
+impl SavedAgent {
+    pub(super) fn agent(&self, layout: &Layout) -> Agent {
+        let mut agent = self.agent.clone();
+        for (cell, &id) in id_cells(&mut agent, layout).zip(&self.remembers) {
+            *cell = Cell::from_id(id);
+        }
+        agent
+    }
 }
 
 impl Snapshot {
+    /// Whether it was taken under the same files as another.
+    pub(crate) fn has_the_files_of(&self, other: &Self) -> bool {
+        self.files == other.files
+    }
+
     /// How many frames the host had accepted.
     pub fn tick(&self) -> u64 {
         self.clock.tick
@@ -98,6 +119,30 @@ impl Snapshot {
             (None, other) => format!("`agent.{other}`"),
         };
         Some((own.id, part))
+    }
+
+    /// Refuses whatever a damaged file could hold that the tick takes for granted.
+    pub(super) fn check(&self, world: &World) -> Result<(), String> {
+        let Clock { now, next_op, .. } = self.clock;
+        if now > nanos(limits::GAME_TIME_S) || self.clock.counts_left().is_none() {
+            return Err("its clock is out of range".into());
+        }
+        self.layouts.iter().try_for_each(|layout| layout.check())?;
+        let (mut ids, mut ops) = (IndexSet::new(), IndexSet::new());
+        for SavedAgent { id, recipe, layout, agent, remembers, .. } in &self.agents {
+            let layout = self.layouts.get(*layout).filter(|layout| layout.fits(agent));
+            let entities = layout.map(|layout| layout.memories(&agent.cells).filter_map(entity_of).count());
+            let is_whole = entities == Some(remembers.len())
+                && *recipe < self.recipes.len()
+                && ids.insert(id)
+                && world.place(*id).is_some()
+                && is_on_the_map(agent.home)
+                && agent.doing.operates.iter().all(|running| running.op < next_op && ops.insert(running.op));
+            if !is_whole {
+                return Err(format!("the parts of agent {id} do not fit together"));
+            }
+        }
+        Ok(())
     }
 
     /// As versioned JSON, for a game to keep in its own save file.
@@ -143,7 +188,8 @@ impl Host {
                 .map(|cell| std::mem::replace(cell, Cell::NIL).id())
                 .collect();
             let (recipe, is_stuck) = (makeups.insert_full(seat.makeup).0, wake > agent.wake_time());
-            SavedAgent { id, recipe, layout, agent, remembers, is_stuck }
+            let args = agent.doing.operates.iter().map(|it| self.owners.get(&it.op)?.args.clone()).collect();
+            SavedAgent { id, recipe, layout, agent, remembers, args, is_stuck }
         });
         Snapshot {
             agents: agents.collect(),
@@ -151,6 +197,8 @@ impl Host {
             clock: self.clock,
             world: self.world.save(),
             minds: self.makeups.minds.clone(),
+            trial: self.makeups.trial.clone(),
+            is_from_memory: true,
             recipes: makeups.into_iter().map(|id| self.makeups[id].recipe.clone()).collect(),
             layouts,
             bench: self.faults.bench(),
@@ -159,108 +207,4 @@ impl Host {
             trace: self.outbox.trace.clone(),
         }
     }
-
-    /// Goes back, or forward, to a snapshot. The Operates that were under way then are under way again, and are
-    /// not sent a second time: the game restores its own side.
-    ///
-    /// Under edited files, agents carry on as they would after a reload. A preset or a value that has gone is left
-    /// out, with a warning in the next reply. A mind that has gone is refused.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        with_room(|| {
-            self.go_to(snapshot).map(|()| self.note_input(|| Input::Restore(Box::new(snapshot.clone()))))
-        })
-    }
-
-    fn go_to(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let damaged = |cause: String| Error::refused(format!("the snapshot is damaged: {cause}"));
-        let world = World::restore(&snapshot.world).map_err(damaged)?;
-        check(snapshot, &world).map_err(damaged)?;
-        let (library, mut warnings) = (&self.project.library, Vec::new());
-        let is_under_other_files = snapshot.files != library.digest;
-        // A rollback finds nearly every makeup still in use, and resolving one takes longer than all the rest.
-        let is_as_it_was = !is_under_other_files && snapshot.minds == self.makeups.minds;
-        let recipes = snapshot.recipes.iter().map(|recipe| {
-            if is_as_it_was && let Ok(resolved) = self.makeups.check(library, recipe, Some(recipe)) {
-                return Ok((recipe.clone(), resolved));
-            }
-            let recipe = without_lost_presets(recipe, library, &mut warnings);
-            let resolved =
-                library.resolve(&in_full(&recipe, &snapshot.minds), Strictness::Lenient, &mut warnings);
-            resolved.map(|resolved| (recipe, resolved))
-        });
-        let recipes = recipes.collect::<Result<Vec<_>, _>>().map_err(|problems| {
-            let explained =
-                |it: Problem| Problem { message: format!("the snapshot needs this: {}", it.message), ..it };
-            problems.into_iter().map(explained).collect::<Vec<_>>()
-        })?;
-
-        self.makeups.clear();
-        self.makeups.minds.clone_from(&snapshot.minds);
-        self.makeups.mourned.clone_from(&snapshot.mourned);
-        self.roster = Roster::default();
-        self.owners.clear();
-        for saved in &snapshot.agents {
-            let (mut agent, layout) = (saved.agent.clone(), snapshot.layouts[saved.layout].clone());
-            id_cells(&mut agent, &layout)
-                .zip(&saved.remembers)
-                .for_each(|(cell, &id)| *cell = Cell::from_id(id));
-            self.owners.extend(agent.doing.operates.iter().map(|running| (running.op, saved.id)));
-            let ((recipe, resolved), next_due) = (&recipes[saved.recipe], agent.next_due());
-            let makeup = self.makeups.acquire(recipe, resolved);
-            let seat = Seat { agent, makeup, layout, place: <_>::default(), working: Vec::new() };
-            let index = self.roster.add(saved.id, seat);
-            if saved.is_stuck {
-                self.roster.wake[index] = next_due;
-            }
-        }
-        (self.clock, self.world) = (snapshot.clock, world);
-        self.faults.restore(&snapshot.bench);
-        self.outbox.cancel.clone_from(&snapshot.cancel);
-        self.outbox.trace.clone_from(&snapshot.trace);
-        self.follow_afresh();
-        if is_under_other_files {
-            warnings.sort();
-            warnings.dedup();
-            self.outbox.warnings.append(&mut warnings);
-            self.faults.pardon_all();
-            self.rouse_all();
-        }
-        Ok(())
-    }
-}
-
-fn without_lost_presets(recipe: &Recipe, library: &Library, warnings: &mut Vec<Problem>) -> Recipe {
-    let (mut recipe, mind) = (recipe.clone(), library.minds.get(&recipe.mind));
-    for lost in
-        recipe.presets.extract_if(.., |preset| mind.is_some_and(|mind| !mind.presets.contains_key(preset)))
-    {
-        warnings.push(Problem::new(format!(
-            "the snapshot's agents go on without the preset `{lost}`, which is gone"
-        )));
-    }
-    recipe
-}
-
-/// Refuses whatever a damaged file could hold that the tick takes for granted.
-fn check(snapshot: &Snapshot, world: &World) -> Result<(), String> {
-    let Clock { now, next_op, .. } = snapshot.clock;
-    if now > nanos(limits::GAME_TIME_S) || snapshot.clock.counts_left().is_none() {
-        return Err("its clock is out of range".into());
-    }
-    snapshot.layouts.iter().try_for_each(|layout| layout.check())?;
-    let (mut ids, mut ops) = (IndexSet::new(), IndexSet::new());
-    for SavedAgent { id, recipe, layout, agent, remembers, .. } in &snapshot.agents {
-        let layout = snapshot.layouts.get(*layout).filter(|layout| layout.fits(agent));
-        let entities = layout.map(|layout| layout.memories(&agent.cells).filter_map(entity_of).count());
-        let is_whole = entities == Some(remembers.len())
-            && *recipe < snapshot.recipes.len()
-            && ids.insert(id)
-            && world.place(*id).is_some()
-            && is_on_the_map(agent.home)
-            && agent.doing.operates.iter().all(|running| running.op < next_op && ops.insert(running.op));
-        if !is_whole {
-            return Err(format!("the parts of agent {id} do not fit together"));
-        }
-    }
-    Ok(())
 }

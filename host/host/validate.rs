@@ -9,7 +9,6 @@ use super::{Clock, Host};
 use crate::agent::nanos;
 use crate::error::unknown;
 use crate::frame::Rare;
-use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Cell, Place, Symbol, is_on_the_map};
 use crate::{Entity, Error, Event, Frame, Problem, Result, Value, Zone, limits};
@@ -205,16 +204,15 @@ impl Host {
         let symbol = Symbol::new(name).map_err(Error::refused)?;
         let cell =
             Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
-        let declared = |kind| self.project.library.sorts.get(&(kind, symbol));
-        // Some mind may take it for `anything`, whatever its kind.
-        let as_thing = || declared(kind.map(|_| Symbol::ANYTHING));
-        let admits = |sorts: &Vec<Sort>| sorts.iter().any(|sort| sort.admits(value));
-        match declared(kind).or_else(as_thing) {
-            Some(sorts) if !value.is_nil() && !admits(sorts) && !as_thing().is_some_and(admits) => {
-                return Err(Error::refused(format!(
-                    "`{name}` is {value:.60}, but the game declares {}",
-                    sorts[0]
-                )));
+        let library = &self.project.library;
+        let declared = |kind| library.sorts.get(&(kind, symbol));
+        match declared(kind).or_else(|| declared(kind.map(|_| Symbol::ANYTHING))) {
+            Some(sorts) if !sorts[0].admits(value) => {
+                if let Some(sort) = library.misfit(kind, symbol, value) {
+                    return Err(Error::refused(format!(
+                        "`{name}` is {value:.60}, but the game declares {sort}"
+                    )));
+                }
             }
             None if self.checked.undeclared.len() < 100 && self.checked.undeclared.insert((kind, symbol)) => {
                 let known = self.project.library.sorts.keys().filter(|(of, _)| *of == kind);

@@ -8,12 +8,14 @@ mod native;
 mod raw;
 mod sampler;
 mod sandbox;
+mod script;
 mod vm;
 mod watchdog;
 
 pub use raw::prefetch;
 pub use sampler::Samples;
 pub use sandbox::DataReader;
+pub use script::{FIELDS, Script, Scripts};
 pub use vm::Vm;
 pub use watchdog::thread_time;
 

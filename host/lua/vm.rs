@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mlua::{Function, Table};
+use mlua::{Function, Lua, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codegen::{self, Program, rules};
@@ -14,12 +14,11 @@ use super::raw::{Context, Engine, Pinned};
 use super::sampler::{Sample, Samples, Stack, sampled};
 use super::sandbox::{Sandbox, fault, use_native_code};
 use super::watchdog::LOOK_EVERY;
-use super::{Fault, internal, native};
+use super::{Fault, Script, Scripts, internal, native};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
 use crate::methods::Library;
 use crate::methods::shape::Shape;
-use crate::project::Sources;
 use crate::world::Cell;
 use crate::{Problem, Value, limits};
 
@@ -32,7 +31,7 @@ pub struct Vm {
     engine: Engine,
     bridge: Table,
     require: Function,
-    modules: Vec<String>,
+    scripts: Scripts,
     programs: FxHashMap<u64, (Pinned, Program)>,
     /// While it is being profiled: how long the scripts have run, and where they were found.
     sampled: Option<(Duration, Vec<Stack>)>,
@@ -65,16 +64,45 @@ fn constants() -> String {
     all.map(|(name, value)| format!("local {name} = {value}; ")).collect()
 }
 
+/// The names of the additions to each module, in order.
+fn additions(lua: &Lua, scripts: &Scripts) -> mlua::Result<Table> {
+    let mut by_module = FxHashMap::<_, Vec<_>>::default();
+    for script in scripts.iter() {
+        if let Some(module) = script.adds_to.as_deref() {
+            by_module.entry(module).or_default().push(script.module.as_str());
+        }
+    }
+    lua.create_table_from(by_module)
+}
+
+/// A function that gives a module's file, and the line of an entry in it.
+fn place_finder(lua: &Lua, scripts: &Scripts) -> mlua::Result<Function> {
+    let scripts = scripts.clone();
+    lua.create_function(move |_, (module, name): (String, Option<String>)| {
+        let script = scripts.iter().find(|script| script.module == module);
+        Ok(script.map(|script| (script.file.clone(), name.map_or(1, |name| script.line_of(&name)))).unzip())
+    })
+}
+
+fn with_any_cure(scripts: &Scripts, problem: Problem) -> Problem {
+    if !scripts.iter().any(|script| script.may_be_old && problem.file.as_ref() == Some(&script.file)) {
+        return problem;
+    }
+    let cure = "if this copy of a stock script is from another release, `hotwit upgrade` cannot mend it: merge it by \
+                hand, or delete it";
+    Problem { message: format!("{}; {cure}", problem.message), ..problem }
+}
+
 impl Vm {
     /// Compiles and runs every script. All syntax errors are reported together.
-    pub fn new(sources: &Sources) -> Result<Self, Vec<Problem>> {
+    pub fn new(scripts: &Scripts) -> Result<Self, Vec<Problem>> {
         let sandbox = Sandbox::new(true).map_err(|problem| vec![problem])?;
         let (mut chunks, mut problems) = (Vec::new(), Vec::new());
-        for (file, stem, source) in sources.under("scripts/", ".lua") {
+        for Script { file, module, source, .. } in scripts.iter() {
             // Declarations run once, and native code for them would only make every save slower.
-            use_native_code(&sandbox.lua, !stem.starts_with("fields/") && !stem.starts_with("starters/"));
+            use_native_code(&sandbox.lua, !module.starts_with("fields.") && !module.starts_with("starters."));
             match compile_script(&sandbox.lua, file, source) {
-                Ok(chunk) => chunks.push((stem.replace('/', "."), chunk)),
+                Ok(chunk) => chunks.push((module.as_str(), chunk)),
                 Err(problem) => problems.push(problem),
             }
         }
@@ -82,36 +110,50 @@ impl Vm {
             return Err(problems);
         }
         use_native_code(&sandbox.lua, true);
-        Self::connect(sandbox, chunks).map_err(|problem| vec![problem])
+        Self::connect(sandbox, scripts, chunks).map_err(|problem| vec![with_any_cure(scripts, problem)])
     }
 
-    fn connect(sandbox: Sandbox, chunks: Vec<(String, Function)>) -> Result<Self, Problem> {
+    fn connect(sandbox: Sandbox, scripts: &Scripts, chunks: Vec<(&str, Function)>) -> Result<Self, Problem> {
         let lua = &sandbox.lua;
         let bridge = compile_own(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
         let api = compile_own(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
         let aggro = compile_own(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
         let board = compile_own(lua, "=board", include_str!("bridge/board.lua"))?;
         let require = compile_own(lua, "=require", include_str!("bridge/require.lua"))?;
-        let modules = chunks.iter().map(|(name, _)| name.clone()).collect();
+        let join_hooks = compile_own(lua, "=hooks", include_str!("bridge/hooks.lua"))?;
         let wire = || {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
             offered.set("board", board.call::<Table>(&native)?)?;
-            let require: Function = require.call((lua.create_table_from(chunks)?, offered, &bridge))?;
+            let chunks = lua.create_table_from(chunks)?;
+            let (require, hook_files): (Function, Function) = require.call((
+                chunks,
+                offered,
+                &bridge,
+                additions(lua, scripts)?,
+                place_finder(lua, scripts)?,
+            ))?;
+            let link = link.bind((&require, hook_files, join_hooks.call::<Function>(())?))?;
             sandbox.wiring.set("require", &require)?;
             sandbox.wiring.set("random", native.get::<Function>("random")?)?;
             Ok((engine, bridge, require, link))
         };
         let (engine, bridge, require, link) = wire().map_err(internal)?;
-        sandbox.call(&link, &require, LOOP)?;
+        sandbox.call(&link, (), LOOP)?;
+        // So that a clash is found at once, even in a table that nothing has asked for yet.
+        for script in scripts.iter() {
+            if let Some(module) = script.adds_to.as_deref().filter(|module| *module != super::FIELDS) {
+                sandbox.call(&require, module, &script.file)?;
+            }
+        }
         Ok(Self {
             sandbox,
             engine,
             bridge,
             require,
-            modules,
+            scripts: scripts.clone(),
             programs: <_>::default(),
             sampled: None,
             failed: <_>::default(),
@@ -119,18 +161,29 @@ impl Vm {
         })
     }
 
-    pub fn has_script(&self, module: &str) -> bool {
-        self.modules.iter().any(|it| it == module)
+    pub fn scripts(&self) -> &Scripts {
+        &self.scripts
+    }
+
+    /// The file of a module, or of an addition.
+    pub fn file_of(&self, module: &str) -> String {
+        let script = self.scripts.iter().find(|script| script.module == module);
+        script
+            .map_or_else(|| format!("scripts/{}.lua", module.replace('.', "/")), |script| script.file.clone())
+    }
+
+    pub fn additions_to<'a>(&'a self, module: &'a str) -> impl Iterator<Item = &'a Script> {
+        self.scripts.iter().filter(move |script| script.adds_to.as_deref() == Some(module))
     }
 
     pub fn planner_kinds(&self) -> Vec<String> {
-        let kinds = self.modules.iter().filter_map(|module| module.strip_prefix("planners."));
+        let kinds = self.scripts.iter().filter_map(|script| script.module.strip_prefix("planners."));
         kinds.filter(|kind| !kind.contains('.')).map(String::from).collect()
     }
 
     /// What a script returns, or one key of that, with `true` for each function.
     pub fn declared(&self, module: &str, key: Option<&str>) -> Result<Value, Problem> {
-        let file = format!("scripts/{}.lua", module.replace('.', "/"));
+        let file = self.file_of(module);
         let mut value = self.sandbox.call(&self.require, module, &file)?;
         if let (mlua::Value::Table(table), Some(key)) = (&value, key) {
             value = table.raw_get(key).map_err(internal)?;
@@ -142,7 +195,7 @@ impl Vm {
     /// Calls one function of a script with plain data, outside any agent's turn.
     #[cfg(feature = "tuning")]
     pub fn call(&self, module: &str, function: &str, args: &[Value]) -> Result<Value, Problem> {
-        let file = format!("scripts/{}.lua", module.replace('.', "/"));
+        let file = self.file_of(module);
         let module = self.sandbox.call(&self.require, module, &file)?;
         let found = module.as_table().and_then(|module| module.raw_get::<Function>(function).ok());
         let found = found

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::METHODS;
 use super::field::{Field, Names};
 use super::game::Sort;
 use super::graph::Grammar;
 use super::rules::Vocabulary;
+use super::{METHODS, additions};
 use crate::lua::Vm;
 use crate::{Problem, Value};
 
@@ -104,8 +104,7 @@ impl Declarations {
                 .insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
         }
         let mut shared_state = Vec::new();
-        // A pack or a run from an earlier release has only the scripts that there were then.
-        for module in MODULES.into_iter().filter(|module| vm.has_script(module)) {
+        for module in MODULES.into_iter().chain(vm.additions_to("hooks").map(|it| it.module.as_str())) {
             declare_state(vm, module, &mut shared_state)?;
         }
         let mut inputs: BTreeMap<String, DerivedInput> = parse(vm, "inputs", None)?;
@@ -114,15 +113,10 @@ impl Declarations {
             let module = format!("planners.{kind}");
             let own: Option<BTreeMap<String, DerivedInput>> = parse(vm, &module, Some("inputs"))?;
             for (name, input) in own.into_iter().flatten() {
-                if inputs
-                    .insert(name.clone(), DerivedInput { planner: Some(kind.clone()), ..input })
-                    .is_some()
-                {
-                    return Err(Problem::at(
-                        &file_of(&module),
-                        1,
-                        format!("the input `{name}` is declared already"),
-                    ));
+                let ours = DerivedInput { planner: Some(kind.clone()), ..input };
+                if let Some(theirs) = inputs.insert(name.clone(), ours) {
+                    let theirs = theirs.planner.map_or("inputs".into(), |kind| format!("planners.{kind}"));
+                    return Err(additions::clash(vm, &name, &theirs, &module));
                 }
             }
             let planner = planner(vm, &kind, mind.clone(), shared_state.clone())?;
@@ -130,17 +124,19 @@ impl Declarations {
         }
         let curves = parse(vm, "curves", None)?;
         let (game, scenario) = (parse(vm, "fields.game", None)?, parse(vm, "fields.scenario", None)?);
-        Ok(Self { mind, game, scenario, planners, inputs, curves })
+        let mut declarations = Self { mind, game, scenario, planners, inputs, curves };
+        additions::add_fields(vm, &mut declarations)?;
+        Ok(declarations)
     }
 }
 
-fn file_of(module: &str) -> String {
-    format!("scripts/{}.lua", module.replace('.', "/"))
-}
-
-fn parse<T: serde::de::DeserializeOwned>(vm: &Vm, module: &str, key: Option<&str>) -> Result<T, Problem> {
+pub(super) fn parse<T: serde::de::DeserializeOwned>(
+    vm: &Vm,
+    module: &str,
+    key: Option<&str>,
+) -> Result<T, Problem> {
     let value = vm.declared(module, key)?;
-    value.parse().map_err(|cause| Problem::at(&file_of(module), 1, format!("bad declaration: {cause}")))
+    value.parse().map_err(|cause| additions::blame(vm, module, &format!("bad declaration: {cause}")))
 }
 
 fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> Result<Planner, Problem> {
@@ -148,7 +144,7 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
     for needed in ["choose", "act_ended"] {
         if vm.declared(&module, Some(needed))?.is_nil() {
             return Err(Problem::at(
-                &file_of(&module),
+                &vm.file_of(&module),
                 1,
                 format!("a planner kind needs a `{needed}` function"),
             ));
@@ -168,7 +164,7 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
         mind: Arc::new(mind),
         state,
         vocabulary: parse::<Option<Vocabulary>>(vm, &module, Some("vocabulary"))?
-            .map(|it| it.checked().map(Arc::new).map_err(|cause| Problem::at(&file_of(&module), 1, cause)))
+            .map(|it| it.checked().map(Arc::new).map_err(|cause| additions::blame(vm, &module, &cause)))
             .transpose()?,
         grammar: parse(vm, &module, Some("grammar"))?,
         starter: parse::<Option<_>>(vm, &module, Some("starter"))?.unwrap_or_default(),
@@ -176,7 +172,7 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
 }
 
 fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(), Problem> {
-    let file = file_of(module);
+    let file = vm.file_of(module);
     let declared = vm.declared(module, Some("state"))?;
     let groups =
         declared.entries().filter(|(group, _)| *group != "lists").map(|(group, it)| (group.to_owned(), it));
@@ -192,10 +188,16 @@ fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(
             ));
         }
         for (name, start) in fields.entries() {
-            let taken = (name == "name" && !is_list)
-                || state.iter().any(|field| field.group == group && field.name == name);
-            if taken || matches!(start, Value::List(_) | Value::Table(_)) {
-                let cause = if taken { "is declared already" } else { "must be a number, text or a boolean" };
+            let holder = state.iter().find(|field| field.group == group && field.name == name);
+            let cause = match holder {
+                Some(holder) => Some(format!("is declared already, in {}", holder.file)),
+                None if name == "name" && !is_list => Some("is declared already".into()),
+                None if matches!(start, Value::List(_) | Value::Table(_)) => {
+                    Some("must be a number, text or a boolean".into())
+                }
+                None => None,
+            };
+            if let Some(cause) = cause {
                 return Err(Problem::at(&file, 1, format!("state.{group}.{name} {cause}")));
             }
             state.push(StateField {

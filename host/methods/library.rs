@@ -88,6 +88,7 @@ impl Library {
         };
         let reader = DataReader::new()?;
         library.read_games(sources, &reader, problems);
+        library.warnings.extend(super::additions::warnings(vm, &library.games));
         let mut written = read_methods(sources, &reader, &mut library.warnings, problems);
         written.retain(|mind, _| !left_out.contains(*mind));
         let mut allowance = Allowance::new(sources);
@@ -163,6 +164,15 @@ impl Library {
         for (name, method) in tree.entries().filter(|(name, _)| planner.is_some() || *name != "plan") {
             mind.child(name).and_then(|field| conform(method.clone(), field, name, problems));
         }
+    }
+
+    /// What the games declare of a kind's property, or with no kind of a global, if this value is not that.
+    pub fn misfit(&self, kind: Option<Symbol>, name: Symbol, value: &Value) -> Option<Sort> {
+        // Some mind may take it for `anything`, whatever its kind.
+        let declared = [kind, kind.map(|_| Symbol::ANYTHING)].map(|kind| self.sorts.get(&(kind, name)));
+        let mut sorts = declared.into_iter().flatten().flatten().copied();
+        let first = sorts.clone().next()?;
+        (!value.is_nil() && !sorts.any(|sort| sort.admits(value))).then_some(first)
     }
 
     /// Checks an order that a game has sent against the fields of those that Methods have.

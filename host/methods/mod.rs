@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of agents or ticks. A [`Library`] is one revision of a project, and never changes.
 
+mod additions;
 mod allowance;
 pub mod conform;
 pub mod declarations;
@@ -10,7 +11,7 @@ pub mod game;
 mod graph;
 pub mod inputs;
 mod library;
-mod lines;
+pub mod lines;
 mod link;
 pub mod node;
 pub mod preset;
@@ -18,12 +19,14 @@ pub mod read;
 mod resolve;
 pub mod rewrite;
 pub mod rules;
+mod salvage;
 pub mod settings;
 pub mod shape;
 mod styles;
 
 pub use library::{Library, Written, read_methods};
 pub use resolve::{Recipe, Resolved, Strictness};
+pub use salvage::Salvage;
 
 /// The files of a mind, and the first word of every PATH.
 pub const METHODS: [&str; 7] = ["observe", "retrieve", "plan", "acts", "operates", "review", "evaluate"];

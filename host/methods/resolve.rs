@@ -319,7 +319,7 @@ fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
     match numbers {
         None => Some(base),
         Some(numbers) => {
-            base.shape.is_consistent(&numbers).then(|| Resolved::new(base.shape.clone(), numbers))
+            base.shape.contradiction(&numbers).is_none().then(|| Resolved::new(base.shape.clone(), numbers))
         }
     }
 }

@@ -190,11 +190,12 @@ impl Shape {
         })
     }
 
-    /// Whether no two of these values contradict each other.
-    pub fn is_consistent(&self, values: &[f64]) -> bool {
-        self.rules
-            .iter()
-            .all(|&(a, b, ordered)| if ordered { values[a] >= values[b] } else { values[a] != values[b] })
+    /// The first two of these values that contradict each other, and whether that is by their order.
+    pub fn contradiction(&self, values: &[f64]) -> Option<(usize, usize, bool)> {
+        let holds = |&(a, b, ordered): &(usize, usize, bool)| {
+            if ordered { values[a] >= values[b] } else { values[a] != values[b] }
+        };
+        self.rules.iter().copied().find(|rule| !holds(rule))
     }
 
     /// The index into `noticed` of what it takes an entity of this kind for.

@@ -2,16 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::sources::{FOLDERS, SCENARIOS, Sources, split_mod, stock_files};
-use crate::{Error, Problem, Result};
+use super::pack;
+use super::sources::{FOLDERS, SCENARIOS, Sources, split_mod};
+use crate::{Error, Problem, Result, files};
 
 #[derive(Clone, Debug)]
 pub struct Folder {
-    /// Absolute, and free of symbolic links.
+    /// Absolute, and free of symbolic links. Runs and scores are kept in it.
     pub root: PathBuf,
-    /// Only presets are read from it. Everything else is built in.
-    pub presets_only: bool,
+    pub holds: Holds,
     pub mods: Vec<Mod>,
+}
+
+/// How much of a project is in its folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Everything,
+    /// The rest is built in.
+    Presets,
+    /// Only this file, which has all the rest.
+    Pack(PathBuf),
 }
 
 /// A mod's folder.
@@ -52,14 +62,22 @@ impl Mod {
 }
 
 impl Folder {
-    pub fn new(root: &Path, presets_only: bool) -> Result<Self> {
-        Ok(Self { root: root.canonicalize().map_err(Error::file(root))?, presets_only, mods: Vec::new() })
+    /// A project's folder or, for a pack, the folder that it is in.
+    pub fn at(path: &Path) -> Result<Self> {
+        let real = path.canonicalize().map_err(Error::file(path))?;
+        Ok(match real.parent().filter(|_| !real.is_dir()) {
+            Some(folder) => Self { root: folder.into(), holds: Holds::Pack(real.clone()), mods: Vec::new() },
+            None => Self { root: real, holds: Holds::Everything, mods: Vec::new() },
+        })
     }
 
     /// The folders in its root that are read from disk.
-    fn parts(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let presets_only = self.presets_only;
-        FOLDERS.into_iter().map(|(part, _)| part).filter(move |part| !presets_only || *part == "presets")
+    fn parts(&self) -> impl Iterator<Item = &'static str> {
+        FOLDERS.into_iter().map(|(part, _)| part).filter(|part| match self.holds {
+            Holds::Everything => true,
+            Holds::Presets => *part == "presets",
+            Holds::Pack(_) => false,
+        })
     }
 
     /// Its root and each mod's, with the folders in each that are read.
@@ -77,37 +95,43 @@ impl Folder {
         }
     }
 
+    /// Its files, and the built-in ones that it lacks.
     pub fn read(&self) -> Result<Sources, Vec<Problem>> {
-        let (mut sources, mut problems) = (Sources::default(), Vec::new());
+        let mut sources = self.read_as_written()?;
+        let is_whole = self.holds == Holds::Everything;
+        let lacks_games = is_whole && !sources.is_a_mod_alone() && !self.root.join("games").is_dir();
+        for (part, _) in FOLDERS {
+            if self.holds == Holds::Presets || (part == "games" && lacks_games) {
+                sources.fill_from_stock(part);
+            }
+        }
+        Ok(sources.with_stock_scripts())
+    }
+
+    pub fn read_as_written(&self) -> Result<Sources, Vec<Problem>> {
+        let mut sources = match &self.holds {
+            Holds::Pack(file) => {
+                files::read(file).and_then(|it| pack::read(&it)).map_err(Error::into_problems)?
+            }
+            _ => Sources::default(),
+        };
+        let mut problems = Vec::new();
         self.parts().for_each(|part| sources.read_folder((&self.root, ""), part, &mut problems));
-        let is_a_mod = sources.is_a_mod_alone();
-        if !self.presets_only && !is_a_mod && !self.root.join("methods").is_dir() && problems.is_empty() {
+        let lacks_minds = self.holds == Holds::Everything && !self.root.join("methods").is_dir();
+        if lacks_minds && !sources.is_a_mod_alone() && problems.is_empty() {
             let message =
                 format!("{} has no methods/ folder; `hotwit new DIR` makes a project", self.root.display());
             return Err(vec![Problem::new(message)]);
         }
-        for (part, _) in FOLDERS {
-            // A project keeps only the scripts that it has changed, if it likes, and gets the rest with each release.
-            let lacks_games = part == "games" && !is_a_mod && !self.root.join(part).is_dir();
-            if self.presets_only || part == "scripts" || lacks_games {
-                sources.fill_from_stock(part);
-            }
-        }
         self.mods.iter().for_each(|it| it.read_into(&mut sources, &mut problems));
         if problems.is_empty() { Ok(sources) } else { Err(problems) }
     }
-}
 
-/// The scenario files of a project in this folder or, with none, of the built-in one.
-pub fn read_scenarios(folder: Option<&Folder>, problems: &mut Vec<Problem>) -> Sources {
-    let mut sources = Sources::default();
-    if folder.is_none_or(|folder| folder.presets_only) {
-        let stock = stock_files().filter(|(file, _)| file.starts_with(SCENARIOS));
-        sources.apply(&stock.map(|(file, text)| (file, Some(text.into()))).collect());
+    /// Adds the scenario files that are on disk. A pack has none.
+    pub fn read_scenarios(&self, sources: &mut Sources, problems: &mut Vec<Problem>) {
+        if !matches!(self.holds, Holds::Pack(_)) {
+            sources.read_folder((&self.root, ""), SCENARIOS, problems);
+        }
+        self.mods.iter().for_each(|it| it.read_part(sources, SCENARIOS, problems));
     }
-    if let Some(folder) = folder {
-        sources.read_folder((&folder.root, ""), SCENARIOS, problems);
-        folder.mods.iter().for_each(|it| it.read_part(&mut sources, SCENARIOS, problems));
-    }
-    sources
 }

@@ -1,6 +1,7 @@
 //! A project: the files that designers keep, read and checked.
 
 mod contents;
+mod eject;
 mod folder;
 mod mods;
 mod pack;
@@ -8,8 +9,11 @@ mod presets;
 mod rules;
 mod save;
 mod scaffold;
+mod scripts;
 mod sources;
 mod starter;
+mod types;
+mod upgrade;
 #[cfg(feature = "watch")]
 mod watcher;
 
@@ -17,15 +21,16 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use contents::Contents;
-use folder::Folder;
+use folder::{Folder, Holds};
 pub use presets::Baked;
-#[cfg(feature = "editor")]
 pub(crate) use save::DiskFile;
+pub(crate) use scripts::stock::digest as digest_of_stock;
 pub(crate) use sources::{Changes, MANIFEST, SCENARIOS, Sources, TABLES, is_table, mind_of, split_mod};
+pub use upgrade::Upgraded;
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};
 
-use crate::lua::{Vm, with_room};
+use crate::lua::{Scripts, Vm, with_room};
 use crate::methods::settings::settings;
 use crate::methods::{Library, Recipe, Strictness};
 use crate::{Error, Problem, Result, Settings, Values};
@@ -49,7 +54,10 @@ pub(crate) struct InUse {
 #[derive(Clone)]
 pub struct Project {
     folder: Option<Folder>,
+    /// It is the built-in project, or was made from that, and so has the samples' scenarios.
+    is_built_in: bool,
     pub(crate) library: Arc<Library>,
+    scripts: Scripts,
     /// The VM that the checks needed. The first host takes it, and later ones make their own.
     spare: Arc<Mutex<Option<Vm>>>,
 }
@@ -64,18 +72,20 @@ impl Project {
     /// Reads a folder that has `methods/` in it. A script that it lacks is taken from the built-in ones.
     /// A folder with `manifest/` is a mod on its own, and is held to what that allows.
     /// The error lists every problem in every file.
+    ///
+    /// Given a [pack](Self::pack), it reads that file alone, and keeps any runs and scores in the folder that it is in.
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
-        Self::read(Folder::new(root.as_ref(), false)?)
+        Self::read(Folder::at(root.as_ref())?)
     }
 
     /// The built-in scripts, sample minds and presets. It has no folder, so it can store nothing.
     pub fn stock() -> Result<Self> {
-        Self::load(None, Sources::stock())
+        Ok(Self { is_built_in: true, ..Self::load(None, Sources::stock())? })
     }
 
     /// The built-in project, with a folder in which to keep its runs, scores and further presets.
     pub fn stock_in(root: impl AsRef<Path>) -> Result<Self> {
-        Self::read(Folder::new(root.as_ref(), true)?)
+        Self::read(Folder { holds: Holds::Presets, ..Folder::at(root.as_ref())? })
     }
 
     /// This project with files added or replaced, in memory only. Paths are like `methods/guard/plan.lua`.
@@ -137,7 +147,13 @@ impl Project {
     }
 
     pub(crate) fn scenario_files(&self, problems: &mut Vec<Problem>) -> Sources {
-        folder::read_scenarios(self.folder.as_ref(), problems)
+        let mut sources = Sources::default();
+        if self.is_built_in {
+            let stock = sources::stock_files().filter(|(file, _)| file.starts_with(SCENARIOS));
+            sources.apply(&stock.map(|(file, text)| (file, Some(text.into()))).collect());
+        }
+        self.folder.iter().for_each(|folder| folder.read_scenarios(&mut sources, problems));
+        sources
     }
 
     pub(crate) fn storage(&self) -> Result<&Path> {
@@ -145,17 +161,27 @@ impl Project {
     }
 
     pub(crate) fn with_sources(&self, sources: &Sources) -> Result<Self> {
-        if *sources == self.library.sources {
-            Ok(self.clone())
-        } else {
-            Self::load(self.folder.clone(), sources)
+        let sources = sources.clone().with_stock_scripts();
+        if sources == self.library.sources {
+            return Ok(self.clone());
+        }
+        Ok(Self { is_built_in: self.is_built_in, ..Self::load(self.folder.clone(), &sources)? })
+    }
+
+    /// Refuses to keep a preset or a scenario where nothing would read it.
+    pub(crate) fn check_not_packed(&self) -> Result<()> {
+        match self.folder.as_ref().map(|folder| &folder.holds) {
+            Some(Holds::Pack(_)) => Err(Error::refused(
+                "a pack cannot be changed; `hotwit upgrade PACK --into DIR` unpacks it as a project",
+            )),
+            _ => Ok(()),
         }
     }
 
     /// A VM with this project's scripts in it, which nobody else has.
     pub(crate) fn vm(&self) -> Result<Vm> {
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
-        spare.map_or_else(|| on_a_large_stack(|| Ok(Vm::new(&self.library.sources)?)), Ok)
+        spare.map_or_else(|| on_a_large_stack(|| Ok(Vm::new(&self.scripts)?)), Ok)
     }
 
     #[cfg(fuzzing)]
@@ -178,15 +204,17 @@ impl Project {
             let _span = tracing::info_span!("load").entered();
             let mut problems = Vec::new();
             let (library, vm) = if sources.mods().is_empty() && !sources.is_a_mod_alone() {
-                let vm = vm.map_or_else(|| Vm::new(sources), Ok)?;
+                let vm = vm.map_or_else(|| new_vm(sources), Ok)?;
                 (Library::load(sources, &vm, &<_>::default(), &mut problems)?, vm)
             } else {
                 mods::load(sources, vm, &mut problems)?
             };
             if problems.is_empty() {
                 return Ok(Self {
+                    is_built_in: folder.as_ref().is_some_and(|it| it.holds == Holds::Presets),
                     folder,
                     library: Arc::new(library),
+                    scripts: vm.scripts().clone(),
                     spare: Arc::new(Mutex::new(Some(vm))),
                 });
             }
@@ -196,6 +224,12 @@ impl Project {
             Err(problems.into())
         })
     }
+}
+
+fn new_vm(sources: &Sources) -> Result<Vm, Vec<Problem>> {
+    let vm = Vm::new(&scripts::scripts_of(sources)?)?;
+    scripts::check_calls(&vm).map_err(|problem| vec![problem])?;
+    Ok(vm)
 }
 
 pub(crate) fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Project, Sources};
+use super::scripts::{Copy, stock};
+use super::{Changes, Project, Sources};
 use crate::files::{self, Stored};
 use crate::{Problem, Result};
 
@@ -15,14 +16,22 @@ struct Pack {
 
 impl Stored for Pack {
     const FORMAT: &'static str = "hotwit pack";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Project {
-    /// Every script, game, Method, rule table and preset, with those of its mods, as bytes that carry their own
-    /// checksum. The same files always give the same bytes.
+    /// The project's own scripts, games, Methods, rule tables and presets, with those of its mods, as bytes that carry
+    /// their own checksum. The same files always give the same bytes.
     pub fn pack(&self) -> Vec<u8> {
-        files::gzip(&Pack { files: self.library.sources.clone() }.to_json())
+        let sources = &self.library.sources;
+        // A later release could not tell what these were copied from.
+        let bases = sources.layered("scripts/", ".lua").filter_map(|(file, ..)| {
+            let copy = Copy::of(sources, file).filter(Copy::needs_a_record)?;
+            Some((format!("{file}{}", stock::BASE), Some(copy.base.into())))
+        });
+        let mut files = sources.without_stock_scripts();
+        files.apply(&bases.collect::<Changes>());
+        files::gzip(&Pack { files }.to_json())
     }
 
     /// Writes its [pack](Project::pack) to a file, whole or not at all. Gives its size.
@@ -41,11 +50,15 @@ impl Project {
     /// # Ok::<(), hotwit::Error>(())
     /// ```
     pub fn unpack(bytes: &[u8]) -> Result<Self> {
-        if !bytes.starts_with(&[0x1f, 0x8b]) {
-            return Err(Problem::new("this is not a pack; `hotwit pack` makes one").into());
-        }
-        let Pack { files } = Pack::from_json(NAME, &files::gunzip(NAME, bytes)?)?;
-        files.check_sizes()?;
-        Self::load(None, &files)
+        Self::load(None, &read(bytes)?.with_stock_scripts())
     }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Sources> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Err(Problem::new("this is not a pack; `hotwit pack` makes one").into());
+    }
+    let Pack { files } = Pack::from_json(NAME, &files::gunzip(NAME, bytes)?)?;
+    files.check_sizes()?;
+    Ok(files)
 }

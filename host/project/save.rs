@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::folder::Holds;
 use super::{Contents, Project, on_a_large_stack, sources, split_mod};
 use crate::lua::DataReader;
 use crate::methods::node::Node;
@@ -116,9 +117,14 @@ impl Project {
     }
 
     pub(crate) fn check_writable(&self) -> Result<()> {
-        if self.folder.as_ref().is_some_and(|folder| !folder.presets_only || !folder.mods.is_empty()) {
+        if self
+            .folder
+            .as_ref()
+            .is_some_and(|folder| folder.holds == Holds::Everything || !folder.mods.is_empty())
+        {
             return Ok(());
         }
+        self.check_not_packed()?;
         Err(Error::refused(BUILT_IN))
     }
 
@@ -141,6 +147,9 @@ impl DiskFile {
     pub fn open(project: &Project, file: &str) -> Result<Self> {
         project.storage()?;
         let outside = || Error::refused(format!("{file:.200} is not one of this project's files"));
+        if split_mod(file).0.is_none() {
+            project.check_not_packed()?;
+        }
         let (root, within) = project.folder.as_ref().and_then(|it| it.locate(file)).ok_or_else(outside)?;
         if !sources::counts(file) || within.contains(['\\', ':']) {
             return Err(outside());
@@ -155,12 +164,16 @@ impl DiskFile {
             Ok(metadata) if !metadata.is_file() => return Err(outside()),
             Ok(metadata) => {
                 sources::check_size(file, metadata.len())?;
-                Some(std::fs::read(&path).map_err(Error::file(&path))?)
+                Some(files::read(&path)?)
             }
             Err(_) => None,
         };
         let is_built_in = split_mod(file).0.is_none() && project.own_folder().is_err();
         Ok(Self { file: file.into(), path, bytes, is_built_in })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.bytes.is_some()
     }
 
     pub fn text(&self) -> Result<Option<String>> {

@@ -1,25 +1,34 @@
-//! Writing a new project, a new mind, and the files that editors read.
+//! Writing a new project, a new mod or a new mind.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::sources::{MANIFEST, Sources, TYPES, check_size, stock_files};
-use super::{Project, starter};
+use super::folder::Holds;
+use super::sources::{MANIFEST, Sources, check_size, stock_files};
+use super::{Project, starter, types};
 use crate::{Error, Problem, Result, files, manual};
 
-const GENERATED: &str = "scripts/types/generated.lua";
-const SETTINGS: &str = ".luarc.json";
+/// The text of a new `.gitignore`.
+pub const IGNORED: &str = "/.hotwit/\n";
 
 /// Text by path from the project's root.
-type Texts = BTreeMap<String, String>;
+pub type Texts = BTreeMap<String, String>;
 
 impl Project {
-    /// Writes the built-in project into a folder, with what lua-language-server needs, and gives the files' paths.
+    /// Writes the sample minds into a folder, with what lua-language-server needs, and gives the files' paths.
     /// If any of them exists already, it writes none.
     pub fn create(root: impl AsRef<Path>) -> Result<Vec<String>> {
-        let mut texts: Texts = stock_files().map(|(file, text)| (file, text.into())).collect();
-        Self::stock()?.add_settings(&mut texts);
-        write_new(root.as_ref(), &texts)
+        let samples = stock_files().filter(|(file, _)| !file.starts_with("scripts/"));
+        Self::stock()?
+            .write_with_settings(root.as_ref(), samples.map(|(file, text)| (file, text.into())).collect())
+    }
+
+    /// As [`create`](Self::create), without the samples.
+    pub fn create_empty(root: impl AsRef<Path>) -> Result<Vec<String>> {
+        // Version control keeps no empty folder, and a project is known by these.
+        let texts = ["games/.gitkeep", "methods/.gitkeep"].map(|file| (file.into(), String::new()));
+        Self::load(None, &Sources::default().with_stock_scripts())?
+            .write_with_settings(root.as_ref(), texts.into())
     }
 
     /// Starts a mod in a folder, from nothing but a game's file. It writes a copy of that in `manifest/`, and what
@@ -32,18 +41,15 @@ impl Project {
         check_size(&file, bytes.len() as u64)?;
         let (text, mut sources) = (files::decode(&file, &bytes)?, Sources::default());
         sources.apply(&[(file.clone(), Some(text.as_str().into()))].into());
-        sources.fill_from_stock("scripts");
-
-        let types = stock_files().filter(|(file, _)| file.starts_with(TYPES));
-        let mut texts: Texts = types.map(|(file, text)| (file, text.into())).chain([(file, text)]).collect();
-        Self::load(None, &sources)?.add_settings(&mut texts);
-        write_new(root.as_ref(), &texts)
+        Self::load(None, &sources.with_stock_scripts())?
+            .write_with_settings(root.as_ref(), [(file, text)].into())
     }
 
-    fn add_settings(&self, texts: &mut Texts) {
-        texts.insert(GENERATED.into(), manual::annotations(&self.library));
-        texts.insert(SETTINGS.into(), editor_settings());
-        texts.insert(".gitignore".into(), "/.hotwit/\n".into());
+    fn write_with_settings(&self, root: &Path, mut texts: Texts) -> Result<Vec<String>> {
+        texts.extend(self.types()?);
+        texts.insert(types::SETTINGS.into(), types::settings_text());
+        texts.insert(".gitignore".into(), IGNORED.into());
+        write_new(root, &texts)
     }
 
     /// Writes the smallest working mind of a planner kind, and gives the files' paths. With no `game` it plays the
@@ -89,51 +95,27 @@ impl Project {
         write_new(root, &texts)
     }
 
-    /// Brings `scripts/types/generated.lua` up to date with the scripts' fields and the games, and writes whichever
-    /// of lua-language-server's other files are missing. Gives the paths of those that changed.
-    pub fn write_types(&self) -> Result<Vec<String>> {
-        let root = self.own_folder()?;
-        let fixed = stock_files().filter(|(file, _)| file.starts_with(TYPES) && file != GENERATED);
-        let mut missing: Texts = fixed.map(|(file, text)| (file, text.into())).collect();
-        missing.insert(SETTINGS.into(), editor_settings());
-        missing.retain(|file, _| !is_taken(&root.join(file)));
-        let mut written = write_new(root, &missing)?;
-
-        let (path, text) = (root.join(GENERATED), manual::annotations(&self.library));
-        if std::fs::read_to_string(&path).ok().is_none_or(|held| !held.lines().eq(text.lines())) {
-            files::write(&path, text.as_bytes())?;
-            written.push(GENERATED.into());
-        }
-        Ok(written)
-    }
-
     /// The Method reference as Markdown: every field, planner kind, input and curve that its scripts declare.
     pub fn reference(&self) -> String {
         manual::reference(&self.library.declarations)
     }
 
     pub(super) fn own_folder(&self) -> Result<&Path> {
-        let folder = self.folder.as_ref().filter(|folder| !folder.presets_only);
+        self.check_not_packed()?;
+        let folder = self.folder.as_ref().filter(|folder| folder.holds == Holds::Everything);
         let message =
             "this is the built-in project, which cannot be changed; `hotwit new DIR` makes one that can";
         folder.map(|folder| &*folder.root).ok_or_else(|| Error::refused(message))
     }
 }
 
-/// The settings that the stock files are checked under, without the folders that only hotwit's own source has.
-fn editor_settings() -> String {
-    let settings =
-        include_str!("../../.luarc.json").lines().filter(|line| !line.contains("workspace.ignoreDir"));
-    settings.flat_map(|line| [line, "\n"]).collect()
-}
-
 /// A link to nowhere counts too.
-fn is_taken(path: &Path) -> bool {
+pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
 /// Writes all of these files or none, and never over another.
-fn write_new(root: &Path, texts: &Texts) -> Result<Vec<String>> {
+pub fn write_new(root: &Path, texts: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<Vec<String>> {
     let mut taken = texts.keys().map(|file| root.join(file)).filter(|path| is_taken(path));
     if let Some(first) = taken.next() {
         let others = match taken.count() {
@@ -146,7 +128,8 @@ fn write_new(root: &Path, texts: &Texts) -> Result<Vec<String>> {
         )));
     }
     let mut made = Vec::new();
-    let outcome = texts.iter().try_for_each(|(file, text)| make_file(&root.join(file), text, &mut made));
+    let outcome =
+        texts.iter().try_for_each(|(file, text)| make_file(&root.join(file), text.as_ref(), &mut made));
     if outcome.is_err() {
         for path in made.iter().rev() {
             // The first error is the one to tell of.
@@ -157,7 +140,7 @@ fn write_new(root: &Path, texts: &Texts) -> Result<Vec<String>> {
 }
 
 /// Notes each folder and file in `made` as it comes to be.
-fn make_file(path: &Path, text: &str, made: &mut Vec<PathBuf>) -> Result<()> {
+fn make_file(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> Result<()> {
     let folders: Vec<_> = path.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()).collect();
     for folder in folders.into_iter().rev().filter(|folder| !folder.is_dir()) {
         if is_taken(folder) {
@@ -166,5 +149,5 @@ fn make_file(path: &Path, text: &str, made: &mut Vec<PathBuf>) -> Result<()> {
         std::fs::create_dir(folder).map_err(Error::file(folder))?;
         made.push(folder.into());
     }
-    files::write_new(path, text.as_bytes()).map(|()| made.push(path.into()))
+    files::write_new(path, bytes).map(|()| made.push(path.into()))
 }

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::contents::Contents;
-use crate::{Problem, limits};
+use super::scripts::stock;
+use crate::{Problem, files, limits};
 
 /// A project's folders, each with the ending of the files that count in it. Rule tables count too.
 pub const FOLDERS: [(&str, &str); 5] =
@@ -49,6 +50,7 @@ pub struct Sources(BTreeMap<String, Contents>);
 /// Whether the host reads this file. Editors' swap files, lock files and backups are left out by their names.
 pub fn counts(file: &str) -> bool {
     let (_, file) = split_mod(file);
+    let file = file.strip_suffix(stock::BASE).filter(|_| file.starts_with("scripts/")).unwrap_or(file);
     let known = |(folder, ending): &(&str, &str)| {
         file.split_once('/').is_some_and(|(first, _)| first == *folder) && file.ends_with(ending)
     };
@@ -162,6 +164,47 @@ impl Sources {
         own.0.retain(|file, _| !is_mods(file) && file != MOD_ORDER);
         own.fill_from_stock("scripts");
         own
+    }
+
+    /// With today's stock scripts where it has none of its own. A copy that an earlier release wrote, and that nobody
+    /// has touched, is not its own.
+    #[must_use]
+    pub fn with_stock_scripts(mut self) -> Self {
+        let is_idle = |file: &&String| match file.strip_suffix(stock::BASE) {
+            Some(copy) => !self.0.contains_key(copy),
+            None if !split_mod(file).1.starts_with("scripts/") || self.is_stock(file) => false,
+            None if self.0.contains_key(&format!("{file}{}", stock::BASE)) => false,
+            None => {
+                let texts = self.get(file).zip(stock::of_version_1(split_mod(file).1));
+                texts.is_some_and(|(own, first)| stock::reads_the_same(own, first))
+            }
+        };
+        let idle: Changes = self.0.keys().filter(is_idle).map(|file| (file.clone(), None)).collect();
+        self.apply(&idle);
+        self.fill_from_stock("scripts");
+        self
+    }
+
+    /// As it is stored: whichever release opens it brings its own stock.
+    #[must_use]
+    pub fn without_stock_scripts(&self) -> Self {
+        let is_given = |file: &str| {
+            file.starts_with("scripts/")
+                && self.is_stock(file)
+                && !self.0.contains_key(&format!("{file}{}", stock::BASE))
+        };
+        Self(
+            self.0
+                .iter()
+                .filter(|(file, _)| !is_given(file))
+                .map(|(file, it)| (file.clone(), it.clone()))
+                .collect(),
+        )
+    }
+
+    /// 0 for the game's own file, and then each mod's place.
+    pub fn layer_of(&self, file: &str) -> usize {
+        self.mods().iter().position(|name| Some(*name) == split_mod(file).0).map_or(0, |place| place + 1)
     }
 
     /// The file that stands for a path: the last mod's that has one, or else the project's.
@@ -281,7 +324,8 @@ impl Sources {
             if is_folder && (escapes || !wanted) {
                 walk.skip_current_dir();
             } else if wanted && !escapes && entry.file_type().is_file() {
-                match read(entry.path(), &file) {
+                // Once there is no hope of a revision, no more time is spent waiting for locks.
+                match read(entry.path(), &file, problems.is_empty()) {
                     Ok(contents) => {
                         bytes += contents.as_bytes().len() as u64;
                         self.0.insert(file, contents);
@@ -309,8 +353,9 @@ pub fn check_size(file: &str, bytes: u64) -> Result<(), Problem> {
     Err(Problem::at(file, 1, format!("this file has {bytes} bytes; the limit is {limit}")))
 }
 
-fn read(path: &Path, file: &str) -> Result<Contents, Problem> {
+fn read(path: &Path, file: &str, is_patient: bool) -> Result<Contents, Problem> {
     let unreadable = |cause| Problem::at(file, 1, format!("this cannot be read: {cause}"));
     check_size(file, path.metadata().map_err(unreadable)?.len())?;
-    Contents::of(file, &std::fs::read(path).map_err(unreadable)?)
+    let bytes = if is_patient { files::patiently(|| std::fs::read(path)) } else { std::fs::read(path) };
+    Contents::of(file, &bytes.map_err(unreadable)?)
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::folder::Folder;
+use super::folder::{Folder, Holds};
 use super::sources::{Sources, counts, slashed, split_mod};
 use super::{InUse, Project};
 use crate::lua::Vm;
@@ -23,6 +23,8 @@ const QUIET: Duration = Duration::from_millis(15);
 const GRACE: Duration = Duration::from_millis(200);
 /// How often to look while the system cannot tell us of changes, as when the folder has been deleted.
 const POLL: Duration = Duration::from_millis(50);
+/// How often to look again at files that could not be read. No event tells that a lock has gone.
+const UNREADABLE_POLL: Duration = Duration::from_millis(500);
 
 /// What came of a save.
 pub enum Save {
@@ -53,16 +55,12 @@ impl Watcher {
         let folder =
             project.folder.clone().ok_or_else(|| Error::refused("this project has no folder to watch"))?;
         let ((hints, hinted), (offer, saves)) = (channel(), channel());
-        let (roots, hint) = (folder.roots(), hints.clone());
+        let (watched, hint) = (folder.clone(), hints.clone());
         let events = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Our own reading raises events too.
             let matters = event.map_or(true, |event| {
                 !matches!(event.kind, EventKind::Access(_))
-                    && (event.need_rescan()
-                        || event
-                            .paths
-                            .iter()
-                            .any(|path| roots.iter().any(|(root, _)| may_matter(root, path))))
+                    && (event.need_rescan() || event.paths.iter().any(|path| may_matter(&watched, path)))
             });
             if matters {
                 // It fails only once the thread has gone, and then nobody needs to know.
@@ -106,8 +104,16 @@ impl Drop for Watcher {
     }
 }
 
+fn may_matter(folder: &Folder, path: &Path) -> bool {
+    let own = match &folder.holds {
+        Holds::Pack(file) => file.starts_with(path),
+        _ => may_matter_in(&folder.root, path),
+    };
+    own || folder.mods.iter().any(|it| may_matter_in(&it.root, path))
+}
+
 /// A path with no ending may be a folder that has just gone.
-fn may_matter(root: &Path, path: &Path) -> bool {
+fn may_matter_in(root: &Path, path: &Path) -> bool {
     let Ok(file) = path.strip_prefix(root).map(slashed) else { return root.starts_with(path) };
     let is_ours = super::sources::FOLDERS.iter().any(|(folder, _)| file.split('/').next() == Some(folder));
     file.is_empty() || counts(&file) || (is_ours && (path.extension().is_none() || path.is_dir()))
@@ -140,7 +146,8 @@ impl Watch {
             }
             let lacking = self.warm.len()..self.in_use().threads.max(1);
             self.warm.extend(lacking.filter_map(|_| self.good.vm().ok()));
-            self.is_hinted_within(if subscribed { Duration::MAX } else { POLL })?;
+            let idle = if self.last.is_ok() { Duration::MAX } else { UNREADABLE_POLL };
+            self.is_hinted_within(if subscribed { idle } else { POLL })?;
             self.await_quiet()?;
             subscribed = self.subscribe();
         }

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use self::rollback::Rollback;
 use crate::record::Frames;
-use crate::{Edit, Error, Frame, Host, Result, Snapshot, Value, limits};
+use crate::{Edit, Error, Frame, Host, Restored, Result, Snapshot, Value, limits};
 
 /// Answers requests by name, as `hotwit pipe` does. It is for writing a binding; a Rust game calls the [`Host`].
 ///
@@ -49,6 +49,7 @@ enum Request {
     Edit(Edit),
     Snapshot(PathBuf),
     Restore(PathBuf),
+    RollBack(PathBuf),
     Rewind(u64),
     Checksum(IgnoredAny),
     Trace(Trace),
@@ -68,9 +69,20 @@ enum Request {
     SavePreset(runs::SavePreset),
 }
 
-const REQUESTS: [&str; 12] = [
-    "inspect", "settings", "edit", "snapshot", "restore", "rewind", "checksum", "trace", "reset", "presets",
-    "threads", "profile",
+const REQUESTS: [&str; 13] = [
+    "inspect",
+    "settings",
+    "edit",
+    "snapshot",
+    "restore",
+    "roll_back",
+    "rewind",
+    "checksum",
+    "trace",
+    "reset",
+    "presets",
+    "threads",
+    "profile",
 ];
 const TUNING_REQUESTS: [&str; 5] = ["begin_run", "end_run", "rate", "recommend", "save_preset"];
 
@@ -191,10 +203,9 @@ impl Protocol {
             Request::Threads(threads) => host.set_threads(threads)?,
             Request::Edit(edit) => host.edit(&edit)?,
             Request::Snapshot(file) => host.snapshot().save(file)?,
-            Request::Restore(file) => {
-                host.restore(&Snapshot::load(file)?).map(|()| self.rollback.forget())?
-            }
-            Request::Rewind(tick) => self.rollback.rewind(host, tick)?,
+            Request::Restore(file) => return self.restored(host.load_game(&Snapshot::load(file)?)?),
+            Request::RollBack(file) => return self.restored(host.roll_back(&Snapshot::load(file)?)?),
+            Request::Rewind(tick) => return spell_restored(&self.rollback.rewind(host, tick)?),
             Request::Trace(Trace { agent: Some(agent), on }) => host.trace_agent(agent, on),
             Request::Trace(Trace { agent: None, on }) => host.trace_all(on),
             Request::Reset(seed) => {
@@ -207,6 +218,17 @@ impl Protocol {
         }
         spell(json!({ "ok": true }))
     }
+
+    fn restored(&mut self, restored: Restored) -> Result<String> {
+        self.rollback.forget();
+        spell_restored(&restored)
+    }
+}
+
+fn spell_restored(restored: &Restored) -> Result<String> {
+    let mut answer = json!(restored);
+    answer["ok"] = true.into();
+    spell(answer)
 }
 
 fn check_offered(name: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Error, Host, Result, Snapshot};
+use crate::{Error, Host, Restored, Result, Snapshot};
 
 pub struct Rollback {
     /// How many ticks it can go back.
@@ -33,7 +33,7 @@ impl Rollback {
     }
 
     /// Goes back to just before the frame that followed this tick.
-    pub fn rewind(&mut self, host: &mut Host, tick: u64) -> Result<()> {
+    pub fn rewind(&mut self, host: &mut Host, tick: u64) -> Result<Restored> {
         if self.depth == 0 {
             return Err(Error::refused("`rewind` needs `hotwit pipe --rollback TICKS`"));
         }
@@ -43,8 +43,6 @@ impl Rollback {
         let place = place.ok_or_else(|| {
             Error::refused(format!("cannot rewind to tick {tick}; ticks {} to {} are kept", held[0], held[1]))
         })?;
-        host.restore(&self.before[place])?;
-        self.before.truncate(place);
-        Ok(())
+        host.roll_back(&self.before[place]).inspect(|_| self.before.truncate(place))
     }
 }

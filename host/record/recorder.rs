@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::{Doing, Output};
 use crate::hooks::Rulings;
-use crate::project::{Changes, Sources};
+use crate::project::{Changes, Sources, digest_of_stock};
 use crate::world::Symbol;
 use crate::{Edit, Fields, Frame, Problem, Snapshot, Value};
 
@@ -71,6 +71,10 @@ pub(super) type Decision = (u64, Option<u64>, u32);
 /// A stretch of play: where it began, and all that a [`Replay`](super::Replay) needs to go through it again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recording {
+    /// The release that made it, with a digest of its stock scripts. Version 1 had none.
+    #[serde(default)]
+    release: String,
+    /// As they are stored, without the stock scripts.
     pub(super) sources: Sources,
     pub(super) start: Snapshot,
     /// Steps count the frames since recording began. Unlike ticks, they do not go back on a restore.
@@ -81,10 +85,25 @@ pub struct Recording {
     pub(super) decisions: Vec<Decision>,
 }
 
+fn this_release() -> String {
+    format!("{} {:016x}", env!("CARGO_PKG_VERSION"), digest_of_stock())
+}
+
 impl Recording {
     fn new(start: Snapshot, sources: &Sources, step: u64) -> Self {
         let (inputs, frames, decisions) = <_>::default();
-        Self { sources: sources.clone(), start, steps: step..step, inputs, frames, decisions }
+        let sources = sources.without_stock_scripts();
+        Self { release: this_release(), sources, start, steps: step..step, inputs, frames, decisions }
+    }
+
+    /// Whether another release made it, whose agents may have decided otherwise under the same files.
+    pub fn is_of_another_release(&self) -> bool {
+        self.release != this_release()
+    }
+
+    /// In version 1, a restore has the snapshot as it was given, which may be of other files.
+    pub(super) fn notes_restores_as_taken_up(&self) -> bool {
+        !self.release.is_empty()
     }
 
     /// Whether files were reloaded, or edits made, while it was recorded.

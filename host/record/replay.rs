@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::recorder::{Frames, Input, Recording, fold};
-use crate::project::Changes;
+use crate::project::{Changes, Sources};
 use crate::{Edit, Frame, Host, Project, Reply, Result, Values, Whom};
 
 /// Where a replay first parted from its recording.
@@ -38,7 +38,9 @@ impl<'a> Replay<'a> {
                 at_the_end.apply(changes);
             }
         }
-        Self::with_changes(recording, project, at_the_end.changes_to(&project.library.sources))
+        let [then, now] =
+            [&at_the_end.with_stock_scripts(), &project.library.sources].map(Sources::without_stock_scripts);
+        Self::with_changes(recording, project, then.changes_to(&now))
     }
 
     /// Stands at the recording's start, under the files that it was recorded with.
@@ -51,7 +53,7 @@ impl<'a> Replay<'a> {
         sources.apply(&edited_since);
 
         let mut host = Host::new(&project.with_sources(&sources)?, 0)?;
-        host.restore(&recording.start)?;
+        host.roll_back_under(&recording.start, edited_since.is_empty())?;
         host.hooks.replaying = true;
         host.record(Frames::Remade);
         Ok(Self {
@@ -141,13 +143,16 @@ impl<'a> Replay<'a> {
             // An edit that today's Methods refuse is one more way for the replay to differ.
             Input::Edit(edit) => drop(self.host.edit(edit)),
             Input::Reload(changes) => {
-                let mut sources = self.host.project().library.sources.clone();
+                let mut sources = self.host.project().library.sources.without_stock_scripts();
                 sources.apply(changes);
                 sources.apply(&self.edited_since);
                 self.host.reload(&self.host.project().with_sources(&sources)?)?;
             }
             Input::Restore(snapshot) => {
-                self.host.restore(snapshot)?;
+                let has_its_files = self.edited_since.is_empty()
+                    && (self.recording.notes_restores_as_taken_up()
+                        || snapshot.has_the_files_of(&self.recording.start));
+                self.host.roll_back_under(snapshot, has_its_files)?;
                 self.set(&self.values.clone())?;
             }
             Input::Stop { agent, problem } => {

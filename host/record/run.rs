@@ -34,7 +34,7 @@ pub struct Run {
 
 impl Stored for Run {
     const FORMAT: &'static str = "hotwit run";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Run {
@@ -53,7 +53,7 @@ impl Run {
         self.course.tally().into_iter().chain(self.metrics.clone()).collect()
     }
 
-    /// As gzipped JSON. It holds the project's files too, so it replays anywhere.
+    /// As gzipped JSON. It holds the project's own files too, so it replays anywhere.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.checked_json().map(|json| files::gzip(&json))
     }

@@ -71,7 +71,7 @@ impl Run {
     /// Deletes a stored run. Its scores stay, and still count.
     pub fn remove(project: &Project, id: &str) -> Result<()> {
         let path = Self::path(project, id)?;
-        std::fs::remove_file(&path).map_err(Error::file(&path))
+        files::remove(&path).map_err(Error::file(&path))
     }
 
     /// The ids of the stored runs, newest first.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::replay::first_to_differ;
-use super::{Difference, Playback, Reasons, Run};
+use super::{Difference, Playback, Reasons, Recording, Run};
 use crate::{Host, Project, Result, Settings, Value, Values};
 
 /// The first decision of a run that comes out otherwise.
@@ -20,6 +20,8 @@ pub struct Fork {
     pub recorded: Option<Reasons>,
     /// What it does now.
     pub replayed: Option<Reasons>,
+    /// Whether it is an upgrade that makes the difference: this release plays the run otherwise under its own files.
+    pub release_changed: bool,
     /// The files that were not as they are now, at that moment.
     pub files: Vec<String>,
     /// The agent's values that differ, by PATH: as they were, and as they are now.
@@ -43,7 +45,13 @@ impl Run {
             first_to_differ(then.replay.decisions(), now.replay.decisions())
         });
         let (recorded, replayed, files, changed) = <_>::default();
-        let mut fork = Fork { t, agent, recorded, replayed, files, values: changed };
+        let repeats = || {
+            as_it_was()
+                .is_some_and(|mut then| then.skip(steps).is_ok() && then.replay.first_difference().is_none())
+        };
+        let release_changed =
+            self.recording.as_ref().is_some_and(Recording::is_of_another_release) && !repeats();
+        let mut fork = Fork { t, agent, recorded, replayed, release_changed, files, values: changed };
         let Some(agent) = agent else { return Ok(Some(fork)) };
         fork.replayed = Some(reasons(&mut Playback::new(self, project, Some(values))?, agent, steps)?);
         if let Some(mut then) = as_it_was() {

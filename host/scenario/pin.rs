@@ -144,6 +144,7 @@ impl Run {
 impl Pinned {
     /// Writes it to `scenarios/NAME.lua`, and never over another file. With no name it goes by its mind, Plan and time.
     pub fn save(mut self, project: &Project, name: Option<&str>) -> Result<Self> {
+        project.check_not_packed()?;
         let (root, file_of) = (project.storage()?, |name: &str| format!("{SCENARIOS}/{name}.lua"));
         let numbered =
             (1..).map(|nth| if nth == 1 { self.stem.clone() } else { format!("{}_{nth}", self.stem) });

@@ -67,7 +67,46 @@ pub struct Plan {
     pub homing_chance: f64,
 }
 
+/// A mind's `first_runs` and `runs_per_score`.
+#[derive(Clone, Copy)]
+pub struct Budgets {
+    pub first_runs: Option<usize>,
+    pub runs_per_score: Option<usize>,
+}
+
 impl Plan {
+    /// Gives the search the proportions that it has, at another size.
+    fn resize(&mut self, Budgets { first_runs, runs_per_score }: Budgets) {
+        // On a small budget, many sets that are each played once teach more than a few that are known well.
+        let most_per_set =
+            [first_runs.map(|runs| runs / 12), runs_per_score.filter(|&runs| runs > 0).map(|runs| runs / 6)];
+        let runs_per_set =
+            most_per_set.into_iter().flatten().fold(self.runs_per_set.into(), usize::min).max(1);
+        let scaled = |count: usize, runs: usize, usual: usize| (count * runs).div_ceil(usual.max(1));
+        let (usual_first, usual_round) = (self.first_runs(), self.runs_per_round());
+        let small = |count: usize| u8::try_from(count).unwrap_or(u8::MAX);
+        if let Some(runs) = first_runs {
+            let sets = runs / runs_per_set;
+            let replays = scaled(self.first_replays.into(), runs, usual_first).clamp(1, (sets / 4).max(1));
+            self.first_replays = small(replays);
+            self.first_sets = (sets - usize::from(self.first_replays)).clamp(2, 2000) as u16;
+        }
+        if let Some(runs) = runs_per_score {
+            let proving_runs =
+                scaled(self.proving_runs.into(), runs, usual_round).min(self.proving_runs.into());
+            let sets = runs.saturating_sub(proving_runs) / runs_per_set;
+            let usual_sets = usize::from(self.children) + usize::from(self.replays);
+            let generations = sets.div_ceil(usual_sets.max(1)).max(runs.min(1));
+            let each = sets.checked_div(generations).unwrap_or(0).max(1);
+            self.replays = small((usize::from(self.replays) * each).checked_div(usual_sets).unwrap_or(0));
+            self.children = small(each - usize::from(self.replays));
+            self.generations = small(generations);
+            self.proving_runs = small(proving_runs);
+            self.settling_steps = small(scaled(self.settling_steps.into(), runs, usual_round));
+        }
+        self.runs_per_set = small(runs_per_set);
+    }
+
     pub fn runs_per_round(&self) -> usize {
         let sets = usize::from(self.children) + usize::from(self.replays);
         usize::from(self.generations) * sets * usize::from(self.runs_per_set)
@@ -159,9 +198,9 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn new(project: &Project) -> Result<Self> {
+    pub fn new(project: &Project, budgets: Budgets) -> Result<Self> {
         let vm = project.vm()?;
-        let (model, plan): (Model, Plan) = (ask(&vm, "taste_model", ())?, ask(&vm, "search_plan", ())?);
+        let (model, mut plan): (Model, Plan) = (ask(&vm, "taste_model", ())?, ask(&vm, "search_plan", ())?);
         let counts = [
             plan.runs_per_set,
             plan.parents,
@@ -198,10 +237,11 @@ impl Policy {
             (plan.first_sets.max(plan.most_sets) <= 2000, "first_sets and most_sets take up to 2000"),
             (runs <= MOST_RUNS, "search_plan asks for more than a million runs at once"),
         ];
-        match rules.into_iter().find(|(holds, _)| !holds) {
-            Some((_, rule)) => Err(flaw(rule).into()),
-            None => Ok(Self { vm, model, plan }),
+        if let Some((_, rule)) = rules.into_iter().find(|(holds, _)| !holds) {
+            return Err(flaw(rule).into());
         }
+        plan.resize(budgets);
+        Ok(Self { vm, model, plan })
     }
 
     pub fn worth_showing(&self, run: &Showing, scores: &Tally) -> Result<f64> {

@@ -33,7 +33,8 @@ impl Tuner<'_> {
     }
 
     fn trial(&self, seed: Option<u64>) -> Result<Trial> {
-        let (space, policy) = (self.goal.space()?.pinned()?, Policy::new(&self.goal.project)?);
+        let space = self.goal.space()?.pinned()?;
+        let policy = Policy::new(&self.goal.project, space.budgets())?;
         let (mut pool, reckoning) = self.search(&space, &policy)?;
         let mut random = Pcg64Mcg::seed_from_u64(pool.searched_for.digest ^ pool.shown.len() as u64);
         let (weights, known_seed) = if pool.sets.is_empty()

@@ -98,7 +98,7 @@ impl<'a> Tuner<'a> {
                 "`{mind}` has no scores yet for the goal `{name}`; rate a run first{hint}"
             )));
         }
-        let policy = Policy::new(&goal.project)?;
+        let policy = Policy::new(&goal.project, space.budgets())?;
         let (mut pool, reckoning) = self.search(&space, &policy)?;
         let mut tally = Tally { unmeasured: reckoning.taste.unmeasured, ..Tally::of(goal) };
         let (mut weights, mut study) = (space.home(), None);
@@ -165,10 +165,18 @@ impl<'a> Tuner<'a> {
         let planned =
             rounds * plan.runs_per_round() + besides.iter().filter(|it| it.0).map(|it| it.1).sum::<usize>();
         let random = Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
-        let mut search = Search { space, plan, players: Players::new(game, self, planned), pool, random };
+        let mut search =
+            Search { space, plan, players: Players::new(game, self, planned), pool, random, runs_left: None };
+        let budgets = space.budgets();
         if is_empty {
+            search.runs_left = budgets.first_runs;
             search.survey()?;
             search.pool.save(goal)?;
+        }
+        // With no score to pay for it, what is known already has only what the survey has left.
+        let settling = if is_aiming { plan.settling_runs() } else { 0 };
+        if rounds > 0 || !is_empty {
+            search.runs_left = budgets.runs_per_score.map(|runs| rounds.max(1) * runs + settling);
         }
         search.adopt(goal.judgements().rev().take(plan.first_sets.into()))?;
         let reckoning = Reckoning::new(goal, space, policy, &search.pool)?;

@@ -279,6 +279,19 @@ impl World {
             && self.walls.clear_line(viewer.pos, at)
     }
 
+    /// Keeps the globals and properties that pass a test, which is given a property's kind and entity.
+    pub fn retain_values(
+        &mut self,
+        mut keep: impl FnMut(Option<(Symbol, u64)>, Symbol, &crate::Value) -> bool,
+    ) {
+        self.globals.0.retain(|(name, cell)| keep(None, *name, &cell.value()));
+        for Herd { kind, bodies, .. } in &mut self.herds {
+            for Body { id, props, .. } in bodies {
+                props.0.retain(|(name, cell)| keep(Some((*kind, *id)), *name, &cell.value()));
+            }
+        }
+    }
+
     pub fn save(&self) -> SavedWorld {
         let bare = |herd: &Herd| Herd {
             kind: herd.kind,

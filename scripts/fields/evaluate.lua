@@ -37,5 +37,19 @@ return field.record("EvaluateMethod", {
     of = field.name({ from = "metrics" }),
     help = "The game's metrics that describe a run, for tuning from scores.",
   }),
+  first_runs = field.integer({
+    optional = true,
+    min = 6,
+    max = 6000,
+    unit = "runs",
+    help = "The most unattended runs that tuning plays to begin with. Left out: about 300.",
+  }),
+  runs_per_score = field.integer({
+    optional = true,
+    min = 0,
+    max = 6000,
+    unit = "runs",
+    help = "The most that it plays after each score. Left out: about 100.",
+  }),
   dials = field.map({ of = dial, help = "Sliders in the editor, each of which moves several values together." }),
 }, { help = "What may change, within a match and from a designer's scores." })

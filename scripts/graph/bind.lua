@@ -1,5 +1,6 @@
 -- Joins a PlanMethod's nodes to one another and to their types. That is done once, and all its agents share the result.
 
+local places = require("places")
 local tasks = require("graph.tasks")
 local tests = require("graph.tests")
 local types = require("graph.types")
@@ -57,6 +58,7 @@ local function new_node(name, key, node_type, def)
     obstacle = node_type.obstacle or false,
     finished = node_type.finished or false,
     children = {},
+    marks = NO_FIELDS,
     with_stimuli = false,
     child_by_key = {},
     tag_mask = 0,
@@ -155,6 +157,9 @@ local function join(graph)
     end
     for _, child in ipairs(nodes[def.name].children) do
       nodes[def.name].child_by_key[child.key] = child
+    end
+    if nodes[def.name].type.counts then
+      nodes[def.name].marks = places.marks(nodes[def.name].children, "name")
     end
   end
 end

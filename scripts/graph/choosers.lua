@@ -1,4 +1,5 @@
--- Custom choosers. Add an entry, and a node can name it as its `chooser`. It is asked on every think.
+-- Custom choosers. The one that a node names as its `chooser` is asked on every think.
+-- A project adds its own in scripts/add/graph/choosers.lua.
 
 ---@type table<string, Chooser>
 local choosers = {}

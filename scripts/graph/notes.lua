@@ -1,6 +1,8 @@
 -- What a graph remembers. A note is about a node, a perceived object, both, or neither. A brief one goes when its node
 -- ends, and one about an object goes when that is forgotten.
 
+local stack = require("graph.stack")
+
 local notes = {}
 
 ---@param agent Agent
@@ -60,6 +62,25 @@ function notes.prune(agent, ended)
   for place = #all, 1, -1 do
     local note = all[place]
     if note.is_of_object and not note.object or note.is_brief and note.node == ended then
+      table.remove(all, place)
+    end
+  end
+end
+
+--- Drops all the notes of the nodes that went before a time, and have not come back.
+---@param agent Agent
+---@param graph Graph
+---@param before_s number
+function notes.forget_the_gone(agent, graph, before_s)
+  local all, gone = agent.lists.notes, {}
+  for _, note in ipairs(all) do
+    local name = note.key == "gone_at_s" and note.value < before_s and stack.name_of(note.node)
+    if name and not graph.nodes[name] then
+      gone[name], gone[note.node] = true, true
+    end
+  end
+  for place = #all, 1, -1 do
+    if gone[all[place].node] then
       table.remove(all, place)
     end
   end

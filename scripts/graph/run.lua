@@ -5,6 +5,7 @@ local guests = require("graph.guests")
 local host = require("host")
 local locks = require("graph.locks")
 local notes = require("graph.notes")
+local places = require("places")
 local relevance = require("graph.relevance")
 local stack = require("graph.stack")
 local thinks = require("graph.thinks")
@@ -13,6 +14,7 @@ local run = {}
 
 --- Twice what a graph may be, so only calls that lead back to themselves reach it.
 local DEEPEST = 64
+local GONE_KEPT_S = 600
 
 --- Traces the nodes that have been entered. Those that only led to conditions are never traced.
 ---@param think Think
@@ -26,6 +28,32 @@ function run.announce(think)
       )
     end
     think.unannounced = false
+  end
+end
+
+--- Keeps where an interrupted node has come to or, for any other outcome, forgets that.
+---@param think Think
+---@param frame Frame
+---@param outcome string
+local function keep_place(think, frame, outcome)
+  local agent, is_cut = think.agent, outcome == "interrupted"
+  notes.set(agent, frame.node, false, "resume_count", is_cut and frame.count or nil)
+  notes.set(agent, frame.node, false, "resume_mark", is_cut and frame.mark or nil)
+  notes.set(agent, frame.node, false, "resume_elapsed_s", is_cut and think.now_s - frame.started_s or nil)
+end
+
+--- A node that an edit has taken away may be back with the next, as when a file arrives in two pieces. So it leaves
+--- behind all that it might have, and those that went long ago are forgotten.
+---@param think Think
+---@param frame Frame
+---@param outcome string
+local function take_notes_of_the_gone(think, frame, outcome)
+  local agent, name = think.agent, stack.name_of(frame.node)
+  if not think.graph.nodes[name] then
+    notes.forget_the_gone(agent, think.graph, think.now_s - GONE_KEPT_S)
+    notes.set(agent, name, false, "ended_at_s", think.now_s)
+    notes.set(agent, frame.node, false, "gone_at_s", think.now_s)
+    keep_place(think, frame, outcome)
   end
 end
 
@@ -43,9 +71,7 @@ local function take_notes(think, node, frame, outcome)
     notes.set(agent, name, frame.target, "failed_at_s", think.now_s)
   end
   if def.resume then
-    local is_cut = outcome == "interrupted"
-    notes.set(agent, node.key, false, "resume_count", is_cut and (node.type.is_leaf and 0 or frame.count) or nil)
-    notes.set(agent, node.key, false, "resume_elapsed_s", is_cut and think.now_s - frame.started_s or nil)
+    keep_place(think, frame, outcome)
   end
   thinks.stir(think)
 end
@@ -74,6 +100,9 @@ local function leave(think, place, outcome)
   end
   if node and has_started and node.leaves_notes then
     take_notes(think, node, frame, outcome)
+  elseif not node and has_started then
+    take_notes_of_the_gone(think, frame, outcome)
+    think.steady_until_s = 0
   elseif outcome ~= "interrupted" and frame.started_s < think.now_s then
     think.steady_until_s = 0
   end
@@ -114,7 +143,8 @@ local function close(think, frame, outcome)
       local ended, parent = leave(think, below), above.depth < child.depth and think.graph.by_key[above.node]
       -- A step that was over just as its parent was interrupted is not to be taken again.
       if parent and parent.resumes and parent.type.counts == ended then
-        above.count = above.count + 1
+        above.count = places.find(parent.marks, above.count, above.mark) + 1
+        above.mark = above.mark and parent.marks[above.count] or false
       end
     end
     leave(think, place, outcome)
@@ -156,9 +186,10 @@ end
 function run.resume(think, node, frame)
   local count = notes.get(think.agent, node.key, false, "resume_count")
   if count then
-    frame.count, frame.started_s = count, think.now_s - notes.get(think.agent, node.key, false, "resume_elapsed_s")
-    notes.set(think.agent, node.key, false, "resume_count", nil)
-    notes.set(think.agent, node.key, false, "resume_elapsed_s", nil)
+    frame.count, frame.mark =
+      node.type.is_leaf and 0 or count, notes.get(think.agent, node.key, false, "resume_mark") or false
+    frame.started_s = think.now_s - notes.get(think.agent, node.key, false, "resume_elapsed_s")
+    keep_place(think, frame, "resumed")
   end
 end
 
@@ -284,6 +315,23 @@ function run.child(think, node, frame)
     return nil, nil
   end
   return child, child_node
+end
+
+--- For a node that goes through its children in order: the place to go on from, wherever an edit has moved that to.
+---@param node Behaviour
+---@param frame Frame
+---@param running Behaviour?
+---@return integer
+function run.place(node, frame, running)
+  local place = frame.count
+  if node.marks[place] ~= frame.mark then
+    place = places.find(node.marks, place, frame.mark)
+  end
+  -- A redirect may have put it at any child.
+  if running and node.children[place] ~= running then
+    place = table.find(node.children, running) or 1
+  end
+  return math.max(1, place)
 end
 
 --- Goes on with the one child that a node has just now, or starts it in place of any other.

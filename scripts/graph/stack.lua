@@ -76,6 +76,7 @@ function stack.push(think, node, parent, target)
   think.pushed = think.pushed + 1
   local frame = spare[think.pushed] or host.new_row("stack")
   spare[think.pushed], frame.node, frame.depth, frame.count, frame.target = frame, node.key, depth, 0, target
+  frame.mark = false
   -- A node with a lock has not started until it has that.
   frame.started_s = node.lock and -1 or think.now_s
   if frames[#frames] == parent then

@@ -1,5 +1,5 @@
--- Tasks: leaves that are written in Lua. Add an entry, and a node can name it as its `task`.
--- `run` is called on each think until it gives "success" or "failure". scripts/types/graph.lua has what `task` offers.
+-- Tasks: leaves that are written in Lua. A project adds its own in scripts/add/graph/tasks.lua.
+-- `run` is called on each think until it gives "success" or "failure". The type `TaskHandle` has what `task` offers.
 
 local host = require("host")
 

@@ -1,4 +1,5 @@
--- Named conditions, for what an input and a comparison cannot say. Add an entry, and any node can list it in `tests`.
+-- Named conditions, for what an input and a comparison cannot say. A node lists them in `tests`.
+-- A project adds its own in scripts/add/graph/tests.lua.
 
 local observer = require("observer")
 

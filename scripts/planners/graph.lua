@@ -1,5 +1,5 @@
 -- The graph planner runs a behaviour graph, as Halo 2's did. This file is the order of one think.
--- scripts/graph/ has the parts: nodes/ the types of node, and tasks.lua, tests.lua and choosers.lua what a studio adds to.
+-- scripts/graph/ has the parts: nodes/ the types of node, and tasks.lua, tests.lua and choosers.lua what a project adds to.
 
 local acts = require("graph.acts")
 local bind = require("graph.bind")
@@ -31,7 +31,8 @@ graph.state = {
   act = { node = false },
   lists = {
     -- The running nodes, each before its descendants. What `count` counts is up to the node's type.
-    stack = { node = false, depth = 0, started_s = 0, count = 0, target = false },
+    -- Where that is a child's place, `mark` finds it again after an edit.
+    stack = { node = false, depth = 0, started_s = 0, count = 0, mark = false, target = false },
     notes = { node = false, is_brief = false, is_of_object = false, object = false, key = false, value = false },
     params = { param = false, type = false, value = false, x = 0, y = 0, z = 0 },
     stimuli = { stimulus = false, until_s = 0, target = false },
@@ -61,6 +62,10 @@ end
 ---@param methods Methods
 function graph.choose(agent, retrieved, method, methods)
   local think = thinks.begin(agent, retrieved, bind.graph_of(method, methods), methods)
+  if agent.plan.name and not think.frames[1] then
+    -- It is from when the mind had another kind of planner.
+    plans.drop(agent, "swapped")
+  end
   local has_notes = agent.lists.notes[1] ~= nil
   if has_notes then
     notes.prune(agent)

@@ -36,6 +36,10 @@ local function open_book(agent, method)
     news.fit(agent, book)
     moves.fit(agent, book)
     run_list.fit(agent, book)
+    if plan.monster and plan.monster ~= tostring(agent.self.monster) then
+      units.forget_the_gone(agent)
+    end
+    plan.monster = tostring(agent.self.monster)
     if is_newborn then
       agent.vars.born_at_s = agent.now_s - agent.dt_s
       news.count_lost_hp(agent)

@@ -2,6 +2,7 @@
 
 local field = require("fields.declare")
 local host = require("host")
+local places = require("places")
 local shared = require("fields.shared")
 
 local utility = {}
@@ -46,6 +47,7 @@ utility.fields = {
 utility.state = {
   plan = {
     step = 1,
+    step_mark = false,
     -- "met" or "missed", once the step's Review has come.
     verdict = false,
     -- The noise that helped it win. It keeps that, or the next think would undo the choice.
@@ -126,12 +128,28 @@ local function best_use(agent, plan, retrieved)
   return 0, false
 end
 
+--- The step that the agent is at, wherever an edit has moved that to.
+---@param agent Agent
+---@param plan live.Plan?
+---@return live.Step?
+local function step_of(agent, plan)
+  if not plan then
+    return nil
+  end
+  local current, marks = agent.plan, places.marks(plan.expect, "act")
+  if marks[current.step] ~= current.step_mark then
+    local step, is_there = places.find(marks, current.step, current.step_mark)
+    current.step, current.step_mark, current.verdict = step, marks[step] or false, is_there and current.verdict
+  end
+  return plan.expect[current.step]
+end
+
 --- Why the held plan cannot go on, if it cannot.
 ---@param agent Agent
 ---@param plan live.Plan?
 ---@return string?
 local function broken(agent, plan)
-  local step = plan and plan.expect[agent.plan.step]
+  local step = step_of(agent, plan)
   if not plan or not step then
     return "removed"
   elseif plan.target and not agent.plan.target and not step.finds_target then
@@ -205,14 +223,14 @@ function utility.begin(agent, choice, method)
   local plan = method.plans[choice.name]
   local found_already = plan and choice.target and plan.expect[1].finds_target and plan.expect[2]
   agent.plan.step, agent.plan.verdict, agent.plan.luck = found_already and 2 or 1, false, choice.luck or 0
+  agent.plan.step_mark = false
 end
 
 ---@param agent Agent
 ---@param method live.UtilityPlanMethod
 ---@return live.Step?
 local function current_step(agent, method)
-  local plan = method.plans[agent.plan.name]
-  return plan and plan.expect[agent.plan.step]
+  return step_of(agent, method.plans[agent.plan.name])
 end
 
 ---@param agent Agent
@@ -251,7 +269,9 @@ function utility.act_ended(agent, outcome, method)
     end
     return "failure"
   end
-  plan.step, plan.verdict = plan.step + 1, false
+  local at = current_step(agent, method)
+  -- The step that has ended may have been edited away, and then the agent stands at the next already.
+  plan.step, plan.verdict = plan.step + (at and at.act ~= agent.act.asked and 0 or 1), false
   return not current_step(agent, method) and "success" or nil
 end
 

@@ -1,4 +1,4 @@
--- The actions of a rule table. Add an entry, and any row can use it, by its name or its id.
+-- The actions of a rule table. A project adds its own in scripts/add/rules/actions.lua.
 -- One with `act` starts that Act, whose Operate gets its parameters. One with `perform` changes the monster itself.
 
 local aggro = require("aggro")

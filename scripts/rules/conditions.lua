@@ -1,4 +1,4 @@
--- The conditions of a rule table. Add an entry, and any row can use it, by its name or its id.
+-- The conditions of a rule table. A project adds its own in scripts/add/rules/conditions.lua.
 -- `holds` gets the parameters by name. A condition that is an event has `event` and `count` in its place.
 -- `steady` lets a monster that is waiting for it doze. Leave it out of one that reads the time or a position.
 

@@ -3,8 +3,16 @@
 local books = require("rules.books")
 local host = require("host")
 local perform = require("rules.perform")
+local places = require("places")
 
 local moves = {}
+
+---@param plan AgentPlan
+---@param unit RuleUnit
+---@param count integer
+local function count_started(plan, unit, count)
+  plan.moves_started, plan.moves_mark = count, places.marks(unit.actions, "key")[count] or false
+end
 
 ---@param agent Agent
 ---@param unit RuleUnit
@@ -26,7 +34,7 @@ function moves.work(agent, book, method, methods, must_wait)
   if under_way and owner == unit and plan.moves_started > 0 then
     -- It stands still for the run list, and then makes the same move again.
     if must_wait and perform.stop_moving(agent) then
-      plan.moves_started = plan.moves_started - 1
+      count_started(plan, unit, plan.moves_started - 1)
     end
     return
   elseif under_way and owner and owner.only_moves then
@@ -43,7 +51,7 @@ function moves.work(agent, book, method, methods, must_wait)
       plan.steady_until_s = math.min(plan.steady_until_s, plan.move_free_s + action.delay_s)
       return
     end
-    plan.moves_started = action.place
+    count_started(plan, unit, action.place)
     perform.action(agent, book, action, false, method, methods)
   end
 end
@@ -61,6 +69,12 @@ function moves.fit(agent, book)
     if not is_same then
       perform.stop_moving(agent)
     end
+  elseif unit then
+    local place, is_there = places.find(places.marks(unit.actions, "key"), plan.moves_started, plan.moves_mark)
+    plan.moves_started = is_there and place or place - 1
+  end
+  if unit then
+    count_started(plan, unit, plan.moves_started)
   end
   plan.mover = unit and unit.only_moves and unit.id or false
 end

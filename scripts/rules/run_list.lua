@@ -163,6 +163,10 @@ function run_list.fit(agent, book)
   local plan = agent.plan
   timers.fit(agent, book)
   units.keep(agent.lists.run_list, function(entry)
+    if not book.by_id[entry.unit] then
+      -- It has not had its turn, should it come back.
+      units.state_of(agent, entry.unit).waits_from_s = -1
+    end
     return book.by_id[entry.unit]
   end)
   for _, act in ipairs(agent.lists.beside) do

@@ -21,11 +21,19 @@ local function unit_state()
   }
 end
 
+--- `repeats` is how many casts have gone before, for one that is repeated without being queued.
+---@return table
+local function timer()
+  return { unit = false, action = 0, key = 0, sort = 0, set_at_s = 0, due_s = 0, repeats = 0 }
+end
+
 ---@type State
 return {
   plan = {
     -- The key of the rows that all this was last fitted to.
     book = 0,
+    -- The monster that those were for, as text.
+    monster = false,
     thinks = 0,
     -- The last action of the running unit, and when and how often it is still to be repeated.
     action = 0,
@@ -44,6 +52,7 @@ return {
     -- The unit that only moves and whose turn it is, and how many of its moves it has started.
     mover = false,
     moves_started = 0,
+    moves_mark = false,
     -- When it last became free to start the next.
     move_free_s = 0,
   },
@@ -61,9 +70,12 @@ return {
     -- The units that are on, and those that are off.
     active = unit_state(),
     resting = unit_state(),
+    -- Those that an edit has taken away, with their timers. The next edit may bring them back.
+    gone_active = unit_state(),
+    gone_resting = unit_state(),
+    gone_timers = timer(),
     run_list = { unit = false, priority = 0 },
-    -- `repeats` is how many casts have gone before, for one that is repeated without being queued.
-    timers = { unit = false, action = 0, key = 0, sort = 0, set_at_s = 0, due_s = 0, repeats = 0 },
+    timers = timer(),
     -- How many times an event condition has come about since its unit was last checked.
     news = { unit = false, key = 0, count = 0 },
     hits = { at_s = 0, type = 0, element = 0, amount = 0 },

@@ -1,4 +1,5 @@
--- The target types. Add an entry, and any action can name it. `pick` gives a memory, "self", or nothing.
+-- The target types. A project adds its own in scripts/add/rules/targets.lua.
+-- `pick` gives a memory, "self", or nothing.
 
 local aggro = require("aggro")
 local around = require("rules.around")

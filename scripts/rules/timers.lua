@@ -52,7 +52,7 @@ end
 
 ---@param agent Agent
 function timers.clear(agent)
-  agent.lists.timers, agent.plan.next_timer_s = {}, math.huge
+  agent.lists.timers, agent.lists.gone_timers, agent.plan.next_timer_s = {}, {}, math.huge
 end
 
 --- Takes the one that is due first off the list.
@@ -68,16 +68,20 @@ function timers.take(agent, book)
 end
 
 --- After an edit, a timer does what its action says now, after the delay that it has now. If that has gone, so has it.
+--- One whose whole unit has gone waits for that to come back, until the fight ends.
 ---@param agent Agent
 ---@param book Book
 function timers.fit(agent, book)
-  local waiting = agent.lists.timers
+  local waiting, gone = agent.lists.timers, agent.lists.gone_timers
+  table.move(gone, 1, #gone, #waiting + 1, waiting)
   timers.clear(agent)
   for _, timer in ipairs(waiting) do
     local action = books.find_action(book, timer.unit, timer)
     if action and (timer.repeats == 0 or timer.repeats < (action.params.count or 0)) then
       time(timer, action)
       insert(agent, timer)
+    elseif not book.by_id[timer.unit] and #agent.lists.gone_timers < MOST_TIMERS then
+      table.insert(agent.lists.gone_timers, timer)
     end
   end
 end

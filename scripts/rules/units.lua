@@ -21,16 +21,23 @@ function units.keep(rows, keep)
   end
 end
 
---- Units whose id remains keep their state. New ones start as they would at birth.
+--- As many as a monster may have rows.
+local MOST_GONE = 2000
+
+--- Units keep their state by id, even while an edit has taken them away. New ones start as they would at birth.
 ---@param agent Agent
 ---@param book Book
 function units.fit(agent, book)
   local lists, known = agent.lists, {}
-  for _, states in ipairs({ lists.active, lists.resting }) do
-    units.keep(states, function(state)
-      known[state.unit], state.held = true, false
-      return book.by_id[state.unit]
-    end)
+  for _, name in ipairs({ "active", "resting" }) do
+    local present, gone = {}, {}
+    for _, states in ipairs({ lists["gone_" .. name], lists[name] }) do
+      for _, state in ipairs(states) do
+        known[state.unit], state.held = true, false
+        table.insert(book.by_id[state.unit] and present or gone, state)
+      end
+    end
+    lists[name], lists["gone_" .. name] = present, table.move(gone, math.max(1, #gone - MOST_GONE + 1), #gone, 1, {})
   end
   for _, unit in ipairs(book.units) do
     if not known[unit.id] then
@@ -39,6 +46,12 @@ function units.fit(agent, book)
       table.insert(unit.row.active and lists.active or lists.resting, state)
     end
   end
+end
+
+--- For one that has become another monster.
+---@param agent Agent
+function units.forget_the_gone(agent)
+  agent.lists.gone_active, agent.lists.gone_resting, agent.lists.gone_timers = {}, {}, {}
 end
 
 ---@param agent Agent
@@ -68,11 +81,11 @@ function units.switch(agent, book, label, is_on)
 end
 
 ---@param agent Agent
----@param id string One of the monster's own.
+---@param id string One of the monster's own, or one that has just gone.
 ---@return UnitState
 function units.state_of(agent, id)
-  for _, states in ipairs({ agent.lists.active, agent.lists.resting }) do
-    for _, state in ipairs(states) do
+  for _, name in ipairs({ "active", "resting", "gone_active", "gone_resting" }) do
+    for _, state in ipairs(agent.lists[name]) do
       if state.unit == id then
         return state
       end

@@ -21,6 +21,7 @@
 ---@field act AgentAct
 ---@field vars state.vars # Methods read these as `vars.NAME`.
 ---@field lists state.lists # Each is an ordinary list of tables. Only the fields that are declared are kept.
+---@field methods Methods # Its Methods, with any fields that the project has added.
 ---@field dozed integer # How many thinks the host has skipped since the last: see `host.doze`.
 ---@field data table<string, any> # Any plain values, tables too. It is slower than declared state.
 

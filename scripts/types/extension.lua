@@ -53,7 +53,7 @@
 --- A key with a dot in it is a whole file of the mind's folder.
 ---@alias Starter table<"observe"|"retrieve"|"plan"|"acts"|"operates"|"review"|"evaluate"|"game"|string, string>
 
---- What scripts/hooks.lua returns. Each function gives nothing to allow, or false and a reason to refuse.
+--- What scripts/add/hooks.lua returns. Each function gives nothing to allow, or false and a reason to refuse.
 ---@class Hooks
 ---@field state? State
 --- May give another Act's name.
@@ -63,13 +63,13 @@
 --- May give another Operate's name, and other arguments.
 ---@field operate? fun(agent: Agent, name: string, args: table<string, any>): string|false|nil, table|string|nil
 
---- An entry of scripts/curves.lua.
+--- An entry of scripts/add/curves.lua.
 ---@class Curve
 ---@field help? string
 ---@field needs? string # A field of the consideration that it cannot do without.
 ---@field bend? fun(x: number, consideration: live.Consideration): number # Both run from 0 to 1.
 
---- An entry of scripts/inputs.lua.
+--- An entry of scripts/add/inputs.lua.
 ---@class Input
 ---@field type "number"|"boolean"|"text"|"list"|"position"|"entity"
 ---@field help? string

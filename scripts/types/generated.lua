@@ -393,6 +393,8 @@
 ---@field drift_per_s? number # How fast lessons fade: 0.01 halves one in about 70 seconds. Range: 0 to 1 /s. Default: 0.005.
 ---@field tunable? (Tunable|string)[] # The values that lessons and a designer's scores may move.
 ---@field metrics? MetricName[] # The game's metrics that describe a run, for tuning from scores.
+---@field first_runs? integer # The most unattended runs that tuning plays to begin with. Left out: about 300. Range: 6 to 6000 runs.
+---@field runs_per_score? integer # The most that it plays after each score. Left out: about 100. Range: 0 to 6000 runs.
 ---@field dials? table<string, Dial|false> # Sliders in the editor, each of which moves several values together.
 
 ---@class Tunable
@@ -1257,6 +1259,8 @@
 ---@field drift_per_s number # How fast lessons fade: 0.01 halves one in about 70 seconds.
 ---@field tunable live.Tunable[] # The values that lessons and a designer's scores may move.
 ---@field metrics string[] # The game's metrics that describe a run, for tuning from scores.
+---@field first_runs? integer # The most unattended runs that tuning plays to begin with. Left out: about 300.
+---@field runs_per_score? integer # The most that it plays after each score. Left out: about 100.
 ---@field dials { [string]: live.Dial, [integer]: live.Dial } # Sliders in the editor, each of which moves several values together.
 
 ---@class live.Tunable
@@ -1287,8 +1291,10 @@
 ---@field last_hp number # Declared in scripts/planners/rules.lua.
 ---@field last_unit any # Declared in scripts/planners/rules.lua.
 ---@field luck number # Declared in scripts/planners/utility.lua.
+---@field monster any # Declared in scripts/planners/rules.lua.
 ---@field move_free_s number # Declared in scripts/planners/rules.lua.
 ---@field mover any # Declared in scripts/planners/rules.lua.
+---@field moves_mark any # Declared in scripts/planners/rules.lua.
 ---@field moves_started number # Declared in scripts/planners/rules.lua.
 ---@field next_timer_s number # Declared in scripts/planners/rules.lua.
 ---@field reason any # Declared in scripts/plans.lua.
@@ -1298,6 +1304,7 @@
 ---@field started_s number # Declared in scripts/plans.lua.
 ---@field steady_until_s number # Declared in scripts/planners/rules.lua.
 ---@field step number # Declared in scripts/planners/utility.lua.
+---@field step_mark any # Declared in scripts/planners/utility.lua.
 ---@field target any # Declared in scripts/plans.lua.
 ---@field thinks number # Declared in scripts/planners/rules.lua.
 ---@field verdict any # Declared in scripts/planners/utility.lua.
@@ -1316,6 +1323,7 @@
 ---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/actor.lua.
 ---@field step number # Declared in scripts/operator.lua.
+---@field step_mark any # Declared in scripts/operator.lua.
 ---@field target any # Declared in scripts/actor.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waiting_for number # Declared in scripts/operator.lua.
@@ -1379,6 +1387,37 @@
 ---@field kind any # Declared in scripts/beside.lua.
 ---@field name any # Declared in scripts/beside.lua.
 
+---@class state.lists.gone_active
+---@field aged number # Declared in scripts/planners/rules.lua.
+---@field failed_at number # Declared in scripts/planners/rules.lua.
+---@field fired_at_s number # Declared in scripts/planners/rules.lua.
+---@field held any # Declared in scripts/planners/rules.lua.
+---@field lost_hp number # Declared in scripts/planners/rules.lua.
+---@field on_at number # Declared in scripts/planners/rules.lua.
+---@field spread number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+---@field waits_from_s number # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.gone_resting
+---@field aged number # Declared in scripts/planners/rules.lua.
+---@field failed_at number # Declared in scripts/planners/rules.lua.
+---@field fired_at_s number # Declared in scripts/planners/rules.lua.
+---@field held any # Declared in scripts/planners/rules.lua.
+---@field lost_hp number # Declared in scripts/planners/rules.lua.
+---@field on_at number # Declared in scripts/planners/rules.lua.
+---@field spread number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+---@field waits_from_s number # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.gone_timers
+---@field action number # Declared in scripts/planners/rules.lua.
+---@field due_s number # Declared in scripts/planners/rules.lua.
+---@field key number # Declared in scripts/planners/rules.lua.
+---@field repeats number # Declared in scripts/planners/rules.lua.
+---@field set_at_s number # Declared in scripts/planners/rules.lua.
+---@field sort number # Declared in scripts/planners/rules.lua.
+---@field unit any # Declared in scripts/planners/rules.lua.
+
 ---@class state.lists.hits
 ---@field amount number # Declared in scripts/planners/rules.lua.
 ---@field at_s number # Declared in scripts/planners/rules.lua.
@@ -1430,6 +1469,7 @@
 ---@class state.lists.stack
 ---@field count number # Declared in scripts/planners/graph.lua.
 ---@field depth number # Declared in scripts/planners/graph.lua.
+---@field mark any # Declared in scripts/planners/graph.lua.
 ---@field node any # Declared in scripts/planners/graph.lua.
 ---@field started_s number # Declared in scripts/planners/graph.lua.
 ---@field target any # Declared in scripts/planners/graph.lua.
@@ -1452,6 +1492,9 @@
 ---@field active state.lists.active[]
 ---@field before state.lists.before[]
 ---@field beside state.lists.beside[]
+---@field gone_active state.lists.gone_active[]
+---@field gone_resting state.lists.gone_resting[]
+---@field gone_timers state.lists.gone_timers[]
 ---@field hits state.lists.hits[]
 ---@field marks state.lists.marks[]
 ---@field news state.lists.news[]

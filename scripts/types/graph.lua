@@ -21,7 +21,7 @@
 ---@field perform fun(act: string): Status
 ---@field sleeps boolean
 
---- An entry of scripts/graph/tasks.lua.
+--- An entry of scripts/add/graph/tasks.lua.
 ---@class Task
 ---@field help? string
 ---@field params? TaskParams
@@ -29,7 +29,7 @@
 ---@field run fun(agent: Agent, p: table, task: TaskHandle): Status
 ---@field stop? fun(agent: Agent, outcome: string, task: TaskHandle) # Called at any end but the agent's own.
 
---- An entry of scripts/graph/tests.lua.
+--- An entry of scripts/add/graph/tests.lua.
 ---@class Test
 ---@field help? string
 ---@field params? TaskParams
@@ -42,7 +42,7 @@
 ---@field is_running boolean
 ---@field node Behaviour
 
---- An entry of scripts/graph/choosers.lua.
+--- An entry of scripts/add/graph/choosers.lua.
 ---@class Chooser
 ---@field help? string
 ---@field choose fun(agent: Agent, candidates: Candidate[], task: TaskHandle): Candidate?
@@ -53,7 +53,7 @@
 --- A leaf's outcome, if its work is over though it has not been ticked since.
 ---@alias Finished fun(think: Think, node: Behaviour, frame: Frame): Status?
 
---- An entry of a file in scripts/graph/nodes/.
+--- An entry of scripts/add/graph/nodes.lua.
 ---@class NodeType
 ---@field tick Tick
 ---@field obstacle? Obstacle
@@ -79,6 +79,7 @@
 ---@field obstacle Obstacle|false
 ---@field finished Finished|false
 ---@field children Behaviour[]
+---@field marks Marks # Of its children, if it goes through them in order.
 ---@field with_stimuli Behaviour[]|false
 ---@field child_by_key table<string, Behaviour>
 ---@field tag_mask integer

@@ -23,7 +23,7 @@ function host.end_plan(outcome) end
 function host.turn_to(act) end
 
 --- Starts an Act, and sets `agent.act.name`. One that is running ends first, as "interrupted".
---- `scripts/hooks.lua` and then the game's hooks may refuse it, or put another Act or target in its place.
+--- `scripts/add/hooks.lua` and then the game's hooks may refuse it, or put another Act or target in its place.
 ---@param name string
 ---@param target Memory|false|nil
 ---@param reason string A short word, such as "next_step". It goes into the trace as `why.reason`.

@@ -20,7 +20,7 @@
 
 ---@alias Pick fun(agent: Agent, p: table, book: Book, method: live.RulesPlanMethod, methods: Methods): Memory|"self"|false|nil
 
---- An entry of scripts/rules/targets.lua.
+--- An entry of scripts/add/rules/targets.lua.
 ---@class TargetType: Code
 ---@field pick Pick
 
@@ -29,7 +29,7 @@
 --- How many times an event has come about.
 ---@alias EventCount fun(agent: Agent, p: table, method: live.RulesPlanMethod, detail: any): integer
 
---- An entry of scripts/rules/conditions.lua.
+--- An entry of scripts/add/rules/conditions.lua.
 ---@class ConditionDefinition
 ---@field id? integer
 ---@field params? Param[]
@@ -44,7 +44,7 @@
 --- Called on every think, whether or not its unit is checked, and with `afresh` when that fires.
 ---@field track? fun(agent: Agent, p: table, method: live.RulesPlanMethod, state: { unit: string }, key: number, afresh: boolean?)
 
---- An entry of scripts/rules/actions.lua. With `gap_ms` and `count` it is repeated, and with `queued` waited for.
+--- An entry of scripts/add/rules/actions.lua. With `gap_ms` and `count` it is repeated, and with `queued` waited for.
 ---@class ActionDefinition
 ---@field id? integer
 ---@field params? Param[] # Those after the delay.

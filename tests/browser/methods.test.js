@@ -157,6 +157,18 @@ test("a designer edits a mind", async (t) => {
     assert.match(read(PLAN), /^\ufeff-- Mine.\r\n/);
   });
 
+  await t.test("a stock script is shown, and is ejected when it is edited", async () => {
+    const file = "scripts/retriever.lua";
+    await label("File").selectOption(file);
+    await page.locator("#source .chip", { hasText: "built in" }).waitFor();
+    const area = label("Text of the file");
+    const stock = await area.inputValue();
+    await area.fill(`-- Ours.\n${stock}`);
+    await page.keyboard.press("Control+s");
+    await page.getByText(`Ejected and saved ${file}`).waitFor();
+    assert.deepEqual([read(file), read(`${file}.base`)], [`-- Ours.\n${stock}`, stock]);
+  });
+
   await t.test("only the project's own files can be read or written", async () => {
     writeFileSync(join(root, "notes.lua"), "return {}");
     for (const file of ["notes.lua", "methods/../notes.lua", join(root, "notes.lua")]) {

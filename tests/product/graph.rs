@@ -9,6 +9,7 @@ mod found;
 mod game;
 mod inserting;
 mod joint;
+mod patched;
 mod properties;
 mod random;
 mod reuse;

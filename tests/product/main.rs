@@ -1,5 +1,6 @@
 //! Whole-product tests. They are one program, so that they are linked once.
 
+mod additions;
 mod aggro;
 mod bad_input;
 mod commands;
@@ -25,6 +26,7 @@ mod rollback;
 mod rules;
 mod runaways;
 mod sandbox;
+mod saved_games;
 mod saves;
 mod scaffold;
 mod scenarios;
@@ -36,6 +38,7 @@ mod the_loop;
 mod threads;
 mod traps;
 mod tuning;
+mod upgrades;
 mod what_if;
 #[cfg(unix)]
 mod writes;

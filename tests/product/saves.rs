@@ -118,3 +118,55 @@ fn a_root_that_is_deleted_and_made_again_is_still_watched() {
     fs::write(watched.root.join(PLAN), plan_with_margin(0.3)).unwrap();
     watched.expect_margin(0.3);
 }
+
+#[test]
+fn a_save_that_a_living_agent_keeps_out_takes_effect_once_it_does_not() {
+    let mut watched = Watched::new();
+    let preset = watched.root.join("presets/cat/keen.json");
+    fs::create_dir_all(preset.parent().unwrap()).unwrap();
+    fs::write(&preset, "{}").unwrap();
+    while watched.next_news().reloaded.is_empty() {}
+    watched.scene.set([hotwit::Entity::new(3).kind("cat").mind("cat").presets(["keen"])]);
+
+    fs::rename(&preset, preset.with_file_name("eager.json")).unwrap();
+    assert!(watched.next_news().errors[0].message.contains("a living agent needs this"));
+    watched.scene.wait(3);
+    let mut frame = Frame::new(DT);
+    frame.remove.push(3);
+    watched.scene.tick(&frame);
+    let reply = watched.scene.set([hotwit::Entity::new(4).kind("cat").mind("cat").presets(["eager"])]);
+    assert_eq!(reply.reloaded, ["presets/cat/eager.json", "presets/cat/keen.json"]);
+    assert_eq!(watched.scene.errors, []);
+}
+
+/// Linux has no such locks, so a library that is loaded first fails the file's first few openings as one would.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_locked_for_a_moment_is_read_shortly_after() {
+    const LOCK: &str = r#"
+        #define _GNU_SOURCE
+        #include <errno.h>
+        #include <fcntl.h>
+        #include <string.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        int open64(const char* path, int flags, ...) {
+          static int refusals = 3;
+          if (strstr(path, "cat/plan.lua") && refusals-- > 0) return write(2, "locked\n", 7), errno = EBUSY, -1;
+          return syscall(SYS_openat, AT_FDCWD, path, flags, 0666);
+        }"#;
+    let folder = cat_folder();
+    fs::write(folder.path().join("lock.c"), LOCK).unwrap();
+    let mut compiler = std::process::Command::new("cc");
+    assert!(
+        compiler
+            .args(["-shared", "-fPIC", "-o", "lock.so", "lock.c"])
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output =
+        command(folder.path(), &["check"]).env("LD_PRELOAD", folder.path().join("lock.so")).output().unwrap();
+    assert!(output.status.success() && output.stderr == "locked\n".repeat(3).as_bytes(), "{output:?}");
+}

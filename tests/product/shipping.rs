@@ -62,3 +62,41 @@ fn without_features_the_library_needs_no_web_or_command_line_crate() {
     };
     assert_eq!([crates(&["--no-default-features"]), crates(&[])], [[false; 9], [true; 9]]);
 }
+
+#[test]
+fn commands_work_on_a_pack_and_on_nothing_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    cat_project().save_pack(folder.path().join("minds.hotwit")).unwrap();
+    for (file, text) in [("scenarios/broken.lua", "return +"), ("presets/cat/broken.json", "{")] {
+        std::fs::create_dir_all(folder.path().join(file).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(file), text).unwrap();
+    }
+    let on_the_pack =
+        |args: &[&str]| hotwit_json(folder.path(), &[args, &["--root", "minds.hotwit"]].concat());
+    let frames = folder.path().join("frames");
+    std::fs::write(&frames, r#"{"dt": 0.1, "set": [{"id": 1, "kind": "cat", "mind": "cat"}]}"#).unwrap();
+    let mut pipe = command(folder.path(), &["pipe", "--record", "--root", "minds.hotwit"]);
+    let output = pipe.stdin(std::fs::File::open(frames).unwrap()).output().unwrap();
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stdout).contains("purr"),
+        "{output:?}"
+    );
+
+    assert_eq!(on_the_pack(&["check"]), (0, serde_json::json!({ "errors": [], "warnings": [] })));
+    assert_eq!(on_the_pack(&["replay", "last"]).1["same"], true);
+    for args in [
+        &["test"][..],
+        &["show", "cat"],
+        &["runs"],
+        &["preset", "list", "cat"],
+        &["reference"],
+        &["pack", "again"],
+    ] {
+        assert_eq!(on_the_pack(args).0, 0, "{args:?}");
+    }
+    for args in [&["eject", "loop.lua"][..], &["new-mind", "dog"], &["pin", "last", "--at", "0.1"]] {
+        assert!(on_the_pack(args).1["errors"][0]["message"].as_str().unwrap().contains("--into"), "{args:?}");
+    }
+    let report = Project::unpack(&cat_project().pack()).unwrap().test(&<_>::default()).unwrap();
+    assert_eq!((report.errors, report.outcomes), (vec![], vec![]));
+}

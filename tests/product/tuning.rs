@@ -228,3 +228,22 @@ fn scores_still_count_after_the_tunables_and_metrics_are_edited() {
     assert_eq!(best.values.keys().collect::<Vec<_>>(), [HUNT]);
     assert!((1.2..=1.5).contains(&best.values[HUNT].as_number().unwrap()), "{best:?}");
 }
+
+#[test]
+fn a_minds_budgets_bound_its_unattended_runs() {
+    for (first_runs, runs_per_score) in [(6, 0), (12, 4), (40, 15), (600, 200)] {
+        let mut yard = Yard::new();
+        let budgets = format!("first_runs = {first_runs}, runs_per_score = {runs_per_score}, learning_rate");
+        yard.project = edited(&yard.project, EVALUATE, "learning_rate", &budgets).unwrap();
+        let trial = Tuner::new(&yard.goal("default")).playing(&yard).next_trial().unwrap();
+        let at_first = yard.played();
+        assert!((first_runs * 3 / 4..=first_runs).contains(&at_first), "{at_first} of {first_runs}");
+        yard.rate("default", &trial, likes_meals);
+        yard.best("default");
+        let for_a_score = yard.played() - at_first;
+        assert!(
+            (runs_per_score / 2..=runs_per_score).contains(&for_a_score),
+            "{for_a_score} of {runs_per_score}"
+        );
+    }
+}

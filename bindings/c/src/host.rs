@@ -24,10 +24,11 @@ pub(crate) struct Running {
     pub hook_errors: (Sender<Problem>, Receiver<Problem>),
     protocol: Protocol,
     frame: Frame,
-    /// What the last reply points at, and what the last answer does. They are apart, so that a game can make
-    /// requests while it goes through a reply.
+    /// What the last reply, the last answer and the last restore point at. They are apart, so that a game can make
+    /// one call while it goes through what another gave.
     replied: Bump,
     answered: Bump,
+    pub restored: Bump,
 }
 
 static HOSTS: Handles<HotwitHost, Mutex<Running>> = Handles::new("host");
@@ -65,6 +66,7 @@ pub extern "C" fn hotwit_host_new(
                 frame: Frame::default(),
                 replied: Bump::new(),
                 answered: Bump::new(),
+                restored: Bump::new(),
             })))
         })
     })

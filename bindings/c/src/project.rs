@@ -23,7 +23,7 @@ fn make(
     guarded(|| give(project, "project", || Ok(PROJECTS.add(make()?))))
 }
 
-/// Reads a folder that has `methods/` in it. A refusal lists every problem in every file.
+/// Reads a folder that has `methods/` in it, or a pack. A refusal lists every problem in every file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hotwit_project_open(
     folder: *const c_char,

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr::null;
 
 use bumpalo::Bump;
-use hotwit::{Fields, Problem, Record, Reply, Value};
+use hotwit::{Fields, Problem, Record, Reply, Restored, Value};
 
 use crate::names::Names;
 use crate::value::{write_optional_text, write_text};
@@ -89,6 +89,42 @@ pub struct HotwitReply {
     pub trace: *const HotwitValue,
     /// Their number.
     pub trace_count: usize,
+}
+
+/// What a game needs to know of a snapshot that it has restored. What it points at lasts until the host's next restore.
+/// Warnings of what no longer fits come in the next reply.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HotwitRestored {
+    /// The Operates that are under way, oldest first. No reply will start them, and each still needs its `done`.
+    pub operates: *const HotwitOperate,
+    /// Their number.
+    pub operate_count: usize,
+    /// Those of them whose arguments are not known, because the snapshot is of format version 1.
+    pub without_args: *const u64,
+    /// Their number.
+    pub without_args_count: usize,
+    /// The entities that are no longer agents, because their mind has gone.
+    pub mindless: *const u64,
+    /// Their number.
+    pub mindless_count: usize,
+}
+
+impl HotwitRestored {
+    pub(crate) fn write(restored: &Restored, arena: &Bump) -> Self {
+        let operates = restored
+            .operates
+            .iter()
+            .map(|it| HotwitOperate::write(it.op, it.agent, &it.name, &it.args, arena));
+        Self {
+            operates: first(arena.alloc_slice_fill_iter(operates)),
+            operate_count: restored.operates.len(),
+            without_args: first(arena.alloc_slice_copy(&restored.without_args)),
+            without_args_count: restored.without_args.len(),
+            mindless: first(arena.alloc_slice_copy(&restored.mindless)),
+            mindless_count: restored.mindless.len(),
+        }
+    }
 }
 
 impl HotwitOperate {

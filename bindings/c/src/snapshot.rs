@@ -3,13 +3,13 @@
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
-use hotwit::Snapshot;
+use hotwit::{Host, Restored, Snapshot};
 
 use crate::handles::Handles;
 use crate::host::with_host;
 use crate::raw::{self, give, given};
 use crate::status::guarded;
-use crate::{HotwitHost, HotwitStatus};
+use crate::{HotwitHost, HotwitRestored, HotwitStatus};
 
 /// All of a host's state at one tick. It never changes, and any thread may use it.
 pub struct HotwitSnapshot;
@@ -34,13 +34,54 @@ pub extern "C" fn hotwit_host_snapshot(
     guarded(|| give(snapshot, "snapshot", || with_host(host, |it| Ok(keep(it.host.snapshot())))))
 }
 
-/// Goes back to a snapshot. The Operates that were under way are not sent again: the game restores its own side.
+/// Rolls back to a snapshot from hotwit_host_snapshot, or loads one from hotwit_snapshot_from_bytes as a saved game.
+/// The next two functions also give the Operates that are under way.
 #[unsafe(no_mangle)]
 pub extern "C" fn hotwit_host_restore(
     host: *mut HotwitHost,
     snapshot: *const HotwitSnapshot,
 ) -> HotwitStatus {
-    guarded(|| with_host(host, |it| Ok(it.host.restore(&SNAPSHOTS.get(snapshot)?.snapshot)?)))
+    guarded(|| with_host(host, |it| Ok(it.host.restore(&SNAPSHOTS.get(snapshot)?.snapshot).map(drop)?)))
+}
+
+/// Takes up a saved game. What no longer fits the project is let go, and the host's own tuning trial goes on.
+/// `restored` may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn hotwit_host_load_game(
+    host: *mut HotwitHost,
+    snapshot: *const HotwitSnapshot,
+    restored: Option<&mut MaybeUninit<HotwitRestored>>,
+) -> HotwitStatus {
+    take_up(host, snapshot, restored, Host::load_game)
+}
+
+/// Goes back to just the state of a snapshot, with any tuning trial that was under way in it. `restored` may be null.
+#[unsafe(no_mangle)]
+pub extern "C" fn hotwit_host_roll_back(
+    host: *mut HotwitHost,
+    snapshot: *const HotwitSnapshot,
+    restored: Option<&mut MaybeUninit<HotwitRestored>>,
+) -> HotwitStatus {
+    take_up(host, snapshot, restored, Host::roll_back)
+}
+
+fn take_up(
+    host: *mut HotwitHost,
+    snapshot: *const HotwitSnapshot,
+    restored: Option<&mut MaybeUninit<HotwitRestored>>,
+    how: fn(&mut Host, &Snapshot) -> hotwit::Result<Restored>,
+) -> HotwitStatus {
+    let restored = restored.map(|place| place.write(HotwitRestored::default()));
+    guarded(|| {
+        with_host(host, |it| {
+            let outcome = how(&mut it.host, &SNAPSHOTS.get(snapshot)?.snapshot)?;
+            it.restored.reset();
+            if let Some(restored) = restored {
+                *restored = HotwitRestored::write(&outcome, &it.restored);
+            }
+            Ok(())
+        })
+    })
 }
 
 /// Gives bytes for the game's save file. They last until the snapshot is freed.

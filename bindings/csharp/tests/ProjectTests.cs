@@ -45,7 +45,10 @@ namespace Hotwit.Tests
             using Host host = Duel.StockHost(), other = Duel.StockHost(seed: 99);
             host.BeginDuel();
             using Snapshot saved = host.Snapshot(), loaded = Snapshot.FromBytes(saved.ToBytes());
-            other.Restore(loaded);
+            Restored restored = other.Restore(loaded);
+            Operate chase = restored.Operates[^1];
+            Check.That(chase.Name == "move_to" && chase["target"].ToString() == "2" && restored.Mindless.Count == 0);
+            Check.Equal(other.RollBack(saved).Operates.Count, restored.Operates.Count);
             Check.Are(other.Wait().Started(), "");
             host.Wait();
             using Snapshot ours = host.Snapshot(), theirs = other.Snapshot();

@@ -84,7 +84,7 @@ fn play(project: &Project, setup: &Setup) -> Result<(Vec<[Duration; 5]>, usize)>
         let first = host.tick(frame)?.clone();
         ensure!(first.errors.is_empty(), hotwit::Error::from(first.errors));
         let (restored, restore) = timed(|| host.restore(&kept));
-        let (again, tick) = timed(|| restored.and_then(|()| host.tick(frame).map(drop)));
+        let (again, tick) = timed(|| restored.and_then(|_| host.tick(frame).map(drop)));
         again?;
         ensure!(
             *host.reply() == first,

@@ -46,7 +46,10 @@ struct Request {
 pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     let project = desk.project();
     match call.trim_start_matches("methods.") {
-        "files" => Ok(project.files().filter(|file| project.file(file).is_some()).collect()),
+        "files" => Ok(project
+            .files()
+            .filter(|file| project.file(file).is_some() && !file.ends_with(".base"))
+            .collect()),
         "read" => source::read(&project, &parse(args)?),
         "check" => Ok(source::check(&project, &parse(args)?)),
         "write" => {

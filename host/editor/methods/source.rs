@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::project::DiskFile;
+use crate::project::{DiskFile, split_mod};
 use crate::{Error, Project, Result};
 
 #[derive(Deserialize)]
@@ -19,8 +19,11 @@ pub struct Request {
 
 /// A file's text, and whether that is the built-in one.
 fn current(project: &Project, file: &str) -> Result<(String, bool)> {
-    let on_disk = project.check_writable().is_ok().then(|| DiskFile::open(project, file)?.text());
+    let is_packed = split_mod(file).0.is_none() && project.check_not_packed().is_err();
+    let on_disk =
+        (project.check_writable().is_ok() && !is_packed).then(|| DiskFile::open(project, file)?.text());
     match (on_disk.transpose()?.flatten(), project.file(file)) {
+        (Some(text), Some(stock)) if project.plays_stock_for(file, &text) => Ok((stock.into(), true)),
         (Some(text), _) => Ok((text, false)),
         (None, Some(text)) => Ok((text.into(), true)),
         (None, None) => Err(Error::refused(format!("{file:.200} is not one of this project's files"))),
@@ -39,14 +42,17 @@ pub fn check(project: &Project, request: &Request) -> Json {
 }
 
 /// As in a text editor, a file with mistakes can be saved. The host then keeps the last good version running.
+/// A stock script is ejected first.
 pub fn write(project: &Project, request: &Request) -> Result<Json> {
     project.check_writable()?;
-    let (text, _) = current(project, &request.file)?;
+    let (text, is_built_in) = current(project, &request.file)?;
     let theirs = text.replace("\r\n", "\n");
     if theirs != request.opened && theirs != request.text {
         return Ok(json!({"theirs": theirs}));
     }
     let newline = if theirs == text { "\n" } else { "\r\n" };
-    DiskFile::open(project, &request.file)?.write(&request.text.replace('\n', newline))?;
-    Ok(json!({}))
+    let ejected = (is_built_in && request.file.starts_with("scripts/")).then(|| project.eject(&request.file));
+    let file = ejected.transpose()?.map_or(request.file.clone(), |mut files| files.swap_remove(0));
+    DiskFile::open(project, &file)?.write(&request.text.replace('\n', newline))?;
+    Ok(json!({"file": file, "ejected": is_built_in}))
 }

@@ -170,7 +170,7 @@ impl Host {
                     .owners
                     .get(op)
                     .ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
-                self.roster.find(*owner).map(|index| self.cancel(index, *op, Symbol::CANCELLED))
+                self.roster.find(owner.agent).map(|index| self.cancel(index, *op, Symbol::CANCELLED))
             }
         }
     }
@@ -189,7 +189,8 @@ impl Host {
                 let passed = in_full(&plain, &minds);
                 change(minds.entry(mind.clone()).or_default());
                 library.resolve(&in_full(&plain, &minds), Strictness::Beyond(&passed), &mut Vec::new())?;
-                let renewal = self.makeups.resolve_all(library, &minds, &mut Vec::new())?;
+                let renewal =
+                    self.makeups.resolve_all(library, &minds, &mut Vec::new()).map_err(|it| it.problems)?;
                 self.makeups.minds = minds;
                 self.faults.pardon_all();
                 self.renew(renewal);

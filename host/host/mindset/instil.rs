@@ -58,7 +58,9 @@ impl Host {
                 None => doing.operates.push(running),
             }
         }
-        self.owners.extend(doing.operates.iter().map(|running| (running.op, id)));
+        self.owners.extend(
+            doing.operates.iter().map(|running| (running.op, crate::host::Asked { agent: id, args: None })),
+        );
         // A frame's events come before its `done`s.
         let heard = mindset.heard.iter().map(|heard| Message::Event {
             event: Arc::new(heard.event.clone()),

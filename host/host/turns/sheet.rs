@@ -1,10 +1,10 @@
 //! What a stretch of turns has asked for, and how that is merged into the host.
 
 use crate::agent::{Doing, Output, Request};
-use crate::host::Host;
+use crate::host::{Asked, Host};
 use crate::lua::Fault;
 use crate::world::Symbol;
-use crate::{Stage, record};
+use crate::{Operate, Stage, record};
 
 /// Every list is in the order of the agents. A merge empties them.
 #[derive(Default)]
@@ -81,12 +81,14 @@ impl Host {
     }
 
     /// Moves an output into the next reply.
-    pub(super) fn post(&mut self, output: &mut Output) {
+    pub(in crate::host) fn post(&mut self, output: &mut Output) {
         for op in output.cancel.drain(..) {
             self.owners.remove(&op);
             self.outbox.cancel.push(op);
         }
-        self.owners.extend(output.start.iter().map(|operate| (operate.op, operate.agent)));
+        for Operate { op, agent, args, .. } in &output.start {
+            self.owners.insert(*op, Asked { agent: *agent, args: Some(args.clone().into()) });
+        }
         self.outbox.start.append(&mut output.start);
         self.outbox.signals.append(&mut output.signals);
         for record in output.records.drain(..) {

@@ -82,7 +82,7 @@ end
 ---@param name string|false
 ---@param reason string?
 local function refused(stage, event, name, reason)
-  host.trace(stage, event, { name = name, why = { reason = reason or "scripts/hooks.lua" } })
+  host.trace(stage, event, { name = name, why = { reason = reason } })
 end
 
 function host.start_act(name, target, reason, why)
@@ -308,8 +308,10 @@ end
 
 --- Loads the scripts that the bridge and compiled Methods call.
 ---@param require fun(name: string): table
-local function link(require)
-  hooks, bridge.inputs, bridge.curves = require("hooks"), table.clone(require("inputs")), require("curves")
+---@param hook_files fun(): table[]
+---@param join_hooks fun(files: table[]): Hooks
+local function link(require, hook_files, join_hooks)
+  hooks, bridge.inputs, bridge.curves = join_hooks(hook_files()), table.clone(require("inputs")), require("curves")
   for _, kind in pairs(require("planners")) do
     for name, input in pairs(kind.inputs or {}) do
       bridge.inputs[name] = input

@@ -226,6 +226,8 @@ setmetatable(agent, {
     elseif key == "data" then
       data = data or native.load_data() or {}
       return data
+    elseif key == "methods" then
+      return program.methods
     elseif key == "dozed" then
       return buffer.readf64(cells, DOZED)
     end

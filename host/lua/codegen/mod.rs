@@ -95,6 +95,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local truth, scatter, misfit = bridge.truth, bridge.scatter, bridge.misfit
         local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
+        program.methods = methods
         local plan, act, vars = program.plan, program.act, program.vars
         local load_list, keep_list, new_row = bridge.load_list, bridge.keep_list, bridge.new_row\n{setup}
         function program.release(memory)\n{release}{release_rows} end

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use full_moon::ast::{Expression, Field, LastStmt, Prefix, Stmt, TableConstructor, UnOp, Var};
-use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
 use super::changes::Key;
-use crate::methods::lines::{keys_of, literal, text};
+use crate::methods::lines::{keys_of, literal, span, text};
 
 pub struct Written {
     pub span: Range<usize>,
@@ -140,11 +139,4 @@ fn entries(table: &TableConstructor) -> Vec<Entry> {
         Some(Entry { key, start: span(pair.value()).start, value: written(value), separator_end })
     });
     entries.collect()
-}
-
-/// From its tokens, because a node's own range leaves out a closing bracket.
-fn span(node: &impl Node) -> Range<usize> {
-    let spans =
-        node.tokens().map(|it| it.token().start_position().bytes()..it.token().end_position().bytes());
-    spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
 }

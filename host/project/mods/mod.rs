@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::Mod;
-use super::{Project, Sources, mind_of, split_mod};
+use super::{Project, Sources, mind_of, new_vm, split_mod};
 use crate::lua::Vm;
 use crate::methods::game::Game;
 use crate::methods::node::Node;
@@ -30,7 +30,7 @@ impl Project {
         }
         let mut folder = self.folder.clone();
         folder.iter_mut().zip([added]).for_each(|(folder, added)| folder.mods.push(added));
-        Self::load(folder, &sources)
+        Ok(Self { is_built_in: self.is_built_in, ..Self::load(folder, &sources.with_stock_scripts())? })
     }
 
     /// The names of its mods. Later ones win.
@@ -49,7 +49,7 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
     let (own, is_mods) = (sources.without_mods(), sources.mods_own());
     let files: Vec<_> = sources.iter().map(|(file, _)| file).filter(|file| is_mods(file)).collect();
     let has_scripts = files.iter().any(|file| split_mod(file).1.starts_with("scripts/"));
-    let own_vm = vm.filter(|_| !has_scripts).map_or_else(|| Vm::new(&own), Ok)?;
+    let own_vm = vm.filter(|_| !has_scripts).map_or_else(|| new_vm(&own), Ok)?;
     let game = Library::load(&own, &own_vm, &BTreeSet::new(), problems)?;
     if problems.is_empty() {
         problems.extend(
@@ -60,7 +60,7 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
         return Ok((game, own_vm));
     }
 
-    let mut vm = if has_scripts { Vm::new(sources)? } else { own_vm };
+    let mut vm = if has_scripts { new_vm(sources)? } else { own_vm };
     let fragments = fragments::Fragments::find(sources, &game)?;
     let mut modded = Library::load(sources, &vm, &fragments.minds(), problems)?;
     fragments.check(&mut modded, problems);

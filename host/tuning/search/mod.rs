@@ -37,16 +37,23 @@ pub struct Search<'a> {
     pub players: Players<'a>,
     pub pool: Pool,
     pub random: Pcg64Mcg,
+    /// Of the mind's budget, if it has one.
+    pub runs_left: Option<usize>,
 }
 
 impl<'a> Search<'a> {
     /// Fills an empty pool with sets from all over the ranges, and from around the hand-set values.
     pub fn survey(&mut self) -> Result<()> {
         let (space, hand_set) = (self.space, self.space.hand_set());
+        // Whatever else a small budget has to go without, the hand-set values are played.
+        let first_runs = usize::from(self.plan.first_replays) * usize::from(self.plan.runs_per_set);
+        let budget = self.runs_left.map(|runs| runs.saturating_sub(first_runs + 2));
         let twice = self.players.play(&vec![(space.values(&hand_set), SEEDS.start); 2])?;
         self.pool.repeats = twice[0] == twice[1];
-        // In a game that never plays alike twice, no probe could tell.
-        self.pool.matters = vec![!self.pool.repeats; hand_set.len()];
+        // Probes may take a third of it. In a game that never plays alike twice, none could tell.
+        self.runs_left = budget.map(|runs| runs / 3);
+        let can_tell = self.pool.repeats && self.runs_left.is_none_or(|runs| runs > hand_set.len());
+        self.pool.matters = vec![!can_tell; hand_set.len()];
         self.probe(&hand_set)?;
         let anything = Breeder { matters: vec![true; hand_set.len()], ..self.breeder() };
         for _ in 1..self.plan.first_probes {
@@ -55,6 +62,7 @@ impl<'a> Search<'a> {
             self.probe(&weights)?;
         }
 
+        self.runs_left = budget.zip(self.runs_left).map(|(runs, unspent)| runs - runs / 3 + unspent);
         let breeder = self.breeder();
         let mut places = vec![self.pool.place_of(hand_set.clone()); self.plan.first_replays.into()];
         for nth in 1..self.plan.first_sets {
@@ -98,6 +106,7 @@ impl<'a> Search<'a> {
                 |&at: &usize| self.pool.sets[at].runs.len() < self.plan.most_runs_per_set.into();
             let mut places: Vec<_> =
                 places.into_iter().filter(is_unsettled).take(self.plan.replays.into()).collect();
+            places.retain(|_| self.afford(self.plan.runs_per_set.into()));
             places.extend(self.breed(&study, &leaders)?);
             self.play(&places)?;
         }
@@ -114,7 +123,11 @@ impl<'a> Search<'a> {
             // A new set has to have time to prove itself.
             let new = (step < self.plan.settling_steps / 3 * 2).then(|| self.add(polished)).flatten();
             let (best, count) = (self.pool.place_of(best), usize::from(self.plan.settling_replays));
-            self.play(&[new.unwrap_or(best), best].repeat(count)[..count])?;
+            let mut places = [new.unwrap_or(best), best].repeat(count);
+            let unpaid = (usize::from(new.is_some())..count)
+                .take_while(|_| self.afford(self.plan.runs_per_set.into()));
+            places.truncate(usize::from(new.is_some()) + unpaid.count());
+            self.play(&places)?;
         }
         Ok(())
     }
@@ -127,7 +140,11 @@ impl<'a> Search<'a> {
             let best = self.pool.place_of(best);
             match usize::from(self.plan.proving_runs).saturating_sub(self.pool.sets[best].runs.len()) {
                 0 => break,
-                lacking => self.play(&vec![best; lacking.div_ceil(self.plan.runs_per_set.into())])?,
+                lacking => {
+                    let mut places = vec![best; lacking.div_ceil(self.plan.runs_per_set.into())];
+                    places.retain(|_| self.afford(self.plan.runs_per_set.into()));
+                    self.play(&places)?;
+                }
             }
         }
         Ok(())
@@ -192,7 +209,7 @@ impl<'a> Search<'a> {
             Some((at, (space.values(&moves.find(|moved| space.is_valid(moved))?), seed)))
         });
         let (moved, mut runs): (Vec<usize>, Vec<_>) = moves.unzip();
-        if moved.is_empty() {
+        if moved.is_empty() || !self.afford(runs.len() + 1) {
             return Ok(());
         }
         runs.push((space.values(weights), seed));
@@ -203,10 +220,18 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Adds a set, unless the pool has it or it is not admitted.
+    /// Takes runs out of the budget, if it has so many left.
+    fn afford(&mut self, runs: usize) -> bool {
+        match &mut self.runs_left {
+            Some(left) => left.checked_sub(runs).map(|rest| *left = rest).is_some(),
+            None => true,
+        }
+    }
+
+    /// Adds a set to be played, unless the pool has it, it is not admitted, or the budget is spent.
     fn add(&mut self, weights: Weights) -> Option<usize> {
-        (self.pool.set_of(&weights).is_none() && self.space.admits(&weights))
-            .then(|| self.pool.place_of(weights))
+        let is_new = self.pool.set_of(&weights).is_none() && self.space.admits(&weights);
+        (is_new && self.afford(self.plan.runs_per_set.into())).then(|| self.pool.place_of(weights))
     }
 
     /// Each run has a seed of its own, or the search would breed for the few worlds that they all saw.

@@ -6,6 +6,7 @@ use super::pins::Pins;
 use crate::methods::{Recipe, Strictness};
 use crate::record::Metrics;
 use crate::tuning::goal::{Hold, Numbers};
+use crate::tuning::policy::Budgets;
 use crate::{Error, Project, Result, Setting, Settings, Values};
 
 /// A range has at least this many round values in it, unless it holds whole numbers.
@@ -97,6 +98,11 @@ impl Space {
         }
         let start = Recipe { presets: presets.to_vec(), ..Recipe::of(mind) };
         Ok(Self { project: project.clone(), start, settings, pins: Pins::default(), tunables, metrics })
+    }
+
+    pub fn budgets(&self) -> Budgets {
+        let runs = |path| Some(self.settings.get(path)?.value.as_number()? as usize);
+        Budgets { first_runs: runs("evaluate.first_runs"), runs_per_score: runs("evaluate.runs_per_score") }
     }
 
     /// The same, bounded by the project's scenarios.

@@ -15,12 +15,8 @@ local types = {}
 ---@return Status
 local function with_memory(think, node, frame, onward)
   local _, running = run.child(think, node, frame)
-  -- An edit may have moved the running child.
-  if running and node.children[frame.count] ~= running then
-    frame.count = table.find(node.children, running) or 1
-  end
-  for place = math.max(1, frame.count), #node.children do
-    frame.count = place
+  for place = run.place(node, frame, running), #node.children do
+    frame.count, frame.mark = place, node.marks[place]
     local status = run.only(think, node.children[place], frame)
     if status ~= onward then
       return status
@@ -37,7 +33,7 @@ end
 ---@return Status
 local function without_memory(think, node, frame, onward)
   local running_frame, running = run.child(think, node, frame)
-  local held_place = node.children[frame.count] == running and frame.count
+  local held_place = running and run.place(node, frame, running)
   local first = running and think.route and think.route.nodes[running] and table.find(node.children, running) or 1
   for place = first, #node.children do
     local child, status = node.children[place], nil
@@ -48,7 +44,7 @@ local function without_memory(think, node, frame, onward)
       status = run.try_in_place_of(think, child, frame, is_held and running_frame or nil) or "failure"
     end
     if status ~= onward then
-      frame.count = place
+      frame.count, frame.mark = place, node.marks[place]
       return status
     end
   end

@@ -124,7 +124,32 @@ local function trace(node, chain)
   host.trace("plan", "chain", { name = node.name, steps = names, cost = chain.cost })
 end
 
---- Its `count` is the facts that its steps have given.
+--- Notes by name the facts that a goal's steps have given, since an edit may move their bits.
+---@param think Think
+---@param node Behaviour
+---@param facts integer
+local function keep_given(think, node, facts)
+  for place, fact in ipairs(think.method.facts) do
+    notes.set(think.agent, node.key, false, "gave " .. fact.name, bit32.btest(facts, bit32.lshift(1, place - 1)) or nil)
+  end
+end
+
+---@param think Think
+---@param node Behaviour
+---@param frame Frame
+---@return integer facts
+local function given(think, node, frame)
+  if not frame.mark then
+    return frame.count
+  end
+  local named = {}
+  for _, fact in ipairs(think.method.facts) do
+    named[fact.name] = notes.get(think.agent, node.key, false, "gave " .. fact.name)
+  end
+  return (as_bits(think, named))
+end
+
+--- Its `count` is the facts that its steps have given, and its `mark` says that the notes have their names.
 ---@type Tick
 local function tick(think, node, frame)
   local agent = think.agent
@@ -132,7 +157,8 @@ local function tick(think, node, frame)
   while true do
     if not step then
       local chain, taken =
-        plan(think, node, frame, frame.target, frame.count), notes.get(agent, node.key, false, "taken") or 0
+        plan(think, node, frame, frame.target, given(think, node, frame)),
+        notes.get(agent, node.key, false, "taken") or 0
       -- Steps may succeed and yet never bring their facts about.
       if not chain or not chain.first or taken >= #node.children + 2 * (node.def.depth or USUAL_DEPTH) then
         return chain and not chain.first and "success" or "failure"
@@ -146,7 +172,8 @@ local function tick(think, node, frame)
     if status == "running" then
       return status
     elseif status == "success" then
-      frame.count = after(think, frame.count, step)
+      frame.count, frame.mark = after(think, given(think, node, frame), step), true
+      keep_given(think, node, frame.count)
     else
       notes.set(agent, node.key, false, "failed " .. step.name, true, true)
     end
@@ -161,6 +188,11 @@ return {
     needs = { "goal", "children" },
     takes = { "depth" },
     tick = tick,
+    stop = function(think, node, frame, outcome)
+      if frame.mark and not (node.resumes and outcome == "interrupted") then
+        keep_given(think, node, 0)
+      end
+    end,
     obstacle = function(think, node, parent, target)
       local chain = plan(think, node, parent, target, 0)
       if not chain then

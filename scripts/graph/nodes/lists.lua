@@ -51,12 +51,8 @@ types.prioritized = {
 local function go_through(think, node, frame)
   local running_frame, running = run.child(think, node, frame)
   local status = nil
-  -- An edit may have moved the running child.
-  if running and node.children[frame.count] ~= running then
-    frame.count = table.find(node.children, running) or 1
-  end
-  for place = math.max(1, frame.count), #node.children do
-    frame.count = place
+  for place = run.place(node, frame, running), #node.children do
+    frame.count, frame.mark = place, node.marks[place]
     status = running_frame and running and run.tick(think, running, running_frame)
       or run.try(think, node.children[place], frame)
       or status
@@ -92,7 +88,7 @@ types.looping = {
     if status == "running" or status == "failure" or is_new_round and not status then
       return status or "failure"
     end
-    frame.count = 0
+    frame.count, frame.mark = 0, false
     return is_new_round and run.yield(think) or node.tick(think, node, frame)
   end,
 }

@@ -114,7 +114,7 @@ pub fn method(host: &mut Host, input: &Json) -> bool {
 pub fn snapshot(host: &mut Host, bytes: &[u8]) -> bool {
     let Ok(snapshot) = Snapshot::from_bytes(bytes) else { return false };
     play(host, "guard", 1);
-    let is_accepted = whole_or_not_at_all(host, |host| host.restore(&snapshot));
+    let is_accepted = whole_or_not_at_all(host, |host| host.restore(&snapshot).map(drop));
     if is_accepted {
         goes_on(host);
     }

@@ -26,9 +26,10 @@ pub fn blind(project: &Project) -> Project {
 
 /// With more entries in `tasks`, `tests` or `choosers`, as a studio would add them.
 pub fn graph_extended(script: &str, entries: &str, plan: &str) -> Project {
-    let (file, last) = (format!("scripts/graph/{script}.lua"), format!("\nreturn {script}"));
-    let text =
-        project("nodes = { root = {} }").file(&file).unwrap().replace(&last, &format!("\n{entries}{last}"));
+    let file = format!("scripts/add/graph/{script}.lua");
+    let text = format!(
+        "local host, observer, {script} = require('host'), require('observer'), {{}}\n{entries}\nreturn {script}"
+    );
     try_graph(plan, &[(&file, &text)]).unwrap()
 }
 

@@ -144,3 +144,19 @@ fn an_edited_unit_neither_repeats_nor_loses_what_it_has_left_to_do() {
         assert_eq!(gate.wait(40).news(), expected, "{after}");
     }
 }
+
+#[test]
+fn a_row_that_vanishes_for_one_revision_keeps_its_state() {
+    let rows = ["{11,0};{2,0,1}&{12,0,off};once", "{11,0};{2,0,2}&{2,500,3};once", "{11,200};{2,0,4};;;;off"];
+    let mut gate = Gate::new(&rows);
+    assert_eq!(gate.wait(3).news(), "say 1, say 2");
+    gate.reload(&rows[..1]).wait(2).reload(&rows).wait(40);
+    assert_eq!((gate.frames_of("line", 3), gate.news().as_str()), (vec![20], "say 3"));
+}
+
+#[test]
+fn a_unit_that_is_between_two_moves_goes_on_from_the_one_that_it_has_made() {
+    let mut gate = Gate::new(&["{11,0};{3,0,1}&{3,500,2};once"]);
+    assert_eq!(gate.wait(5).news(), "move 1");
+    assert_eq!(gate.reload(&["{11,0};{3,0,3}&{3,0,1}&{3,500,2};once"]).wait(40).news(), "move 2");
+}

@@ -161,6 +161,12 @@ static void a_save_file_carries_on_under_a_pack() {
   OK(hotwit_project_unpack(reinterpret_cast<const uint8_t*>(pack.data()), pack.size(), &project));
   OK(hotwit_host_new(project, 99, &shipped));
   CHECK(checksum(shipped) != checksum(host));
+  HotwitRestored restored;
+  OK(hotwit_host_roll_back(shipped, saved, nullptr));
+  OK(hotwit_host_load_game(shipped, loaded, &restored));
+  CHECK(restored.operate_count > 0 && restored.without_args_count == 0 && restored.mindless_count == 0);
+  const HotwitOperate& chase = restored.operates[restored.operate_count - 1];
+  CHECK(chase.agent == 1 && chase.arg_count == 1 && json(chase.args[0]) == "2");
   OK(hotwit_host_restore(shipped, loaded));
   OK(hotwit_host_reload(shipped, project));
   tick(host), tick(shipped);

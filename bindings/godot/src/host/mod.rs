@@ -107,7 +107,7 @@ impl HotwitHost {
     #[signal]
     fn ticked(tick: i64);
 
-    /// Writes the built-in scripts, minds and presets into a folder, as `hotwit new` does.
+    /// Writes the sample minds and presets into a folder, as `hotwit new` does.
     #[func]
     fn create_project(folder: GString) -> bool {
         let created = source::create(&folder.to_string());

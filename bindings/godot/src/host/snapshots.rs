@@ -1,10 +1,10 @@
 //! Saving, restoring and resetting. The node's own state goes with the library's.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
-use hotwit::{Error, Result, Snapshot, Value};
+use hotwit::{Error, Host, Restored, Result, Snapshot, Value};
 
 use super::HotwitHost;
 use super::news::News;
@@ -35,13 +35,17 @@ impl HotwitHost {
         [HEADER, var_to_bytes(&pair.to_variant()).as_slice()].concat().into()
     }
 
-    /// Cancels the Operates that are under way. The snapshot's start again on the next tick, as `resumed`.
+    /// Loads a saved game. It cancels the Operates that are under way, and the snapshot's start again on the next tick,
+    /// as `resumed`.
     #[func(gd_self)]
     fn restore(this: Gd<Self>, bytes: PackedByteArray) -> bool {
-        let restored = unpack(bytes.as_slice()).and_then(|(snapshot, kept)| {
-            Self::with_core(&this, |core| core.host.restore(&snapshot)).map(|()| kept)
-        });
-        Self::check(&this, "restore", restored).map(|kept| Self::go_on_from(&this, kept)).is_some()
+        Self::take_up(&this, "restore", &bytes, Host::load_game)
+    }
+
+    /// As `restore`, but to just the state of the snapshot, with any tuning trial that was under way in it.
+    #[func(gd_self)]
+    fn roll_back(this: Gd<Self>, bytes: PackedByteArray) -> bool {
+        Self::take_up(&this, "roll_back", &bytes, Host::roll_back)
     }
 
     /// Starts another match. The nodes in the tree come in afresh on the next tick.
@@ -53,6 +57,22 @@ impl HotwitHost {
 }
 
 impl HotwitHost {
+    fn take_up(
+        this: &Gd<Self>,
+        name: &str,
+        bytes: &PackedByteArray,
+        how: fn(&mut Host, &Snapshot) -> Result<Restored>,
+    ) -> bool {
+        let kept = unpack(bytes.as_slice()).and_then(|(snapshot, mut kept)| {
+            let Restored { mindless, .. } = Self::with_core(this, |core| how(&mut core.host, &snapshot))?;
+            let mindless = BTreeSet::from_iter(mindless);
+            kept.operates
+                .retain(|(it, _)| it["agent"].as_id().is_none_or(|agent| !mindless.contains(&agent)));
+            Ok(kept)
+        });
+        Self::check(this, name, kept).map(|kept| Self::go_on_from(this, kept)).is_some()
+    }
+
     fn spell_state(&self) -> Value {
         let told = self.roster.told.iter().map(|(&id, told)| {
             table([("id", id.into()), ("kind", told.kind.clone()), ("casting", told.casting.clone())])

@@ -11,13 +11,13 @@ func test_a_restored_game_goes_the_same_way() -> void:
 	var saved: PackedByteArray = host.snapshot()
 	var before: String = host.get_checksum()
 	var endings: Array[String] = []
-	for _each: int in 2:
+	for way: String in ["restore", "roll_back"]:
 		hero.position.x = METRE
 		tick()
 		monster.swing.done()
 		tick()
 		endings.append(host.get_checksum())
-		same(host.restore(saved), true)
+		same(host.call(way, saved), true)
 		same(host.get_checksum(), before)
 	same(endings[1], endings[0])
 	check(endings[0] != before, "the game had moved on")

@@ -97,7 +97,12 @@ async function save(over) {
   draft.theirs = written.theirs;
   if (written.theirs !== undefined) return toast(`Not saved: ${file} has changed on disk`, "warning");
   Object.assign(draft, { opened: text, isBuiltIn: false });
-  toast(`Saved ${file}`);
+  toast(written.ejected ? `Ejected and saved ${written.file}` : `Saved ${file}`);
+  // With a mod loaded, a stock script is ejected into that.
+  if (written.file !== file) {
+    drafts.delete(file);
+    open(written.file);
+  }
 }
 
 function discard() {
@@ -135,7 +140,7 @@ function toolbar(draft) {
   const groups = folders.map(([label, files]) => h("optgroup", { label }, files.map(option)));
   return [
     h("select", { class: "grow", "aria-label": "File", onchange }, groups),
-    draft?.isBuiltIn && h("span", { class: "chip dim" }, "built in"),
+    draft?.isBuiltIn && h("span", { class: "chip dim", title: "Saving an edit to a stock script ejects it" }, "built in"),
     h("button", { class: "quiet", disabled: !isChanged(draft), onclick: discard }, "Discard"),
     h("button", { class: "primary", disabled: !isChanged(draft), title: "Ctrl+S", onclick: () => save() }, "Save"),
   ];

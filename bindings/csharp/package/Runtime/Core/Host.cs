@@ -12,6 +12,7 @@ namespace Hotwit
     {
         private readonly Handle _handle;
         private readonly Reply _reply;
+        private readonly Lease _restored;
         private readonly List<Callbacks> _hooks = new();
 
         /// <summary>Makes a host with an empty world. The same project, seed and frames always give the same replies.</summary>
@@ -20,6 +21,7 @@ namespace Hotwit
             Native.hotwit_host_new(project.Handle, seed, out IntPtr host).Check();
             _handle = new Handle(host, it => Native.hotwit_host_free(it));
             _reply = new Reply(_handle);
+            _restored = new Lease(_handle, "its host's next restore");
         }
 
         /// <summary>
@@ -66,14 +68,28 @@ namespace Hotwit
         public Snapshot Snapshot()
         {
             Native.hotwit_host_snapshot(_handle, out IntPtr snapshot).Check();
-            return new Snapshot(snapshot);
+            return new Snapshot(snapshot, isSavedGame: false);
         }
 
-        /// <summary>Goes back to a snapshot. The Operates that were under way are not sent again: the game restores its own side.</summary>
-        public void Restore(Snapshot snapshot)
+        /// <summary>Rolls back to a snapshot that <see cref="Snapshot()"/> has made, or loads one that has been read from bytes.</summary>
+        public Restored Restore(Snapshot snapshot) => snapshot.IsSavedGame ? LoadGame(snapshot) : RollBack(snapshot);
+
+        /// <summary>Takes up a saved game. What no longer fits the project is let go, and the host's own tuning trial goes on.</summary>
+        public Restored LoadGame(Snapshot snapshot)
         {
             using var call = new Call(this);
-            Native.hotwit_host_restore(_handle, snapshot.Handle).Check();
+            NativeRestored restored;
+            Native.hotwit_host_load_game(_handle, snapshot.Handle, &restored).Check();
+            return new Restored(&restored, _restored);
+        }
+
+        /// <summary>Goes back to just the state of a snapshot, with any tuning trial that was under way in it.</summary>
+        public Restored RollBack(Snapshot snapshot)
+        {
+            using var call = new Call(this);
+            NativeRestored restored;
+            Native.hotwit_host_roll_back(_handle, snapshot.Handle, &restored).Check();
+            return new Restored(&restored, _restored);
         }
 
         /// <summary>Runs another revision of the project from now on. Agents keep their Memory, Plan and running Act.</summary>

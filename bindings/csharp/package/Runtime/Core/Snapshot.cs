@@ -6,7 +6,13 @@ namespace Hotwit
     /// <summary>All of a host's state at one tick. It never changes, and any thread may use it.</summary>
     public sealed unsafe class Snapshot : IDisposable
     {
-        internal Snapshot(IntPtr snapshot) => Handle = new Handle(snapshot, it => Native.hotwit_snapshot_free(it));
+        internal Snapshot(IntPtr snapshot, bool isSavedGame)
+        {
+            Handle = new Handle(snapshot, it => Native.hotwit_snapshot_free(it));
+            IsSavedGame = isSavedGame;
+        }
+
+        internal bool IsSavedGame { get; }
 
         internal Handle Handle { get; }
 
@@ -16,7 +22,7 @@ namespace Hotwit
             fixed (byte* bytes = saved)
             {
                 Native.hotwit_snapshot_from_bytes(bytes, (nuint)saved.Length, out IntPtr snapshot).Check();
-                return new Snapshot(snapshot);
+                return new Snapshot(snapshot, isSavedGame: true);
             }
         }
 

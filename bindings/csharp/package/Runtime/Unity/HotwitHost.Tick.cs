@@ -45,12 +45,13 @@ namespace Hotwit.Unity
 
         /// <summary>
         /// Goes back to a snapshot of <see cref="Host"/>, and cancels the running Operates. Put the scene back first: the
-        /// enabled entities are taken to be the snapshot's. Then <see cref="HotwitEntity.Resume"/> what each was doing.
+        /// enabled entities are taken to be the snapshot's. It gives the Operates that are under way in it, for each entity to go on with.
         /// </summary>
-        public void Restore(Snapshot snapshot)
+        public Restored Restore(Snapshot snapshot)
         {
-            Host.Restore(snapshot);
+            Restored restored = Host.Restore(snapshot);
             LeaveTimeline(haveArrived: true);
+            return restored;
         }
 
         private Reply Exchange(Host host, double dt)

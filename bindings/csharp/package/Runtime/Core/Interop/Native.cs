@@ -80,6 +80,12 @@ namespace Hotwit.Interop
         public static extern Status hotwit_host_restore(Handle host, Handle snapshot);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_host_load_game(Handle host, Handle snapshot, NativeRestored* restored);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_host_roll_back(Handle host, Handle snapshot, NativeRestored* restored);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status hotwit_snapshot_bytes(Handle snapshot, out byte* bytes, out nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

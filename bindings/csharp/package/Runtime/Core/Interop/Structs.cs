@@ -130,6 +130,17 @@ namespace Hotwit.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeRestored
+    {
+        public NativeOperate* Operates;
+        public nuint OperateCount;
+        public ulong* WithoutArgs;
+        public nuint WithoutArgsCount;
+        public ulong* Mindless;
+        public nuint MindlessCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct NativeReply
     {
         public ulong Tick;
