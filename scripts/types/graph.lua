@@ -53,7 +53,7 @@
 --- A leaf's outcome, if its work is over though it has not been ticked since.
 ---@alias Finished fun(think: Think, node: Behaviour, frame: Frame): Status?
 
---- An entry of scripts/add/graph/nodes.lua.
+--- An entry of a file in scripts/graph/nodes/.
 ---@class NodeType
 ---@field tick Tick
 ---@field obstacle? Obstacle

@@ -37,7 +37,8 @@ fn a_game_over_the_pipe_is_saved_in_mid_act_and_goes_on_in_another_process() {
         r#"{"inspect": 1}"#,
     ];
     let (second, _) = pipe(folder.path(), &[], &lines);
-    assert_eq!((&second[0], &second[1]["tick"]), (&json!({ "ok": true }), &json!(2)));
+    let under_way = json!([{"op": 1, "agent": 1, "name": "go", "args": {"pos": [4, 0, 2]}}]);
+    assert_eq!((&second[0], &second[1]["tick"]), (&json!({"ok": true, "operates": under_way}), &json!(2)));
     assert_eq!((&second[2]["act"], &second[2]["target"]), (&json!("eat"), &json!(2)));
 }
 

@@ -13,7 +13,8 @@ fn the_core_knows_no_game_and_the_games_know_only_the_public_api() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let files = ["host", "scripts"].into_iter().flat_map(|folder| walkdir::WalkDir::new(root.join(folder)));
     let (mut core_files, mut game_files) = (0, 0);
-    for entry in files.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    let is_text = |entry: &walkdir::DirEntry| entry.path().extension().is_some_and(|it| it != "gz");
+    for entry in files.map(Result::unwrap).filter(is_text) {
         let (path, text) =
             (entry.path().strip_prefix(root).unwrap(), std::fs::read_to_string(entry.path()).unwrap());
         let code =

@@ -9,7 +9,8 @@ use serde_json::json;
 use crate::fixture::*;
 
 const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
-const GENERATED: &str = "scripts/types/generated.lua";
+const COMMITTED: &str = "scripts/types/generated.lua";
+const GENERATED: &str = ".hotwit/types/generated.lua";
 
 fn read(root: impl AsRef<Path>, file: &str) -> String {
     fs::read_to_string(root.as_ref().join(file)).unwrap().replace("\r\n", "\n")
@@ -19,8 +20,8 @@ fn read(root: impl AsRef<Path>, file: &str) -> String {
 fn the_committed_types_are_current() {
     let folder = tempfile::tempdir().unwrap();
     Project::create(folder.path()).unwrap();
-    let is_current = read(CHECKOUT, GENERATED) == read(&folder, GENERATED);
-    assert!(is_current, "{GENERATED} is stale; run `cargo run -- types`");
+    let is_current = read(CHECKOUT, COMMITTED) == read(&folder, GENERATED);
+    assert!(is_current, "{COMMITTED} is stale; run `cargo run -- types`");
 }
 
 #[test]
@@ -38,6 +39,7 @@ fn types_follow_a_project_s_games_and_leave_its_own_declarations_alone() {
     assert!(root.join(".luarc.json").exists());
     assert!(read(root, GENERATED).contains("\n---| \"target.size_kg\""));
 
+    fs::create_dir_all(root.join("scripts/types")).unwrap();
     fs::write(root.join("scripts/types/host.lua"), "-- mine").unwrap();
     let game = r#"return { globals = { ["sea.tide_m"] = { type = "number", help = "潮位\nin metres" } } }"#;
     fs::write(root.join("games/shore.lua"), game).unwrap();

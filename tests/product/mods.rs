@@ -128,7 +128,7 @@ fn a_modder_starts_from_the_manifest_and_adds_a_mind_of_each_kind_that_the_game_
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/games/guard.lua");
     assert_eq!(hotwit_json(folder.path(), &["new-mod", "ogres", "--manifest", manifest]).0, 0);
     let root = folder.path().join("ogres");
-    let types = fs::read_to_string(root.join("scripts/types/generated.lua")).unwrap();
+    let types = fs::read_to_string(root.join(".hotwit/types/generated.lua")).unwrap();
     assert!(
         root.join(".luarc.json").exists()
             && types.contains("target.max_hp")

@@ -127,7 +127,8 @@ fn the_commands_fail_on_hidden_state_only_when_they_check() {
     let hooks = "local asked = 0
         return { operate = function() asked = asked + 1; if asked == 1 then return false, 'first' end end }";
     Project::create(folder.path()).unwrap();
-    std::fs::write(folder.path().join("scripts/hooks.lua"), hooks).unwrap();
+    std::fs::create_dir_all(folder.path().join("scripts/add")).unwrap();
+    std::fs::write(folder.path().join("scripts/add/hooks.lua"), hooks).unwrap();
     let run = ["run", "dungeon", "--seconds", "0.2"];
     assert_eq!(hotwit_json(folder.path(), &run).0, 0);
     let (status, checked) = hotwit_json(folder.path(), &[&run[..], &["--self-check"]].concat());
@@ -195,7 +196,7 @@ fn a_snapshot_restores_under_methods_edited_since() {
 }
 
 #[test]
-fn a_plan_or_a_preset_that_has_gone_is_let_go_and_a_mind_that_has_gone_is_refused() {
+fn a_plan_a_preset_or_a_mind_that_has_gone_is_let_go() {
     let with_preset =
         cat_project().with_files([("presets/cat/keen.json", r#"{"version": 1, "values": {}}"#)]).unwrap();
     let snapshot = Scene::with(&with_preset, [cat().presets(["keen"]), mouse(2, 3.0)]).host.snapshot();
@@ -208,6 +209,6 @@ fn a_plan_or_a_preset_that_has_gone_is_let_go_and_a_mind_that_has_gone_is_refuse
     assert!(scene.errors.is_empty() && scene.warnings[0].message.contains("`keen`"));
 
     let mut stranger = Host::new(&Project::stock().unwrap(), 0).unwrap();
-    assert!(stranger.restore(&snapshot).unwrap_err().to_string().contains("the snapshot needs this"));
+    assert_eq!(stranger.restore(&snapshot).unwrap().mindless, [1]);
     assert_eq!(stranger.agents().len(), 0);
 }

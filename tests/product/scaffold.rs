@@ -60,10 +60,7 @@ fn a_new_project_is_the_built_in_one_and_is_ready_for_an_editor() {
 
     let (project, stock) = (Project::open(&root).unwrap(), Project::stock().unwrap());
     assert!(project.minds().eq(stock.minds()));
-    assert_eq!(
-        fs::read_to_string(root.join("scripts/loop.lua")).ok().as_deref(),
-        stock.file("scripts/loop.lua")
-    );
+    assert!(!root.join("scripts").exists());
     assert!(fs::read_to_string(root.join(".gitignore")).unwrap().contains(".hotwit"));
     let settings: Value = serde_json::from_slice(&fs::read(root.join(".luarc.json")).unwrap()).unwrap();
     assert_eq!(settings["runtime.path"], json!(["scripts/?.lua"]));
@@ -78,15 +75,15 @@ fn new_writes_nothing_where_something_is_in_its_way() {
     assert!(refusal(folder.path(), &["new", ".gitignore"]).contains(".gitignore is not a folder"));
 
     // This one is met only after other files have been written.
-    fs::rename(folder.path().join(".gitignore"), folder.path().join("scripts")).unwrap();
-    assert!(refusal(folder.path(), &["new", "."]).contains("scripts is not a folder"));
+    fs::rename(folder.path().join(".gitignore"), folder.path().join("methods")).unwrap();
+    assert!(refusal(folder.path(), &["new", "."]).contains("methods is not a folder"));
 }
 
 #[test]
 fn a_new_mind_of_every_stock_kind_acts_at_once() {
     let folder = new_project();
     let root = folder.path();
-    for script in fs::read_dir(root.join("scripts/planners")).unwrap() {
+    for script in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/planners")).unwrap() {
         let kind = script.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
         let name = format!("守卫_{kind}");
         let (status, answer) = hotwit_json(root, &["new-mind", &name, "--kind", &kind]);
@@ -152,6 +149,7 @@ fn a_planner_kind_in_one_file_brings_its_own_starter() {
           act_ended = function() end,
         }"#;
     let folder = new_project();
+    fs::create_dir_all(folder.path().join("scripts/planners")).unwrap();
     fs::write(folder.path().join("scripts/planners/sentry.lua"), SENTRY).unwrap();
     assert_eq!(hotwit_json(folder.path(), &["new-mind", "tower", "--kind", "sentry"]).0, 0);
     assert_eq!(first_reply(folder.path(), "tower")["start"][0]["name"], "shout");

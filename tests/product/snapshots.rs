@@ -36,7 +36,7 @@ fn a_newer_or_damaged_snapshot_is_refused() {
     let mut scene = Scene::with(&cat_project(), [cat(), mouse(2, 3.0)]);
     let text = String::from_utf8(scene.host.snapshot().to_bytes()).unwrap();
     for (damaged, says) in [
-        (text.replace("\"version\":1", "\"version\":99"), "needs a newer hotwit"),
+        (text.replace("\"version\":2", "\"version\":99"), "needs a newer hotwit"),
         (text[..text.len() / 2].into(), "EOF"),
         (text.replace("\"remembers\":[2]", "\"remembers\":[]"), "damaged"),
         ("{}".into(), "not a hotwit snapshot"),

@@ -115,6 +115,23 @@ impl Worker {
         }
     }
 
+    /// A mind that has become another kind has no graph left to leave the nodes that it had entered.
+    fn catch_up(&mut self, round: &Round<'_>, id: u64, seat: &mut Seat, sheet: &mut Sheet) {
+        let resolved = &*round.makeups[seat.makeup].resolved;
+        if std::sync::Arc::ptr_eq(&seat.layout, &resolved.shape.layout) {
+            return;
+        }
+        let entered: Vec<_> = seat.agent.lists.entered(&seat.layout).collect();
+        seat.catch_up(resolved);
+        if round.traced.has(id) && seat.agent.lists.entered(&seat.layout).next().is_none() {
+            let (doing, output) = (&mut seat.agent.doing, &mut self.draft.output);
+            output.clear();
+            let mut ledger = Ledger { agent: id, now: round.clock.now, doing, output, noted: true };
+            entered.into_iter().rev().for_each(|node| ledger.leave_node(node, "swapped"));
+            sheet.add(id, &seat.agent.doing, output, false, false);
+        }
+    }
+
     /// Gives when the agent next needs attention.
     fn take_turn(
         &mut self,
@@ -127,7 +144,7 @@ impl Worker {
         let _span = tracing::trace_span!("turn", agent = id).entered();
         let (resolved, now) = (&*round.makeups[seat.makeup].resolved, round.clock.now);
         let (mind, before) = (resolved.shape.mind, (seat.agent.doing.plan, seat.agent.doing.act));
-        seat.catch_up(resolved);
+        self.catch_up(round, id, seat, sheet);
         let has_run = self.try_turn(round, id, seat, hooks, sheet);
         seat.schedule(id, resolved, now);
         if !has_run {

@@ -13,7 +13,7 @@ pub fn check_calls(vm: &Vm) -> Result<(), Problem> {
     let may_call_one = |script: &&Script| {
         script.may_be_old || old.iter().any(|it| script.source.contains(&format!("\"{}\"", it.module)))
     };
-    for caller in vm.scripts().iter().filter(may_call_one) {
+    for caller in in_use(vm.scripts()).into_iter().filter(may_call_one) {
         let Some(outline) = Outline::read(&caller.source) else { continue };
         for Call { module, function, at } in calls(&outline) {
             let callee = old.iter().find(|it| it.module == module);
@@ -39,6 +39,22 @@ pub fn check_calls(vm: &Vm) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// Leaves out the stock scripts that only a script which the project has replaced would require.
+fn in_use(scripts: &[Script]) -> Vec<&Script> {
+    let is_root = |it: &&Script| {
+        it.may_be_old
+            || it.module == "loop"
+            || ["planners.", "+"].iter().any(|start| it.module.starts_with(start))
+    };
+    let (mut used, mut rest): (Vec<_>, Vec<_>) = scripts.iter().partition(is_root);
+    let mut next = 0;
+    while let Some(&script) = used.get(next).filter(|_| scripts.iter().any(|it| it.may_be_old)) {
+        used.extend(rest.extract_if(.., |it| script.source.contains(&format!("\"{}\"", it.module))));
+        next += 1;
+    }
+    used
 }
 
 struct Call<'a> {

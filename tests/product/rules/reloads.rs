@@ -51,7 +51,8 @@ fn a_row_that_is_deleted_takes_its_cast_its_move_its_timers_and_its_place_in_the
     let mut gate = Gate::new(&rows).slow_at(&["cast", "move"]);
     gate.wait(2).reload(&rows[..1]).wait(20);
     assert_eq!((gate.news(), gate.cancelled.len()), ("say 9, move 1, cast 7".into(), 2));
-    assert_eq!(Vec::from_iter(gate.scene.host.inspect(MONSTER).unwrap().lists.into_keys()), ["active"]);
+    let lists = gate.scene.host.inspect(MONSTER).unwrap().lists.into_keys();
+    assert_eq!(Vec::from_iter(lists), ["active", "gone_active", "gone_timers"]);
 }
 
 #[test]

@@ -43,6 +43,8 @@ struct Soak {
 pub fn soak(console: &Console, args: &Args) -> Result<()> {
     let (folder, stock, reloads) = (tempfile::tempdir()?, Project::stock()?, args.reloads as usize);
     Project::create(folder.path())?;
+    let project = Project::open(folder.path())?;
+    saves::scripts().into_iter().try_for_each(|script| project.eject(script).map(drop))?;
     let mut soak = Soak::new(&Project::open(folder.path())?, args.agents.into())?;
     soak.see_everyone_work().context("before any save")?;
 

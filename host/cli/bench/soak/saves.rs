@@ -1,5 +1,7 @@
 //! What the soak's designer saves.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 use hotwit::Project;
 use serde::Serialize;
@@ -62,6 +64,11 @@ const CHANGES: [(Fate, &str, &str, &str); 17] = [
     (Fate::Refused, "methods/guard/plan.lua", "return {", "while # do end\nreturn {"),
     (Fate::Runs, "scripts/planners/utility.lua", "return utility", "utility.save = #\nreturn utility"),
 ];
+
+/// The stock scripts that are changed.
+pub fn scripts() -> BTreeSet<&'static str> {
+    CHANGES.iter().map(|change| change.1).filter(|file| file.starts_with("scripts/")).collect()
+}
 
 pub fn nth(stock: &Project, nth: usize) -> Result<Save> {
     let (fate, file, old, new) = CHANGES[nth % CHANGES.len()];
