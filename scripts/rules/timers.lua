@@ -73,7 +73,9 @@ end
 ---@param book Book
 function timers.fit(agent, book)
   local waiting, gone = agent.lists.timers, agent.lists.gone_timers
-  table.move(gone, 1, #gone, #waiting + 1, waiting)
+  for _, timer in ipairs(gone) do
+    table.insert(waiting, timer)
+  end
   timers.clear(agent)
   for _, timer in ipairs(waiting) do
     local action = books.find_action(book, timer.unit, timer)

@@ -37,7 +37,7 @@ function units.fit(agent, book)
         table.insert(book.by_id[state.unit] and present or gone, state)
       end
     end
-    lists[name], lists["gone_" .. name] = present, table.move(gone, math.max(1, #gone - MOST_GONE + 1), #gone, 1, {})
+    lists[name], lists["gone_" .. name] = present, { unpack(gone, math.max(1, #gone - MOST_GONE + 1)) }
   end
   for _, unit in ipairs(book.units) do
     if not known[unit.id] then
