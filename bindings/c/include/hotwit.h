@@ -413,6 +413,23 @@ typedef struct HotwitActivity {
   uint64_t target;
 } HotwitActivity;
 
+// What a game needs to know of a snapshot that it has restored. What it points at lasts until the host's next restore.
+// Warnings of what no longer fits come in the next reply.
+typedef struct HotwitRestored {
+  // The Operates that are under way, oldest first. No reply will start them, and each still needs its `done`.
+  const struct HotwitOperate *operates;
+  // Their number.
+  size_t operate_count;
+  // Those of them whose arguments are not known, because the snapshot is of format version 1.
+  const uint64_t *without_args;
+  // Their number.
+  size_t without_args_count;
+  // The entities that are no longer agents, because their mind has gone.
+  const uint64_t *mindless;
+  // Their number.
+  size_t mindless_count;
+} HotwitRestored;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -464,7 +481,7 @@ HotwitStatus hotwit_name(const char *text, HotwitName *name);
 // Gives the text of a name, which lasts for good.
 HotwitStatus hotwit_name_text(HotwitName name, const char **text);
 
-// Reads a folder that has `methods/` in it. A refusal lists every problem in every file.
+// Reads a folder that has `methods/` in it, or a pack. A refusal lists every problem in every file.
 HotwitStatus hotwit_project_open(const char *folder, struct HotwitProject **project);
 
 // Reads the bytes of a file that `hotwit pack` has made. It touches no file, and can store no run.
@@ -484,9 +501,21 @@ HotwitStatus hotwit_project_free(struct HotwitProject *project);
 // Saves everything, in memory. It is cheap enough to do on every tick for a hundred agents.
 HotwitStatus hotwit_host_snapshot(struct HotwitHost *host, struct HotwitSnapshot **snapshot);
 
-// Goes back to a snapshot. The Operates that were under way are not sent again: the game restores its own side.
+// Rolls back to a snapshot from hotwit_host_snapshot, or loads one from hotwit_snapshot_from_bytes as a saved game.
+// The next two functions also give the Operates that are under way.
 HotwitStatus hotwit_host_restore(struct HotwitHost *host,
                                  const struct HotwitSnapshot *snapshot);
+
+// Takes up a saved game. What no longer fits the project is let go, and the host's own tuning trial goes on.
+// `restored` may be null.
+HotwitStatus hotwit_host_load_game(struct HotwitHost *host,
+                                   const struct HotwitSnapshot *snapshot,
+                                   struct HotwitRestored *restored);
+
+// Goes back to just the state of a snapshot, with any tuning trial that was under way in it. `restored` may be null.
+HotwitStatus hotwit_host_roll_back(struct HotwitHost *host,
+                                   const struct HotwitSnapshot *snapshot,
+                                   struct HotwitRestored *restored);
 
 // Gives bytes for the game's save file. They last until the snapshot is freed.
 HotwitStatus hotwit_snapshot_bytes(const struct HotwitSnapshot *snapshot,
