@@ -54,7 +54,9 @@ fn tell(console: &Console, done: &Upgraded) -> Result<()> {
         console.say(format_args!("moved what you added to {copy} into {own}"))?;
     }
     for file in &done.budgeted {
-        console.say(format_args!("carried your search_plan over into {file}"))?;
+        console.say(format_args!(
+            "carried your search_plan over into {file}, as the runs to begin with and for each score"
+        ))?;
     }
     for file in &done.merged {
         console.say(format_args!("kept your edits to {file}, on top of today's stock"))?;

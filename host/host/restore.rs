@@ -13,7 +13,7 @@ use crate::agent::{Agent, Layout, Ledger, Output};
 use crate::lua::with_room;
 use crate::methods::{Library, Recipe, Resolved, Salvage, Strictness};
 use crate::record::Input;
-use crate::world::World;
+use crate::world::{Symbol, World};
 use crate::{Error, Operate, Problem, Result};
 
 /// The entities that one warning names, and the warnings of one restore.
@@ -175,6 +175,9 @@ impl Host {
             }
         }
         restored.operates.sort_unstable_by_key(|operate| operate.op);
+        if !has_its_files {
+            self.cancel_undeclared(&mut restored, &mut losses);
+        }
         restored.warnings = losses.into_warnings();
         self.outbox.warnings.extend_from_slice(&restored.warnings);
         self.follow_afresh();
@@ -216,6 +219,21 @@ impl Host {
         if saved.is_stuck {
             self.roster.wake[index] = next_due;
         }
+    }
+
+    /// The patched game could not take these up, so they are not listed, and their agents hear that they have ended.
+    fn cancel_undeclared(&mut self, restored: &mut Restored, losses: &mut Losses) {
+        let library = self.project.library.clone();
+        restored.operates.retain(|Operate { op, agent, name, .. }| {
+            let args = self.owners.get(op).and_then(|asked| asked.args.as_deref());
+            let Some(cause) = library.undeclared(name, args) else { return true };
+            losses.note(Some(*agent), format!("the Operate `{name}`, which is cancelled: {cause}"));
+            if let Some(index) = self.roster.seats.get_index_of(agent) {
+                self.cancel(index, *op, Symbol::CANCELLED);
+            }
+            false
+        });
+        restored.without_args.retain(|op| self.owners.contains_key(op));
     }
 
     /// Ends all that an agent without a mind was doing and holding.

@@ -9,7 +9,7 @@ use super::METHODS;
 use super::allowance::Allowance;
 use super::conform::conform;
 use super::declarations::Declarations;
-use super::game::{Game, Sort};
+use super::game::{Game, Request, Sort};
 use super::node::{Data, Layer, Node, Origin};
 use super::preset::{Preset, key_lines};
 use super::read::read;
@@ -19,7 +19,7 @@ use crate::error::unknown;
 use crate::lua::{DataReader, Vm};
 use crate::project::{MANIFEST, Sources, split_mod};
 use crate::world::Symbol;
-use crate::{Problem, Value};
+use crate::{Fields, Problem, Value};
 
 #[derive(Debug)]
 pub struct PresetFile {
@@ -173,6 +173,23 @@ impl Library {
         let mut sorts = declared.into_iter().flatten().flatten().copied();
         let first = sorts.clone().next()?;
         (!value.is_nil() && !sorts.any(|sort| sort.admits(value))).then_some(first)
+    }
+
+    /// Why no game can carry out an Operate, if none can. `args` are those that it has, where they are known.
+    pub fn undeclared(&self, name: &str, args: Option<&Fields>) -> Option<String> {
+        let fault = |request: &Request| {
+            let given = args?;
+            let unknown = given.iter().map(|(arg, _)| arg).find(|arg| !request.args.contains_key(*arg));
+            let misfit = request.args.iter().find(|(arg, slot)| match &given[arg.as_str()] {
+                Value::Nil => !slot.optional,
+                value => !slot.sort.admits(value),
+            });
+            unknown
+                .map(|arg| format!("it no longer takes `{arg}`"))
+                .or_else(|| misfit.map(|(arg, slot)| format!("its `{arg}` must now be {}", slot.sort)))
+        };
+        let declared = self.games.values().flatten().filter_map(|game| game.operates.get(name));
+        declared.map(fault).min().unwrap_or(Some("the game no longer declares it".into()))
     }
 
     /// Checks an order that a game has sent against the fields of those that Methods have.

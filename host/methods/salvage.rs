@@ -34,6 +34,16 @@ impl std::fmt::Display for Part<'_> {
     }
 }
 
+impl Part<'_> {
+    fn with_cause(&self, cause: &str) -> String {
+        let own = match self {
+            Self::Value(_, path) => cause.strip_prefix(&format!("{path}: ")),
+            _ => None,
+        };
+        format!("{self}: {}", own.unwrap_or(cause))
+    }
+}
+
 fn parts(recipe: &Recipe) -> Vec<Part<'_>> {
     let values = recipe
         .layers()
@@ -107,10 +117,8 @@ impl Library {
             match together {
                 Some(found) => (resolved, left_out) = found,
                 None => {
-                    let lost = left_out
-                        .iter()
-                        .zip(misfits)
-                        .map(|(part, misfit)| format!("{part}: {}", misfit.cause));
+                    let lost =
+                        left_out.iter().zip(misfits).map(|(part, misfit)| part.with_cause(&misfit.cause));
                     return Ok(Salvage {
                         lost: lost.collect(),
                         recipe: without(recipe, &left_out),

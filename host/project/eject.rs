@@ -39,7 +39,11 @@ impl Project {
     }
 
     /// What a designer should know of its copies of stock scripts, such as that the stock has changed since.
+    /// A pack has nothing to say, since it upgrades itself.
     pub fn check_scripts(&self) -> Vec<Problem> {
+        if self.check_not_packed().is_err() {
+            return Vec::new();
+        }
         super::on_a_large_stack(|| Ok(self.library.sources.notes_on_copies()))
             .unwrap_or_else(Error::into_problems)
     }

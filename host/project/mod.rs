@@ -221,13 +221,15 @@ impl Project {
             // Minds that extend a broken one would each report it again.
             problems.sort();
             problems.dedup();
+            problems.splice(..0, sources.misplaced_additions());
             Err(problems.into())
         })
     }
 }
 
 fn new_vm(sources: &Sources) -> Result<Vm, Vec<Problem>> {
-    let vm = Vm::new(&scripts::scripts_of(sources)?)?;
+    let explained = |problems: Vec<_>| sources.misplaced_additions().chain(problems).collect::<Vec<_>>();
+    let vm = Vm::new(&scripts::scripts_of(sources)?).map_err(explained)?;
     scripts::check_calls(&vm).map_err(|problem| vec![problem])?;
     Ok(vm)
 }

@@ -58,11 +58,24 @@ impl Run {
             let recorded = reasons(&mut then, agent, steps).ok();
             fork.recorded = recorded.filter(|_| then.replay.first_difference().is_none());
             let [then, now] = [&*then.host(), &*now.host()];
-            let changes = then.project().library.sources.changes_to(&now.project().library.sources);
-            (fork.files, fork.values) = (changes.into_keys().collect(), changed_values([then, now], agent));
+            fork.files = changed_files([then, now].map(Host::project));
+            fork.values = changed_values([then, now], agent);
         }
         Ok(Some(fork))
     }
+}
+
+/// Other line endings are no change.
+fn changed_files([then, now]: [&Project; 2]) -> Vec<String> {
+    let reads_the_same = |file: &str| {
+        then.file(file).zip(now.file(file)).is_some_and(|(then, now)| then.lines().eq(now.lines()))
+    };
+    then.library
+        .sources
+        .changes_to(&now.library.sources)
+        .into_keys()
+        .filter(|it| !reads_the_same(it))
+        .collect()
 }
 
 fn changed_values(hosts: [&Host; 2], agent: u64) -> BTreeMap<String, (Value, Value)> {

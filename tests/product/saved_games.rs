@@ -231,3 +231,20 @@ fn a_crowd_that_has_lost_one_thing_gets_one_warning() {
         &[("entities 1, 2, 3, ", "and 50 more go on from the snapshot without the preset `keen`")],
     );
 }
+
+#[test]
+fn an_operate_that_the_game_no_longer_takes_is_cancelled() {
+    let before = Scene::with(&cat_project(), [cat(), mouse(2, 3.0)]);
+    let under_way = &before.started[0];
+    for (game, operates, says) in [
+        (("go = {", "walk = {"), ("go = {", "go = { operate = 'walk',"), "no longer declares"),
+        (("{ pos =", "{ to ="), ("{ pos =", "{ to ="), "no longer takes"),
+    ] {
+        let project = cat_project();
+        let patch = |file, (old, new): (&str, &str)| (file, project.file(file).unwrap().replace(old, new));
+        let patched = [patch("games/yard.lua", game), patch("methods/cat/operates.lua", operates)];
+        let (scene, restored) = loaded(&project.with_files(patched).unwrap(), &before);
+        assert_warned(&restored, &[("entity 1 ", says)]);
+        assert_eq!((restored.operates, &scene.host.reply().cancel), (vec![], &vec![under_way.op]));
+    }
+}

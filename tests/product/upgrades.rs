@@ -155,6 +155,30 @@ fn upgrade_moves_additions_merges_edits_and_keeps_a_backup() {
 }
 
 #[test]
+fn a_stray_comment_goes_with_the_additions() {
+    let folder = old_project("extended");
+    replace_in(
+        folder.path(),
+        "scripts/curves.lua",
+        "local curves = {}",
+        "local curves = {}\n\n-- TODO: more\n",
+    );
+    Project::upgrade(&folder, &[]).unwrap();
+    assert!(!folder.path().join("scripts/curves.lua").exists());
+    assert!(
+        Project::open(&folder).unwrap().file("scripts/add/curves.lua").unwrap().contains("-- TODO: more")
+    );
+}
+
+#[test]
+fn an_addition_that_is_not_in_the_add_folder_is_pointed_out() {
+    let misplaced = ("scripts/curves.lua", "return { flat = { bend = function() return 1 end } }");
+    let problems = cat_project().with_files([misplaced]).unwrap_err().into_problems();
+    assert_eq!(problems[0].file.as_deref(), Some(misplaced.0));
+    assert!(problems[0].message.contains("scripts/add/curves.lua"), "{problems:?}");
+}
+
+#[test]
 fn a_mod_that_copied_the_games_entries_works_whichever_is_upgraded() {
     let (game, loud) = (old_project("extended"), unzipped("extended", "mod.zip"));
     let assert_works = || {

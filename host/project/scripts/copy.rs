@@ -75,8 +75,43 @@ impl<'a> Copy<'a> {
             entries::split(self.path, &own, &base, &has_moved)
                 .or_else(|| fields::split(self.path, &own, &base, &has_moved))
         };
-        let (added, rest) = (!self.is_ejected).then(split).flatten().unwrap_or((None, self.text.into()));
+        let (mut added, rest) = (!self.is_ejected).then(split).flatten().unwrap_or((None, self.text.into()));
+        // A stray comment is not worth a copy of the whole script, so it goes with the additions.
+        if let Some(added) = &mut added
+            && let Some(rest) = Outline::read(&rest).filter(|rest| rest.has_the_code_of(&base))
+        {
+            let comments = rest.comments_beyond(&base).into_iter().map(|comment| format!("\n{comment}"));
+            added.pieces.push((self.text.len(), comments.collect()));
+            return (Some(std::mem::take(added)), Rest::Stock);
+        }
         (added, self.merged(&rest, &base))
+    }
+
+    /// An edited copy with today's comments too, unless those would need a hand.
+    pub fn with_todays_comments(&self, edited: String) -> String {
+        let has_its_code = |merged: &String| {
+            Outline::read(merged)
+                .zip(Outline::read(&edited))
+                .is_some_and(|(new, old)| new.has_the_code_of(&old))
+        };
+        self.merge(&edited).ok().filter(has_its_code).unwrap_or(edited)
+    }
+
+    /// Whether it stands for a table of entries and has next to nothing of it, as a misplaced addition would.
+    pub fn is_written_afresh(&self) -> bool {
+        let own: HashSet<_> = self.text.lines().map(str::trim).collect();
+        let (kept, gone): (Vec<_>, Vec<_>) = self
+            .base
+            .lines()
+            .map(str::trim)
+            .filter(|line| line.contains(" = "))
+            .partition(|it| own.contains(it));
+        !self.is_ejected && entries::is_a_table(self.path) && gone.len() > 4 * (kept.len() + 1)
+    }
+
+    fn merge(&self, own: &str) -> Result<String, String> {
+        let [base, own, today] = [self.base, own, self.today].map(|text| text.replace("\r\n", "\n"));
+        diffy::merge(&base, &own, &today)
     }
 
     fn merged(&self, rest: &str, base: &Outline<'_>) -> Rest {
@@ -90,8 +125,7 @@ impl<'a> Copy<'a> {
         if today.is_some_and(|today| today.has_the_code_of(base)) {
             return Rest::Edited(rest.into());
         }
-        let [base, own, today] = [self.base, rest, self.today].map(|text| text.replace("\r\n", "\n"));
-        match diffy::merge(&base, &own, &today) {
+        match self.merge(rest) {
             Ok(merged) => Rest::Edited(merged),
             Err(marked) => Rest::Conflict(
                 marked

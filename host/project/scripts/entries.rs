@@ -19,7 +19,12 @@ const TABLES: [&str; 9] = [
     "graph.choosers",
 ];
 
+pub fn is_a_table(path: &str) -> bool {
+    TABLES.contains(&module_of(path).as_str())
+}
+
 /// What a team has added to a copy, as a script for `scripts/add/`.
+#[derive(Default)]
 pub struct Added {
     /// The module that it adds to.
     pub to: String,
@@ -136,7 +141,7 @@ pub fn split(
     has_moved: &dyn Fn(&[&str]) -> bool,
 ) -> Option<Split> {
     let to = module_of(path);
-    if !TABLES.contains(&to.as_str()) {
+    if !is_a_table(path) {
         return None;
     }
     if base.statements.iter().all(|it| it.sets.is_empty()) {
@@ -200,7 +205,8 @@ pub fn split(
     let mut pieces: Vec<_> = moving.iter().map(|&place| statements.piece(place)).collect();
     if reads_stock_entries {
         let after = moving.iter().position(|&place| place == declaration)?;
-        let line = format!("setmetatable({table}, {{ __index = require({to:?}) }})\n");
+        let why = "so that these entries can use the stock ones";
+        let line = format!("setmetatable({table}, {{ __index = require({to:?}) }}) -- {why}\n");
         pieces.insert(after + 1, (pieces[after].0, line));
     }
     pieces.push((own.last.start, format!("\nreturn {table}\n")));

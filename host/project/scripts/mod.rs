@@ -119,11 +119,25 @@ fn needs_a_hand(file: &str, rest: &Rest, others: usize) -> Problem {
 }
 
 impl Sources {
+    fn copies(&self) -> impl Iterator<Item = (&str, Copy<'_>)> {
+        self.layered("scripts/", ".lua").filter_map(|(file, ..)| Some((file, Copy::of(self, file)?)))
+    }
+
+    /// The files that look like additions, and yet take the place of a whole stock table.
+    pub fn misplaced_additions(&self) -> impl Iterator<Item = Problem> {
+        self.copies().filter(|(_, copy)| copy.is_written_afresh()).map(|(file, _)| {
+            let place = split_mod(file).1.replacen("scripts/", ADD, 1);
+            let message = format!(
+                "this replaces the stock script and all of its entries; to add to those, move it to {place}"
+            );
+            Problem::at(file, 1, message)
+        })
+    }
+
     /// What a designer should know of the project's copies of stock scripts.
     pub fn notes_on_copies(&self) -> Vec<Problem> {
-        let copies =
-            self.layered("scripts/", ".lua").filter_map(|(file, ..)| Some((file, Copy::of(self, file)?)));
-        let notes = copies.filter(|(_, copy)| !copy.is_current()).map(|(file, copy)| {
+        let stale = self.copies().filter(|(_, copy)| !copy.is_current() && !copy.is_written_afresh());
+        let notes = stale.map(|(file, copy)| {
             let message = if copy.is_ejected {
                 "the stock script has changed since this was ejected. The two are merged as they load, \
                  and `hotwit upgrade` writes that into the file"
@@ -132,6 +146,6 @@ impl Sources {
             };
             Problem::at(file, 1, message)
         });
-        notes.collect()
+        notes.chain(self.misplaced_additions()).collect()
     }
 }

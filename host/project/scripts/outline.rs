@@ -103,8 +103,12 @@ impl<'a> Outline<'a> {
 
     /// Whether it has another's code, and no comment of its own.
     pub fn adds_nothing_to(&self, other: &Outline<'_>) -> bool {
+        self.has_the_code_of(other) && self.comments_beyond(other).is_empty()
+    }
+
+    pub fn comments_beyond(&self, other: &Outline<'_>) -> Vec<&'a str> {
         let known: HashSet<_> = other.comments.iter().collect();
-        self.has_the_code_of(other) && self.comments.iter().all(|comment| known.contains(comment))
+        self.comments.iter().copied().filter(|comment| !known.contains(comment)).collect()
     }
 
     pub fn reads(&self, span: &Range<usize>) -> BTreeSet<&str> {

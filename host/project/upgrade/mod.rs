@@ -109,7 +109,10 @@ fn upgrade_scripts(folder: &Folder, writer: &mut Writer<'_>, done: &mut Upgraded
         };
         let is_current = copy.is_current();
         let is_ejected = copy.is_ejected;
-        let (added, rest) = copy.take_apart(&sources);
+        let (added, rest) = match copy.take_apart(&sources) {
+            (added, Rest::Edited(text)) => (added, Rest::Edited(copy.with_todays_comments(text))),
+            other => other,
+        };
         if let Some(added) = added {
             let own = free_name(&sources, &format!("{layer}{ADD}{}", added.to.replace('.', "/")), path);
             writer.write_like(&own, &added.text(), file)?;

@@ -64,10 +64,9 @@ impl HotwitHost {
         how: fn(&mut Host, &Snapshot) -> Result<Restored>,
     ) -> bool {
         let kept = unpack(bytes.as_slice()).and_then(|(snapshot, mut kept)| {
-            let Restored { mindless, .. } = Self::with_core(this, |core| how(&mut core.host, &snapshot))?;
-            let mindless = BTreeSet::from_iter(mindless);
-            kept.operates
-                .retain(|(it, _)| it["agent"].as_id().is_none_or(|agent| !mindless.contains(&agent)));
+            let Restored { operates, .. } = Self::with_core(this, |core| how(&mut core.host, &snapshot))?;
+            let under_way: BTreeSet<_> = operates.iter().map(|it| it.op).collect();
+            kept.operates.retain(|(it, _)| it["op"].as_id().is_some_and(|op| under_way.contains(&op)));
             Ok(kept)
         });
         Self::check(this, name, kept).map(|kept| Self::go_on_from(this, kept)).is_some()
