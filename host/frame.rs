@@ -86,6 +86,7 @@ pub struct Entity {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rare {
+    pub is_new: bool,
     pub kind: Option<Name>,
     pub mind: Option<Option<Name>>,
     pub presets: Option<Vec<String>>,
@@ -105,6 +106,16 @@ impl Entity {
     fn rarely(mut self, change: impl FnOnce(&mut Rare)) -> Self {
         change(self.rare.get_or_insert_default());
         self
+    }
+
+    /// Makes it a new entity, in place of any that has its id. It is there afterwards, even if the frame removes that id.
+    #[must_use]
+    pub fn anew(self) -> Self {
+        self.rarely(|rare| rare.is_new = true)
+    }
+
+    pub(crate) fn is_new(&self) -> bool {
+        self.rare.as_ref().is_some_and(|rare| rare.is_new)
     }
 
     /// Sets what kind of thing it is.
@@ -186,6 +197,8 @@ impl Entity {
 #[serde(deny_unknown_fields, expecting = "an entity")]
 struct Wire {
     id: u64,
+    #[serde(default, rename = "new", skip_serializing_if = "std::ops::Not::not")]
+    is_new: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -224,22 +237,24 @@ fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Res
 
 impl From<Wire> for Entity {
     fn from(wire: Wire) -> Self {
-        let Wire { id, kind, pos, facing, props, mind, preset, values, home, alive, sees, path_m } = wire;
+        let Wire { id, is_new, kind, pos, facing, props, mind, preset, values, home, alive, sees, path_m } =
+            wire;
         let presets = preset.map(|presets| match presets {
             None => Vec::new(),
             Some(Presets::One(name)) => vec![name],
             Some(Presets::Many(names)) => names,
         });
-        let rare = Rare { kind, mind, presets, values, home, alive, sees, path_m };
+        let rare = Rare { is_new, kind, mind, presets, values, home, alive, sees, path_m };
         Self { id, pos, facing, props, rare: (rare != Rare::default()).then(|| Box::new(rare)) }
     }
 }
 
 impl From<Entity> for Wire {
     fn from(Entity { id, pos, facing, props, rare }: Entity) -> Self {
-        let Rare { kind, mind, presets, values, home, alive, sees, path_m } = *rare.unwrap_or_default();
+        let Rare { is_new, kind, mind, presets, values, home, alive, sees, path_m } =
+            *rare.unwrap_or_default();
         let preset = presets.map(|names| Some(Presets::Many(names)));
-        Self { id, kind, pos, facing, props, mind, preset, values, home, alive, sees, path_m }
+        Self { id, is_new, kind, pos, facing, props, mind, preset, values, home, alive, sees, path_m }
     }
 }
 

@@ -30,11 +30,9 @@ pub const NAME_BYTES: usize = 1024;
 pub const TEXT_BYTES: usize = 64 << 10;
 /// Bytes in an event's data, an Operate's arguments or its result.
 pub const MESSAGE_BYTES: usize = 256 << 10;
-/// Different names and text property values in one process, and the bytes in all of them.
+/// Different names and text values that are in use in one process, and the bytes in all of them.
 pub const SYMBOLS: usize = 4 << 20;
 pub const SYMBOL_BYTES: usize = 512 << 20;
-/// The part of those that one mind's scripts may add under one revision.
-pub const SYMBOL_BYTES_OF_MIND: usize = 16 << 20;
 /// Entities in one world, and the kinds of them.
 pub const ENTITIES: usize = 4_000_000;
 pub const KINDS: usize = 4096;
@@ -68,8 +66,9 @@ pub const LISTS: usize = 32;
 pub const LIST_CELLS: usize = 1 << 16;
 /// The agent's own properties and the globals that one mind's Methods read.
 pub const FACTS: usize = 256;
-/// Events waiting for one agent.
-pub const INBOX: usize = 1024;
+/// Events waiting for one agent; and how many may be, for it to take in one that it only overhears.
+pub const INBOX: usize = 16_384;
+pub const OVERHEARD: usize = 4096;
 /// Starts, ends and trace records in one turn.
 pub const EFFECTS_IN_TURN: usize = 10_000;
 /// Operates that one agent has under way.
@@ -89,7 +88,14 @@ pub const POSITIONS: usize = 1024;
 pub const SHARED_VALUES: usize = 100_000;
 pub const CLAIMS: usize = 64;
 /// Entities on one threat list.
-pub const THREATS: usize = 256;
+pub const THREATS: usize = 4096;
+/// The steps of a team's own Lua in a turn that is taken beside the others, and in any turn.
+pub const STEPS_IN_SHORT_TURN: f64 = 2e4;
+pub const STEPS_IN_TURN: f64 = 3e7;
+/// Those after which a mind's long turns wait for the next tick.
+pub const STEPS_IN_TICK: f64 = 6e7;
+/// Those of one file as it loads.
+pub const STEPS_IN_LOAD: f64 = 2e8;
 /// Bytes that the scripts may allocate, besides what their compiled minds take.
 pub const LUA_HEAP_BYTES: usize = 64 << 20;
 

@@ -25,6 +25,9 @@ pub struct Reply {
     /// How many agents were due, and are left for later ticks by [`Edit::Budget`](crate::Edit::Budget).
     #[serde(skip_serializing_if = "is_zero")]
     pub deferred: usize,
+    /// How many agents are held back, because their last turn failed, was stopped, or has had to wait.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub held: usize,
     /// The files whose new contents took effect before this tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reloaded: Vec<String>,

@@ -91,6 +91,21 @@ impl Value {
         matches!(self, Self::Nil)
     }
 
+    /// Lua's numbers cannot hold a large id, so scripts have it as text: its digits, after a `+`.
+    pub(crate) fn spell_large_id(id: u64) -> String {
+        format!("+{id}")
+    }
+
+    /// A script's text, or the large id that it spells.
+    pub(crate) fn of_script_text(text: &str) -> Self {
+        let id =
+            text.strip_prefix('+').filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')));
+        match id.and_then(|digits| digits.parse().ok()) {
+            Some(id) if id > EXACT => Self::LargeId(id),
+            _ => text.into(),
+        }
+    }
+
     /// Whether it holds no NaN or infinity, and nests at most `depth` deep.
     pub(crate) fn is_sound(&self, depth: usize) -> bool {
         match self {

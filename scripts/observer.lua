@@ -121,18 +121,43 @@ local function follow_threats(agent, method)
   give_up(gone)
 end
 
---- The memory to give up when there are too many: the oldest and least important, never the Plan's target.
+--- The memory to give up when there are too many: the oldest and least important, and of equals the least hated.
+--- It is never the Plan's target.
 ---@param agent Agent
+---@param threats table<Memory, number> The most hated has an endless threat, and stays too.
 ---@return Memory?
-local function least_missed(agent)
-  local weakest, lowest = nil, math.huge
+local function least_missed(agent, threats)
+  local weakest, lowest, least_threat = nil, math.huge, 0
   for _, memory in ipairs(agent.memory) do
     local worth = (0.1 + memory.importance) / (1 + memory.age_s)
-    if worth < lowest and memory ~= agent.plan.target then
-      weakest, lowest = memory, worth
+    if worth <= lowest then
+      local threat = threats[memory] or 0
+      if (worth < lowest or threat < least_threat) and threat < math.huge and memory ~= agent.plan.target then
+        weakest, lowest, least_threat = memory, worth, threat
+      end
     end
   end
   return weakest
+end
+
+local NO_THREATS = table.freeze({})
+
+---@param agent Agent
+---@param method live.ObserveMethod
+local function make_room(agent, method)
+  local threats, most_hated = NO_THREATS, aggro.count_threats() > 0 and aggro.top_threat()
+  if most_hated then
+    threats = {}
+    for _, memory in ipairs(agent.memory) do
+      threats[memory] = memory == most_hated and math.huge or aggro.threat_of(memory)
+    end
+  end
+  for _ = method.capacity + 1, #agent.memory do
+    local weakest = least_missed(agent, threats)
+    if weakest then
+      forget(agent, weakest, "crowded_out")
+    end
+  end
 end
 
 ---@param agent Agent
@@ -162,7 +187,7 @@ observer.count, observer.survey, observer.deaths = world.count, world.survey, wo
 observer.target_of, observer.follow, observer.clear_line = world.target_of, world.follow, world.clear_line
 
 --- Remembers something that another agent has told of.
----@param id integer?
+---@param id EntityId?
 ---@return Memory?
 function observer.hear_of(id)
   return id and (world.hear_of(id)) or nil
@@ -193,11 +218,8 @@ function observer.forget(agent, method)
   for _, memory in ipairs(host.older_than(method.forget_s)) do
     forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
   end
-  for _ = method.capacity + 1, #agent.memory do
-    local weakest = least_missed(agent)
-    if weakest then
-      forget(agent, weakest, "crowded_out")
-    end
+  if #agent.memory > method.capacity then
+    make_room(agent, method)
   end
 end
 
@@ -234,8 +256,13 @@ function observer.hear(agent, event, method)
       if is_new then
         meet(agent, source, event.name, method)
       end
-      if heard.threat > 0 and event.is_target then
-        aggro.add_threat(source, math.max(LEAST_THREAT, heard.threat * (tonumber(event.data.amount) or 1)))
+    end
+    if heard.threat > 0 and event.is_target then
+      local threat = math.max(LEAST_THREAT, heard.threat * (tonumber(event.data.amount) or 1))
+      if source then
+        aggro.add_threat(source, threat)
+      else
+        aggro.blame_source(event, threat)
       end
     end
     return source
@@ -248,5 +275,8 @@ end
 function observer.remember_review(review, method)
   host.remember("review", review.name, review.score, method.review_importance)
 end
+
+--- While neither is wrapped, a planner may leave more of a question to the host, which is far quicker in a crowd.
+observer.is_unwrapped = observer.count == world.count and observer.survey == world.survey
 
 return observer

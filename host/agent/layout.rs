@@ -129,6 +129,12 @@ impl Layout {
         self.state.iter().position(|(held, _)| *held == name)
     }
 
+    /// What each of its fields starts from.
+    pub fn starts(&self) -> impl Iterator<Item = Cell> {
+        let rows = self.lists.iter().flat_map(|(_, fields)| fields);
+        self.state.iter().chain(&self.columns).chain(rows).map(|&(_, start)| start)
+    }
+
     pub fn fresh_state(&self) -> Vec<Cell> {
         self.state.iter().map(|&(_, start)| start).collect()
     }

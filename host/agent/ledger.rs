@@ -51,6 +51,11 @@ impl Doing {
         }
     }
 
+    /// Its Plan and its Act.
+    pub fn pursuit(&self) -> (Option<Symbol>, Option<Symbol>) {
+        (self.plan, self.act)
+    }
+
     pub fn next_deadline(&self) -> Nanos {
         self.operates.iter().map(|running| running.deadline).min().unwrap_or(Nanos::MAX)
     }

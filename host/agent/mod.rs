@@ -5,9 +5,11 @@
 mod doze;
 pub mod exchange;
 mod gate;
+mod inbox;
 mod layout;
 mod ledger;
 mod lists;
+mod referents;
 mod rest;
 mod senses;
 mod survey;
@@ -24,13 +26,13 @@ pub use lists::Lists;
 pub use rest::{Rest, phase};
 pub use senses::{Look, believed_distance, blank_memory, sight};
 pub use survey::Viewer;
-pub use turn::{Coined, Draft, Turn};
+pub use turn::{Draft, Turn};
 
 use self::doze::Doze;
 use crate::aggro::Threats;
 use crate::methods::Resolved;
 use crate::world::{Cell, Symbol};
-use crate::{Event, Value, limits};
+use crate::{Event, Value};
 
 /// Game time. It is whole nanoseconds so that a million small steps add up exactly.
 pub type Nanos = u64;
@@ -58,7 +60,8 @@ pub enum Message {
 /// What a turn asks for beyond its own agent's state. It is applied once every agent has had its turn.
 #[derive(Debug)]
 pub enum Request {
-    Share(String, Value),
+    /// With the entity that the value is the id of, if it is one.
+    Share(String, Value, Option<u64>),
     /// All that it claims now.
     Claims(Vec<String>),
     Order(String),
@@ -160,13 +163,6 @@ impl Agent {
         self.data = None;
         self.threats.clear();
         self.inbox.clear();
-    }
-
-    /// Events are dropped once a great many wait, which takes a broken script or a flood.
-    pub fn hear(&mut self, event: &Arc<Event>, at: Nanos) {
-        if self.alive && self.inbox.len() < limits::INBOX {
-            self.inbox.push(Message::Event { event: event.clone(), at });
-        }
     }
 
     /// One of its mind's numbers, with what it has learned on top.

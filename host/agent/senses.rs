@@ -1,14 +1,17 @@
 //! The bulk work of sensing: finding what is there, and copying it into memories.
 //! What to make of it is up to `scripts/observer.lua`.
 
+use std::ops::ControlFlow;
+
 use serde::{Deserialize, Serialize};
 
 use super::doze::Watch;
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
 use crate::methods::shape::{Noticed, Shape as MindShape};
-use crate::spatial::Shape;
-use crate::world::{Body, Cell, Herd, Place, Reach, Symbol, World};
+use crate::spatial::{Hit, Shape};
+use crate::world::{Body, Cell, Filter, Herd, Place, Reach, Side, Symbol, Test, World};
+use crate::{Value, limits};
 
 /// One use of a sense.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +36,19 @@ pub struct Narrowing {
     pub property: Option<(Symbol, Cell)>,
     /// In place of the sense's kinds.
     pub kinds: Option<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub also: Option<Test>,
+    /// A count stops at this many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enough: Option<usize>,
+}
+
+impl Narrowing {
+    pub(super) fn texts(&self) -> impl Iterator<Item = Symbol> {
+        let also = self.also.map(|(Test::Is(name, cell) | Test::Has(name, cell))| (name, cell));
+        let tests = self.property.into_iter().chain(also).flat_map(|(name, cell)| [Some(name), cell.text()]);
+        tests.chain([self.faction]).flatten()
+    }
 }
 
 impl Look {
@@ -61,29 +77,31 @@ impl Look {
         })
     }
 
-    fn is_wanted(&self, own: &Body, other: &Body) -> bool {
-        if self.narrowing.property.is_some_and(|(name, wanted)| other.props.get(name) != wanted) {
-            return false;
-        }
-        let Some(wanted) = self.narrowing.faction else { return true };
-        let theirs = other.props.get(Symbol::FACTION);
-        let is_own = theirs != Cell::NIL && theirs == own.props.get(Symbol::FACTION);
-        match wanted {
-            Symbol::OWN => is_own,
-            Symbol::OTHER => !is_own,
-            // A game's factions may be numbers, which a Method writes as text.
-            named => {
-                theirs == Cell::symbol(named)
-                    || (theirs.code().is_none() && named.as_str().parse() == Ok(theirs.float()))
+    #[inline]
+    pub(super) fn filter(&self, world: &World, own: &Body) -> Filter {
+        let side = self.narrowing.faction.map_or(Side::Any, |wanted| {
+            match (wanted, own.props.get(Symbol::FACTION)) {
+                (Symbol::OWN, Cell::NIL) => Side::None,
+                (Symbol::OWN, own) => Side::OneOf([own; 2]),
+                (Symbol::OTHER, Cell::NIL) => Side::Any,
+                (Symbol::OTHER, own) => Side::Not(own),
+                (named, _) => {
+                    // A game's factions may be numbers, which a Method writes as text.
+                    let number = named.with_text(|text| {
+                        text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<f64>().map(Value::from))
+                    });
+                    let number = number.ok().and_then(|number| Cell::kept(&number, &world.texts).ok());
+                    Side::OneOf([Cell::symbol(named), number.unwrap_or(Cell::symbol(named))])
+                }
             }
-        }
+        });
+        let property = self.narrowing.property.map(|(name, wanted)| Test::Is(name, wanted));
+        Filter { side, tests: [property, self.narrowing.also] }
     }
 
-    /// Whether it picks up a body that is in its view.
+    /// Whether it picks up a body that is in its view, and that its filter admits.
     pub(super) fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
-        other.id != own.id
-            && self.is_wanted(own, other)
-            && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
+        other.id != own.id && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
     }
 }
 
@@ -136,21 +154,34 @@ impl Turn<'_> {
         let (view, kinds) = (look.view(own), look.kinds(shape));
         let sightings = &mut self.draft.sightings;
         sightings.clear();
+        let filter = look.filter(world, own);
+        // The dead are noticed only by those who knew them, or corpses would crowd out the living.
+        let notices = |body: &Body| {
+            (body.is_alive(shape.life) || exchange.find(body.id).is_some()) && look.takes(world, own, body)
+        };
         for (noticed, herd_index, herd) in look.herds(shape, world) {
-            herd.grid.visit(&view, |hit| {
-                let body = &herd.bodies[hit.key as usize];
-                // The dead are noticed only by those who knew them, or corpses would crowd out the living.
-                if (body.is_alive(shape.life) || exchange.find(body.id).is_some())
-                    && look.takes(world, own, body)
-                {
-                    sightings.push(Sighting {
-                        distance_m: hit.distance_m,
-                        id: body.id,
-                        noticed: noticed as u32,
-                        place: Place::new(herd_index, hit.key),
-                    });
+            let sighting = |hit: Hit| Sighting {
+                distance_m: hit.distance_m,
+                id: herd.bodies[hit.key as usize].id,
+                noticed: noticed as u32,
+                place: Place::new(herd_index, hit.key),
+            };
+            let first = sightings.len();
+            // In a crowd, it is quicker to search outwards for the few that it has attention for.
+            let crowd = first + 4 * look.attention + 64;
+            let flow = herd.visit(&view, &filter, |hit, body| {
+                if notices(body) {
+                    sightings.push(sighting(hit));
                 }
+                if sightings.len() > crowd { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
+            if flow.is_break() {
+                let is_seen = |body: &Body| view.contains(body.pos) && notices(body);
+                sightings.truncate(first);
+                sightings.extend(
+                    herd.nearest(own.pos, look.attention + 1, &filter, is_seen).into_iter().map(sighting),
+                );
+            }
         }
         if sightings.is_empty() && exchange.memories().all(|memory| entity_of(memory).is_none()) {
             // Until something comes into view, another look would change nothing.
@@ -192,7 +223,7 @@ impl Turn<'_> {
                 && own.distance_m(pos) < horizon_m
                 && kinds.iter().any(|&kind| Cell::symbol(shape.noticed[kind].kind) == memory[column::KIND])
                 && (!look.line_of_sight || world.can_see_place(own, pos))
-                && entity_of(memory).and_then(|id| world.body(id)).is_none_or(|it| look.is_wanted(own, it))
+                && entity_of(memory).and_then(|id| world.body(id)).is_none_or(|it| filter.admits(it))
             {
                 exchange.list(&mut gone, index);
             }
@@ -204,7 +235,20 @@ impl Turn<'_> {
     /// Remembers the source of an event in the inbox, as if it had been seen.
     pub fn reveal(&mut self, exchange: &mut Exchange<'_>, message: usize) -> Option<usize> {
         let Message::Event { event, .. } = self.agent.inbox.get(message)? else { return None };
-        self.glimpse(exchange, self.world.place(event.source?)?)
+        let source = event.source?;
+        // A raid's blows must leave room for whatever the think goes on to look at.
+        if exchange.count() >= limits::MEMORIES * 5 / 8 {
+            exchange.find(source)?;
+        }
+        self.glimpse(exchange, self.world.place(source)?)
+    }
+
+    /// The source of an event in the inbox, if that is a living thing of a kind that the mind notices.
+    pub fn source_of(&self, message: usize) -> Option<u64> {
+        let Message::Event { event, .. } = self.agent.inbox.get(message)? else { return None };
+        let (place, shape) = (self.world.place(event.source?)?, &self.resolved.shape);
+        shape.noticing(self.world.kind_at(place))?;
+        event.source.filter(|&id| id != self.body.id && self.world.at(place).is_alive(shape.life))
     }
 
     /// The memory of the Review or event of this name, made fresh.

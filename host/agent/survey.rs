@@ -1,9 +1,12 @@
 //! Questions that are answered without filling Memory: how many are there, who they are, and who has died.
 
+use std::ops::ControlFlow;
+
 use super::doze::Watch;
 use super::exchange::{self as at, Exchange};
 use super::senses::{Look, blank_memory, sight};
 use super::{Message, Turn};
+use crate::limits;
 use crate::methods::shape::Shape;
 use crate::world::{Body, Cell, Place, Symbol, World};
 
@@ -31,17 +34,20 @@ pub struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
+    /// It stops once it has found enough.
     fn each_living(self, look: &Look, mut found: impl FnMut(Percept)) {
-        let view = look.view(self.body);
-        for (_, herd_index, herd) in look.herds(self.shape, self.world) {
-            herd.grid.visit(&view, |hit| {
-                let body = &herd.bodies[hit.key as usize];
+        let (view, filter) = (look.view(self.body), look.filter(self.world, self.body));
+        let mut wanted = look.narrowing.enough.unwrap_or(usize::MAX).max(1);
+        let _ = look.herds(self.shape, self.world).try_for_each(|(_, herd_index, herd)| {
+            herd.visit(&view, &filter, |hit, body| {
                 if look.takes(self.world, self.body, body) && body.is_alive(self.shape.life) {
                     let place = Place::new(herd_index, hit.key);
                     found(Percept { distance_m: hit.distance_m, id: body.id, found: Found::At(place) });
+                    wanted -= 1;
                 }
-            });
-        }
+                if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        });
     }
 
     pub(super) fn count(self, look: &Look) -> usize {
@@ -66,6 +72,7 @@ impl<'a> Viewer<'a> {
                     .shape
                     .noticing(death.kind)
                     .is_some_and(|noticed| look.kinds(self.shape).contains(&noticed))
+                && look.filter(self.world, self.body).admits(&death.body)
                 && look.takes(self.world, self.body, &death.body)
         });
         seen.map(move |(index, death)| Percept {
@@ -75,13 +82,19 @@ impl<'a> Viewer<'a> {
         })
     }
 
-    /// A percept's `id`, its `distance_m`, or one of its properties.
+    /// A percept's `id`, its `_serial`, its `distance_m`, or one of its properties.
     fn field(self, percept: &Percept, field: Symbol) -> Cell {
-        match (field, percept.found) {
-            (Symbol::ID, _) => Cell::number(percept.id as f64),
-            (Symbol::DISTANCE, _) => Cell::number(percept.distance_m.into()),
-            (_, Found::At(place)) => self.world.at(place).props.get(field),
-            (_, Found::Dead(index)) => self.world.deaths[index].body.props.get(field),
+        let body = match percept.found {
+            Found::At(place) => self.world.at(place),
+            Found::Dead(index) => &self.world.deaths[index].body,
+        };
+        match field {
+            Symbol::ID => Cell::of_id(percept.id, &self.world.texts),
+            Symbol::DISTANCE => Cell::number(percept.distance_m.into()),
+            // An entity of format version 1 has none, and the scripts knew it by its id.
+            Symbol::SERIAL if body.serial == 0 => Cell::number(body.id as f64),
+            Symbol::SERIAL => Cell::number(-f64::from(body.serial)),
+            _ => body.props.get(field),
         }
     }
 
@@ -181,9 +194,21 @@ impl<'a> Turn<'a> {
     /// As a look at everyone on the threat list, wherever they are. The dead and the removed leave the list.
     pub fn follow_threats(&mut self, exchange: &mut Exchange<'_>) -> usize {
         let (mut seen, mut gone, mut threats) = (at::SEEN, at::GONE, std::mem::take(&mut self.draft.threats));
+        let (world, life) = (self.world, self.resolved.shape.life);
+        let living = |id| world.place(id).filter(|&place| world.at(place).is_alive(life));
+        // Memory has no room for a whole raid. The most hated are always in it, with whoever is there already.
+        let mut most_hated = Vec::new();
+        if threats.iter().len() > limits::MEMORIES / 2 {
+            most_hated.extend(threats.iter().filter(|&(id, _)| living(id).is_some()));
+            most_hated.sort_by(|a, b| b.1.total_cmp(&a.1));
+            most_hated.truncate(limits::MEMORIES / 8);
+        }
         threats.retain(|id| {
-            let place =
-                self.world.place(id).filter(|&it| self.world.at(it).is_alive(self.resolved.shape.life));
+            let place = living(id);
+            let is_followed = || most_hated.iter().any(|it| it.0 == id) || exchange.find(id).is_some();
+            if place.is_some() && !most_hated.is_empty() && !is_followed() {
+                return true;
+            }
             match place.and_then(|place| self.glimpse(exchange, place)) {
                 Some(index) => exchange.list(&mut seen, index),
                 None => exchange.find(id).into_iter().for_each(|index| exchange.list(&mut gone, index)),

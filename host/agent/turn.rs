@@ -1,9 +1,6 @@
 //! One agent's turn: it is copied into the exchange, the scripts run, and the copy is taken back.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use rand_pcg::Pcg32;
-use rustc_hash::FxHashMap;
 
 use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
@@ -16,9 +13,6 @@ use crate::methods::Resolved;
 use crate::methods::shape::Fact;
 use crate::world::{Body, Cell, Symbol, World};
 use crate::{Fields, Stage, Value, limits};
-
-/// The bytes of new text that each mind's scripts have put in cells, on any of a host's threads.
-pub type Coined = Arc<Mutex<FxHashMap<Symbol, usize>>>;
 
 /// What a turn has changed outside the exchange. One is reused for every turn.
 pub struct Draft {
@@ -51,13 +45,12 @@ pub struct Draft {
     pub percepts: Vec<Percept>,
     pub(super) sightings: Vec<Sighting>,
     pub rest: Rest,
-    coined: Coined,
     /// The most cells that any list has taken in the exchange during this turn.
     longest_list: usize,
 }
 
 impl Draft {
-    pub fn new(coined: Coined) -> Self {
+    pub fn new() -> Self {
         Self {
             random: Pcg32::new(0, 0),
             doing: Doing::default(),
@@ -80,8 +73,14 @@ impl Draft {
             percepts: Vec::new(),
             sightings: Vec::new(),
             rest: Rest::default(),
-            coined,
             longest_list: 0,
+        }
+    }
+
+    /// Something that a designer should know.
+    pub fn warn(&mut self, warning: String) {
+        if self.warnings.len() < 100 && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
@@ -214,23 +213,6 @@ impl Turn<'_> {
         cells[at::RESULT] = Cell::NIL;
     }
 
-    /// The symbol for text that a script wants to keep. Symbols are never freed, so each mind has a share of them.
-    pub fn coin(&mut self, text: &str) -> Result<Symbol, String> {
-        const UPKEEP_BYTES: usize = 64;
-        if let Some(known) = Symbol::find(text) {
-            return Ok(known);
-        }
-        let mut coined = self.draft.coined.lock().unwrap_or_else(PoisonError::into_inner);
-        let coined = coined.entry(self.resolved.shape.mind).or_default();
-        if *coined > limits::SYMBOL_BYTES_OF_MIND {
-            return Err(format!(
-                "this mind has made more than {} MB of different names; keep text that always changes in agent.data",
-                limits::SYMBOL_BYTES_OF_MIND >> 20
-            ));
-        }
-        Symbol::new(text).inspect(|_| *coined += text.len() + UPKEEP_BYTES)
-    }
-
     /// `thought` is whether the agent went through a think, and not only its messages.
     pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
         let layout = &self.resolved.shape.layout;
@@ -255,6 +237,7 @@ impl Turn<'_> {
             agent.data = Some(Box::new(data));
         }
         agent.inbox.clear();
+        agent.inbox.shrink_to(64);
         agent.last_turn = self.now;
         if thought && !(draft.claims.is_empty() && agent.claims.is_empty()) {
             draft.requests.insert(0, Request::Claims(std::mem::take(&mut draft.claims)));

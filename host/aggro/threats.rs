@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
-/// Threat by entity id, in the order in which each first earned some. It holds at most 256; a newcomer to a full
-/// list takes the place of the least, if it has more.
+/// Threat by entity id, in the order in which each first earned some. It holds at most 4,096; a newcomer to a full
+/// list takes the place of the least.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Threats(Vec<(u64, f64)>);
 
@@ -15,14 +15,19 @@ impl Threats {
         if amount.is_nan() {
             return;
         }
-        match self.0.iter_mut().find(|(held, _)| *held == id) {
-            Some((_, threat)) => *threat = (*threat + amount).min(f64::MAX),
-            None => self.0.push((id, amount.min(f64::MAX))),
-        }
-        self.0.retain(|&(_, threat)| threat > 0.0);
-        if self.0.len() > limits::THREATS {
-            let least = (0..self.0.len()).rev().min_by(|&a, &b| self.0[a].1.total_cmp(&self.0[b].1));
-            self.0.remove(least.unwrap_or(0));
+        match self.0.iter().position(|(held, _)| *held == id) {
+            Some(place) if self.0[place].1 + amount > 0.0 => {
+                self.0[place].1 = (self.0[place].1 + amount).min(f64::MAX)
+            }
+            Some(place) => drop(self.0.remove(place)),
+            None if amount > 0.0 => {
+                if self.0.len() >= limits::THREATS {
+                    let least = (0..self.0.len()).rev().min_by(|&a, &b| self.0[a].1.total_cmp(&self.0[b].1));
+                    self.0.remove(least.unwrap_or(0));
+                }
+                self.0.push((id, amount.min(f64::MAX)));
+            }
+            None => {}
         }
     }
 

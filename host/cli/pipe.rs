@@ -1,10 +1,9 @@
 //! `hotwit pipe`: exactly one line out for each line in.
 
 use std::io::{BufRead, Read, Write};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
-use hotwit::record::Run;
 use hotwit::{Host, Protocol};
 use serde_json::json;
 
@@ -21,7 +20,7 @@ pub struct Args {
     /// How many threads share the agents' turns; replies do not depend on it
     #[arg(long, value_name = "N", default_value_t = 1)]
     threads: usize,
-    /// Store the frames as a run when the input ends, for `hotwit replay`
+    /// Store the frames as a run, however the game ends, for `hotwit replay`
     #[arg(long)]
     record: bool,
     /// How many entity updates and events a recording keeps; past that, its older half is dropped
@@ -55,19 +54,46 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     if args.editor {
         console.note(format_args!("the editor is at {}", host.serve_editor(args.port.unwrap_or(0))?));
     }
-    let host = Arc::new(Mutex::new(host));
+    let game = Arc::new(Mutex::new(Game { host, protocol }));
     if args.editor {
-        attend_while_idle(Arc::downgrade(&host));
+        attend_while_idle(Arc::downgrade(&game));
     }
-    let host = || host.lock().unwrap_or_else(PoisonError::into_inner);
+    store_when_told_to_stop(game.clone())?;
+    let answered = answer_lines(&game);
+    // It is kept locked, so that a signal does not cut this short.
+    let game = lock(&game);
+    if let Some(id) = game.store()? {
+        console.note(format_args!("stored as {id}"));
+    }
+    answered
+}
 
+struct Game {
+    host: Host,
+    protocol: Protocol,
+}
+
+impl Game {
+    fn store(&self) -> hotwit::Result<Option<String>> {
+        self.protocol.store_recording(&self.host)
+    }
+}
+
+fn lock(game: &Mutex<Game>) -> MutexGuard<'_, Game> {
+    game.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn answer_lines(game: &Mutex<Game>) -> Result<()> {
     let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
     // One byte too many is enough for a line to be refused.
     while input.by_ref().take(Protocol::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
         if !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
         }
-        let answer = protocol.answer(&mut host(), &line);
+        let answer = {
+            let Game { host, protocol } = &mut *lock(game);
+            protocol.answer(host, &line)
+        };
         writeln!(
             output,
             "{}",
@@ -76,19 +102,47 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
         output.flush()?;
         line.clear();
     }
+    Ok(())
+}
 
-    let host = host();
-    if let Some(recording) = host.recording().filter(|_| args.record) {
-        console.note(format_args!("stored as {}", Run::new(recording).save(host.project())?));
-    }
+/// On Ctrl-C and on SIGTERM or, in Windows, the closing of the console.
+fn store_when_told_to_stop(game: Arc<Mutex<Game>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let entered = runtime.enter();
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+    drop(entered);
+    std::thread::spawn(move || {
+        // As a shell reports a process that the signal has ended.
+        let status = runtime.block_on(async {
+            tokio::select! {
+                _ = interrupt.recv() => 130,
+                _ = terminate.recv() => 143,
+            }
+        });
+        let game = lock(&game);
+        let said = game
+            .store()
+            .map_or_else(|error| Some(error.to_string()), |id| id.map(|id| format!("stored as {id}")));
+        if let Some(said) = said {
+            let _ = writeln!(std::io::stderr(), "{said}");
+        }
+        std::process::exit(status)
+    });
     Ok(())
 }
 
 /// A game that has paused sends no frames, and the editor must still answer.
-fn attend_while_idle(host: Weak<Mutex<Host>>) {
+fn attend_while_idle(game: Weak<Mutex<Game>>) {
     std::thread::spawn(move || {
-        while let Some(host) = host.upgrade() {
-            host.try_lock().iter_mut().for_each(|host| host.attend_editor());
+        while let Some(game) = game.upgrade() {
+            game.try_lock().iter_mut().for_each(|game| game.host.attend_editor());
             std::thread::sleep(std::time::Duration::from_millis(30));
         }
     });

@@ -28,11 +28,23 @@ pub fn replay(console: &Console, args: &Args) -> Result<()> {
             .note("this run was edited while it played, and each of those edits is made again at its moment");
     }
     let fork = run.what_if(&project, &args.sets.values())?;
+    let (span, starts_at_s) =
+        run.recording.as_ref().map(|it| (it.span(), it.starts_at_s())).unwrap_or_default();
+    let (dropped, kept) = (span.start, span.end.saturating_sub(span.start));
+    if dropped > 0 {
+        console.say(format_args!(
+            "This run was too long to keep whole. Its first {dropped} frames, up to {starts_at_s} s, were dropped, so\n\
+             nothing is known of them. The replay starts there, with the agents as they were in the run.\n"
+        ))?;
+    }
     match &fork {
+        None if dropped > 0 => {
+            console.say(format_args!("No decision differs in the {kept} frames that were kept."))?
+        }
         None => console.say("Every decision is the same as in the stored run.")?,
         Some(fork) => tell(console, fork)?,
     }
-    console.answer(json!({ "same": fork.is_none(), "first_difference": fork }))
+    console.answer(json!({ "same": fork.is_none(), "first_difference": fork, "frames_dropped": dropped, "frames_kept": kept }))
 }
 
 fn tell(console: &Console, fork: &Fork) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 
 use super::Host;
 use super::roster::Seat;
@@ -23,11 +24,26 @@ impl Host {
         let mut checked = std::mem::take(&mut self.checked);
         // A crowd's bodies are not in the cache. Finding them all first lets each be fetched before it is wanted.
         checked.places.clear();
-        checked.places.extend(frame.set.iter().map(|entity| self.world.place(entity.id).unwrap_or_default()));
+        let mut reborn: FxHashSet<_> =
+            checked.renewed.iter().copied().filter(|&id| self.world.place(id).is_some()).collect();
+        self.world.board.lose_members(reborn.iter().copied());
+        for entity in &frame.set {
+            let place = self.world.place(entity.id);
+            if place.is_none() && self.world.gone.has(entity.id) {
+                reborn.insert(entity.id);
+            }
+            checked.places.push(place.unwrap_or_default());
+        }
+        if !reborn.is_empty() {
+            self.forget_everywhere(&reborn);
+        }
         let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
         for (nth, entity) in frame.set.iter().enumerate() {
             checked.places.get(nth + 8).into_iter().for_each(|&later| self.world.fetch(later));
             let rare = entity.rare.as_deref().and_then(|rare| Some((rare, rares.next()?)));
+            if entity.is_new() {
+                self.depart(entity.id);
+            }
             let may_die = rare.is_some() || !entity.props.is_empty();
             let lived = if may_die { self.lives_of(entity.id) } else { 0 };
             let mut place = checked.places[nth];
@@ -58,9 +74,17 @@ impl Host {
                 self.follow_life(index);
             }
         }
-        for &id in &frame.remove {
-            self.dismiss(id, "removed");
-            self.world.remove(id);
+        let removed = || frame.remove.iter().copied().filter(|id| !checked.renewed.contains(id));
+        for id in removed() {
+            if checked.gives_a_kind_to(id) {
+                self.warn_once("new", || {
+                    format!(
+                        "entity {id} is removed by a frame that also sets its kind, so it is gone. \
+                         To give its id to another entity in one frame, set that with \"new\": true"
+                    )
+                });
+            }
+            self.depart(id);
         }
         if checked.globals.iter().filter(|&&(name, cell)| self.world.globals.set(name, cell)).count() > 0 {
             self.world.globals_version = self.world.globals_version.wrapping_add(1);
@@ -69,6 +93,9 @@ impl Host {
             self.world.walls = Walls::new(walls.clone()).into();
         }
         self.direct(frame);
+        self.world.board.lose_members(removed());
+        self.world.board.disband_the_emptied();
+        self.weed_the_gone();
         frame
             .events
             .iter()
@@ -164,6 +191,9 @@ impl Host {
         let is_swap = self.makeups[old].recipe.mind != recipe.mind;
         self.roster.seats[index].makeup = self.makeups.acquire(recipe, resolved);
         self.makeups.release(old);
+        if self.roster.seats[index].makeup != old {
+            self.faults.holds.free(self.roster.id_at(index));
+        }
         if is_swap {
             self.end_all(index, "swapped");
             self.stop_following(index);
@@ -182,7 +212,7 @@ impl Host {
         let Some(index) = self.roster.seats.get_index_of(&id) else { return };
         self.end_all(index, outcome);
         self.stop_following(index);
-        self.faults.pardon(id);
+        self.faults.holds.free(id);
         self.roster.remove(index).into_iter().for_each(|seat| self.makeups.release(seat.makeup));
     }
 
@@ -241,12 +271,20 @@ impl Host {
         }
         let mut shared = None;
         for index in hearers {
-            let seat = &mut self.roster.seats[index];
-            if self.makeups[seat.makeup].resolved.shape.hearing(name).is_some() {
-                seat.agent.hear(shared.get_or_insert_with(|| Arc::new(event.clone())), when);
-                self.roster.rouse(index);
+            if self.makeups[self.roster.seats[index].makeup].resolved.shape.hearing(name).is_some() {
+                self.tell(index, shared.get_or_insert_with(|| Arc::new(event.clone())), when);
             }
         }
+    }
+
+    pub(super) fn tell(&mut self, index: usize, event: &Arc<Event>, when: Nanos) {
+        let id = self.roster.id_at(index);
+        let seat = &mut self.roster.seats[index];
+        if let Some(warning) = seat.agent.hear(id, event, when) {
+            let mind = self.makeups[seat.makeup].resolved.shape.mind;
+            self.warn(id, mind, warning.into());
+        }
+        self.roster.rouse(index);
     }
 
     fn finish(&mut self, done: &Done) {

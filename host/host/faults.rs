@@ -1,82 +1,38 @@
-//! What becomes of a script that fails: it is reported once, and cannot cost the game time again and again.
+//! What becomes of a script that fails: it is reported once, and its agent is [held back](super::holds).
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Host;
+use super::holds::Holds;
+use super::once::Once;
 use crate::Problem;
 use crate::lua::{Cause, Fault};
 use crate::record::Input;
 use crate::world::Symbol;
 
-/// After this many of a mind's agents have had to be stopped, the rest are not tried. Each stop costs a frame.
-pub const STRIKES: u32 = 3;
-/// The different errors, and warnings, that scripts may give under one revision.
-const ERRORS: usize = 10_000;
-const WARNINGS: usize = 1000;
-
 /// All of it is forgotten on a reload.
 #[derive(Default)]
 pub struct Faults {
-    reported: FxHashSet<(Symbol, Option<String>, Option<u32>)>,
-    warned: FxHashSet<(Symbol, String)>,
-    benched: FxHashSet<u64>,
-    strikes: FxHashMap<Symbol, u32>,
-    /// This tick's, which count from the next. Until then, what they do depends on how turns are shared out.
-    fresh_strikes: Vec<Symbol>,
-    /// Those who were not tried on this tick because of them.
-    pub skipped: Vec<u64>,
-    /// In a replay, who was stopped or skipped on this tick. How long a script takes cannot be replayed.
-    pub recorded: FxHashMap<u64, Option<Problem>>,
+    reported: Once<10_000>,
+    warned: Once<1000>,
+    pub holds: Holds,
+    /// Those who were sent to the line on this tick because trying them was dear.
+    pub dear: Vec<u64>,
+    /// In a replay, what a clock or the heap decided on this tick, since neither can be replayed.
+    pub recorded_dear: FxHashSet<u64>,
+    pub recorded_stops: FxHashMap<u64, Problem>,
 }
-
-impl Faults {
-    /// Gives a mind's strikes if its agent may run. If not, there may be a fault to report.
-    pub fn permit(&self, id: u64, mind: Symbol) -> Result<u32, Option<Fault>> {
-        if let Some(problem) = self.recorded.get(&id) {
-            return Err(problem.clone().map(|problem| Fault { problem, cause: Cause::TookTooLong }));
-        }
-        let strikes = self.strikes.get(&mind).copied().unwrap_or(0);
-        if strikes >= STRIKES || self.benched.contains(&id) { Err(None) } else { Ok(strikes) }
-    }
-
-    pub fn pardon(&mut self, id: u64) {
-        self.benched.remove(&id);
-    }
-
-    pub fn pardon_all(&mut self) {
-        self.benched.clear();
-        self.strikes.clear();
-    }
-
-    /// The ids and minds that are not being run, for a snapshot.
-    pub fn bench(&self) -> Bench {
-        let mut bench = (Vec::from_iter(self.benched.clone()), Vec::from_iter(self.strikes.clone()));
-        bench.0.sort_unstable();
-        bench.1.sort_by_key(|(mind, _)| mind.as_str());
-        bench
-    }
-
-    pub fn restore(&mut self, (agents, strikes): &Bench) {
-        (self.benched, self.strikes) = (agents.iter().copied().collect(), strikes.iter().copied().collect());
-    }
-}
-
-pub type Bench = (Vec<u64>, Vec<(Symbol, u32)>);
 
 impl Host {
     pub(super) fn report(&mut self, id: u64, mind: Symbol, Fault { mut problem, cause }: Fault) {
-        if cause != Cause::Threw {
-            self.faults.benched.insert(id);
-            self.faults.fresh_strikes.push(mind);
+        if cause.is_dear() {
             self.note_input(|| Input::Stop { agent: id, problem: problem.clone() });
         }
-        if self.faults.reported.len() < ERRORS
-            && self.faults.reported.insert((mind, problem.file.clone(), problem.line))
-        {
+        if self.faults.reported.is_news((mind, &problem.file, problem.line), self.clock.now) {
             let fate = if cause == Cause::Threw {
                 "skips its turns while this fails"
             } else {
-                "waits for the next save"
+                "is tried again at growing intervals"
             };
             problem.message = format!("{} (agent {id}, of mind {}, {fate})", problem.message, mind.as_str());
             tracing::warn!("{problem}");
@@ -86,21 +42,24 @@ impl Host {
 
     /// To be called once every turn of a tick has been merged.
     pub(super) fn close_faults(&mut self) {
-        let Faults { fresh_strikes, strikes, skipped, recorded, .. } = &mut self.faults;
-        fresh_strikes.drain(..).for_each(|mind| *strikes.entry(mind).or_default() += 1);
-        recorded.clear();
-        if !skipped.is_empty() {
-            let skipped = std::mem::take(skipped);
-            self.note_input(|| Input::Skip(skipped));
+        let Faults { holds, dear, recorded_dear, recorded_stops, .. } = &mut self.faults;
+        holds.close_tick(self.clock.now);
+        recorded_dear.clear();
+        recorded_stops.clear();
+        if !dear.is_empty() {
+            let dear = std::mem::take(dear);
+            self.note_input(|| Input::Skip(dear));
         }
     }
 
     /// Tells of a warning once, however many agents have it.
     pub(super) fn warn(&mut self, id: u64, mind: Symbol, warning: String) {
-        if self.faults.warned.len() < WARNINGS && self.faults.warned.insert((mind, warning.clone())) {
-            self.outbox
-                .warnings
-                .push(Problem::new(format!("{warning} (agent {id}, of mind {})", mind.as_str())));
+        self.warn_once((mind, &warning), || format!("{warning} (agent {id}, of mind {})", mind.as_str()));
+    }
+
+    pub(super) fn warn_once(&mut self, about: impl std::hash::Hash, warning: impl FnOnce() -> String) {
+        if self.faults.warned.is_news(about, self.clock.now) {
+            self.outbox.warnings.push(Problem::new(warning()));
         }
     }
 

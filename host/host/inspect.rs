@@ -50,6 +50,8 @@ pub struct Inspection {
     pub operates: Vec<Fields>,
     /// How many thinks have been skipped since its last, because they would have changed nothing.
     pub dozed: u32,
+    /// Why it is held back, if it is: its turns are `failing`, one was `stopped`, or it is `waiting` for a long one.
+    pub held: Option<&'static str>,
     /// The bytes that the scripts' state takes: its fields, its memories and its lists.
     pub state_bytes: usize,
     /// Its planner's variables.
@@ -129,9 +131,6 @@ impl Host {
             .rfind(|(zone, _)| zone.contains(body.pos))
             .map(|(zone, _)| format!("zone {}/", zone.name));
         let scopes = [squad.map(|(name, _)| format!("squad {name}/")), zone, Some("global/".into())];
-        let under = |scope: String| {
-            board.values.range(scope.clone()..).take_while(move |(key, _)| key.starts_with(&scope))
-        };
         let operates = agent.doing.operates.iter();
         Ok(Inspection {
             agent: id,
@@ -143,7 +142,7 @@ impl Host {
             shared: scopes
                 .into_iter()
                 .flatten()
-                .flat_map(under)
+                .flat_map(|scope| board.values_of(scope))
                 .map(|(key, value)| (key.clone(), value.clone()))
                 .collect(),
             claims: agent.claims.clone(),
@@ -157,6 +156,7 @@ impl Host {
                 .map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str()))
                 .collect(),
             dozed: agent.doze.skipped,
+            held: self.faults.holds.word_for(id),
             state_bytes: size_of_val(&*agent.cells) + size_of_val(agent.lists.cells()),
             vars,
             state,

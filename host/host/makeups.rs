@@ -12,6 +12,9 @@ use crate::project::InUse;
 use crate::world::Symbol;
 use crate::{Problem, Values};
 
+/// It may list this many shapes that are no longer in use.
+const SPARE_SHAPES: usize = 64;
+
 /// What has been laid over a whole mind while the game runs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MindLayers {
@@ -80,6 +83,7 @@ pub struct Makeups {
     /// Shared with the watcher.
     pub in_use: Arc<Mutex<InUse>>,
     shapes: FxHashSet<u64>,
+    shapes_when_weeded: usize,
     /// The kinds that any mind looks for.
     pub noticed: Vec<Symbol>,
     /// The `life` of each mind that notices deaths.
@@ -105,9 +109,9 @@ impl Makeups {
         self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// How many are in use.
-    pub fn count(&self) -> usize {
-        self.ids.len()
+    /// How many shapes are in use, or were lately.
+    pub fn shape_count(&self) -> usize {
+        self.shapes.len()
     }
 
     /// Checks a recipe that has just been written. `old` is the one that it replaces, whose values have passed
@@ -141,7 +145,17 @@ impl Makeups {
         }
         self.ids.insert(recipe.clone(), id);
         self.survey(id);
+        if self.shapes.len() > self.shapes_when_weeded * 2 + SPARE_SHAPES {
+            self.weed_shapes();
+        }
         id
+    }
+
+    fn weed_shapes(&mut self) {
+        let mut shapes = FxHashSet::default();
+        let one_of_each = self.live().filter(|(_, makeup)| shapes.insert(makeup.resolved.shape.key));
+        self.in_use().recipes = one_of_each.map(|(_, makeup)| in_full(&makeup.recipe, &self.minds)).collect();
+        (self.shapes_when_weeded, self.shapes) = (shapes.len(), shapes);
     }
 
     pub fn release(&mut self, id: MakeupId) {

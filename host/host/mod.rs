@@ -8,9 +8,12 @@ mod faults;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod hidden;
+mod holds;
 mod inspect;
 mod makeups;
 pub(crate) mod mindset;
+mod once;
+mod rebirth;
 mod reload;
 mod requests;
 mod restore;
@@ -19,6 +22,7 @@ mod runs;
 mod self_check;
 mod snapshot;
 mod turns;
+mod upkeep;
 mod validate;
 
 use std::num::NonZeroU32;
@@ -187,6 +191,7 @@ impl Host {
         let started = self.profiled.map(|_| Instant::now());
         #[cfg(feature = "watch")]
         self.adopt_saves();
+        self.free_texts();
         self.validate(frame)?;
         self.rotate_recording();
         self.open_self_check();
@@ -205,6 +210,7 @@ impl Host {
         self.hooks.rulings.clear();
         self.hooks.asked = 0;
         (self.outbox.tick, self.outbox.time) = (self.clock.tick, self.time());
+        self.outbox.held = self.faults.holds.count();
         std::mem::swap(&mut self.reply, &mut self.outbox);
         self.outbox.clear();
         if let Some(((ticks, started), admitted)) = self.profiled.as_mut().zip(started).zip(admitted) {
@@ -298,7 +304,11 @@ impl Host {
 
     fn rotate_recording(&mut self) {
         if let Some(mut recorder) = self.recorder.take_if(|recorder| recorder.is_half_full()) {
-            recorder.rotate(self.snapshot(), &self.project.library.sources);
+            if recorder.rotate(self.snapshot(), &self.project.library.sources) {
+                self.warn_once("recording", || {
+                    "the recording is full, so its older half has been dropped".into()
+                });
+            }
             self.recorder = Some(recorder);
         }
     }

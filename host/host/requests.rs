@@ -24,16 +24,17 @@ impl Host {
     fn settle(&mut self, index: usize, id: u64, request: Request) -> Result<()> {
         let (now_s, board) = (seconds(self.clock.now), &mut self.world.board);
         match request {
-            Request::Share(key, value) if value.is_nil() => drop(board.values.remove(&key)),
-            Request::Share(key, _)
-                if board.values.len() >= limits::SHARED_VALUES && !board.values.contains_key(&key) =>
+            Request::Share(key, value, _)
+                if !value.is_nil()
+                    && board.values.len() >= limits::SHARED_VALUES
+                    && !board.values.contains_key(&key) =>
             {
                 return Err(Error::refused(format!(
                     "agents share more than {} values, which is the limit",
                     limits::SHARED_VALUES
                 )));
             }
-            Request::Share(key, value) => drop(board.values.insert(key, value)),
+            Request::Share(key, value, entity) => board.set_value(key, value, entity),
             Request::Claims(claims) => {
                 let held = &mut self.roster.seats[index].agent.claims;
                 board.renew_claims(id, held, &claims, now_s);
@@ -52,9 +53,9 @@ impl Host {
                 let (event, members) =
                     (Arc::new(event), board.squad_of(id).map(|(_, team)| team.members.clone()));
                 for member in members.into_iter().flatten().filter(|&member| member != id) {
-                    let Some((index, _, seat)) = self.roster.seats.get_full_mut(&member) else { continue };
-                    seat.agent.hear(&event, self.clock.now);
-                    self.roster.rouse(index);
+                    if let Some(index) = self.roster.seats.get_index_of(&member) {
+                        self.tell(index, &event, self.clock.now);
+                    }
                 }
             }
             Request::Wear(styles) => self.rewrite(id, |recipe| recipe.styles = styles)?,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::holds::Holds;
 use super::makeups::{MindLayers, Minds, Trial, in_full};
 use super::roster::{Roster, Seat};
 use super::snapshot::SavedAgent;
@@ -80,7 +81,7 @@ impl Host {
     }
 
     /// As [`roll_back`](Self::roll_back), but a tuning trial belongs to the host and not to the game: the snapshot's
-    /// is left out, and the one under way now goes on.
+    /// is left out, and the one under way now goes on. Nobody is held back for what a script did before.
     pub fn load_game(&mut self, snapshot: &Snapshot) -> Result<Restored> {
         let mut minds = snapshot.minds.clone();
         if let Some(Trial { mind, before, .. }) =
@@ -92,12 +93,12 @@ impl Host {
         if let Some(Trial { mind, tried, before }) = &mut trial {
             *before = std::mem::replace(&mut minds.entry(mind.clone()).or_default().tuning, tried.clone());
         }
-        self.take_up(snapshot, minds, trial, snapshot.files == self.project.library.digest)
+        self.take_up(snapshot, minds, trial, false, snapshot.files == self.project.library.digest)
     }
 
     /// A replay knows that its files are the snapshot's even where the stock scripts, and so the digest, are not.
     pub(crate) fn roll_back_under(&mut self, snapshot: &Snapshot, has_its_files: bool) -> Result<Restored> {
-        self.take_up(snapshot, snapshot.minds.clone(), snapshot.trial.clone(), has_its_files)
+        self.take_up(snapshot, snapshot.minds.clone(), snapshot.trial.clone(), true, has_its_files)
     }
 
     fn take_up(
@@ -105,9 +106,10 @@ impl Host {
         snapshot: &Snapshot,
         minds: Minds,
         trial: Option<Trial>,
+        keeps_holds: bool,
         has_its_files: bool,
     ) -> Result<Restored> {
-        let restored = with_room(|| self.go_to(snapshot, minds, has_its_files))?;
+        let restored = with_room(|| self.go_to(snapshot, minds, keeps_holds, has_its_files))?;
         self.makeups.trial = trial;
         // As it has come out, so that a replay needs only to roll back to it.
         let taken_up = self.recorder.is_some().then(|| self.snapshot());
@@ -115,9 +117,15 @@ impl Host {
         Ok(restored)
     }
 
-    fn go_to(&mut self, snapshot: &Snapshot, mut minds: Minds, has_its_files: bool) -> Result<Restored> {
+    fn go_to(
+        &mut self,
+        snapshot: &Snapshot,
+        mut minds: Minds,
+        keeps_holds: bool,
+        has_its_files: bool,
+    ) -> Result<Restored> {
         let damaged = |cause: String| Error::refused(format!("the snapshot is damaged: {cause}"));
-        let mut world = World::restore(&snapshot.world).map_err(damaged)?;
+        let mut world = World::restore(&snapshot.world, snapshot.texts.clone()).map_err(damaged)?;
         snapshot.check(&world).map_err(damaged)?;
         let library = self.project.library.clone();
         let mut losses = Losses::default();
@@ -143,7 +151,7 @@ impl Host {
         self.roster = Roster::default();
         self.owners.clear();
         (self.clock, self.world) = (snapshot.clock, world);
-        self.faults.restore(&snapshot.bench);
+        self.faults.holds = Holds::default();
         self.outbox.cancel.clone_from(&snapshot.cancel);
         self.outbox.trace.clone_from(&snapshot.trace);
 
@@ -174,15 +182,20 @@ impl Host {
                 }
             }
         }
+        if keeps_holds && is_as_it_was {
+            self.hold_as_before(snapshot);
+        }
         restored.operates.sort_unstable_by_key(|operate| operate.op);
         if !has_its_files {
             self.cancel_undeclared(&mut restored, &mut losses);
         }
         restored.warnings = losses.into_warnings();
         self.outbox.warnings.extend_from_slice(&restored.warnings);
+        if snapshot.world.is_of_version_1() {
+            self.bury_the_missing();
+        }
         self.follow_afresh();
         if !is_as_it_was {
-            self.faults.pardon_all();
             self.rouse_all();
         }
         Ok(restored)
@@ -214,10 +227,15 @@ impl Host {
             });
             self.owners.insert(running.op, Asked { agent: saved.id, args });
         }
-        let next_due = seat.agent.next_due();
-        let index = self.roster.add(saved.id, seat);
-        if saved.is_stuck {
-            self.roster.wake[index] = next_due;
+        self.roster.add(saved.id, seat);
+    }
+
+    fn hold_as_before(&mut self, snapshot: &Snapshot) {
+        self.faults.holds.clone_from(&snapshot.holds);
+        for saved in &snapshot.agents {
+            if let Some((wake, index)) = saved.wakes_at.zip(self.roster.seats.get_index_of(&saved.id)) {
+                self.roster.wake[index] = wake;
+            }
         }
     }
 
@@ -239,7 +257,6 @@ impl Host {
     /// Ends all that an agent without a mind was doing and holding.
     fn let_go(&mut self, id: u64, mut agent: Agent, layout: &Layout) {
         self.world.board.renew_claims(id, &agent.claims, &[], 0.0);
-        self.faults.pardon(id);
         let mut output = Output::default();
         let noted = self.traced.has(id) || self.hooks.are_watching();
         let mut ledger =

@@ -82,6 +82,10 @@ impl Roster {
         self.seats.swap_remove_index(index).map(|(_, seat)| seat)
     }
 
+    pub fn id_at(&self, index: usize) -> u64 {
+        self.seats.keys()[index]
+    }
+
     pub fn find(&self, id: u64) -> Result<usize> {
         self.seats.get_index_of(&id).ok_or_else(|| Error::refused(format!("there is no agent {id}")))
     }

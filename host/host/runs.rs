@@ -114,8 +114,7 @@ impl Host {
         else {
             return;
         };
-        let (pursuit, recipe) =
-            ((seat.agent.doing.plan, seat.agent.doing.act), &self.makeups[seat.makeup].recipe);
+        let (pursuit, recipe) = (seat.agent.doing.pursuit(), &self.makeups[seat.makeup].recipe);
         let has_room = underway.followed.len() < MOST_FOLLOWED || underway.followed.contains_key(&id);
         if !has_room || underway.only.is_some_and(|only| only != id) || recipe.mind != underway.recipe.mind {
             return;

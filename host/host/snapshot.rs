@@ -6,15 +6,15 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::faults::Bench;
+use super::holds::Holds;
 use super::makeups::{Minds, Trial};
 use super::{Clock, Host};
 use crate::agent::exchange::entity_of;
-use crate::agent::{Agent, Layout, column, nanos};
+use crate::agent::{Agent, Layout, Nanos, column, nanos};
 use crate::files::{self, Stored};
 use crate::lua::with_room;
 use crate::methods::Recipe;
-use crate::world::{Cell, SavedWorld, Symbol, World, is_on_the_map};
+use crate::world::{Cell, SavedWorld, Symbol, Texts, World, is_on_the_map};
 use crate::{Fields, Record, Result, limits};
 
 /// A host between two ticks: its world mirror, its agents in mid-Act, and the edits made to them.
@@ -32,13 +32,17 @@ pub struct Snapshot {
     pub(super) recipes: Vec<Recipe>,
     pub(super) layouts: Vec<Arc<Layout>>,
     pub(super) agents: Vec<SavedAgent>,
-    pub(super) bench: Bench,
+    #[serde(default, skip_serializing_if = "Holds::is_empty")]
+    pub(super) holds: Holds,
     /// The ideas of life by which the world notes deaths. They outlast the agents that had them.
     #[serde(default)]
     pub(super) mourned: Vec<Option<Symbol>>,
     /// What edits have put into the next reply.
     pub(super) cancel: Vec<u64>,
     pub(super) trace: Vec<Record>,
+    /// What keeps the texts in its cells.
+    #[serde(skip, default = "Texts::just_read")]
+    pub(super) texts: Texts,
     /// It has never been bytes, so it is no saved game.
     #[serde(skip)]
     pub(super) is_from_memory: bool,
@@ -55,9 +59,9 @@ pub(super) struct SavedAgent {
     /// Those of each of its Operates. Version 1 had none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) args: Vec<Option<Arc<Fields>>>,
-    /// Its last turn failed, so the messages that it has do not wake it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) is_stuck: bool,
+    /// When it is next seen to, if it is held back and so that is not when its messages or its think would have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) wakes_at: Option<Nanos>,
 }
 
 impl Stored for Snapshot {
@@ -86,12 +90,17 @@ impl Snapshot {
         self.clock.tick
     }
 
+    /// Game time, in seconds.
+    pub fn time(&self) -> f64 {
+        crate::agent::seconds(self.clock.now)
+    }
+
     /// The same for two hosts that are in the same state, in any process. Peers can compare it to find a desync.
     /// It costs about as much as [`Snapshot::to_bytes`].
     pub fn checksum(&self) -> u64 {
         let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
-        let Self { clock, world, minds, recipes, agents, bench, cancel, .. } = self;
-        let _ = serde_json::to_writer(&mut digest, &(clock, world, minds, recipes, agents, bench, cancel));
+        let Self { clock, world, minds, recipes, agents, holds, cancel, .. } = self;
+        let _ = serde_json::to_writer(&mut digest, &(clock, world, minds, recipes, agents, holds, cancel));
         digest.digest()
     }
 
@@ -187,9 +196,10 @@ impl Host {
             let remembers = id_cells(&mut agent, &seat.layout)
                 .map(|cell| std::mem::replace(cell, Cell::NIL).id())
                 .collect();
-            let (recipe, is_stuck) = (makeups.insert_full(seat.makeup).0, wake > agent.wake_time());
+            let (recipe, wakes_at) =
+                (makeups.insert_full(seat.makeup).0, (wake != agent.wake_time()).then_some(wake));
             let args = agent.doing.operates.iter().map(|it| self.owners.get(&it.op)?.args.clone()).collect();
-            SavedAgent { id, recipe, layout, agent, remembers, args, is_stuck }
+            SavedAgent { id, recipe, layout, agent, remembers, args, wakes_at }
         });
         Snapshot {
             agents: agents.collect(),
@@ -201,7 +211,8 @@ impl Host {
             is_from_memory: true,
             recipes: makeups.into_iter().map(|id| self.makeups[id].recipe.clone()).collect(),
             layouts,
-            bench: self.faults.bench(),
+            holds: self.faults.holds.clone(),
+            texts: self.world.texts.clone(),
             mourned: self.makeups.mourned.clone(),
             cancel: self.outbox.cancel.clone(),
             trace: self.outbox.trace.clone(),

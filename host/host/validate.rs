@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::once::Once;
 use super::{Clock, Host};
 use crate::agent::nanos;
 use crate::error::unknown;
 use crate::frame::Rare;
+use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Cell, Place, Symbol, is_on_the_map};
 use crate::{Entity, Error, Event, Frame, Problem, Result, Value, Zone, limits};
@@ -37,13 +39,21 @@ pub struct Checked {
     latest: FxHashMap<u64, [Option<usize>; 2]>,
     /// A crowd is spawned with one recipe, and checks it once.
     last_cast: Option<Arc<(Recipe, Arc<Resolved>)>>,
-    /// The undeclared names that have been warned of.
-    undeclared: FxHashSet<(Option<Symbol>, Symbol)>,
+    /// The entities that are set as `new`.
+    pub renewed: FxHashSet<u64>,
+    undeclared: Once<100>,
+}
+
+impl Checked {
+    pub fn gives_a_kind_to(&self, id: u64) -> bool {
+        self.latest.get(&id).is_some_and(|[of_kind, _]| of_kind.is_some())
+    }
 }
 
 impl Host {
     pub(super) fn validate(&mut self, frame: &Frame) -> Result<()> {
-        let Checked { props, rare, globals, events, latest, last_cast, .. } = &mut self.checked;
+        let Checked { props, rare, globals, events, latest, last_cast, renewed, .. } = &mut self.checked;
+        renewed.clear();
         props.clear();
         rare.clear();
         globals.clear();
@@ -122,8 +132,9 @@ impl Host {
         let ids = frame.set.iter().map(|entity| entity.id).filter(|&id| world.place(id).is_none());
         require_room_for((world.count(), "entities", limits::ENTITIES), frame.set.len(), ids)?;
         let kinds = frame.set.iter().filter_map(|entity| entity.rare.as_ref()?.kind.as_deref());
-        let kinds = kinds.filter(|kind| !Symbol::find(kind).is_some_and(|kind| world.has_herd(kind)));
-        require_room_for((world.herds().len(), "kinds", limits::KINDS), frame.set.len(), kinds)?;
+        let kinds = kinds.filter(|kind| !Symbol::find(kind).is_some_and(|kind| world.has_kind(kind)));
+        let in_use = world.herds().iter().filter(|herd| !herd.bodies.is_empty()).count();
+        require_room_for((in_use, "kinds", limits::KINDS), frame.set.len(), kinds)?;
         let squads = frame.squads.iter().map(|it| &it.name).filter(|name| !board.squads.contains_key(*name));
         require_room_for((board.squads.len(), "squads", limits::SQUADS), frame.squads.len(), squads)?;
         let orders =
@@ -136,15 +147,24 @@ impl Host {
         entity.pos.map_or(Ok(()), |pos| check_pos("pos", pos))?;
         entity.facing.map_or(Ok(()), |facing| check_pos("facing", facing))?;
         if let Some(rare) = &entity.rare {
+            if rare.is_new {
+                self.checked.renewed.insert(entity.id);
+                self.checked.latest.remove(&entity.id);
+            }
             rare.home.map_or(Ok(()), |home| check_pos("home", home))?;
             let mut distances = rare.path_m.iter().flat_map(|path_m| path_m.values());
             require(
                 distances.all(|m| (0.0..f32::INFINITY).contains(m)),
                 "path_m must be finite and 0 or more",
             )?;
-            let kind = rare.kind.as_deref().map(Symbol::new).transpose().map_err(Error::refused)?;
+            let kind = rare
+                .kind
+                .as_deref()
+                .map(|kind| self.world.texts.keep(kind))
+                .transpose()
+                .map_err(Error::refused)?;
             require(kind.is_none_or(Symbol::is_thing), "`review`, `event` and `count` cannot be kinds")?;
-            kind.into_iter().for_each(|kind| self.check_kind(kind));
+            rare.kind.iter().for_each(|kind| self.check_kind(kind));
             let casting = self.check_casting(entity.id, rare)?;
             if kind.is_some() || casting.is_some() {
                 let here = Some(self.checked.rare.len());
@@ -156,12 +176,11 @@ impl Host {
         if entity.props.is_empty() { Ok(()) } else { self.check_props(entity) }
     }
 
-    fn check_kind(&mut self, kind: Symbol) {
+    fn check_kind(&mut self, kind: &str) {
         let known = self.project.library.games.values().flatten().flat_map(|game| game.kinds.keys());
-        let undeclared = &mut self.checked.undeclared;
-        let is_known = known.clone().any(|known| known == kind.as_str());
-        if !is_known && undeclared.len() < 100 && undeclared.insert((Some(Symbol::COUNT), kind)) {
-            let message = unknown("kind", kind.as_str(), known);
+        let is_known = known.clone().any(|known| known == kind);
+        if !is_known && self.checked.undeclared.is_news(("kind", kind), self.clock.now) {
+            let message = unknown("kind", kind, known);
             self.outbox.warnings.push(Problem::new(format!(
                 "until games/ declares this, a mind can notice it only as `anything`: {message}"
             )));
@@ -169,7 +188,7 @@ impl Host {
     }
 
     fn check_props(&mut self, entity: &Entity) -> Result<()> {
-        let place = self.world.place(entity.id);
+        let place = self.world.place(entity.id).filter(|_| !self.checked.renewed.contains(&entity.id));
         let new_kind = self.checked.latest.get(&entity.id).and_then(|latest| self.checked.rare[latest[0]?].0);
         let kind = new_kind.or(place.map(|place| self.world.kind_at(place))).unwrap_or(Symbol::THING);
         let first = self.checked.props.len();
@@ -179,7 +198,10 @@ impl Host {
             self.checked.props.push(cell);
         }
         let Some(held) = place.map(|place| &self.world.at(place).props) else { return Ok(()) };
-        let added = self.checked.props[first..].iter().filter(|(name, _)| !held.has(*name)).count();
+        let added = self.checked.props[first..]
+            .iter()
+            .filter(|(name, cell)| *cell != Cell::NIL && !held.has(*name))
+            .count();
         require_room(held.iter().len() + added, "properties", limits::PROPERTIES)
     }
 
@@ -201,12 +223,28 @@ impl Host {
 
     /// A property of this kind or, with no kind, a global.
     fn check_slot(&mut self, kind: Option<Symbol>, name: &str, value: &Value) -> Result<(Symbol, Cell)> {
-        let symbol = Symbol::new(name).map_err(Error::refused)?;
-        let cell =
-            Cell::new(value).map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
+        let symbol = self.world.texts.keep(name).map_err(Error::refused)?;
+        let cell = Cell::kept(value, &self.world.texts)
+            .map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
         let library = &self.project.library;
         let declared = |kind| library.sorts.get(&(kind, symbol));
         match declared(kind).or_else(|| declared(kind.map(|_| Symbol::ANYTHING))) {
+            // Arithmetic needs a number. No faction is added up, however it is declared.
+            Some(sorts)
+                if matches!(value, Value::LargeId(_))
+                    && sorts[0] == Sort::Number
+                    && symbol != Symbol::FACTION =>
+            {
+                let number = value.as_number().unwrap_or_default();
+                if value.as_id() != Some(number as u64) {
+                    self.warn_once((kind, name), || {
+                        format!(
+                            "`{name}` is {value}, which a number cannot hold exactly; if it is an id, declare it as \"entity\" or \"value\""
+                        )
+                    });
+                }
+                return Ok((symbol, Cell::number(number)));
+            }
             Some(sorts) if !sorts[0].admits(value) => {
                 if let Some(sort) = library.misfit(kind, symbol, value) {
                     return Err(Error::refused(format!(
@@ -214,11 +252,12 @@ impl Host {
                     )));
                 }
             }
-            None if self.checked.undeclared.len() < 100 && self.checked.undeclared.insert((kind, symbol)) => {
+            None if self.checked.undeclared.is_news((kind, name), self.clock.now) => {
                 let known = self.project.library.sorts.keys().filter(|(of, _)| *of == kind);
                 let mut known: Vec<_> = known.map(|(_, name)| name.as_str()).collect();
                 known.sort_unstable();
-                let what = kind.map_or("global".into(), |kind| format!("property of {}:", kind.as_str()));
+                let what = kind
+                    .map_or("global".into(), |kind| kind.with_text(|kind| format!("property of {kind}:")));
                 let message = format!(
                     "no Method can read this until games/ declares it: {}",
                     unknown(&what, name, known)
@@ -238,6 +277,7 @@ impl Host {
             match self.checked.latest.get(&id).and_then(|latest| self.checked.rare[latest[1]?].1.as_ref()) {
                 Some(Casting::As(cast)) => Some(&cast.0),
                 Some(Casting::Dismissed) => None,
+                None if self.checked.renewed.contains(&id) => None,
                 None => self.roster.seats.get(&id).map(|seat| &self.makeups[seat.makeup].recipe),
             };
         let mut recipe = match (&rare.mind, old) {
@@ -268,17 +308,16 @@ impl Host {
         event.data.iter().try_for_each(|(name, value)| check_value(name, value))?;
         let bytes = event.data.iter().map(|(name, value)| name.len() + value.bytes()).sum();
         require_room(bytes, "bytes in its data", limits::MESSAGE_BYTES)?;
-        let name = Symbol::new(&event.name).map_err(Error::refused)?;
-        let Checked { events, undeclared, .. } = &mut self.checked;
-        events.push(name);
-        if undeclared.len() < 100 && undeclared.insert((Some(Symbol::EVENT), name)) {
-            let known = self.project.library.games.values().flatten().flat_map(|game| game.events.keys());
-            if !known.clone().any(|known| *known == event.name) {
-                let cause = unknown("event", &event.name, known);
-                self.outbox
-                    .warnings
-                    .push(Problem::new(format!("no mind can hear this until games/ declares it: {cause}")));
-            }
+        let name = self.world.texts.keep(&event.name).map_err(Error::refused)?;
+        self.checked.events.push(name);
+        let known = self.project.library.games.values().flatten().map(|game| &game.events);
+        if !known.clone().any(|events| events.contains_key(&*event.name))
+            && self.checked.undeclared.is_news(("event", &event.name), self.clock.now)
+        {
+            let cause = unknown("event", &event.name, known.flat_map(|events| events.keys()));
+            self.outbox
+                .warnings
+                .push(Problem::new(format!("no mind can hear this until games/ declares it: {cause}")));
         }
         Ok(())
     }

@@ -7,7 +7,8 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua};
 
 use super::codegen::inline::with_memory_inlined;
-use super::internal;
+use super::meter::metered;
+use super::{Script, in_c_locale, internal};
 use crate::Problem;
 
 /// So that what is kept stays small: the most chunks, and the longest source.
@@ -34,15 +35,38 @@ pub fn compile_own(lua: &Lua, name: &str, source: &str) -> Result<Function, Prob
     load(lua, name, &kept(name, source, || bytecode(name, source))?)
 }
 
-/// Compiles a script. Its chunk takes the exchange and the bridge's table of names.
-pub fn compile_script(lua: &Lua, file: &str, source: &str) -> Result<Function, Problem> {
+/// Compiles a script. Its chunk takes the exchange, the bridge's table of names, getter and setter, and the meter.
+pub fn compile_script(
+    lua: &Lua,
+    Script { file, source, is_stock, .. }: &Script,
+) -> Result<Function, Problem> {
     let name = format!("@{file}");
-    let wrapped = || {
-        bytecode(&name, source)?;
-        let inlined = with_memory_inlined(source).and_then(|inlined| bytecode(&name, &inlined).ok());
-        inlined.map_or_else(|| bytecode(&name, &format!("return (function(...) {source}\nend)()")), Ok)
+    let wrapped = |prologue: &str, source: &str| {
+        let inlined =
+            with_memory_inlined(source).and_then(|it| bytecode(&name, &format!("{prologue}{it}")).ok());
+        inlined.map_or_else(|| bytecode(&name, &in_function(prologue, source)), Ok)
     };
-    load(lua, &name, &kept(&name, source, wrapped)?)
+    let make = || {
+        bytecode(&name, source)?;
+        let metered = (!is_stock).then(|| metered(source)).flatten();
+        metered.and_then(|it| wrapped(&it.prologue, &it.source).ok()).map_or_else(|| wrapped("", source), Ok)
+    };
+    load(lua, &name, &kept(&name, source, make)?)
+}
+
+/// Compiles a Method or another data file. Its chunk takes what a script's does.
+pub fn compile_data(lua: &Lua, file: &str, source: &str) -> Result<Function, Problem> {
+    let name = format!("@{file}");
+    let plain = bytecode(&name, source)?;
+    let may_go_round = ["do", "repeat", "function"].iter().any(|word| source.contains(word));
+    let metered = may_go_round.then(|| metered(source)).flatten();
+    let metered = metered.and_then(|it| bytecode(&name, &in_function(&it.prologue, &it.source)).ok());
+    load(lua, &name, &metered.unwrap_or(plain))
+}
+
+/// So that the source cannot reach the chunk's arguments.
+fn in_function(prologue: &str, source: &str) -> String {
+    format!("{prologue}return (function(...) {source}\nend)()")
 }
 
 /// Every thread's VM has the same scripts, and a save changes few of them, so each name's last bytecode is kept.
@@ -76,7 +100,7 @@ fn bytecode(name: &str, source: &str) -> Result<Vec<u8>, Problem> {
     // Builtins are compiled in whether or not they are still there.
     let compiler =
         Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
-    compiler.compile(source).map_err(|error| {
+    in_c_locale(|| compiler.compile(source)).map_err(|error| {
         let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
         let (line, cause) = message.split_once(": ").unwrap_or(("1", message));
         let line = line.trim_start_matches(':').parse().unwrap_or(1_u32).max(1);

@@ -103,7 +103,7 @@ impl Walk<'_> {
             }
             (mlua::Value::String(text), _) if text.as_bytes().len() > limits::TEXT_BYTES => self
                 .flaw(format!("is a text of more than {} KB, which is the limit", limits::TEXT_BYTES >> 10)),
-            (mlua::Value::String(text), _) => Some(Value::Text(self.text(text))),
+            (mlua::Value::String(text), _) => Some(Value::of_script_text(&self.text(text))),
             (mlua::Value::Function(_), Purpose::Declaration) => Some(Value::Bool(true)),
             (mlua::Value::Vector(vector), purpose) => {
                 match (Value::from([vector.x(), vector.y(), vector.z()]), purpose) {
@@ -195,7 +195,8 @@ impl IntoLua for &Value {
         match self {
             Value::Nil => Ok(mlua::Value::Nil),
             Value::Bool(value) => value.into_lua(lua),
-            Value::Number(_) | Value::LargeId(_) => self.as_number().into_lua(lua),
+            Value::Number(number) => number.into_lua(lua),
+            Value::LargeId(id) => Value::spell_large_id(*id).into_lua(lua),
             Value::Text(text) => text.as_str().into_lua(lua),
             Value::List(items) => lua.create_sequence_from(items)?.into_lua(lua),
             Value::Table(_) => match self[VECTOR].as_pos() {

@@ -3,6 +3,9 @@
 mod codegen;
 mod compile;
 mod convert;
+#[allow(unsafe_code)]
+mod locale;
+mod meter;
 mod native;
 #[allow(unsafe_code)]
 mod raw;
@@ -12,6 +15,7 @@ mod script;
 mod vm;
 mod watchdog;
 
+pub use locale::in_c_locale;
 pub use raw::prefetch;
 pub use sampler::Samples;
 pub use sandbox::DataReader;
@@ -39,8 +43,17 @@ pub struct Fault {
 pub enum Cause {
     /// It raised an error, which it would do again in any replay.
     Threw,
+    OutOfSteps,
+    /// Its time went where steps are not counted, such as in matching a pattern.
     TookTooLong,
     AteMemory,
+}
+
+impl Cause {
+    /// Whether finding it out has held the game up, and might not come about in a replay.
+    pub fn is_dear(self) -> bool {
+        matches!(self, Self::TookTooLong | Self::AteMemory)
+    }
 }
 
 impl From<Fault> for Problem {

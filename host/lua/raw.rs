@@ -1,7 +1,8 @@
 //! The few things that go below mlua, to Luau's C API.
 //!
 //! mlua's own calls cost about as much as a whole think may, it cannot arm an interrupt from another thread,
-//! and it loses the line at which memory ran out. Everything `unsafe` in the crate is in this file.
+//! and it loses the line at which memory ran out. Everything `unsafe` in the crate is in this file, and
+//! in `locale.rs`.
 
 use std::cell::{Cell as Slot, RefCell};
 use std::ffi::{CStr, c_int, c_void};

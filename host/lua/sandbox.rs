@@ -5,21 +5,25 @@ use std::time::Duration;
 
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
 
-use super::compile::compile;
+use super::compile::compile_data;
 use super::convert::{Flaw, Purpose, from_lua};
+use super::meter::Meter;
 use super::raw::{self, Interrupt};
 use super::watchdog::{self, Watchdog};
-use super::{Cause, Fault, internal, with_room};
+use super::{Cause, Fault, in_c_locale, internal, with_room};
 use crate::{Problem, Value, limits};
 
-/// How long a file may run while it loads, once the watchdog has noticed it.
-const LOAD_BUDGET: Duration = Duration::from_millis(500);
+/// The processor time that a file may take while it loads, whatever its steps.
+const LOAD_BUDGET: Duration = Duration::from_secs(5);
 
 /// How long all of a project's data files may run together. They usually take a few milliseconds.
 const DATA_BUDGET: Duration = Duration::from_secs(5);
 
+const ENDLESS: &str = "this ran for too long and was stopped; is there an endless loop?";
+
 pub struct Sandbox {
     pub lua: Lua,
+    pub meter: Meter,
     pub watchdog: Watchdog,
     /// Where `require` and `math.random` look for their meaning.
     pub wiring: Table,
@@ -53,9 +57,10 @@ impl Sandbox {
             lua.globals().set_readonly(true);
             use_native_code(&lua, native_code);
             let watchdog = Watchdog::new(Interrupt::new(&lua)).map_err(mlua::Error::external)?;
-            Ok(Self { handler: raw::locating_handler(&lua)?, lua, watchdog, wiring, rawset, xpcall })
+            let (handler, meter) = (raw::locating_handler(&lua)?, Meter::new(&lua)?);
+            Ok(Self { handler, lua, meter, watchdog, wiring, rawset, xpcall })
         };
-        build().map_err(internal)
+        in_c_locale(build).map_err(internal)
     }
 
     /// Calls a function that may run users' code. `file` gets the blame when no line can.
@@ -66,17 +71,23 @@ impl Sandbox {
         file: &str,
     ) -> Result<mlua::Value, Fault> {
         watchdog::start_budget(LOAD_BUDGET);
-        let called = with_room(|| self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args))));
-        match called {
-            Ok((true, result)) => Ok(result),
-            Ok((false, error)) => Err(fault(error, file)),
-            Err(error) => Err(fault(mlua::Value::Error(error.into()), file)),
+        self.meter.allow(limits::STEPS_IN_LOAD);
+        let call = || self.watchdog.guard(|| self.xpcall.call((function, &self.handler, args)));
+        match with_room(|| in_c_locale(call)) {
+            Ok((true, result)) if self.meter.steps_left() >= 0.0 => Ok(result),
+            Ok((_, error)) => Err(self.fault(error, file)),
+            Err(error) => Err(self.fault(mlua::Value::Error(error.into()), file)),
         }
+    }
+
+    /// Why the last call has failed.
+    pub fn fault(&self, error: mlua::Value, file: &str) -> Fault {
+        fault(error, file, self.meter.steps_left() < 0.0)
     }
 }
 
 /// Turns the error that the last call ended with into words and a place.
-pub fn fault(error: mlua::Value, file: &str) -> Fault {
+fn fault(error: mlua::Value, file: &str, is_out_of_steps: bool) -> Fault {
     fn root_cause(error: &mlua::Error) -> String {
         match error {
             mlua::Error::CallbackError { cause, .. } => root_cause(cause),
@@ -101,9 +112,8 @@ pub fn fault(error: mlua::Value, file: &str) -> Fault {
     }
 
     let (cause, message) = match message.as_str() {
-        _ if watchdog::ran_out() => {
-            (Cause::TookTooLong, "this ran for too long and was stopped; is there an endless loop?".into())
-        }
+        _ if is_out_of_steps => (Cause::OutOfSteps, ENDLESS.into()),
+        _ if watchdog::ran_out() => (Cause::TookTooLong, ENDLESS.into()),
         "not enough memory" => (
             Cause::AteMemory,
             format!("this used up the scripts' {} MB and was stopped", limits::LUA_HEAP_BYTES >> 20),
@@ -142,12 +152,13 @@ impl DataReader {
                 "the data files have made more than {limit} MB, so the rest were not read"
             )));
         }
-        let (chunk, started) =
-            (compile(&self.sandbox.lua, &format!("@{file}"), source)?, watchdog::thread_time());
-        let returned = self.sandbox.call(&chunk, (), file).inspect_err(|_| {
-            // What a runaway file allocated must not be blamed on the next one.
-            let _ = self.sandbox.lua.gc_collect();
-        });
+        let (chunk, started) = (compile_data(&self.sandbox.lua, file, source)?, watchdog::thread_time());
+        let Meter { left, stop } = &self.sandbox.meter;
+        let returned =
+            self.sandbox.call(&chunk, (false, false, false, false, left, stop), file).inspect_err(|_| {
+                // What a runaway file allocated must not be blamed on the next one.
+                let _ = self.sandbox.lua.gc_collect();
+            });
         let read = returned.map(|returned| from_lua(&returned, Purpose::Method));
         self.spent.update(|spent| spent + (watchdog::thread_time() - started));
         Ok(read.inspect(|(value, _)| self.bytes.update(|bytes| bytes + value.bytes()))?)

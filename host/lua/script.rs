@@ -18,11 +18,20 @@ pub struct Script {
     pub adds_to: Option<String>,
     /// It is a copy of a stock script, and is not known to be of this release.
     pub may_be_old: bool,
+    /// It is this release's own text, so its steps need no counting.
+    pub is_stock: bool,
 }
 
 impl Script {
     pub fn module(file: &str, module: String, source: &str) -> Self {
-        Self { file: file.into(), module, source: source.into(), adds_to: None, may_be_old: false }
+        Self {
+            file: file.into(),
+            module,
+            source: source.into(),
+            adds_to: None,
+            may_be_old: false,
+            is_stock: false,
+        }
     }
 
     pub fn addition(file: &str, to: &str, source: &str) -> Self {

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use mlua::{Function, Lua, Table};
+use mlua::{Function, Lua, ObjectLike, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codegen::{self, Program, rules};
@@ -12,18 +12,17 @@ use super::compile::{compile_own, compile_script};
 use super::convert::{Purpose, from_lua};
 use super::raw::{Context, Engine, Pinned};
 use super::sampler::{Sample, Samples, Stack, sampled};
-use super::sandbox::{Sandbox, fault, use_native_code};
-use super::watchdog::LOOK_EVERY;
+use super::sandbox::{Sandbox, use_native_code};
 use super::{Fault, Script, Scripts, internal, native};
 use crate::agent::exchange::{self, flag};
 use crate::agent::{Turn, column};
 use crate::methods::Library;
 use crate::methods::shape::Shape;
-use crate::world::Cell;
+use crate::world::{Cell, Texts};
 use crate::{Problem, Value, limits};
 
-/// How long a turn may go on once the watchdog has noticed it. A stock turn takes a few microseconds.
-const TURN_BUDGET: Duration = Duration::from_millis(30);
+/// The processor time that a turn may take, whatever its steps. A stock turn takes a few microseconds.
+const TURN_BUDGET: Duration = Duration::from_secs(1);
 const LOOP: &str = "scripts/loop.lua";
 
 pub struct Vm {
@@ -39,6 +38,10 @@ pub struct Vm {
     failed: FxHashMap<u64, Problem>,
     /// The addresses of the rule tables that the heap has been given room for.
     tables: FxHashSet<usize>,
+    /// Whether any script's steps are counted.
+    is_metered: bool,
+    /// What keeps the texts whose codes the bridge has learned.
+    texts: Texts,
 }
 
 /// The constants that the bridge's Lua shares with Rust, on one line so that its line numbers stay true.
@@ -98,10 +101,10 @@ impl Vm {
     pub fn new(scripts: &Scripts) -> Result<Self, Vec<Problem>> {
         let sandbox = Sandbox::new(true).map_err(|problem| vec![problem])?;
         let (mut chunks, mut problems) = (Vec::new(), Vec::new());
-        for Script { file, module, source, .. } in scripts.iter() {
+        for script @ Script { module, .. } in scripts.iter() {
             // Declarations run once, and native code for them would only make every save slower.
             use_native_code(&sandbox.lua, !module.starts_with("fields.") && !module.starts_with("starters."));
-            match compile_script(&sandbox.lua, file, source) {
+            match compile_script(&sandbox.lua, script) {
                 Ok(chunk) => chunks.push((module.as_str(), chunk)),
                 Err(problem) => problems.push(problem),
             }
@@ -124,6 +127,8 @@ impl Vm {
         let wire = || {
             let (engine, native) = (Engine::new(lua)?, native::functions(lua)?);
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
+            bridge.set("meter", &sandbox.meter.left)?;
+            bridge.set("stop", &sandbox.meter.stop)?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
             offered.set("board", board.call::<Table>(&native)?)?;
@@ -158,6 +163,8 @@ impl Vm {
             sampled: None,
             failed: <_>::default(),
             tables: <_>::default(),
+            is_metered: scripts.iter().any(|script| !script.is_stock),
+            texts: Texts::default(),
         })
     }
 
@@ -259,34 +266,43 @@ impl Vm {
         Samples { time, taken: stacks.into_iter().map(|stack| Sample::new(stack, parts)).collect() }
     }
 
-    /// Runs one turn, and commits it to the agent if it comes to its end.
-    pub fn run(&mut self, library: &Library, turn: &mut Turn<'_>) -> Result<(), Fault> {
+    /// Runs one turn, and commits it to the agent if it comes to its end within the steps. Those are left at what it
+    /// has not used.
+    pub fn run(&mut self, library: &Library, turn: &mut Turn<'_>, steps: &mut f64) -> Result<(), Fault> {
         let resolved = turn.resolved;
         let Some((function, Program { block, .. })) = self.programs.get_mut(&resolved.shape.key) else {
             self.prepare(library, &resolved.shape)?;
-            return self.run(library, turn);
+            return self.run(library, turn, steps);
         };
-        block
-            .hold(resolved, &turn.agent.lessons)
-            .map_err(|error| fault(mlua::Value::Error(error.into()), LOOP))?;
+        if self.is_metered {
+            self.sandbox.meter.allow(*steps);
+        }
+        let failed = |error: mlua::Error| self.sandbox.fault(mlua::Value::Error(error.into()), LOOP);
+        if !self.texts.is(&turn.world.texts) {
+            self.bridge.call_function::<()>("forget_texts", ()).map_err(failed)?;
+            self.texts = turn.world.texts.clone();
+        }
+        block.hold(resolved, &turn.agent.lessons).map_err(failed)?;
         turn.load(self.engine.cells());
-        let mut run = |budget| {
-            self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, budget))
+        let mut run = || {
+            self.sandbox.watchdog.guard(|| self.engine.run(*function, Context { turn, block }, TURN_BUDGET))
         };
         let thought = match &mut self.sampled {
-            None => run(TURN_BUDGET),
+            None => run(),
             Some((time, stacks)) => {
-                // The budget counts from the first sample, which comes sooner than the watchdog would have.
-                let (started, (thought, taken)) =
-                    (Instant::now(), sampled(|| run(TURN_BUDGET + 2 * LOOK_EVERY)));
+                let (started, (thought, taken)) = (Instant::now(), sampled(run));
                 (*time, *stacks) = (started.elapsed(), taken);
                 thought
             }
         };
+        if self.is_metered {
+            *steps = self.sandbox.meter.steps_left();
+        }
         let cells = self.engine.cells();
-        let outcome = match thought {
+        let outcome = match thought.filter(|_| *steps >= 0.0) {
             None => {
-                Err(fault(self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default(), LOOP))
+                let error = self.sandbox.lua.named_registry_value(Engine::ERROR).unwrap_or_default();
+                Err(self.sandbox.fault(error, LOOP))
             }
             Some(thought) => match turn.check_size(cells) {
                 Ok(()) => {

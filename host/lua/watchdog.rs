@@ -1,4 +1,4 @@
-//! Stops a script that does not end.
+//! Stops a script whose time goes where the [meter](super::meter) cannot count it, such as in matching a pattern.
 //!
 //! An interrupt that is always on nearly doubles the cost of a think. So a thread looks in now and then, and
 //! arms it only when it finds the same call still running.
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::raw::Interrupt;
 
-pub const LOOK_EVERY: Duration = Duration::from_millis(20);
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 /// For a profile, it arms the interrupt this often, whichever call is running.
 const SAMPLE_EVERY: Duration = Duration::from_micros(100);
 /// The processor's clock is slower to read than the wall's, so it is read only this often.

@@ -46,7 +46,7 @@ fn fits(node: &Node, field: &Field) -> bool {
         (Type::Number | Type::Integer | Type::Value, Data::Leaf(Value::Number(number))) => {
             field.admits(*number)
         }
-        (Type::Data, _) => true,
+        (Type::Data, _) | (Type::Text | Type::Value, Data::Leaf(Value::LargeId(_))) => true,
         (Type::Boolean | Type::Value, Data::Leaf(Value::Bool(_))) => true,
         (Type::Choice, Data::Leaf(Value::Text(text))) => field.options.contains(text),
         (Type::Text | Type::Value | Type::Name | Type::Input | Type::Path, Data::Leaf(Value::Text(_))) => {

@@ -24,6 +24,7 @@ use crate::{Fields, Problem, Value};
 #[derive(Debug)]
 pub struct PresetFile {
     pub preset: Preset,
+    pub name: String,
     pub file: Arc<str>,
     lines: BTreeMap<String, u32>,
 }
@@ -61,6 +62,8 @@ pub struct Library {
     pub sorts: FxHashMap<(Option<Symbol>, Symbol), Vec<Sort>>,
     pub(super) tables: TableCache,
     pub(super) resolved: Mutex<FxHashMap<Recipe, Arc<Resolved>>>,
+    /// By a recipe that has only a blank of its own.
+    pub(super) takes_any_text: Mutex<FxHashMap<Recipe, bool>>,
 }
 
 /// Each mind's files by Method. A file that does not run is there as `None`.
@@ -85,6 +88,7 @@ impl Library {
             sorts: FxHashMap::default(),
             tables: TableCache::default(),
             resolved: Mutex::default(),
+            takes_any_text: Mutex::default(),
         };
         let reader = DataReader::new()?;
         library.read_games(sources, &reader, problems);
@@ -151,8 +155,10 @@ impl Library {
             let preset =
                 Preset::parse(file, text).map_err(|problem| problems.push(problem)).unwrap_or_default();
             if let Some(mind) = self.minds.get_mut(mind) {
-                mind.presets
-                    .insert(name.into(), PresetFile { preset, file: file.into(), lines: key_lines(text) });
+                mind.presets.insert(
+                    name.into(),
+                    PresetFile { preset, name: name.into(), file: file.into(), lines: key_lines(text) },
+                );
             }
         }
     }
@@ -207,7 +213,10 @@ impl Library {
         for (name, mind) in &self.minds {
             let mut check = |presets: Vec<String>| {
                 let recipe = Recipe { presets, ..Recipe::of(name) };
-                let resolved = self.resolve(&recipe, Strictness::Strict, &mut warnings);
+                // A preset's numbers get every check here, even if they are later laid on as an agent's own are.
+                let resolve =
+                    if self.flattened(&recipe).is_some() { Self::resolve_in_full } else { Self::resolve };
+                let resolved = resolve(self, &recipe, Strictness::Strict, &mut warnings);
                 resolved.map_err(|found| faults.extend(found.into_iter().map(|it| (name, it)))).is_ok()
             };
             if check(Vec::new()) {

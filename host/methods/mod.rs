@@ -14,6 +14,7 @@ mod library;
 pub mod lines;
 mod link;
 pub mod node;
+pub mod own_texts;
 pub mod preset;
 pub mod read;
 mod resolve;

@@ -11,14 +11,15 @@ use super::inputs::Scope;
 use super::library::{Library, Mind, PresetFile};
 use super::link::link;
 use super::node::{Data, Layer, Node, Origin};
+use super::own_texts::OwnTexts;
 use super::rules::{Tables, make_room};
 use super::shape::{Shape, numbers};
 use super::styles::skew;
 use crate::error::unknown;
 use crate::{Problem, Value, Values, limits};
 
-/// How many resolved minds a library keeps before it starts afresh.
-const CACHED: usize = 4096;
+/// Each time that a library has resolved this many more minds, it drops those that nobody is using.
+const CACHED: usize = 256;
 
 /// A mind and everything that is laid over it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -82,19 +83,20 @@ pub struct Resolved {
     pub serial: u64,
     pub shape: Arc<Shape>,
     pub numbers: Vec<f64>,
+    pub texts: OwnTexts,
 }
 
 impl Resolved {
-    fn new(shape: Arc<Shape>, numbers: Vec<f64>) -> Arc<Self> {
+    fn new(shape: Arc<Shape>, numbers: Vec<f64>, texts: OwnTexts) -> Arc<Self> {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), shape, numbers })
+        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), shape, numbers, texts })
     }
 }
 
 type Outcome<T> = Result<T, Vec<Problem>>;
 
 impl Library {
-    /// A crowd whose agents each have numbers of their own costs one full check, not one for each.
+    /// A crowd whose agents each have numbers or texts of their own costs one full check, not one for each.
     pub fn resolve(
         &self,
         recipe: &Recipe,
@@ -102,11 +104,16 @@ impl Library {
         warnings: &mut Vec<Problem>,
     ) -> Outcome<Arc<Resolved>> {
         let mut values = recipe.layers().into_iter().flat_map(|(_, values)| values.values());
-        if values.all(|value| !matches!(value, Value::Table(_) | Value::Nil))
-            && let Some(resolved) =
-                self.cached(recipe.without_numbers(), warnings).and_then(|base| renumber(base, recipe))
-        {
-            return Ok(resolved);
+        if values.all(|value| !matches!(value, Value::Table(_) | Value::Nil)) {
+            let flattened = self.flattened(recipe);
+            let recipe = flattened.as_ref().unwrap_or(recipe);
+            let mut shared = recipe.without_numbers();
+            let texts = self.take_texts(&mut shared);
+            if let Some(resolved) =
+                self.cached(shared, warnings).and_then(|base| fill_in(base, recipe, texts))
+            {
+                return Ok(resolved);
+            }
         }
         self.resolve_in_full(recipe, strictness, warnings)
     }
@@ -118,8 +125,8 @@ impl Library {
         }
         let resolved = self.resolve_in_full(&recipe, Strictness::Strict, warnings).ok()?;
         let mut cache = cache();
-        if cache.len() >= CACHED {
-            cache.clear();
+        if cache.len().is_multiple_of(CACHED) {
+            cache.retain(|_, it| Arc::strong_count(it) > 1 || Arc::strong_count(&it.shape) > 1);
         }
         cache.insert(recipe, resolved.clone());
         Some(resolved)
@@ -239,7 +246,7 @@ impl Library {
         let shape = Shape::new(&recipe.mind, scope, slots, tables);
         let shape =
             shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
-        Ok(Resolved::new(Arc::new(shape), values))
+        Ok(Resolved::new(Arc::new(shape), values, OwnTexts::new()))
     }
 
     /// With no planner kind the plan's fields are unknown, but the other Methods can still be checked.
@@ -298,8 +305,8 @@ impl Library {
     }
 }
 
-/// Lays a recipe's numbers over a checked mind. On any doubt it gives up, and the full check says what is wrong.
-fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
+/// Lays a recipe's numbers and texts over a checked mind. On any doubt it gives up, and the full check says what is wrong.
+fn fill_in(base: Arc<Resolved>, recipe: &Recipe, texts: OwnTexts) -> Option<Arc<Resolved>> {
     let mut numbers = None;
     for (path, value) in recipe.layers().into_iter().flat_map(|(_, values)| values) {
         if let Value::Number(value) = *value {
@@ -316,12 +323,11 @@ fn renumber(base: Arc<Resolved>, recipe: &Recipe) -> Option<Arc<Resolved>> {
             numbers.get_or_insert_with(|| base.numbers.clone()),
         );
     }
-    match numbers {
-        None => Some(base),
-        Some(numbers) => {
-            base.shape.contradiction(&numbers).is_none().then(|| Resolved::new(base.shape.clone(), numbers))
-        }
+    if numbers.is_none() && texts.is_empty() {
+        return Some(base);
     }
+    let numbers = numbers.unwrap_or_else(|| base.numbers.clone());
+    base.shape.contradiction(&numbers).is_none().then(|| Resolved::new(base.shape.clone(), numbers, texts))
 }
 
 fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Result<(), String> {

@@ -16,14 +16,39 @@ pub enum Contents {
     Bytes {
         #[serde(rename = "base64", serialize_with = "to_base64", deserialize_with = "from_base64")]
         bytes: Arc<[u8]>,
+        #[serde(skip, default = "IsStored::yes")]
+        is_stored: IsStored,
     },
+}
+
+/// Whether a file has come from a pack or a run, where nobody can mend it. It is the same file either way.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct IsStored(bool);
+
+impl IsStored {
+    fn yes() -> Self {
+        Self(true)
+    }
+}
+
+impl PartialEq for IsStored {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for IsStored {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl Contents {
     /// A rule table keeps its very bytes, because only its PlanMethod knows how to decode them.
     pub fn of(file: &str, bytes: &[u8]) -> Result<Self, Problem> {
         if is_table(file) {
-            return Ok(str::from_utf8(bytes).map_or_else(|_| Self::Bytes { bytes: bytes.into() }, Self::from));
+            return Ok(str::from_utf8(bytes).map_or_else(
+                |_| Self::Bytes { bytes: bytes.into(), is_stored: IsStored(false) },
+                Self::from,
+            ));
         }
         Ok(Self::Text(files::decode(file, bytes)?.into()))
     }
@@ -32,10 +57,14 @@ impl Contents {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    pub fn is_stored(&self) -> bool {
+        matches!(self, Self::Bytes { is_stored: IsStored(true), .. })
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         match self {
             Self::Text(text) => text.as_bytes(),
-            Self::Bytes { bytes } => bytes,
+            Self::Bytes { bytes, .. } => bytes,
         }
     }
 }

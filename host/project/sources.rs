@@ -122,6 +122,11 @@ impl Sources {
         self.0.get(file).map(Contents::as_bytes)
     }
 
+    /// Whether a workbook has come from a pack or a run.
+    pub fn is_stored(&self, file: &str) -> bool {
+        self.0.get(file).is_some_and(Contents::is_stored)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let files = self.0.iter().filter(|(file, _)| *file != MOD_ORDER);
         files.map(|(file, contents)| (file.as_str(), contents.as_bytes()))

@@ -35,9 +35,11 @@ pub fn mind(name: &str, kind: &str, game: &str, planner: &Planner) -> Vec<(Strin
     });
     // Any other key of a starter is a whole file.
     let others = planner.starter.iter().filter(|(file, _)| file.contains('.'));
+    // Without a byte-order mark, Excel saves a table in the system's own encoding.
+    let mark = |file: &str| if file.ends_with(".csv") { "\u{feff}" } else { "" };
     files
         .into_iter()
-        .chain(others.map(|(file, text)| (format!("methods/{name}/{file}"), text.clone())))
+        .chain(others.map(|(file, text)| (format!("methods/{name}/{file}"), format!("{}{text}", mark(file)))))
         .collect()
 }
 

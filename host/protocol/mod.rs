@@ -1,5 +1,6 @@
 //! The pipe's lines, which the bindings for other languages use for whatever they do not do on every tick.
 
+mod blame;
 mod rollback;
 #[cfg(feature = "tuning")]
 mod runs;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
 use self::rollback::Rollback;
-use crate::record::Frames;
+use crate::record::{Frames, Run};
 use crate::{Edit, Error, Frame, Host, Restored, Result, Snapshot, Value, limits};
 
 /// Answers requests by name, as `hotwit pipe` does. It is for writing a binding; a Rust game calls the [`Host`].
@@ -106,7 +107,7 @@ impl Default for Protocol {
 
 impl Protocol {
     /// The usual cap on a recording; see [`Frames::Latest`].
-    pub const RECORD_LIMIT: usize = 1_000_000;
+    pub const RECORD_LIMIT: usize = 200_000_000;
     /// The bytes in one line: room for a frame that creates a few hundred thousand agents.
     pub const LINE_BYTES: usize = 64 << 20;
 
@@ -124,6 +125,15 @@ impl Protocol {
     pub fn record(&mut self, host: &mut Host) {
         self.recording.is_whole = true;
         host.record(Frames::Latest(self.recording.limit));
+    }
+
+    /// Stores whatever is being recorded, for a game that has ended or died. Gives the run's id.
+    pub fn store_recording(&self, host: &Host) -> Result<Option<String>> {
+        let run = match self.recording.is_whole {
+            true => host.recording().map(Run::new),
+            false => host.run_so_far(<_>::default()).ok().filter(|run| run.recording.is_some()),
+        };
+        run.map(|run| run.save(host.project())).transpose()
     }
 
     /// Answers one line of JSON, which is a frame or a request, with another.
@@ -149,9 +159,18 @@ impl Protocol {
             }
             Err(error) => error,
         };
-        let keys: BTreeMap<String, IgnoredAny> = parse(&line)?;
+        let keys: BTreeMap<String, IgnoredAny> = match parse(&line) {
+            Ok(keys) => keys,
+            Err(error)
+                if requests().any(|name| line.contains(&format!("\"{name}\"")))
+                    && !line.contains("\"dt\"") =>
+            {
+                return Err(error);
+            }
+            Err(_) => BTreeMap::new(),
+        };
         match requests().find(|name| keys.contains_key(*name)) {
-            None => Err(not_a_frame),
+            None => Err(blame::explain(not_a_frame, &line)),
             Some(name) if keys.len() > 1 => Err(Error::refused(format!("`{name}` needs a line of its own"))),
             Some(name) => check_offered(name).and_then(|()| self.perform(host, parse(&line)?)),
         }
@@ -264,6 +283,13 @@ impl TryFrom<&Value> for Frame {
     type Error = Error;
 
     fn try_from(value: &Value) -> Result<Self> {
-        value.parse().map_err(Error::refused)
+        let entities = value["set"].items();
+        // As JSON, a NaN would be null, and so would take a property away.
+        let unsound = entities.iter().enumerate().find_map(|(place, entity)| {
+            let (key, _) = entity.entries().find(|(_, part)| !part.is_sound(limits::NESTING + 1))?;
+            Some(format!("set[{place}].{key}: a number is not finite, or tables are nested too deeply"))
+        });
+        let read = unsound.map_or_else(|| value.parse(), Err).map_err(Error::refused);
+        read.map_err(|error| blame::name_the_entity(error, |place| entities.get(place)?["id"].as_id()))
     }
 }

@@ -36,6 +36,8 @@ impl Course {
 
     pub(crate) fn note(&mut self, time_s: f64, agent: u64, pursuit: Pursuit) {
         if self.steps.len() < MOST_STEPS {
+            // A course outlives the world that keeps its names.
+            [pursuit.0, pursuit.1].into_iter().flatten().for_each(|name| _ = name.as_str());
             self.steps.push((time_s, agent, pursuit));
         }
     }

@@ -4,6 +4,7 @@ mod course;
 mod playback;
 mod reasons;
 mod recorder;
+mod reel;
 mod replay;
 mod run;
 mod shelf;

@@ -46,7 +46,7 @@ impl<'a> Playback<'a> {
             game.begin_run(replay.host())?;
             return Ok(Self { replay, game: Some(game) });
         }
-        if replay.next_frame().is_none() && !replay.is_over() {
+        if !recording.has_frames() && !replay.is_over() {
             return Err(Error::refused(
                 "this run did not keep its frames, so only its own game can replay it",
             ));
@@ -73,7 +73,7 @@ impl<'a> Playback<'a> {
         if let Some(game) = &mut self.game {
             return Ok(game.next_frame(self.replay.host()).cloned());
         }
-        Ok(self.replay.next_frame().cloned())
+        self.replay.next_frame()
     }
 
     /// Gives false once there are no more steps.

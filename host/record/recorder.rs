@@ -1,17 +1,24 @@
 //! Notes everything that reaches a host besides its frames, and a digest of what each agent decided.
 
 use std::hash::Hasher;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::reel::{Reel, Spool};
 use crate::agent::{Doing, Output};
 use crate::hooks::Rulings;
 use crate::project::{Changes, Sources, digest_of_stock};
 use crate::world::Symbol;
-use crate::{Edit, Fields, Frame, Problem, Snapshot, Value};
+use crate::{Edit, Fields, Frame, Problem, Result, Snapshot, Value};
 
 /// Past this many decisions a tick's are folded into one, so that a crowd's recording grows only with time.
 const NAMED_DECISIONS: usize = 100_000;
+/// The entity updates and events that are packed at once, which takes a millisecond or two.
+const WEIGHT_OF_REEL: usize = 4096;
+/// What half of a recording may take of the disk, so that the whole fits in a stored run; and of memory.
+const MOST_PACKED_BYTES: usize = 384 << 20;
+const MOST_BYTES_IN_MEMORY: usize = 64 << 20;
 
 /// Whether a recording keeps the frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +28,9 @@ pub enum Frames {
     Remade,
     /// Yes, up to about this many entity updates and events. Past that, the older half is dropped. Whatever is
     /// larger, such as a reload or a restore, counts as one for each 100 bytes or so.
+    ///
+    /// Frames are packed, and wait in the system's temporary folder. The older half is also dropped at 768 MB of
+    /// those, or 128 MB of anything else.
     Latest(usize),
 }
 
@@ -81,7 +91,13 @@ pub struct Recording {
     pub(super) steps: std::ops::Range<u64>,
     /// Each with the step that it came before or during.
     pub(super) inputs: Vec<(u64, Input)>,
-    pub(super) frames: Vec<Frame>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    reels: Vec<Reel>,
+    /// Those that come after the reels.
+    frames: Vec<Frame>,
+    /// All of them, if anyone has asked.
+    #[serde(skip)]
+    unpacked: OnceLock<Vec<Frame>>,
     pub(super) decisions: Vec<Decision>,
 }
 
@@ -91,9 +107,19 @@ fn this_release() -> String {
 
 impl Recording {
     fn new(start: Snapshot, sources: &Sources, step: u64) -> Self {
-        let (inputs, frames, decisions) = <_>::default();
+        let (inputs, reels, frames, unpacked, decisions) = <_>::default();
         let sources = sources.without_stock_scripts();
-        Self { release: this_release(), sources, start, steps: step..step, inputs, frames, decisions }
+        Self {
+            release: this_release(),
+            sources,
+            start,
+            steps: step..step,
+            inputs,
+            reels,
+            frames,
+            unpacked,
+            decisions,
+        }
     }
 
     /// Whether another release made it, whose agents may have decided otherwise under the same files.
@@ -111,9 +137,38 @@ impl Recording {
         self.inputs.iter().any(|(_, input)| matches!(input, Input::Edit(_) | Input::Reload(_)))
     }
 
-    /// Its frames, if it kept them.
+    /// Its frames, if it kept them. This unpacks them all at once, which a replay has no need to.
     pub fn frames(&self) -> &[Frame] {
-        &self.frames
+        self.unpacked.get_or_init(|| {
+            let packed = self.reels.iter().map_while(|reel| reel.frames().ok()).flatten();
+            packed.chain(self.frames.iter().cloned()).collect()
+        })
+    }
+
+    /// The frames that it covers, counted from where recording began. It starts above 0 if it was too long to keep whole.
+    pub fn span(&self) -> std::ops::Range<u64> {
+        self.steps.clone()
+    }
+
+    /// The game time at which it starts, in seconds.
+    pub fn starts_at_s(&self) -> f64 {
+        self.start.time()
+    }
+
+    pub(super) fn has_frames(&self) -> bool {
+        !self.frames.is_empty() || !self.reels.is_empty()
+    }
+
+    /// The frames from a step to the end of its reel.
+    pub(super) fn frames_from(&self, step: u64) -> Result<Vec<Frame>> {
+        let mut skipped = (step - self.steps.start) as usize;
+        for reel in &self.reels {
+            match skipped.checked_sub(reel.count) {
+                Some(rest) => skipped = rest,
+                None => return Ok(reel.frames()?.split_off(skipped)),
+            }
+        }
+        Ok(self.frames.get(skipped..).unwrap_or_default().to_vec())
     }
 }
 
@@ -121,8 +176,11 @@ pub(crate) struct Recorder {
     frames: Frames,
     older: Option<Recording>,
     current: Recording,
-    /// How much of the cap `current` has used.
+    /// How much of the cap `current` has used: in all, for its inputs, and for the frames that are not packed yet.
     weight: usize,
+    weight_of_inputs: usize,
+    weight_unpacked: usize,
+    spool: Spool,
     /// The decisions of the step under way.
     open: Vec<(u64, u32)>,
     /// Those of the last step.
@@ -132,12 +190,15 @@ pub(crate) struct Recorder {
 impl Recorder {
     pub fn new(start: Snapshot, sources: &Sources, frames: Frames) -> Self {
         let current = Recording::new(start, sources, 0);
-        Self { frames, older: None, current, weight: 0, open: Vec::new(), closed: Vec::new() }
+        let (weight, weight_of_inputs, weight_unpacked, spool, open, closed) = <_>::default();
+        Self { frames, older: None, current, weight, weight_of_inputs, weight_unpacked, spool, open, closed }
     }
 
     pub fn note(&mut self, input: Input) {
         if self.frames != Frames::Remade {
-            self.weight += input.weight();
+            let weight = input.weight();
+            self.weight += weight;
+            self.weight_of_inputs += weight;
         }
         self.current.inputs.push((self.current.steps.end, input));
     }
@@ -151,7 +212,7 @@ impl Recorder {
         if !rulings.is_empty() {
             self.note(Input::Rulings(rulings.clone()));
         }
-        let Recording { steps, frames, decisions, .. } = &mut self.current;
+        let Recording { steps, reels, frames, decisions, .. } = &mut self.current;
         if decisions.len() + self.open.len() <= NAMED_DECISIONS {
             decisions.extend(self.open.iter().map(|&(agent, digest)| (steps.end, Some(agent), digest)));
         } else if !self.open.is_empty() {
@@ -159,7 +220,13 @@ impl Recorder {
         }
         if self.frames != Frames::Remade {
             frames.push(frame.clone());
-            self.weight += weight_of(frame);
+            let weight = weight_of(frame);
+            self.weight += weight;
+            self.weight_unpacked += weight;
+            if self.weight_unpacked >= WEIGHT_OF_REEL {
+                reels.push(self.spool.wind(&std::mem::take(frames)));
+                self.weight_unpacked = 0;
+            }
         }
         steps.end += 1;
         std::mem::swap(&mut self.open, &mut self.closed);
@@ -168,13 +235,19 @@ impl Recorder {
 
     /// Only between steps that have nothing in them yet, so that a fresh start has no half of one.
     pub fn is_half_full(&self) -> bool {
-        matches!(self.frames, Frames::Latest(cap) if self.weight > cap / 2) && self.open.is_empty()
+        let Frames::Latest(cap) = self.frames else { return false };
+        let in_memory = self.weight_of_inputs * BYTES_IN_UPDATE
+            + size_of_val(&*self.current.decisions)
+            + self.spool.bytes_in_memory;
+        (self.weight > cap / 2 || self.spool.bytes > MOST_PACKED_BYTES || in_memory > MOST_BYTES_IN_MEMORY)
+            && self.open.is_empty()
     }
 
-    pub fn rotate(&mut self, start: Snapshot, sources: &Sources) {
+    /// Gives whether that has dropped anything.
+    pub fn rotate(&mut self, start: Snapshot, sources: &Sources) -> bool {
         let fresh = Recording::new(start, sources, self.current.steps.end);
-        self.older = Some(std::mem::replace(&mut self.current, fresh));
-        self.weight = 0;
+        (self.weight, self.weight_of_inputs, self.weight_unpacked, self.spool) = <_>::default();
+        self.older.replace(std::mem::replace(&mut self.current, fresh)).is_some()
     }
 
     pub fn so_far(&self) -> Recording {
@@ -183,6 +256,10 @@ impl Recorder {
         };
         whole.steps.end = later.steps.end;
         whole.inputs.extend(later.inputs);
+        if !later.reels.is_empty() {
+            whole.reels.push(Reel::of(&std::mem::take(&mut whole.frames)));
+            whole.reels.extend(later.reels);
+        }
         whole.frames.extend(later.frames);
         whole.decisions.extend(later.decisions);
         whole

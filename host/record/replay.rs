@@ -1,10 +1,12 @@
 //! Goes through a recording again under today's files, and finds the first decision that differs.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
 use super::recorder::{Frames, Input, Recording, fold};
 use crate::project::{Changes, Sources};
-use crate::{Edit, Frame, Host, Project, Reply, Result, Values, Whom};
+use crate::{Edit, Error, Frame, Host, Project, Reply, Result, Values, Whom};
 
 /// Where a replay first parted from its recording.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -16,7 +18,7 @@ pub struct Difference {
     pub agent: Option<u64>,
 }
 
-/// A host that is given a recording's edits, reloads, hook rulings and watchdog stops at their moments.
+/// A host that is given a recording's edits, reloads and hook rulings at their moments.
 pub struct Replay<'a> {
     host: Host,
     recording: &'a Recording,
@@ -25,6 +27,8 @@ pub struct Replay<'a> {
     /// What is laid over every mind that has it.
     values: Values,
     step: u64,
+    /// The recording's frames from `step` on, as far as they have been unpacked.
+    coming: VecDeque<Frame>,
     inputs_given: usize,
     first_difference: Option<Difference>,
 }
@@ -62,6 +66,7 @@ impl<'a> Replay<'a> {
             edited_since,
             values: Values::new(),
             step: recording.steps.start,
+            coming: VecDeque::new(),
             inputs_given: 0,
             first_difference: None,
         })
@@ -98,8 +103,10 @@ impl<'a> Replay<'a> {
 
     /// Replays the recording's own frames, as far as the first difference.
     pub fn run(&mut self) -> Result<Option<Difference>> {
-        while let Some(frame) = self.next_frame().filter(|_| self.first_difference.is_none()) {
-            self.tick(frame)?;
+        while self.first_difference.is_none()
+            && let Some(frame) = self.next_frame()?
+        {
+            self.tick(&frame)?;
         }
         Ok(self.first_difference)
     }
@@ -110,11 +117,18 @@ impl<'a> Replay<'a> {
         self.host.tick(frame)?;
         self.first_difference = self.first_difference.or_else(|| self.compare());
         self.step = self.step.saturating_add(1);
+        self.coming.pop_front();
         Ok(self.host.reply())
     }
 
-    pub(super) fn next_frame(&self) -> Option<&'a Frame> {
-        self.recording.frames.get((self.step - self.recording.steps.start) as usize)
+    pub(super) fn next_frame(&mut self) -> Result<Option<Frame>> {
+        if self.coming.is_empty() {
+            self.coming = self.recording.frames_from(self.step)?.into();
+        }
+        if self.coming.is_empty() && !self.is_over() && self.recording.has_frames() {
+            return Err(Error::refused("the run is damaged: its last frames are missing"));
+        }
+        Ok(self.coming.front().cloned())
     }
 
     /// Gives the host what came before the next frame.
@@ -156,11 +170,9 @@ impl<'a> Replay<'a> {
                 self.set(&self.values.clone())?;
             }
             Input::Stop { agent, problem } => {
-                drop(self.host.faults.recorded.insert(*agent, Some(problem.clone())))
+                drop(self.host.faults.recorded_stops.insert(*agent, problem.clone()))
             }
-            Input::Skip(agents) => {
-                self.host.faults.recorded.extend(agents.iter().map(|&agent| (agent, None)))
-            }
+            Input::Skip(agents) => self.host.faults.recorded_dear.extend(agents),
             Input::Rulings(rulings) => self.host.hooks.rulings.clone_from(rulings),
         }
         Ok(())

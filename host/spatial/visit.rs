@@ -1,6 +1,6 @@
 //! Finding the points in a shape.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::points::{Points, Quad, WINDOW, Window};
 use super::runs::Runs;
@@ -18,6 +18,35 @@ impl Grid {
             sieve.sift(slots, &mut found);
         }
         sieve.report(&mut found);
+    }
+
+    /// As [`visit`](Self::visit), until `found` breaks off.
+    #[inline]
+    pub fn visit_until(
+        &self,
+        shape: &Shape,
+        mut found: impl FnMut(Hit) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        /// It looks up from its work after so many points.
+        const AT_ONCE: usize = 128;
+        let Some(runs) = Runs::new(self, shape) else { return ControlFlow::Continue(()) };
+        let (mut sieve, flow) =
+            (Sieve::new(&self.points, shape), std::cell::Cell::new(ControlFlow::Continue(())));
+        let mut report = |hit| {
+            if flow.get().is_continue() {
+                flow.set(found(hit));
+            }
+        };
+        for mut slots in runs {
+            while !slots.is_empty() {
+                let end = slots.end.min(slots.start + AT_ONCE);
+                sieve.sift(slots.start..end, &mut report);
+                flow.get()?;
+                slots.start = end;
+            }
+        }
+        sieve.report(&mut report);
+        flow.get()
     }
 
     /// Replaces the contents of `out` with the points in `shape` whose key passes `keep`, nearest first, ties

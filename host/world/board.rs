@@ -2,7 +2,7 @@
 //!
 //! During a tick it is only read. What agents ask to change is applied afterwards, in their order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +13,9 @@ use crate::{Squad, Value, Zone};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Team {
     pub members: Vec<u64>,
+    /// How many more it had, who have been removed.
+    #[serde(default)]
+    pub lost: u32,
     pub order: Option<String>,
     pub ordered_at_s: f64,
 }
@@ -25,10 +28,16 @@ pub struct Board {
     /// Each with a digest, by which scripts know whether they have it already.
     pub zones: Arc<Vec<(Zone, u64)>>,
     pub values: BTreeMap<String, Value>,
+    /// The values that are entities.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    entities: BTreeMap<String, u64>,
     /// Who holds each, and since when.
     pub claims: BTreeMap<String, (u64, f64)>,
     #[serde(skip)]
     squad_of: FxHashMap<u64, String>,
+    /// The squads that members have left during this frame.
+    #[serde(skip)]
+    thinned: BTreeSet<String>,
 }
 
 impl Board {
@@ -49,26 +58,94 @@ impl Board {
     pub fn set_zones(&mut self, zones: &[Zone]) {
         let digest =
             |zone: &Zone| xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(zone).unwrap_or_default()) >> 12;
-        self.zones = Arc::new(zones.iter().map(|zone| (zone.clone(), digest(zone))).collect());
+        let new = Arc::new(zones.iter().map(|zone| (zone.clone(), digest(zone))).collect());
+        let names: BTreeSet<_> = zones.iter().map(|zone| &zone.name).collect();
+        for (old, _) in
+            std::mem::replace(&mut self.zones, new).iter().filter(|(old, _)| !names.contains(&old.name))
+        {
+            self.forget_values(format!("zone {}/", old.name));
+        }
+    }
+
+    /// Nil takes it away. `entity` is what the value is the id of, if anything.
+    pub fn set_value(&mut self, key: String, value: Value, entity: Option<u64>) {
+        match entity {
+            Some(id) => self.entities.insert(key.clone(), id),
+            None => self.entities.remove(&key),
+        };
+        match value {
+            Value::Nil => self.values.remove(&key),
+            value => self.values.insert(key, value),
+        };
+    }
+
+    /// Those whose keys start with a scope.
+    pub fn values_of(&self, scope: String) -> impl Iterator<Item = (&String, &Value)> {
+        self.values.range(scope.clone()..).take_while(move |(key, _)| key.starts_with(&scope))
+    }
+
+    fn forget_values(&mut self, scope: String) {
+        for key in self.values_of(scope).map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+            self.set_value(key, Value::Nil, None);
+        }
+    }
+
+    pub(super) fn referents(&self) -> impl Iterator<Item = u64> {
+        self.entities.values().copied()
+    }
+
+    pub(super) fn forget_references(&mut self, is_one: impl Fn(u64) -> bool) {
+        for (key, _) in self.entities.extract_if(.., |_, id| is_one(*id)) {
+            self.values.remove(&key);
+        }
+    }
+
+    /// Takes removed entities out of their squads, where they still count as losses.
+    pub fn lose_members(&mut self, ids: impl IntoIterator<Item = u64>) {
+        let squads: BTreeSet<_> = ids.into_iter().filter_map(|id| self.squad_of.remove(&id)).collect();
+        for name in squads {
+            let Some(team) = self.squads.get_mut(&name) else { continue };
+            let left = team.members.extract_if(.., |id| !self.squad_of.contains_key(id)).count();
+            team.lost = team.lost.saturating_add(left as u32);
+            self.thinned.insert(name);
+        }
+    }
+
+    /// To be called once the whole frame is in, since that may have given a squad other members.
+    pub fn disband_the_emptied(&mut self) {
+        while let Some(name) = self.thinned.pop_first() {
+            if self.squads.get(&name).is_some_and(|team| team.members.is_empty()) {
+                self.squads.remove(&name);
+                self.forget_values(format!("squad {name}/"));
+            }
+        }
     }
 
     pub fn set_squad(&mut self, Squad { name, members, order }: &Squad, now_s: f64) {
         if let Some(members) = members {
-            for id in
-                self.squads.get_mut(name).map(|team| std::mem::take(&mut team.members)).unwrap_or_default()
-            {
+            let team = self.squads.entry(name.clone()).or_default();
+            team.lost = 0;
+            for id in std::mem::take(&mut team.members) {
                 self.squad_of.remove(&id);
             }
+            let (mut joined, mut others) = (Vec::new(), BTreeSet::new());
             for &id in members {
-                let left =
-                    self.squad_of.insert(id, name.clone()).and_then(|other| self.squads.get_mut(&other));
-                left.into_iter().for_each(|team| team.members.retain(|&member| member != id));
-                self.squads.entry(name.clone()).or_default().members.push(id);
+                let other = self.squad_of.insert(id, name.clone());
+                if other.as_ref() != Some(name) {
+                    joined.push(id);
+                    others.extend(other);
+                }
             }
+            for other in others {
+                let team = self.squads.entry(other.clone()).or_default();
+                team.members.retain(|id| self.squad_of.get(id) == Some(&other));
+                self.thinned.insert(other);
+            }
+            self.squads.entry(name.clone()).or_default().members = joined;
         }
         if members.as_ref().is_some_and(Vec::is_empty) {
             self.squads.remove(name);
-            self.values.retain(|key, _| !key.starts_with(&format!("squad {name}/")));
+            self.forget_values(format!("squad {name}/"));
         } else if let Some(order) = order {
             self.give_order(name, order, now_s);
         }

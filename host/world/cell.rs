@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Symbol;
+use super::{Symbol, Texts};
 use crate::{Value, limits};
 
 /// A number is its own bits. Anything else is a NaN whose low half is a code, which `bridge.lua` reads too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Saved", into = "Saved")]
 #[repr(transparent)]
 pub struct Cell(u64);
@@ -76,16 +76,42 @@ impl Cell {
         Some((code - FIRST_MEMORY) as usize)
     }
 
+    /// The text or the list that it holds.
+    #[inline]
+    pub fn text(self) -> Option<Symbol> {
+        match self.code()? {
+            code if code & LIST != 0 => Some(Symbol::from_index(code & !LIST)),
+            _ => self.as_symbol(),
+        }
+    }
+
+    /// For a value of the project's, whose text stays for good.
     pub fn new(value: &Value) -> Result<Self, String> {
+        Self::with(value, Symbol::new)
+    }
+
+    /// For a passing value.
+    #[inline]
+    pub fn kept(value: &Value, texts: &Texts) -> Result<Self, String> {
+        Self::with(value, |text| texts.keep(text))
+    }
+
+    /// An id as scripts see it.
+    pub fn of_id(id: u64, texts: &Texts) -> Self {
+        Self::kept(&id.into(), texts).unwrap_or(Self::NIL)
+    }
+
+    #[inline]
+    fn with(value: &Value, symbol_of: impl FnOnce(&str) -> Result<Symbol, String>) -> Result<Self, String> {
         match value {
             Value::Nil => Ok(Self::NIL),
             Value::Bool(value) => Ok(Self::boolean(*value)),
-            Value::Text(text) => Symbol::new(text).map(Self::symbol),
-            Value::LargeId(id) => Ok(Self::number(*id as f64)),
+            Value::Text(text) => symbol_of(text).map(Self::symbol),
+            Value::LargeId(id) => symbol_of(&Value::spell_large_id(*id)).map(Self::symbol),
             _ if !value.is_sound(limits::NESTING) => Err("expected finite numbers, not deeply nested".into()),
             Value::Number(number) => Ok(Self::number(*number)),
             Value::List(_) | Value::Table(_) => {
-                Symbol::new(&value.to_string()).map(|json| Self::coded(LIST | json.index()))
+                symbol_of(&value.to_string()).map(|json| Self::coded(LIST | json.index()))
             }
         }
     }
@@ -96,10 +122,9 @@ impl Cell {
             None => Value::Number(self.float()),
             Some(1) => false.into(),
             Some(2) => true.into(),
-            Some(code) if code & LIST != 0 => {
-                serde_json::from_str(Symbol::from_index(code & !LIST).as_str()).unwrap_or_default()
-            }
-            Some(_) => self.as_symbol().map(Symbol::as_str).into(),
+            Some(code) if code & LIST != 0 => Symbol::from_index(code & !LIST)
+                .with_text(|json| serde_json::from_str(json).unwrap_or_default()),
+            Some(_) => self.as_symbol().map(|symbol| symbol.with_text(Value::of_script_text)).into(),
         }
     }
 }
@@ -122,6 +147,7 @@ impl From<Cell> for Saved {
             (_, Value::Number(number)) if number.is_infinite() => Self::Endless { endless: number.signum() },
             (_, Value::Number(number)) => Self::Number(number),
             (_, list @ (Value::List(_) | Value::Table(_))) => Self::List { list },
+            (_, Value::LargeId(id)) => Self::Plain(Value::spell_large_id(id).into()),
             (_, plain) => Self::Plain(plain),
         }
     }
@@ -136,7 +162,9 @@ impl TryFrom<Saved> for Cell {
             Saved::Memory { memory } if memory < limits::MEMORIES => Ok(Self::memory(memory)),
             Saved::Memory { memory } => Err(format!("there is no memory {memory}")),
             Saved::Endless { endless } => Ok(Self::number(f64::INFINITY.copysign(endless))),
-            Saved::List { list: value } | Saved::Plain(value) => Self::new(&value),
+            Saved::List { list: value } | Saved::Plain(value) => {
+                Texts::being_read(|texts| Self::kept(&value, texts))
+            }
         }
     }
 }

@@ -2,8 +2,12 @@
 
 mod board;
 mod cell;
+mod crowds;
 mod deaths;
+mod gone;
+mod holdings;
 mod symbol;
+mod texts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,9 +18,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use board::{Board, Team};
 pub use cell::Cell;
+pub use crowds::{Filter, Side, Test};
 pub use deaths::{Death, Deaths};
 pub use symbol::Symbol;
+pub use texts::Texts;
 
+use self::crowds::Crowds;
+use self::gone::Gone;
 use crate::spatial::{Grid, Wall, Walls};
 
 /// A few cells by name. A scan beats a hash at the sizes that games send.
@@ -32,15 +40,15 @@ impl Props {
         self.0.iter().any(|(held, _)| *held == name)
     }
 
-    /// Gives whether that changed anything.
+    /// Nil takes it away. Gives whether that changed anything.
     pub fn set(&mut self, name: Symbol, cell: Cell) -> bool {
-        match self.0.iter_mut().find(|(held, _)| *held == name) {
-            Some(entry) => std::mem::replace(&mut entry.1, cell) != cell,
-            None => {
-                self.0.push((name, cell));
-                true
-            }
+        match (self.0.iter().position(|(held, _)| *held == name), cell) {
+            (None, Cell::NIL) => return false,
+            (None, _) => self.0.push((name, cell)),
+            (Some(place), Cell::NIL) => drop(self.0.remove(place)),
+            (Some(place), _) => return std::mem::replace(&mut self.0[place].1, cell) != cell,
         }
+        true
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Symbol, Cell)> {
@@ -62,6 +70,9 @@ pub struct Body {
     pub pos: [f32; 3],
     pub facing: [f32; 3],
     pub alive: bool,
+    /// Counts the entities that have been made, and goes round. Format version 1 has 0.
+    #[serde(default)]
+    pub serial: u32,
     pub props: Props,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reach: Option<Box<Reach>>,
@@ -88,7 +99,18 @@ pub struct Herd {
     pub grid: Grid,
     #[serde(skip)]
     indexed: bool,
+    #[serde(skip)]
+    crowds: Crowds,
 }
+
+impl Herd {
+    fn new(kind: Symbol, bodies: Vec<Body>) -> Self {
+        Self { kind, bodies, grid: Grid::default(), indexed: false, crowds: Crowds::default() }
+    }
+}
+
+/// Past this many herds, a new kind takes over one that is empty.
+const HERDS_KEPT: usize = 256;
 
 /// Where a body is kept. It is good until the next removal or change of kind.
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,9 +139,17 @@ pub struct SavedWorld {
     globals_version: u64,
     #[serde(default)]
     pub board: Board,
+    #[serde(default)]
+    gone: Option<Gone>,
+    #[serde(default)]
+    last_serial: u32,
 }
 
 impl SavedWorld {
+    pub fn is_of_version_1(&self) -> bool {
+        self.gone.is_none()
+    }
+
     pub fn count(&self) -> usize {
         self.herds.iter().map(|herd| herd.bodies.len()).sum()
     }
@@ -148,6 +178,9 @@ pub struct World {
     pub board: Board,
     /// Goes up whenever a global changes.
     pub globals_version: u64,
+    pub gone: Gone,
+    last_serial: u32,
+    pub texts: Texts,
 }
 
 impl World {
@@ -193,8 +226,9 @@ impl World {
         &self.herds
     }
 
-    pub fn has_herd(&self, kind: Symbol) -> bool {
-        self.herd_of.contains_key(&kind)
+    /// Whether any entity is of this kind.
+    pub fn has_kind(&self, kind: Symbol) -> bool {
+        self.herd_of.get(&kind).is_some_and(|&herd| !self.herds[herd as usize].bodies.is_empty())
     }
 
     /// How many entities there are.
@@ -206,21 +240,31 @@ impl World {
     pub fn admit(&mut self, id: u64, kind: Symbol) -> Place {
         let body = match self.place(id) {
             Some(place) if self.kind_at(place) == kind => return place,
-            _ => self.remove(id).unwrap_or_else(|| Body {
-                id,
-                pos: [0.0; 3],
-                facing: [1.0, 0.0, 0.0],
-                alive: true,
-                props: Props::default(),
-                reach: None,
+            _ => self.remove(id).unwrap_or_else(|| {
+                self.gone.remove(id);
+                self.last_serial = self.last_serial.checked_add(1).unwrap_or(1);
+                let (serial, props) = (self.last_serial, Props::default());
+                Body { id, pos: [0.0; 3], facing: [1.0, 0.0, 0.0], alive: true, serial, props, reach: None }
             }),
         };
         self.insert(kind, body)
     }
 
     fn herd_of(&mut self, kind: Symbol) -> u32 {
+        if let Some(&known) = self.herd_of.get(&kind) {
+            return known;
+        }
+        let Some(spare) = self.herds.iter().skip(HERDS_KEPT).position(|herd| herd.bodies.is_empty()) else {
+            return self.add_herd(kind);
+        };
+        let old = std::mem::replace(&mut self.herds[HERDS_KEPT + spare], Herd::new(kind, Vec::new()));
+        self.herd_of.remove(&old.kind);
+        *self.herd_of.entry(kind).or_insert((HERDS_KEPT + spare) as u32)
+    }
+
+    fn add_herd(&mut self, kind: Symbol) -> u32 {
         *self.herd_of.entry(kind).or_insert_with(|| {
-            self.herds.push(Herd { kind, bodies: Vec::new(), grid: Grid::default(), indexed: false });
+            self.herds.push(Herd::new(kind, Vec::new()));
             self.herds.len() as u32 - 1
         })
     }
@@ -265,6 +309,11 @@ impl World {
         (0..self.herds.len()).for_each(|herd| self.index(self.herds[herd].kind));
     }
 
+    /// To be called before each tick's turns.
+    pub fn forget_crowds(&mut self) {
+        self.herds.iter_mut().for_each(|herd| herd.crowds.forget());
+    }
+
     /// Whether nothing hides `other` from `viewer`.
     pub fn can_see(&self, viewer: &Body, other: u64, at: [f32; 3]) -> bool {
         match viewer.reach.as_ref().and_then(|reach| reach.sees.as_ref()) {
@@ -293,14 +342,10 @@ impl World {
     }
 
     pub fn save(&self) -> SavedWorld {
-        let bare = |herd: &Herd| Herd {
-            kind: herd.kind,
-            bodies: herd.bodies.clone(),
-            grid: Grid::default(),
-            indexed: false,
-        };
         SavedWorld {
-            herds: self.herds.iter().map(bare).collect(),
+            herds: self.herds.iter().map(|herd| Herd::new(herd.kind, herd.bodies.clone())).collect(),
+            gone: Some(self.gone.clone()),
+            last_serial: self.last_serial,
             globals: self.globals.clone(),
             walls: self.walls.clone(),
             deaths: self.deaths.clone(),
@@ -309,18 +354,21 @@ impl World {
         }
     }
 
-    pub fn restore(saved: &SavedWorld) -> Result<Self, String> {
+    pub fn restore(saved: &SavedWorld, texts: Texts) -> Result<Self, String> {
         let mut world = Self {
             globals: saved.globals.clone(),
             walls: saved.walls.clone(),
             deaths: saved.deaths.clone(),
             board: saved.board.clone().indexed(),
             globals_version: saved.globals_version,
+            gone: saved.gone.clone().unwrap_or_default(),
+            last_serial: saved.last_serial,
+            texts,
             ..Self::default()
         };
         for herd in &saved.herds {
             // One that is empty keeps its place too, for their order is the order in which things are found.
-            world.herd_of(herd.kind);
+            world.add_herd(herd.kind);
             for body in &herd.bodies {
                 if world.place(body.id).is_some() || !is_on_the_map(body.pos) || !is_on_the_map(body.facing) {
                     return Err(format!("entity {} is there twice, or is out of bounds", body.id));

@@ -72,7 +72,8 @@ local function as_typed(value, sort)
       or type(value) == "table" and #value == 3 and vector.create(unpack(value))
       or nil
   elseif sort == "entity" then
-    return type(value) == "number" and observer.hear_of(value) or type(value) == "table" and value.kind and value or nil
+    local is_id = type(value) == "number" or type(value) == "string"
+    return is_id and observer.hear_of(value) or type(value) == "table" and value.kind and value or nil
   elseif type(value) == LUA_TYPES[sort] then
     return value
   end
@@ -151,7 +152,7 @@ function params.write(agent, name, value, method)
   if typed == nil and value ~= nil and param.type ~= "entity" then
     error(("the parameter `%s` is of type %s, and cannot hold a %s"):format(name, param.type, type(value)), 2)
   elseif shared then
-    board.set(shared .. name, param.type == "entity" and typed and typed.id or typed)
+    board.set(shared .. name, typed)
   else
     params.keep(agent, name, param.type, typed)
   end

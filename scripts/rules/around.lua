@@ -6,7 +6,8 @@ local around = {}
 
 -- Filled afresh for each question, since a crowd asks a great many.
 local box = { behind_m = 0, ahead_m = 0, left_m = 0, right_m = 0 }
-local in_box = { box = box, property = false, is = false, line_of_sight = false }
+local in_box = { box = box, property = false, is = false, also = false, enough = false, line_of_sight = false }
+local also = { property = false, is = false, has = false }
 
 --- Those in a condition's box who are of its `monster` or its `faction`.
 ---@param params table
@@ -18,7 +19,19 @@ function around.query(params, method)
   box.left_m, box.right_m = -sides[3] * scale, sides[4] * scale
   in_box.property = params.monster and "monster" or params.faction and "faction" or false
   in_box.is = params.monster or params.faction or false
+  in_box.faction, in_box.also, in_box.enough = nil, false, false
   return in_box
+end
+
+--- How many of those there are. It may stop counting once it is past `most`.
+---@param params table
+---@param method live.RulesPlanMethod
+---@param most number
+---@return integer
+function around.count(params, method, most)
+  local query = around.query(params, method)
+  query.enough = observer.is_unwrapped and math.floor(most) + 2
+  return observer.count(query)
 end
 
 --- Whether any of those passes a test.
@@ -35,17 +48,37 @@ function around.any(params, method, test)
   return false
 end
 
+--- Whether any of those has a property that is a value or, with `has`, is a list with the value in it.
+---@param params table
+---@param method live.RulesPlanMethod
+---@param property string
+---@param test "is"|"has"
+---@param value any
+---@return boolean
+function around.any_whose(params, method, property, test, value)
+  if not observer.is_unwrapped then
+    return around.any(params, method, function(other)
+      local own = other[property]
+      return test == "is" and own == value or test == "has" and type(own) == "table" and table.find(own, value)
+    end)
+  end
+  local query = around.query(params, method)
+  also.property, also.is, also.has = property, test == "is" and value, test == "has" and value
+  query.also, query.enough = also, 1
+  return observer.count(query) > 0
+end
+
 --- Those whom an action can pick a target from, nearest first: in its box or, without one, within reach.
 ---@param params table
 ---@param book Book
 ---@param method live.RulesPlanMethod
+---@param faction "own"|"other"|nil
 ---@return Percept[]
-function around.candidates(params, book, method)
-  if params.box then
-    return observer.survey(around.query(params, method))
-  end
+function around.candidates(params, book, method, faction)
   local range_m = math.max(method.reach_m, book.largest_box * method.metres_per_unit)
-  return observer.survey({ range_m = range_m, line_of_sight = false })
+  local query = params.box and around.query(params, method) or { range_m = range_m, line_of_sight = false }
+  query.faction = observer.is_unwrapped and faction or nil
+  return observer.survey(query)
 end
 
 ---@param agent Agent

@@ -3,6 +3,7 @@
 -- `steady` lets a monster that is waiting for it doze. Leave it out of one that reads the time or a position.
 
 local around = require("rules.around")
+local host = require("host")
 local observer = require("observer")
 local params = require("rules.params")
 local units = require("rules.units")
@@ -45,7 +46,7 @@ end
 
 ---@type ConditionTest
 local function count_compares(_, p, method)
-  return compares(observer.count(around.query(p, method)), p.cmp, p.n)
+  return compares(around.count(p, method, p.n), p.cmp, p.n)
 end
 
 --- A condition that holds if anyone in its box passes a test.
@@ -54,6 +55,17 @@ end
 local function anyone(test)
   return function(_, p, method)
     return around.any(p, method, test)
+  end
+end
+
+--- A condition that holds if anyone in its box has a property that is, or has, one of its parameters.
+---@param property string
+---@param test "is"|"has"
+---@param param string
+---@return ConditionTest
+local function anyone_whose(property, test, param)
+  return function(_, p, method)
+    return around.any_whose(p, method, property, test, p[param])
   end
 end
 
@@ -66,7 +78,7 @@ local function matching_hits(agent, p)
   for _, hit in ipairs(agent.lists.hits) do
     local is_recent = agent.now_s - hit.at_s <= p.ms / 1000 + HAIR
     if is_recent and (p.type == ANY or p.type == hit.type) and (p.element == ANY or p.element == hit.element) then
-      count, damage = count + 1, damage + hit.amount
+      count, damage = count + hit.count, damage + hit.amount
     end
   end
   return count, damage
@@ -175,7 +187,7 @@ conditions.monster_has_buff = {
   params = { box, monster, buff },
   says = "a monster {monster} in {box} has buff {buff}",
   steady = true,
-  holds = anyone(has_buff),
+  holds = anyone_whose("buffs", "has", "buff"),
 }
 
 conditions.monster_died = {
@@ -245,12 +257,11 @@ conditions.monster_state = {
   params = { box, params.id("state"), monster },
   says = "a monster {monster} in {box} is in state {state}",
   steady = true,
-  holds = anyone(function(other, p)
-    return other.state == p.state
-  end),
+  holds = anyone_whose("state", "is", "state"),
 }
 
-local MOST_MARKS = 256
+--- For one condition, and for all of a monster's.
+local MOST_MARKS, MOST_MARKS_IN_ALL = 2048, 16000
 
 --- What the nearest such monsters have lost is counted from the most that they have had since the unit fired.
 ---@param agent Agent
@@ -268,10 +279,14 @@ local function mark_others(agent, p, method, state, key, afresh)
     return not is_own
   end)
   for place, other in ipairs(observer.survey(around.query(p, method))) do
-    local now = place <= MOST_MARKS and around.hp_percent(other)
+    if place > MOST_MARKS or #agent.lists.marks >= MOST_MARKS_IN_ALL then
+      host.warn(("unit %s has too many to watch, and counts only what the nearest lose"):format(state.unit))
+      break
+    end
+    local now = around.hp_percent(other)
     if now then
-      local most = math.max(now, before[other.id] or now)
-      table.insert(agent.lists.marks, { unit = state.unit, key = key, id = other.id, percent = most })
+      local most = math.max(now, before[other._serial] or now)
+      table.insert(agent.lists.marks, { unit = state.unit, key = key, id = other._serial, percent = most })
       holds = holds or compares(most - now, p.cmp, p.percent)
     end
   end
@@ -301,9 +316,14 @@ conditions.faction_state = {
   params = { box, faction, { name = "states", type = "id", of = "state", rest = true } },
   says = "one of faction {faction} in {box} is in state {states}",
   steady = true,
-  holds = anyone(function(other, p)
-    return other.state ~= nil and table.find(p.states, other.state)
-  end),
+  holds = function(_, p, method)
+    for _, state in ipairs(p.states) do
+      if around.any_whose(p, method, "state", "is", state) then
+        return true
+      end
+    end
+    return false
+  end,
 }
 
 conditions.faction_casting = {
@@ -311,9 +331,7 @@ conditions.faction_casting = {
   params = { box, faction, skill },
   says = "one of faction {faction} in {box} is casting {skill}",
   steady = true,
-  holds = anyone(function(other, p)
-    return other.casting == p.skill
-  end),
+  holds = anyone_whose("casting", "is", "skill"),
 }
 
 conditions.skill_hit = {
@@ -330,7 +348,7 @@ conditions.faction_has_buff = {
   params = { box, faction, buff },
   says = "one of faction {faction} in {box} has buff {buff}",
   steady = true,
-  holds = anyone(has_buff),
+  holds = anyone_whose("buffs", "has", "buff"),
 }
 
 conditions.out_of_combat = {

@@ -2,6 +2,7 @@
 
 local around = require("rules.around")
 local codes = require("rules.codes")
+local host = require("host")
 local observer = require("observer")
 local units = require("rules.units")
 
@@ -90,16 +91,50 @@ local function code(set, given)
   return tonumber(given) or set[given or ""] and set[given].id or 0
 end
 
+--- Joins the hits of each sort that came at nearly the same time. Only if that is not enough do the oldest go.
+---@param hits state.lists.hits[]
+local function coarsen(hits)
+  local grain_s, first = (hits[#hits].at_s - hits[1].at_s) / 256 + 1e-9, {}
+  units.keep(hits, function(hit)
+    local key = ("%s %s %s"):format(math.floor(hit.at_s / grain_s), hit.type, hit.element)
+    local joined = first[key]
+    if joined then
+      joined.amount, joined.count = joined.amount + hit.amount, joined.count + hit.count
+    end
+    first[key] = joined or hit
+    return not joined
+  end)
+  local excess = #hits - MOST_HITS / 2
+  units.keep(hits, function()
+    excess = excess - 1
+    return excess < 0
+  end)
+  host.warn("it has taken so many hits that it is less exact about when the older ones came")
+end
+
 ---@param agent Agent
 ---@param book Book
 ---@param event Message
 local function keep_hit(agent, book, event)
-  local hits, data = agent.lists.hits, event.data
-  while hits[1] and (agent.now_s - hits[1].at_s > book.hits_kept_s + 1e-9 or #hits >= MOST_HITS) do
+  local hits, data, now_s = agent.lists.hits, event.data, agent.now_s
+  while hits[1] and now_s - hits[1].at_s > book.hits_kept_s + 1e-9 do
     table.remove(hits, 1)
   end
   local type, element = code(codes.hit_type, data.type), code(codes.element, data.element)
-  table.insert(hits, { at_s = agent.now_s, type = type, element = element, amount = tonumber(data.amount) or 0 })
+  local amount, count = tonumber(data.amount) or 0, tonumber(data.merged) or 1
+  for place = #hits, math.max(1, #hits - 63), -1 do
+    local hit = hits[place]
+    if hit.at_s ~= now_s then
+      break
+    elseif hit.type == type and hit.element == element then
+      hit.amount, hit.count = hit.amount + amount, hit.count + count
+      return
+    end
+  end
+  if #hits >= MOST_HITS then
+    coarsen(hits)
+  end
+  table.insert(hits, { at_s = now_s, type = type, element = element, amount = amount, count = count })
 end
 
 ---@param agent Agent

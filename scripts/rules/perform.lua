@@ -19,6 +19,7 @@ function perform.make_room(agent)
   if #acts < MOST_BESIDE then
     return true
   end
+  host.warn(("%d Acts are under way, so the oldest makes way; does the game report them done?"):format(MOST_BESIDE))
   for _, act in ipairs(acts) do
     if not act.is_move and act.started_s < agent.now_s then
       return actor.stop(agent, act --[[@as AgentAct]], "interrupted")

@@ -78,8 +78,8 @@ return {
     timers = timer(),
     -- How many times an event condition has come about since its unit was last checked.
     news = { unit = false, key = 0, count = 0 },
-    hits = { at_s = 0, type = 0, element = 0, amount = 0 },
-    -- The hp of others, for a condition on what they have lost.
+    hits = { at_s = 0, type = 0, element = 0, amount = 0, count = 1 },
+    -- The hp of others, for a condition on what they have lost. `id` is a percept's `_serial`.
     marks = { unit = false, key = 0, id = 0, percent = 0 },
   },
 }

@@ -62,7 +62,7 @@ targets.nearest_enemy = {
     for _, memory in ipairs(hated(agent, params, book, method)) do
       nearest = (not nearest or memory.distance_m < nearest.distance_m) and memory or nearest
     end
-    for _, other in ipairs(around.candidates(params, book, method)) do
+    for _, other in ipairs(around.candidates(params, book, method, "other")) do
       if nearest and other.distance_m >= nearest.distance_m then
         break
       elseif other.faction ~= nil and not around.is_ally(agent, other) then
@@ -102,7 +102,7 @@ targets.weakest_ally = {
   says = "the weakest ally",
   pick = function(agent, params, book, method, methods)
     local weakest, lowest = nil, math.huge
-    for _, other in ipairs(around.candidates(params, book, method)) do
+    for _, other in ipairs(around.candidates(params, book, method, "own")) do
       local percent = around.is_ally(agent, other) and around.hp_percent(other)
       if percent and percent < lowest then
         weakest, lowest = other, percent

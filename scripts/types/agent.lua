@@ -2,8 +2,12 @@
 -- What a script is given on an agent's turn. The host refills these tables for each agent, so keep none of them.
 
 --- Only `plan`, `act`, `vars`, `lists`, `data` and the memories can be changed. They last, and go into snapshots.
+--- An id above 2^53 is too large for a Lua number, so it is text: a `+`, and then its digits. It compares with `==`,
+--- serves as a key, and reaches the game as the number that it is.
+---@alias EntityId integer|string
+
 ---@class Agent
----@field id integer # The game's id for its entity.
+---@field id EntityId # The game's id for its entity.
 ---@field now_s number # Game time.
 ---@field dt_s number # The time since it last thought.
 ---@field think_due boolean # False on a turn that only a message has brought about.
@@ -40,7 +44,7 @@
 --- Name a variable `memory` only if it holds one: `memory.age_s` and the like are then compiled to run much faster.
 ---@class Memory: state.memory
 ---@field kind KindName|"review"|"event"|"count"
----@field id integer? # A thing's id. It cannot be changed.
+---@field id EntityId? # A thing's id. It cannot be changed.
 ---@field name string? # A Review's, an event's or a counting sense's name.
 ---@field score number? # A Review's score, an event's amount, or a count.
 ---@field pos vector
@@ -59,8 +63,8 @@
 ---@field outcome string # "operate_ended": such as "success", "failure" or "timeout".
 ---@field result any # "operate_ended": what the game sent with it.
 ---@field at_s number # "event": when it happened, which is the start of the frame that told of it.
----@field source_id integer? # "event": who caused it.
----@field target_id integer? # "event": whom it happened to.
+---@field source_id EntityId? # "event": who caused it.
+---@field target_id EntityId? # "event": whom it happened to.
 ---@field is_source boolean # "event": whether the agent caused it.
 ---@field is_target boolean # "event": whether it happened to the agent.
 ---@field data table<string, any> # "event": its other keys, such as `amount`.

@@ -46,6 +46,12 @@ function aggro.score(distance_m, is_player, companion_m, level, method) end
 ---@return number threat What the thing has now.
 function aggro.add_threat(memory, amount) end
 
+--- As `add_threat`, for the source of one of this turn's events. It need not be remembered, but must be alive.
+---@param event Message
+---@param amount number
+---@return number threat
+function aggro.blame_source(event, amount) end
+
 ---@param memory Memory
 ---@return number
 ---@nodiscard

@@ -9,7 +9,7 @@ local board = {}
 ---@field name string
 ---@field order string?
 ---@field ordered_at_s number
----@field size integer
+---@field size integer # With those who have been removed since it was last given members.
 ---@field alive integer
 
 ---@class BoardPosition
@@ -61,7 +61,7 @@ function board.zone_here() end
 function board.get(key) end
 
 ---@param key string
----@param value any Plain data or a vector. Nil takes it away.
+---@param value any Plain data or a vector. A memory is kept as its id, until another entity has that. Nil takes it away.
 function board.set(key, value) end
 
 --- Asks for a key, or keeps it. A claim lapses after any think that does not make it again, and with the agent.

@@ -17,10 +17,13 @@ local world = {}
 ---@field property? string|false # Only those whose property of this name is `is`.
 ---@field is? number|string|boolean
 ---@field line_of_sight? boolean
+---@field also? { property: string|false, is: any, has: any }|false # For a count: another property, which `is` a value or is a list that `has` it.
+---@field enough? number|false # A count stops at this many, which is far quicker in a crowd.
 
 --- One of the things that a survey found, with its true properties. It is good until the next survey.
 ---@class Percept
----@field id integer
+---@field id EntityId
+---@field _serial number # Unlike its id, this does not pass to a later entity.
 ---@field distance_m number
 ---@field [string] any
 
@@ -68,14 +71,15 @@ function world.remember(percept) end
 ---@return boolean is_there Not if it is dead or removed.
 function world.follow(memory) end
 
---- As `look`, at everyone on the threat list. The dead and the removed leave the list, and are `gone`.
+--- As `look`, at everyone on the threat list or, past 256, at the 64 most hated and those that it remembers.
+--- The dead and the removed leave the list, and are `gone`.
 ---@return Memory[] seen
 ---@return Memory[] new
 ---@return Memory[] gone
 function world.follow_threats() end
 
 --- Makes or refreshes the memory of an entity, wherever it is.
----@param id integer
+---@param id EntityId
 ---@return Memory?
 ---@return boolean is_new
 function world.hear_of(id) end
@@ -95,7 +99,7 @@ function world.can_see(pos) end
 
 --- Remembers the source of an event, as if it had been seen.
 ---@param event Message One of this turn's messages, of type "event".
----@return Memory? source Nothing if it has none, or that is the agent itself or of a kind that is not noticed.
+---@return Memory? source Nothing if it has none, that is the agent or is not noticed, or Memory is very full.
 ---@return boolean is_new
 function world.reveal(event) end
 

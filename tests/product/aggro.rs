@@ -327,8 +327,8 @@ fn a_threat_list_adds_decays_and_stays_bounded() {
         .for_each(|(id, amount)| threats.add(id, amount));
     threats.decay(0.5);
     assert_eq!((threats.top(|_| true), threats.top(|id| id != 7)), (Some((7, 2.0)), Some((8, 2.0))));
-    (100..1000).for_each(|id| threats.add(id, 1.0));
-    assert_eq!((threats.iter().len(), threats.of(8)), (256, 2.0));
+    (100..5000).for_each(|id| threats.add(id, 1.0));
+    assert_eq!((threats.iter().len(), threats.of(8)), (4096, 2.0));
     threats.clear();
     assert_eq!(threats.top(|_| true), None);
 }

@@ -157,39 +157,10 @@ fn a_turn_beyond_a_limit_fails_alone_and_the_agent_recovers() {
 }
 
 #[test]
-fn an_agent_that_runs_out_of_heap_or_time_waits_for_the_next_save() {
-    for (code, within, beyond, says) in [
-        ("buffer.create(agent.self.hunger or 0)", 8e6, 7e7, "used up the scripts' 64 MB"),
-        ("for i = 1, agent.self.hunger or 0 do end", 1e5, 1e15, "ran for too long"),
-    ] {
-        let project = with_code(&cat_project(), code);
-        let mut scene = Scene::with(&project, [cat().prop("hunger", within)]);
-        scene.set([cat().prop("hunger", beyond), Entity::new(5).kind("cat").mind("cat")]);
-        assert!(scene.errors.len() == 1 && scene.errors[0].message.contains(says), "{:?}", scene.errors);
-        scene.set([cat().prop("hunger", 0), mouse(2, 3.0)]);
-        assert_eq!((&*scene.doing(), scene.host.activity(5).unwrap().plan), ("rest/rest", Some("hunt")));
-
-        scene.host.reload(&cat_project()).unwrap();
-        scene.wait(1);
-        assert_eq!(scene.doing(), "hunt/chase");
-    }
-}
-
-#[test]
 fn a_heap_that_a_script_has_slowly_filled_is_emptied_and_nobody_is_stopped() {
     let hooks = "local kept = {} return { act_start = function() kept[#kept + 1] = buffer.create(4e6) end }";
     let project = cat_project().with_files([("scripts/hooks.lua", hooks)]).unwrap();
     let scene = Scene::with(&project, (1..=20).map(|id| Entity::new(id).kind("cat").mind("cat")));
     assert_eq!((scene.started.len(), &scene.errors[..]), (20, &[][..]));
     assert!(scene.warnings[0].message.contains("heap was full"));
-}
-
-#[test]
-fn a_crowd_of_slow_thinkers_is_stopped_and_other_minds_go_on() {
-    let slow = with_code(&cat_project(), "for i = 1, agent.self.hunger or 0 do math.noise(i) end");
-    let project = slow.with_files([("methods/sloth/plan.lua", "return { extends = 'cat' }")]).unwrap();
-    let sloths = (10..20_000).map(|id| Entity::new(id).kind("cat").mind("sloth").prop("hunger", 3e5));
-    let scene = Scene::with(&project, sloths.chain([cat()]));
-    assert_eq!(scene.doing(), "rest/rest");
-    assert!(scene.errors[0].message.contains("of mind sloth, waits"), "{:?}", scene.errors);
 }

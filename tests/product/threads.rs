@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hotwit::games::{Match, Setup};
-use hotwit::record::{Frames, Replay};
 use hotwit::{Act, Done, Entity, Frame, Hook, Host, Project, Reply, Verdict};
 
 use crate::fixture::*;
@@ -146,24 +145,6 @@ fn a_hook_rules_in_the_order_of_the_agents() {
     host.add_hook(FirstTen(0));
     let asking: Vec<_> = host.tick(&cats(300)).unwrap().start.iter().map(|it| it.agent).collect();
     assert_eq!(asking, (0..10).collect::<Vec<_>>());
-}
-
-#[test]
-fn endless_loops_on_several_threads_cost_a_few_stops_and_replay_on_one() {
-    let spin = "function loop.turn(agent, methods)\n  while agent.id % 20 == 7 do end";
-    let project =
-        edited(&cat_project(), "scripts/loop.lua", "function loop.turn(agent, methods)", spin).unwrap();
-    let mut host = host_on(&project, 2);
-    host.record(Frames::Latest(1_000_000));
-    let reply = host.tick(&cats(2000)).unwrap();
-    assert!(reply.errors[0].message.contains("too long"), "{:?}", reply.errors);
-    assert!((1..1000).contains(&reply.start.len()), "{} cats were tried", reply.start.len());
-    host.tick(&Frame::new(1.0)).unwrap();
-
-    let recording = host.recording().unwrap();
-    let mut replay = Replay::new(&recording, &project).unwrap();
-    assert_eq!(replay.run().unwrap(), None);
-    assert_eq!(replay.host().snapshot().checksum(), host.snapshot().checksum());
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub const HOTWIT_HAS_TARGET: u32 = 2048;
 pub const HOTWIT_HAS_SOURCE: u32 = 4096;
 /// A frame's flag: `walls` are all the walls from now on, even if there are none.
 pub const HOTWIT_HAS_WALLS: u32 = 8192;
+/// An entity's flag: it takes the place of any that has its id, even one that the frame removes.
+pub const HOTWIT_NEW: u32 = 16384;
 
 /// A new entity, or the parts of one that have changed. With a mind, it is an agent.
 #[repr(C)]
@@ -39,7 +41,7 @@ pub const HOTWIT_HAS_WALLS: u32 = 8192;
 pub struct HotwitEntity {
     /// The game's own.
     pub id: u64,
-    /// HOTWIT_HAS_POS to HOTWIT_HAS_PATHS.
+    /// HOTWIT_HAS_POS to HOTWIT_HAS_PATHS, and HOTWIT_NEW.
     pub flags: u32,
     /// What kind of thing it is, or 0 to leave that.
     pub kind: HotwitName,

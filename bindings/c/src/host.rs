@@ -151,6 +151,15 @@ pub extern "C" fn hotwit_host_activity(
     guarded(|| give(activity, "activity", || with_host(host, look)))
 }
 
+/// Tells how many agents the last tick left held back, because a turn failed, was stopped, or has had to wait.
+#[unsafe(no_mangle)]
+pub extern "C" fn hotwit_host_held(
+    host: *mut HotwitHost,
+    count: Option<&mut MaybeUninit<u64>>,
+) -> HotwitStatus {
+    guarded(|| give(count, "count", || with_host(host, |it| Ok(it.host.reply().held as u64))))
+}
+
 /// Runs another revision of the project from now on. Agents keep their Memory, Plan and running Act.
 #[unsafe(no_mangle)]
 pub extern "C" fn hotwit_host_reload(host: *mut HotwitHost, project: *const HotwitProject) -> HotwitStatus {

@@ -73,6 +73,7 @@ namespace Hotwit.Tests
             "pos" => entity.Position(ToVector(it)),
             "facing" => entity.Facing(ToVector(it)),
             "home" => entity.Home(ToVector(it)),
+            "new" => entity.New(),
             "alive" => entity.Alive(it.GetBoolean()),
             "props" => it.EnumerateObject().Aggregate(entity, (_, prop) => entity.Prop(prop.Name, ToValue(prop.Value))),
             "preset" => entity.Presets(it.Deserialize<string[]>()!),

@@ -61,7 +61,7 @@ namespace Hotwit.Tests
 
         public static void AnIdPassesToAnotherObjectWithinOneFrame()
         {
-            Stage.Host();
+            HotwitHost host = Stage.Host();
             Stage.Player();
             HotwitEntity first = Stage.Enemy();
             Scene.Step(Stage.Thought);
@@ -72,6 +72,7 @@ namespace Hotwit.Tests
             List<string> told = third.Listen();
             Scene.Step(Stage.Thought);
             Check.Are(told, "attack");
+            Check.Equal(host.Host.Held, 0);
             Check.Are(Scene.Logged, "");
         }
 

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod graph;
+mod horde;
 mod reload;
 mod rollback;
 mod rules;
@@ -31,9 +32,11 @@ pub enum Workload {
     Rules,
     /// 10,000 agents on a behaviour graph, beside bonsai-bt
     Graph,
+    /// 200 and then 2,000 wolves, or soldiers, in one small square
+    Horde,
     /// Snapshots and restores of 100 agents in each sample game, beside serde_json
     Rollback,
-    /// 1,000 saves, good and bad, under 10,000 agents; it fails if anything is lost or leaks
+    /// 1,000 saves, good and bad, under 10,000 agents, and a month of comings and goings; it fails if anything is lost or leaks
     Soak(soak::Args),
 }
 
@@ -47,6 +50,7 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Crowd => crowd::crowd(console),
         Workload::Rules => rules::rules(console),
         Workload::Graph => graph::graph(console),
+        Workload::Horde => horde::horde(console),
         Workload::Reload => reload::reload(console),
         Workload::Rollback => rollback::rollback(console),
         Workload::Soak(args) => soak::soak(console, args),

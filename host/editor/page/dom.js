@@ -1,6 +1,6 @@
 // Builds elements. Text only ever becomes text nodes, so no name or note can turn into markup.
 
-/** @typedef {Node | string | number | false | null | undefined | Child[]} Child */
+/** @typedef {Node | string | number | bigint | false | null | undefined | Child[]} Child */
 
 /**
  * `h("button", { class: "primary", onclick: save }, "Save")`. An attribute that is false or missing is left out.

@@ -1,5 +1,7 @@
 // The line to the host. The page asks and the host answers, so a slow page only ever slows itself.
 
+import { parseExactly } from "./ids.js";
+
 /** @typedef {{ file: string | null, line: number | null, message: string }} Problem */
 
 const RETRY_MS = 500;
@@ -38,7 +40,7 @@ export function connect() {
   socket = new WebSocket(`ws://${location.host}/socket?token=${encodeURIComponent(token)}`);
   socket.onopen = () => link.dispatchEvent(new Event("open"));
   socket.onmessage = ({ data }) => {
-    const { id, result, errors } = JSON.parse(data);
+    const { id, result, errors } = parseExactly(data);
     if (errors) waiting.get(id)?.reject(new Refusal(errors));
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);

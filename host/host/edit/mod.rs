@@ -192,7 +192,7 @@ impl Host {
                 let renewal =
                     self.makeups.resolve_all(library, &minds, &mut Vec::new()).map_err(|it| it.problems)?;
                 self.makeups.minds = minds;
-                self.faults.pardon_all();
+                self.faults.holds = <_>::default();
                 self.renew(renewal);
                 Ok(())
             }
@@ -205,7 +205,6 @@ impl Host {
         let mut recipe = old.clone();
         change(&mut recipe);
         let resolved = self.makeups.check(&self.project.library, &recipe, Some(old))?;
-        self.faults.pardon(id);
         self.recast(index, &recipe, &resolved);
         self.follow_life(index);
         Ok(())
@@ -249,14 +248,14 @@ impl Host {
             .get(&format!("params.{name}"))
             .ok_or_else(|| Error::unknown("parameter", name, known))?
             .sort;
-        if !(value.is_nil() || sort.admits(value) && Cell::new(value).is_ok()) {
+        if !(value.is_nil() || sort.admits(value) && Cell::kept(value, &self.world.texts).is_ok()) {
             return Err(Error::refused(format!("`{name}` is {sort}, but this is {value:.60}")));
         }
         let event =
             Arc::new(Event::new("graph.set").target(id).with("param", name).with("to", value.clone()));
         let now = self.clock.now;
         self.change(id, |seat| {
-            seat.agent.hear(&event, now);
+            seat.agent.hear(id, &event, now);
             Ok(())
         })
     }

@@ -5,10 +5,10 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::stretch::Stretches;
+use super::trouble::Trouble;
 use super::worker::{Round, Worker};
-use crate::agent::Coined;
 use crate::hooks::Hooks;
-use crate::lua::{Vm, with_room};
+use crate::lua::{Vm, in_c_locale, with_room};
 use crate::profile::Tally;
 use crate::{Error, Project, Result};
 
@@ -22,14 +22,12 @@ pub struct Crew {
     workers: Vec<Worker>,
     /// With one worker there is none, and turns are taken on the game's own thread.
     pool: Option<rayon::ThreadPool>,
-    coined: Coined,
     is_profiling: bool,
 }
 
 impl Crew {
     pub fn new(vm: Vm) -> Self {
-        let coined = Coined::default();
-        Self { workers: vec![Worker::new(vm, &coined)], pool: None, coined, is_profiling: false }
+        Self { workers: vec![Worker::new(vm)], pool: None, is_profiling: false }
     }
 
     pub fn threads(&self) -> usize {
@@ -53,7 +51,7 @@ impl Crew {
         self.pool =
             pool.transpose().map_err(|cause| Error::refused(format!("cannot start threads: {cause}")))?;
         self.workers.truncate(threads);
-        self.workers.extend(vms.into_iter().map(|vm| Worker::new(vm, &self.coined)));
+        self.workers.extend(vms.into_iter().map(Worker::new));
         self.set_profiling(self.is_profiling);
         Ok(())
     }
@@ -61,7 +59,6 @@ impl Crew {
     /// Swaps each worker's VM for one of these, which are left holding the old ones.
     pub fn swap_vms(&mut self, vms: &mut [Vm]) {
         self.workers.iter_mut().zip(vms).for_each(|(worker, vm)| std::mem::swap(&mut worker.vm, vm));
-        self.coined.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     pub fn shed_shapes(&mut self, in_use: usize, project: &Project) {
@@ -84,20 +81,33 @@ impl Crew {
         self.workers.iter().filter_map(|worker| worker.tally.as_ref())
     }
 
-    pub(super) fn work_alone(&mut self, round: &Round<'_>, stretches: Stretches<'_>, hooks: &mut Hooks) {
-        stretches.for_each(|stretch| self.workers[0].work(round, stretch, hooks));
+    pub(super) fn first(&mut self) -> &mut Worker {
+        &mut self.workers[0]
+    }
+
+    pub(super) fn work_alone(
+        &mut self,
+        round: &Round<'_>,
+        trouble: &Trouble,
+        stretches: Stretches<'_>,
+        hooks: &mut Hooks,
+    ) {
+        in_c_locale(|| stretches.for_each(|stretch| self.workers[0].work(round, trouble, stretch, hooks)));
     }
 
     /// Each thread takes the next stretch as soon as it has finished one.
-    pub(super) fn work_together(&mut self, round: &Round<'_>, stretches: Stretches<'_>) {
-        let Some(pool) = &self.pool else { return self.work_alone(round, stretches, &mut Hooks::default()) };
+    pub(super) fn work_together(&mut self, round: &Round<'_>, trouble: &Trouble, stretches: Stretches<'_>) {
+        let Some(pool) = &self.pool else {
+            return self.work_alone(round, trouble, stretches, &mut Hooks::default());
+        };
         let stretches = Mutex::new(stretches);
         let next = || stretches.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = |worker: &mut Worker| {
-            with_room(|| {
-                std::iter::from_fn(next).for_each(|it| worker.work(round, it, &mut Hooks::default()))
-            });
+            while let Some(stretch) = next() {
+                worker.work(round, trouble, stretch, &mut Hooks::default());
+            }
         };
-        pool.install(|| self.workers.par_iter_mut().with_max_len(1).for_each(work));
+        let each = self.workers.par_iter_mut().with_max_len(1);
+        pool.install(|| each.for_each(|worker| with_room(|| in_c_locale(|| work(worker)))));
     }
 }

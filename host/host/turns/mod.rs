@@ -4,19 +4,21 @@
 //! the order of the agents, so the reply is the same however the turns were shared out.
 
 mod crew;
-mod pace;
 mod sheet;
 mod stretch;
+mod trouble;
 mod worker;
 
 pub use crew::Crew;
 pub use sheet::Sheet;
 
-use self::pace::Pace;
 use self::stretch::Stretches;
+use self::trouble::Trouble;
 use self::worker::Round;
 use super::Host;
+use super::holds::{Queued, Why};
 use crate::agent::Ledger;
+use crate::lua::{Cause, Fault};
 use crate::world::Symbol;
 use crate::{Error, Result, limits};
 
@@ -24,6 +26,22 @@ use crate::{Error, Result, limits};
 const WORTH_SHARING: usize = 64;
 /// A stretch is short enough to stay in the cache, and for the threads to finish together.
 const LONGEST_STRETCH: usize = 128;
+
+/// A macro, so that it borrows only the fields that it reads.
+macro_rules! round {
+    ($host:ident) => {
+        Round {
+            project: &$host.project,
+            world: &$host.world,
+            makeups: &$host.makeups,
+            faults: &$host.faults,
+            traced: &$host.traced,
+            clock: $host.clock,
+            is_recorded: $host.recorder.is_some(),
+            is_hooked: $host.hooks.are_watching(),
+        }
+    };
+}
 
 impl Host {
     /// Shares each tick's turns among this many threads, each with a Lua VM of its own. Replies do not depend on it.
@@ -53,27 +71,19 @@ impl Host {
         } else if !due.is_empty() {
             self.makeups.noticed.iter().for_each(|&kind| self.world.index(kind));
         }
-        self.crew.shed_shapes(self.makeups.count(), &self.project);
+        self.world.forget_crowds();
+        self.crew.shed_shapes(self.makeups.shape_count(), &self.project);
 
         // A hook must have watched each agent's turn before it rules on the next one's.
-        let (pace, at_once) = (Pace::new(), if self.hooks.are_idle() { due.len().max(1) } else { 1 });
-        due.chunks(at_once).for_each(|due| self.take_round(due, &pace));
+        let at_once = if self.hooks.are_idle() { due.len().max(1) } else { 1 };
+        let trouble = Trouble::default();
+        due.chunks(at_once).for_each(|due| self.take_round(due, &trouble));
         self.close_faults();
         self.roster.due = due;
     }
 
-    fn take_round(&mut self, due: &[usize], pace: &Pace) {
-        let round = Round {
-            project: &self.project,
-            world: &self.world,
-            makeups: &self.makeups,
-            faults: &self.faults,
-            traced: &self.traced,
-            clock: self.clock,
-            pace,
-            is_recorded: self.recorder.is_some(),
-            is_hooked: self.hooks.are_watching(),
-        };
+    fn take_round(&mut self, due: &[usize], trouble: &Trouble) {
+        let round = round!(self);
         let threads = if due.len() < WORTH_SHARING { 1 } else { self.crew.threads() };
         let length =
             if threads > 1 { (due.len() / (4 * threads)).clamp(1, LONGEST_STRETCH) } else { LONGEST_STRETCH };
@@ -82,11 +92,48 @@ impl Host {
 
         let stretches = Stretches::new(&mut self.roster, due.chunks(length), &mut sheets);
         match threads {
-            1 => self.crew.work_alone(&round, stretches, &mut self.hooks),
-            _ => self.crew.work_together(&round, stretches),
+            1 => self.crew.work_alone(&round, trouble, stretches, &mut self.hooks),
+            _ => self.crew.work_together(&round, trouble, stretches),
         }
         sheets[..count].iter_mut().for_each(|sheet| self.merge(sheet));
         self.sheets = sheets;
+    }
+
+    /// Gives an agent its long turn, if its line has room. It comes in its place among the others, so that no reply
+    /// depends on whether a turn was long.
+    fn take_long_turn(&mut self, queued: Queued) {
+        let (Queued { index, id, mind, why }, now) = (queued, self.clock.now);
+        self.faults.dear.extend((why == Why::Dear).then_some(id));
+        let Some(line) = self.faults.holds.admit(queued, now) else { return };
+        let (mut sheet, mut steps) = (Sheet::default(), limits::STEPS_IN_TURN);
+        let seat = &mut self.roster.seats[index];
+        let outcome = match self.faults.recorded_stops.remove(&id) {
+            Some(problem) => Err(Fault { problem, cause: Cause::TookTooLong }),
+            None => self.crew.first().take_long_turn(
+                &round!(self),
+                (index, id),
+                seat,
+                &mut self.hooks,
+                &mut sheet,
+                &mut steps,
+            ),
+        };
+        match outcome {
+            Ok(wake) => {
+                self.roster.wake[index] = wake;
+                self.merge(&mut sheet);
+                if self.faults.holds.note_long_turn(line, limits::STEPS_IN_TURN - steps) {
+                    let warning =
+                        "its scripts do so much work that its agents' thinks are spread over more ticks";
+                    self.warn(id, mind, warning.into());
+                }
+            }
+            Err(fault) => {
+                let until = self.faults.holds.note_stop(line, id, now);
+                self.roster.wake[index] = until.min(seat.agent.doing.next_deadline());
+                self.report(id, mind, fault);
+            }
+        }
     }
 
     /// Writes in an agent's ledger from outside its turn.

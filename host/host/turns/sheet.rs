@@ -1,6 +1,7 @@
 //! What a stretch of turns has asked for, and how that is merged into the host.
 
 use crate::agent::{Doing, Output, Request};
+use crate::host::holds::Queued;
 use crate::host::{Asked, Host};
 use crate::lua::Fault;
 use crate::world::Symbol;
@@ -21,12 +22,20 @@ pub struct Sheet {
     pub requests: Vec<(u64, Request)>,
     /// Each with its agent and mind.
     pub warnings: Vec<(u64, Symbol, String)>,
-    pub faults: Vec<(u64, Symbol, Fault)>,
-    /// Those who were not tried, because others of their mind had just been stopped.
-    pub skipped: Vec<u64>,
+    pub errors: Vec<(u64, Symbol, Fault)>,
+    /// Those who were held back, and have now got through a turn.
+    pub freed: Vec<u64>,
+    /// Each agent that was left to the line, after what those before it asked for. All of this comes before the rest.
+    earlier: Vec<(Sheet, Queued)>,
 }
 
 impl Sheet {
+    pub fn queue(&mut self, queued: Queued) {
+        let (mut earlier, first_op) = (std::mem::take(&mut self.earlier), self.ops.start);
+        earlier.push((std::mem::take(self), queued));
+        (self.earlier, self.ops) = (earlier, first_op..first_op);
+    }
+
     /// Takes one agent's output. `changed_course` is whether its Plan or Act is another.
     pub fn add(
         &mut self,
@@ -50,14 +59,21 @@ impl Sheet {
 
 impl Host {
     pub(super) fn merge(&mut self, sheet: &mut Sheet) {
+        for (mut before, queued) in std::mem::take(&mut sheet.earlier) {
+            self.merge(&mut before);
+            self.take_long_turn(queued);
+        }
         self.renumber(sheet);
         self.post(&mut sheet.output);
         self.recorder.iter_mut().for_each(|recorder| recorder.decide(sheet.decisions.drain(..)));
         sheet.courses.drain(..).for_each(|(index, is_new, expects)| self.follow(index, is_new, expects));
         self.requests.append(&mut sheet.requests);
         sheet.warnings.drain(..).for_each(|(id, mind, warning)| self.warn(id, mind, warning));
-        sheet.faults.drain(..).for_each(|(id, mind, fault)| self.report(id, mind, fault));
-        self.faults.skipped.append(&mut sheet.skipped);
+        sheet.freed.drain(..).for_each(|id| self.faults.holds.free(id));
+        for (id, mind, fault) in sheet.errors.drain(..) {
+            self.faults.holds.note_error(id);
+            self.report(id, mind, fault);
+        }
     }
 
     /// Gives a sheet's new Operates the ids that they would have had if every turn had been taken in order.

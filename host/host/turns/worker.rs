@@ -2,19 +2,21 @@
 
 use std::time::Instant;
 
-use super::pace::Pace;
 use super::sheet::Sheet;
 use super::stretch::Stretch;
-use crate::agent::{Coined, Draft, Ledger, Nanos, Turn, Viewer};
+use super::trouble::Trouble;
+use crate::agent::{Draft, Ledger, Nanos, Turn, Viewer};
 use crate::hooks::Hooks;
 use crate::host::faults::Faults;
+use crate::host::holds::{Gate, Queued, Why};
 use crate::host::makeups::Makeups;
 use crate::host::roster::Seat;
 use crate::host::{Clock, Traced};
-use crate::lua::{Cause, Fault, Vm, prefetch};
+use crate::lua::{Cause, Fault, Vm, in_c_locale, prefetch};
 use crate::profile::Tally;
+use crate::record::Pursuit;
 use crate::world::{Symbol, World};
-use crate::{Project, Value};
+use crate::{Project, Value, limits};
 
 /// What every turn of a tick reads, and none changes.
 pub struct Round<'a> {
@@ -24,7 +26,6 @@ pub struct Round<'a> {
     pub faults: &'a Faults,
     pub traced: &'a Traced,
     pub clock: Clock,
-    pub pace: &'a Pace,
     pub is_recorded: bool,
     /// Whether a hook wants every agent's records.
     pub is_hooked: bool,
@@ -39,12 +40,11 @@ pub struct Worker {
     draft: Draft,
     /// The places in the stretch of those who do not doze on.
     awake: Vec<usize>,
-    turns: u64,
 }
 
 impl Worker {
-    pub fn new(vm: Vm, coined: &Coined) -> Self {
-        Self { vm, tally: None, draft: Draft::new(coined.clone()), awake: Vec::new(), turns: 0 }
+    pub fn new(vm: Vm) -> Self {
+        Self { vm, tally: None, draft: Draft::new(), awake: Vec::new() }
     }
 
     /// Nothing of any agent is in a VM, so a new one changes nothing but the memory in use.
@@ -52,7 +52,7 @@ impl Worker {
         project.vm().map(|vm| self.vm = vm).inspect_err(|error| tracing::warn!("no new VM: {error}")).is_ok()
     }
 
-    pub fn work(&mut self, round: &Round<'_>, stretch: Stretch<'_>, hooks: &mut Hooks) {
+    pub fn work(&mut self, round: &Round<'_>, trouble: &Trouble, stretch: Stretch<'_>, hooks: &mut Hooks) {
         let Stretch { due, first, seats, wake, sheet } = stretch;
         let mut awake = std::mem::take(&mut self.awake);
         sheet.ops = round.clock.next_op..round.clock.next_op;
@@ -77,14 +77,18 @@ impl Worker {
             let Some((&id, seat)) = seats.get_index_mut(place) else { continue };
             let started = self.tally.is_some().then(Instant::now);
             self.time_out(round, id, seat, sheet);
-            wake[place] = self.take_turn(round, (first + place, id), seat, hooks, sheet);
-            if let Some((tally, started)) = self.tally.as_mut().zip(started) {
-                let shape = &round.makeups[seat.makeup].resolved.shape;
-                tally.note_turn(shape.mind, started.elapsed(), self.vm.take_samples(shape));
-            }
+            wake[place] = self.take_short_turn(round, trouble, (first + place, id), seat, hooks, sheet);
+            self.tally_turn(round, seat, started);
         }
         awake.clear();
         self.awake = awake;
+    }
+
+    fn tally_turn(&mut self, round: &Round<'_>, seat: &Seat, started: Option<Instant>) {
+        if let Some((tally, started)) = self.tally.as_mut().zip(started) {
+            let shape = &round.makeups[seat.makeup].resolved.shape;
+            tally.note_turn(shape.mind, started.elapsed(), self.vm.take_samples(shape));
+        }
     }
 
     fn dozes_on(&mut self, round: &Round<'_>, id: u64, seat: &mut Seat) -> bool {
@@ -133,27 +137,81 @@ impl Worker {
     }
 
     /// Gives when the agent next needs attention.
-    fn take_turn(
+    fn take_short_turn(
+        &mut self,
+        round: &Round<'_>,
+        trouble: &Trouble,
+        (index, id): (usize, u64),
+        seat: &mut Seat,
+        hooks: &mut Hooks,
+        sheet: &mut Sheet,
+    ) -> Nanos {
+        self.catch_up(round, id, seat, sheet);
+        let (faults, mind) = (round.faults, round.makeups[seat.makeup].resolved.shape.mind);
+        let why = match faults.holds.gate(id, round.clock.now) {
+            Gate::ShutUntil(until) => return until.min(seat.agent.doing.next_deadline()),
+            Gate::InLine => Why::StillWaiting,
+            _ if !faults.recorded_dear.is_empty() && faults.recorded_dear.contains(&id) => Why::Dear,
+            gate => {
+                let (before, mut steps) = (seat.agent.doing.pursuit(), limits::STEPS_IN_SHORT_TURN);
+                match trouble.attempt(mind, || self.run(round, id, seat, hooks, sheet.ops.end, &mut steps)) {
+                    Some(Err(Fault { cause: Cause::OutOfSteps, .. })) => Why::ProvedLong,
+                    Some(Err(Fault { cause: Cause::TookTooLong | Cause::AteMemory, .. })) | None => Why::Dear,
+                    Some(outcome) => {
+                        sheet.freed.extend((gate == Gate::Open && outcome.is_ok()).then_some(id));
+                        return self.conclude(round, (index, id), seat, before, outcome, sheet);
+                    }
+                }
+            }
+        };
+        sheet.queue(Queued { index, id, mind, why });
+        0
+    }
+
+    /// Gives when the agent next needs attention, unless it had to be stopped.
+    pub fn take_long_turn(
         &mut self,
         round: &Round<'_>,
         (index, id): (usize, u64),
         seat: &mut Seat,
         hooks: &mut Hooks,
         sheet: &mut Sheet,
+        steps: &mut f64,
+    ) -> Result<Nanos, Fault> {
+        let (before, started) = (seat.agent.doing.pursuit(), self.tally.is_some().then(Instant::now));
+        sheet.ops = round.clock.next_op..round.clock.next_op;
+        let outcome = in_c_locale(|| self.run(round, id, seat, hooks, sheet.ops.end, steps));
+        self.tally_turn(round, seat, started);
+        match outcome {
+            Err(fault) if fault.cause != Cause::Threw => Err(fault),
+            outcome => {
+                sheet.freed.extend(outcome.is_ok().then_some(id));
+                Ok(self.conclude(round, (index, id), seat, before, outcome, sheet))
+            }
+        }
+    }
+
+    /// Hands in a turn that has come to its end or has thrown. Gives when the agent next needs attention.
+    fn conclude(
+        &mut self,
+        round: &Round<'_>,
+        (index, id): (usize, u64),
+        seat: &mut Seat,
+        before: Pursuit,
+        outcome: Result<(), Fault>,
+        sheet: &mut Sheet,
     ) -> Nanos {
-        let _span = tracing::trace_span!("turn", agent = id).entered();
         let (resolved, now) = (&*round.makeups[seat.makeup].resolved, round.clock.now);
-        let (mind, before) = (resolved.shape.mind, (seat.agent.doing.plan, seat.agent.doing.act));
-        self.catch_up(round, id, seat, sheet);
-        let has_run = self.try_turn(round, id, seat, hooks, sheet);
+        let mind = resolved.shape.mind;
         seat.schedule(id, resolved, now);
-        if !has_run {
+        if let Err(fault) = outcome {
+            sheet.errors.push((id, mind, fault));
             // Its messages keep, but do not wake it: it would only fail again on every tick.
             return seat.agent.next_due();
         }
 
         let Draft { output, requests, warnings, explained, expects, next_op, .. } = &mut self.draft;
-        let changed_course = (seat.agent.doing.plan, seat.agent.doing.act) != before;
+        let changed_course = seat.agent.doing.pursuit() != before;
         if round.traced.has(id) && seat.agent.last_think == now {
             std::mem::swap(&mut seat.working, explained);
         }
@@ -171,51 +229,34 @@ impl Worker {
         seat.agent.wake_time()
     }
 
-    /// Gives whether the scripts ran to their end.
-    fn try_turn(
+    fn run(
         &mut self,
         round: &Round<'_>,
         id: u64,
         seat: &mut Seat,
         hooks: &mut Hooks,
-        sheet: &mut Sheet,
-    ) -> bool {
-        let Some(body) = round.world.body_near(id, &mut seat.place) else { return false };
+        next_op: u64,
+        steps: &mut f64,
+    ) -> Result<(), Fault> {
+        let _span = tracing::trace_span!("turn", agent = id).entered();
+        let body = round.world.body_near(id, &mut seat.place).expect("every agent has a body");
         let (resolved, now, asked) = (&*round.makeups[seat.makeup].resolved, round.clock.now, hooks.asked);
-        let mind = resolved.shape.mind;
-        self.turns += 1;
-        if self.turns.is_multiple_of(16) {
-            round.pace.look_at_clock();
-        }
-        let strikes = match round.faults.permit(id, mind) {
-            Ok(strikes) => strikes,
-            Err(recorded) => {
-                sheet.faults.extend(recorded.map(|fault| (id, mind, fault)));
-                return false;
-            }
-        };
-
-        let (think_due, watched) = (seat.agent.thinks_at() <= now, round.traced.has(id));
+        let (think_due, watched, allowed) = (seat.agent.thinks_at() <= now, round.traced.has(id), *steps);
         let mut run = |worker: &mut Self| {
             hooks.take_back(asked);
-            worker.draft.next_op = sheet.ops.end;
+            (worker.draft.next_op, *steps) = (next_op, allowed);
             let (world, agent, draft, noted) =
                 (round.world, &mut seat.agent, &mut worker.draft, watched || round.is_hooked);
             let mut turn =
                 Turn { world, body, agent, resolved, hooks, draft, now, think_due, watched, noted };
-            worker.vm.run(&round.project.library, &mut turn)
+            worker.vm.run(&round.project.library, &mut turn, steps)
         };
-        match round.pace.time(mind, strikes, || run(self).or_else(|fault| self.retry(round, fault, run))) {
-            Some(Ok(())) => return true,
-            Some(Err(fault)) if fault.cause == Cause::Threw => sheet.faults.push((id, mind, fault)),
-            Some(Err(fault)) => {
-                // A replay skips this turn, so it must not count what the turn asked.
-                hooks.take_back(asked);
-                sheet.faults.push((id, mind, fault));
-            }
-            None => sheet.skipped.push(id),
+        let outcome = run(self).or_else(|fault| self.retry(round, fault, run));
+        if outcome.as_ref().is_err_and(|fault| fault.cause != Cause::Threw) {
+            // A replay may skip this turn, so it must not count what the turn asked.
+            hooks.take_back(asked);
         }
-        false
+        outcome
     }
 
     /// A heap that runs out may have been filled by another mind, so the turn is tried again in an empty one.

@@ -36,6 +36,10 @@ function aggro.add_threat(memory, amount)
   return native.add_threat(memory._index, amount)
 end
 
+function aggro.blame_source(event, amount)
+  return native.add_threat_of_source(event.index, amount)
+end
+
 function aggro.threat_of(memory)
   return native.threat_of(memory._index)
 end

@@ -176,6 +176,16 @@ end
 
 local look, seen, new, gone = native.look, {}, {}, {}
 
+---@param value any
+---@return number number
+---@return integer code 0 for a number.
+local function number_or_code(value)
+  if type(value) == "number" then
+    return value, 0
+  end
+  return 0, bridge.code_of(value)
+end
+
 --- Hands the host the rarer parts of a sense, and gives the common ones.
 ---@param sense table
 ---@return number index
@@ -192,8 +202,7 @@ local function aim(sense)
     native.of_faction(code(sense.faction))
   end
   if sense.property then
-    local is_number = type(sense.is) == "number"
-    native.with_property(code(sense.property), is_number and sense.is or 0, is_number and 0 or bridge.code_of(sense.is))
+    native.with_property(code(sense.property), number_or_code(sense.is))
   end
   if not index and sense.kinds then
     for _, kind in ipairs(type(sense.kinds) == "string" and { sense.kinds } or sense.kinds) do
@@ -210,7 +219,12 @@ function world.look(sense)
 end
 
 function world.count(sense)
-  return native.count(aim(sense))
+  local also = sense.also
+  if also then
+    native.also(code(also.property), also.has and 1 or 0, number_or_code(also.has or also.is))
+  end
+  local index, range_m, angle_deg, _, line_of_sight = aim(sense)
+  return native.count(index, range_m, angle_deg, sense.enough or 0, line_of_sight)
 end
 
 function world.follow(memory)
@@ -267,7 +281,7 @@ function world.remember(percept)
 end
 
 function world.hear_of(id)
-  local index = native.hear_of(id)
+  local index = native.hear_of(number_or_code(id))
   if index < 0 then
     return nil, false
   end

@@ -52,6 +52,16 @@ local function learn(code)
   return thing
 end
 
+--- The host has freed the texts that nothing holds, and will use their codes again.
+function bridge.forget_texts()
+  for code, thing in next, things do
+    if type(thing) == "string" then
+      things[code], codes[thing] = nil, nil
+    end
+  end
+  list_values, list_values_held = {}, 0
+end
+
 --- Reads a cell that is known not to hold a number.
 ---@param at integer
 ---@return any

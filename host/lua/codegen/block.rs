@@ -1,7 +1,8 @@
-//! The numbers of one compiled shape. All its agents share these tables, so before each turn the numbers that
+//! The numbers of one compiled shape, and its agents' own texts.
+//! All its agents share these tables, so before each turn the numbers that
 //! differ from the last agent's are written in: usually none.
 
-use mlua::{Buffer, LuaString, Table};
+use mlua::{Buffer, IntoLua, LuaString, Table};
 
 use crate::agent::Lessons;
 use crate::methods::Resolved;
@@ -11,6 +12,8 @@ pub struct Block {
     pub buffer: Buffer,
     /// Where scripts read each number.
     pub places: Vec<Option<(Table, LuaString)>>,
+    /// Where they read each text, with the blank that it fills.
+    pub blanks: Vec<(Table, mlua::Value, String)>,
     held: Vec<f64>,
     /// Whose numbers are held, apart from the `learned` ones.
     serial: u64,
@@ -23,6 +26,7 @@ impl Block {
         Ok(Self {
             buffer,
             places: vec![None; size],
+            blanks: Vec::new(),
             held: vec![f64::NAN; size],
             serial: 0,
             learned: Vec::new(),
@@ -33,6 +37,9 @@ impl Block {
         if self.serial != resolved.serial {
             (self.serial, self.learned) = (0, Vec::new());
             resolved.numbers.iter().enumerate().try_for_each(|(index, &number)| self.write(index, number))?;
+            for (table, key, blank) in &self.blanks {
+                write_frozen(table, key, resolved.texts.get(blank).unwrap_or(blank).as_str())?;
+            }
             self.serial = resolved.serial;
         }
         if self.learned.is_empty() && lessons.is_empty() {
@@ -58,12 +65,16 @@ impl Block {
         }
         self.buffer.write_bytes(index * 8, &number.to_le_bytes());
         if let Some((table, key)) = &self.places[index] {
-            table.set_readonly(false);
-            let written = table.raw_set(key, number);
-            table.set_readonly(true);
-            written?;
+            write_frozen(table, key, number)?;
         }
         self.held[index] = number;
         Ok(())
     }
+}
+
+fn write_frozen(table: &Table, key: impl IntoLua, value: impl IntoLua) -> mlua::Result<()> {
+    table.set_readonly(false);
+    let written = table.raw_set(key, value);
+    table.set_readonly(true);
+    written
 }

@@ -11,6 +11,7 @@ use crate::methods::field::Compiled;
 use crate::methods::game::Sort;
 use crate::methods::inputs::{Source, is_about_target};
 use crate::methods::node::{Data, Node, join};
+use crate::methods::own_texts::is_blank;
 use crate::methods::shape::{Fact, Shape};
 use crate::world::Symbol;
 
@@ -119,6 +120,8 @@ impl Compiler<'_> {
     fn condition(&self, entry: &Entry<'_>, out: &mut String) {
         let input = entry.node.text_at("input").unwrap_or("");
         let is_number = self.shape.inputs.get(input).is_some_and(|input| input.sort == Sort::Number);
+        let is_number =
+            is_number && !entry.node.entries().any(|(_, it)| matches!(it.leaf(), Value::LargeId(_)));
         let read = match (is_number, is_about_target(input)) {
             (true, true) => format!("if target then {} else 0 / 0", self.float(input, "target._at")),
             (true, false) => self.float(input, ""),
@@ -127,7 +130,9 @@ impl Compiler<'_> {
         let tests = entry.node.entries().filter_map(|(test, operand)| {
             let operand = match operand.leaf() {
                 Value::Number(_) => self.number(entry, test),
+                Value::Text(text) if is_blank(text) => format!("{}[{}]", entry.data, quoted(test)),
                 Value::Text(text) => quoted(text),
+                Value::LargeId(id) => quoted(&Value::spell_large_id(*id)),
                 other => other.to_string(),
             };
             let operator = match test {

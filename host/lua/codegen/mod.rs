@@ -17,6 +17,7 @@ use crate::lua::internal;
 use crate::methods::Library;
 use crate::methods::field::{Bulk, Compiled, Field, Type};
 use crate::methods::node::{Data, Node, join};
+use crate::methods::own_texts::is_blank;
 use crate::methods::shape::Shape;
 use crate::{Problem, Value};
 
@@ -148,6 +149,13 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn note_any_blank(&mut self, node: &Node, table: &Table, key: impl IntoLua) -> mlua::Result<()> {
+        if let Some(blank) = node.leaf().as_text().filter(|text| is_blank(text)) {
+            self.block.blanks.push((table.clone(), key.into_lua(self.lua)?, blank.into()));
+        }
+        Ok(())
+    }
+
     /// `path` is absent within a list.
     fn value(&mut self, node: &Node, field: &Field, path: Option<&str>) -> mlua::Result<mlua::Value> {
         if let Data::Leaf(value) = &node.data {
@@ -156,6 +164,7 @@ impl Builder<'_> {
         let table = self.lua.create_table()?;
         for item in node.items() {
             table.raw_push(self.value(item, field.of.as_deref().unwrap_or(field), None)?)?;
+            self.note_any_blank(item, &table, table.raw_len())?;
         }
         let own_key = path.and_then(|path| path.rsplit('.').next());
         for (key, item) in node.entries() {
@@ -167,8 +176,10 @@ impl Builder<'_> {
             {
                 self.block.places[index] = Some((table.clone(), self.lua.create_string(key)?));
             }
+            self.note_any_blank(item, &table, key)?;
             if field.holds == Type::Map {
                 table.raw_push(&value)?;
+                self.note_any_blank(item, &table, table.raw_len())?;
                 if let (mlua::Value::Table(entry), Data::Table(_)) = (&value, &item.data) {
                     entry.raw_set("name", key)?;
                     entry.raw_set("index", table.raw_len())?;

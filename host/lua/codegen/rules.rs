@@ -37,10 +37,16 @@ pub fn units_of(lua: &Lua, bridge: &LuaTable, table: &Arc<Table>) -> mlua::Resul
         let units = Value::List(own.map(|(id, it)| unit(&table, id, it)).collect());
         frozen(lua, &[("key", digest(&units)), ("units", units)].into_iter().collect())
     })?;
-    let remembering = "local read, known = ..., {}
+    // A game may send endless monsters that have no rows, so the list of those starts afresh when it is full.
+    let remembering = "local read, known, rowless, count = ..., {}, {}, 0
         return function(monster)
-            local units = known[monster or false]
-            if not units then units = read(monster); known[monster or false] = units end
+            local key = monster or false
+            local units = known[key] or rowless[key]
+            if units then return units end
+            units = read(monster)
+            if units.units[1] then known[key] = units return units end
+            if count == 4096 then rowless, count = {}, 0 end
+            rowless[key], count = units, count + 1
             return units
         end";
     let made: Function =

@@ -1,8 +1,23 @@
 //! The raw form of `require("aggro")`. A script works on one agent, which is a column of one.
 
 use super::{entity, index_or_none};
+use crate::agent::Turn;
 use crate::aggro::{self, Scoring, Span};
+use crate::limits;
 use crate::lua::raw::{Context, Quick};
+
+/// Gives the threat that the entity then has.
+fn add_threat(turn: &mut Turn<'_>, id: u64, amount: f64) -> f64 {
+    let draft = &mut *turn.draft;
+    if draft.threats.iter().len() == limits::THREATS && amount > 0.0 && draft.threats.of(id) == 0.0 {
+        draft.warn(format!(
+            "more than {} are on its threat list, so the least hated make way",
+            limits::THREATS
+        ));
+    }
+    draft.threats.add(id, amount);
+    draft.threats.of(id)
+}
 
 pub const AGGRO: &[(&str, Quick)] = &[
     ("fall", |_, _, &[full_m, zero_m, distance_m, ..]| Ok(Span::new(full_m, zero_m).fall(distance_m))),
@@ -39,11 +54,12 @@ pub const AGGRO: &[(&str, Quick)] = &[
             Ok(scoring.scores(level, companion_m, &[distance_m], &[is_player > 0.0]).sum())
         },
     ),
-    // Gives the threat that the memory's entity then has.
     ("add_threat", |Context { turn, .. }, cells, &[memory, amount, ..]| {
         let id = entity(&turn.exchange(cells), memory).ok_or("only a memory of a thing can be a threat")?;
-        turn.draft.threats.add(id, amount);
-        Ok(turn.draft.threats.of(id))
+        Ok(add_threat(turn, id, amount))
+    }),
+    ("add_threat_of_source", |Context { turn, .. }, _, &[message, amount, ..]| {
+        Ok(turn.source_of(message as usize).map_or(0.0, |id| add_threat(turn, id, amount)))
     }),
     ("decay_threats", |Context { turn, .. }, _, &[share_kept, ..]| {
         turn.draft.threats.decay(share_kept);

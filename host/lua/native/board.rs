@@ -2,7 +2,7 @@
 
 use mlua::{Lua, Table};
 
-use super::{add, entity, in_turn, plain};
+use super::{SELF, add, entity, in_turn, plain};
 use crate::agent::Request;
 use crate::lua::convert::{Purpose, frozen};
 use crate::lua::raw::{Context, Quick};
@@ -77,7 +77,7 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
             name.clone(),
             team.order.clone(),
             team.ordered_at_s,
-            team.members.len(),
+            team.members.len() + team.lost as usize,
             team.members.iter().filter(lives).count(),
         ))
     }));
@@ -94,18 +94,23 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "shared", |lua, key: String| in_turn(|Context { turn, .. }, _| {
         turn.draft.may_doze = false;
         let own = turn.draft.requests.iter().rev().find_map(|request| match request {
-            Request::Share(written, value) if *written == key => Some(value),
+            Request::Share(written, value, _) if *written == key => Some(value),
             _ => None,
         });
         Ok(lua.pack(own.or(turn.world.board.values.get(&key))))
     })?);
     add!(lua, native, "share", |_, (key, value): (String, mlua::Value)| in_turn(
-        |Context { turn, .. }, _| {
-            let value = plain(&value, "a shared value", Purpose::AgentData)?;
+        |Context { turn, .. }, exchange| {
+            let memory =
+                value.as_table().filter(|it| it.has_metatable()).and_then(|it| it.raw_get("_index").ok());
+            let entity = memory
+                .and_then(|index| if index == SELF { Some(turn.body.id) } else { exchange.entity(index) });
+            let value = entity
+                .map_or_else(|| plain(&value, "a shared value", Purpose::AgentData), |id| Ok(id.into()))?;
             if value.to_string().len() > limits::NAME_BYTES {
                 return Err(format!("a shared value may have {} bytes", limits::NAME_BYTES));
             }
-            turn.ask(Request::Share(checked(key)?, value))
+            turn.ask(Request::Share(checked(key)?, value, entity))
         }
     ));
     add!(lua, native, "claim", |_, key: String| in_turn(|Context { turn, .. }, _| {

@@ -4,8 +4,9 @@ use mlua::{Lua, Table};
 
 use super::trace::report;
 use super::{SELF, add, entity, in_turn, index_or_none, name, plain};
-use crate::agent::exchange as at;
+use crate::agent::{Turn, exchange as at};
 use crate::lua::convert::Purpose;
+use crate::lua::locale::in_games_locale;
 use crate::lua::raw::{Context, Quick};
 use crate::lua::watchdog::aside;
 use crate::world::Cell;
@@ -15,6 +16,11 @@ fn show_doing(context: &Context<'_, '_>, cells: &mut [Cell]) -> Result<f64, Stri
     let doing = &context.turn.draft.doing;
     (cells[at::PLAN], cells[at::ACT]) = (Cell::name(doing.plan), Cell::name(doing.act));
     context.turn.check_effects().map(|()| 0.0)
+}
+
+/// Does something that the game's hooks may be asked about. Neither their time nor their locale is the script's.
+fn asking<R>(turn: &mut Turn<'_>, work: impl FnOnce(&mut Turn<'_>) -> R) -> R {
+    if turn.hooks.are_idle() { work(turn) } else { aside(|| in_games_locale(|| work(turn))) }
 }
 
 pub const GATE: &[(&str, Quick)] = &[
@@ -30,8 +36,9 @@ pub const GATE: &[(&str, Quick)] = &[
     // Gives -2 for a refusal, and otherwise the target's index, with the Act's name as the result.
     ("start_act", |context, cells, args| {
         let target = entity(&context.turn.exchange(cells), args[1]);
-        let started =
-            aside(|| context.turn.start_act(args[3] as u32, name(args[0])?, target, name(args[2])?))?;
+        let started = asking(context.turn, |turn| {
+            turn.start_act(args[3] as u32, name(args[0])?, target, name(args[2])?)
+        })?;
         show_doing(context, cells)?;
         let (act, aimed_at) = context.turn.draft.doing.act_in(args[3] as u32).unzip();
         cells[at::RESULT] = Cell::name(act);
@@ -43,16 +50,17 @@ pub const GATE: &[(&str, Quick)] = &[
     }),
     ("pass_node", |Context { turn, .. }, cells, args| {
         let target = entity(&turn.exchange(cells), args[1]);
-        name(args[0]).map(|node| aside(|| turn.pass_node(node, target)).into())
+        name(args[0]).map(|node| asking(turn, |turn| turn.pass_node(node, target)).into())
     }),
     ("end_act", |context, cells, args| {
-        cells[at::RESULT] =
-            aside(|| context.turn.end_act(args[1] as u32, name(args[0])?))?.map_or(Cell::NIL, Cell::symbol);
+        cells[at::RESULT] = asking(context.turn, |turn| turn.end_act(args[1] as u32, name(args[0])?))?
+            .map_or(Cell::NIL, Cell::symbol);
         show_doing(context, cells)
     }),
     // Gives the ticket, or 0 for a refusal.
     ("start_operate", |context, cells, args| {
-        let ticket = aside(|| context.turn.start_operate(args[2] as u32, name(args[0])?, args[1]))?;
+        let ticket =
+            asking(context.turn, |turn| turn.start_operate(args[2] as u32, name(args[0])?, args[1]))?;
         show_doing(context, cells).map(|_| ticket.unwrap_or(0) as f64)
     }),
 ];

@@ -5,7 +5,7 @@ use mlua::{IntoLua, Lua, Table};
 use super::{add, in_turn};
 use crate::agent::{Message, Turn, exchange, seconds};
 use crate::lua::raw::{Context, Quick};
-use crate::world::{Cell, Symbol};
+use crate::world::Cell;
 
 // In the order in which `bridge.lua` reads them.
 const NAME: usize = 0;
@@ -24,7 +24,7 @@ const HAS_MORE: usize = 10;
 fn show(turn: &Turn<'_>, cells: &mut [Cell], index: usize) -> Result<f64, String> {
     let mut shown = [Cell::NIL; exchange::MESSAGE_CELLS];
     let mut fill = |fields: &[(usize, Cell)]| fields.iter().for_each(|&(place, cell)| shown[place] = cell);
-    let id = |id: Option<u64>| id.map_or(Cell::NIL, |id| Cell::number(id as f64));
+    let id = |id: Option<u64>| id.map_or(Cell::NIL, |id| Cell::of_id(id, &turn.world.texts));
     let message = turn.agent.inbox.get(index);
     match message {
         Some(Message::OperateEnded { ticket, name, outcome, result }) => fill(&[
@@ -34,7 +34,7 @@ fn show(turn: &Turn<'_>, cells: &mut [Cell], index: usize) -> Result<f64, String
             (HAS_MORE, Cell::boolean(!result.is_nil())),
         ]),
         Some(Message::Event { event, at }) => fill(&[
-            (NAME, Cell::symbol(Symbol::new(&event.name)?)),
+            (NAME, Cell::symbol(turn.world.texts.coin(&event.name)?)),
             (AT, Cell::number(seconds(*at))),
             (SOURCE_ID, id(event.source)),
             (TARGET_ID, id(event.target)),

@@ -3,11 +3,16 @@
 use super::{answer, entity, index_or_none, name};
 use crate::agent::{Look, Turn};
 use crate::lua::raw::{Context, Quick};
-use crate::world::Cell;
+use crate::world::{Cell, Test};
 
 /// A snapshot may have to hold the parts of a look.
 fn finite(number: f64) -> f32 {
     if number.is_nan() { -1.0 } else { (number as f32).clamp(f32::MIN, f32::MAX) }
+}
+
+/// A value that a script has given as a number, or else by its code.
+fn value(number: f64, code: f64) -> Cell {
+    if code > 0.0 { Cell::coded(code as u32) } else { Cell::number(number + 0.0) }
 }
 
 fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
@@ -27,7 +32,8 @@ pub const SENSES: &[(&str, Quick)] = &[
         Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
     }),
     ("count", |Context { turn, .. }, _, args| {
-        let look = look(turn, args);
+        let mut look = look(turn, args);
+        look.narrowing.enough = (args[3] > 0.0).then_some(args[3].ceil() as usize);
         Ok(turn.count(look) as f64)
     }),
     ("survey", |Context { turn, .. }, _, args| {
@@ -52,15 +58,20 @@ pub const SENSES: &[(&str, Quick)] = &[
         Ok(turn.follow(&mut turn.exchange(cells), args[0] as usize).into())
     }),
     ("hear_of", |Context { turn, .. }, cells, args| {
-        Ok(index_or_none(turn.hear_of(&mut turn.exchange(cells), args[0] as u64)))
+        let id = value(args[0], args[1]).value().as_id();
+        Ok(index_or_none(id.and_then(|id| turn.hear_of(&mut turn.exchange(cells), id))))
     }),
     ("follow_threats", |Context { turn, .. }, cells, _| {
         Ok(turn.follow_threats(&mut turn.exchange(cells)) as f64)
     }),
-    // These four narrow the next look, count or survey.
+    // These narrow the next look, count or survey.
     ("with_property", |Context { turn, .. }, _, &[property, number, code, ..]| {
-        let wanted = if code > 0.0 { Cell::coded(code as u32) } else { Cell::number(number + 0.0) };
-        turn.draft.narrowing.property = Some((name(property)?, wanted));
+        turn.draft.narrowing.property = Some((name(property)?, value(number, code)));
+        Ok(0.0)
+    }),
+    ("also", |Context { turn, .. }, _, &[property, is_in_list, number, code, ..]| {
+        let test = if is_in_list > 0.0 { Test::Has } else { Test::Is };
+        turn.draft.narrowing.also = Some(test(name(property)?, value(number, code)));
         Ok(0.0)
     }),
     ("in_box", |Context { turn, .. }, _, &[behind_m, ahead_m, left_m, right_m, ..]| {
@@ -107,10 +118,10 @@ pub const SENSES: &[(&str, Quick)] = &[
         answer(cells, turn.world.globals.get(name(args[0])?))
     }),
     ("id", |Context { turn, .. }, cells, args| match args[0] {
-        own if own < 0.0 => answer(cells, Cell::number(turn.body.id as f64)),
+        own if own < 0.0 => answer(cells, Cell::of_id(turn.body.id, &turn.world.texts)),
         index => {
             let id = entity(&turn.exchange(cells), index);
-            answer(cells, id.map_or(Cell::NIL, |id| Cell::number(id as f64)))
+            answer(cells, id.map_or(Cell::NIL, |id| Cell::of_id(id, &turn.world.texts)))
         }
     }),
 ];

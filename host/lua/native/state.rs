@@ -59,7 +59,8 @@ pub const PACE: &[(&str, Quick)] = &[
 
 pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "code_of", |_, text: String| {
-        let name = with_turn(|context, _| context.turn.coin(&text)).unwrap_or_else(|_| Symbol::new(&text));
+        let name = with_turn(|context, _| context.turn.world.texts.coin(&text))
+            .unwrap_or_else(|_| Symbol::new(&text));
         name.map(|name| Cell::symbol(name).code()).map_err(mlua::Error::runtime)
     });
     add!(lua, native, "value_of", |lua, code: u32| frozen(lua, &Cell::coded(code).value()));

@@ -18,10 +18,7 @@ fn stage(name: &str) -> Result<Stage, String> {
 
 pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "warn", |_, warning: String| in_turn(|Context { turn, .. }, _| {
-        let warning: String = warning.chars().take(1000).collect();
-        if turn.draft.warnings.len() < 100 && !turn.draft.warnings.contains(&warning) {
-            turn.draft.warnings.push(warning);
-        }
+        turn.draft.warn(warning.chars().take(1000).collect());
         Ok(())
     }));
     add!(lua, native, "explain", |_, (of, detail): (String, mlua::Value)| in_turn(

@@ -157,16 +157,17 @@ impl Library {
 
     fn sheet(&self, file: &str, plan: &Node) -> Result<Sheet, Problem> {
         let bytes = self.sources.bytes(file).unwrap_or_default();
+        let is_stored = self.sources.is_stored(file);
         let label = plan.text_at("encoding").unwrap_or("utf-8");
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
             let message = format!("unknown encoding `{label:.60}`; expected one such as utf-8, gbk, big5, shift_jis or windows-1252");
             plan.child("encoding").unwrap_or(plan).origin.problem(message)
         })?;
         let rows = match file.to_lowercase().ends_with(".xlsx") {
-            true => workbook::read(file, bytes, plan.text_at("sheet"))?,
+            true => workbook::read(file, bytes, plan.text_at("sheet"), is_stored)?,
             false => delimited::read(file, bytes, encoding)?,
         };
-        Ok(Sheet { file: file.into(), rows })
+        Ok(Sheet { file: file.into(), rows, is_stored })
     }
 }
 

@@ -96,7 +96,11 @@ impl<'a> Parser<'a> {
     fn argument(&mut self, word: &str, param: &Param) -> Result<Value, String> {
         match param.holds {
             Holds::Label => name(word).map(Value::Text),
-            Holds::Id => self.id(word, &param.of),
+            // A cell that is one number has lost its last digits to the spreadsheet, but these are within text.
+            Holds::Id => match word.parse::<u64>().map(Value::from) {
+                Ok(large @ Value::LargeId(_)) => Ok(large),
+                _ => self.id(word, &param.of),
+            },
             Holds::Code => {
                 let (codes, id) = (&self.vocabulary.codes[&param.of], float(word));
                 let known = codes.iter().find(|(name, code)| {

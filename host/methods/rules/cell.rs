@@ -28,6 +28,15 @@ pub fn float(text: &str) -> Option<f64> {
     text.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0)
 }
 
+/// A number whose point is known to be a decimal point, written so that [`number`] has no doubt of it.
+pub fn beyond_doubt(text: &str) -> Cow<'_, str> {
+    let (digits, unit) = text.split_at(text.trim_end_matches('%').len());
+    match digits.split_once('.') {
+        Some((_, fraction)) if fraction.len() == 3 => format!("{digits}0{unit}").into(),
+        _ => text.into(),
+    }
+}
+
 /// A cell's one number, which a European spreadsheet saves with a decimal comma.
 pub fn number(text: &str) -> Result<f64, String> {
     let text = text.trim();

@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 
 use super::cell::plain;
 use super::columns::is_header;
-use super::sheet::{Row, no_header, too_many_rows};
+use super::sheet::{Held, Row, no_header, too_many_rows};
 use crate::{Problem, limits};
 
 pub fn read(file: &str, bytes: &[u8], encoding: &'static Encoding) -> Result<Vec<Row>, Problem> {
@@ -61,8 +61,10 @@ fn rows<'a>(file: &'a str, text: &'a str, separator: u8) -> impl Iterator<Item =
             }
             let parts = if separator == b',' { parts_of_calls(&cells[next..]) } else { 1 };
             match parts {
-                1 => row.push(column, cell, false),
-                _ => row.push(column, cells[next..next + parts].join(",").trim().trim_matches('"'), false),
+                1 => row.push(column, cell, Held::Text),
+                _ => {
+                    row.push(column, cells[next..next + parts].join(",").trim().trim_matches('"'), Held::Text)
+                }
             }
             next += parts;
         }

@@ -7,9 +7,23 @@ pub struct Cell {
     /// From 0.
     pub column: u32,
     pub text: String,
-    /// It is a date or an error, which is fine only in a column that is for people.
-    pub is_spoilt: bool,
+    pub held: Held,
 }
+
+/// What a cell held, before it became text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Held {
+    Text,
+    /// So its point is a decimal point.
+    Number,
+    /// A date or an error, which is fine only in a column that is for people.
+    Spoilt,
+    /// A formula whose value was never saved.
+    Unworked,
+}
+
+pub const UNWORKED: &str =
+    "this formula has no saved value; open the workbook in a spreadsheet, and save it again";
 
 /// A row that has something in it.
 #[derive(Debug, Default)]
@@ -23,9 +37,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn push(&mut self, column: u32, text: &str, is_spoilt: bool) {
+    pub fn push(&mut self, column: u32, text: &str, held: Held) {
         if !text.trim().is_empty() {
-            self.cells.push(Cell { column, text: text.trim().into(), is_spoilt });
+            self.cells.push(Cell { column, text: text.trim().into(), held });
         }
     }
 

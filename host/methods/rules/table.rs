@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::call::{Call, Ids, Parser};
 use super::cell::{self, plain};
 use super::columns::{COLUMNS, Column, Places, is_header, places};
-use super::sheet::{Cell, Row, letters};
+use super::sheet::{Cell, Held, Row, UNWORKED, letters};
 use super::vocabulary::Vocabulary;
 use crate::methods::node::{Layer, Node, Origin};
 use crate::{Problem, Value, limits};
@@ -95,6 +95,8 @@ pub struct Table {
 pub struct Sheet {
     pub file: Arc<str>,
     pub rows: Vec<Row>,
+    /// It is in a pack or a run, so what used to be read as blank still is.
+    pub is_stored: bool,
 }
 
 impl Table {
@@ -113,7 +115,8 @@ impl Table {
             let cells = COLUMNS.map(|(column, _)| {
                 let value = row.child(column.name())?.leaf();
                 let text = value.as_text().map_or_else(|| value.to_string(), |text| text.trim().into());
-                (!text.is_empty()).then_some(Cell { column: 0, text, is_spoilt: false })
+                let held = if value.as_number().is_some() { Held::Number } else { Held::Text };
+                (!text.is_empty()).then_some(Cell { column: 0, text, held })
             });
             reader.row(
                 Place { origin: row.origin.clone(), in_sheet: None },
@@ -142,7 +145,13 @@ impl Table {
     #[cfg(fuzzing)]
     pub fn could_be(&self, bytes: &[u8]) -> bool {
         let Ok(rows) = super::delimited::read("rules.csv", bytes, encoding_rs::UTF_8) else { return false };
-        Self::new(&self.vocabulary, &self.ids, Some(Sheet { file: "rules.csv".into(), rows }), &[]).is_ok()
+        Self::new(
+            &self.vocabulary,
+            &self.ids,
+            Some(Sheet { file: "rules.csv".into(), rows, is_stored: false }),
+            &[],
+        )
+        .is_ok()
     }
 
     fn index(&mut self, problems: &mut Vec<Problem>) {
@@ -179,14 +188,25 @@ struct Reader<'a> {
 type Cells<'a> = [Option<&'a Cell>; COLUMNS.len()];
 
 impl<'a> Reader<'a> {
-    fn sheet(&mut self, Sheet { file, rows }: &Sheet) {
+    fn sheet(&mut self, Sheet { file, rows, is_stored }: &Sheet) {
         let Some((header, rows)) = rows.split_first() else { return };
         let places = Arc::new(places(file, header, &mut self.problems, &mut self.warnings));
         if Column::REQUIRED.iter().any(|column| places[*column as usize].is_none()) {
             return;
         }
         for row in rows {
-            let cells = places.map(|place| row.cells.iter().find(|cell| Some(cell.column) == place));
+            let mut cells = places.map(|place| row.cells.iter().find(|cell| Some(cell.column) == place));
+            for (cell, (column, _)) in cells.iter_mut().zip(COLUMNS) {
+                let unworked =
+                    cell.take_if(|it| it.held == Held::Unworked && (*is_stored || column.is_for_people()));
+                if let Some(cell) = unworked.filter(|_| !column.is_for_people()) {
+                    self.warnings.push(row.problem(
+                        file,
+                        cell.column,
+                        format!("it is taken as blank, as {UNWORKED}"),
+                    ));
+                }
+            }
             let repeats_header =
                 cells[0].is_some_and(|unit| unit.text.starts_with(['u', 'U'])) && is_header(row);
             if self.problems.len() <= MOST_PROBLEMS && !repeats_header {
@@ -216,8 +236,10 @@ impl<'a> Reader<'a> {
         let actions = self.cell(at, Column::Actions, |parser, text| parser.calls(text, true));
         let interval = self.cell(at, Column::Interval, |_, text| cell::interval(text).map_err(one));
         let priority = self.cell(at, Column::Priority, within(-1e9, 1e9));
-        let chance = self
-            .cell(at, Column::Chance, |parser, text| within(0.0, 100.0)(parser, text.trim_end_matches('%')));
+        // No chance runs into the thousands.
+        let chance = self.cell(at, Column::Chance, |parser, text| {
+            within(0.0, 100.0)(parser, &cell::beyond_doubt(text.trim_end_matches('%').trim_end()))
+        });
 
         let Some(id) = id else { return };
         if let Some(first) = self.units.get(&id) {
@@ -252,7 +274,11 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Parser<'a>, &str) -> Result<T, Vec<String>>,
     ) -> Option<T> {
         let read = match cells[column as usize] {
-            Some(cell) if cell.is_spoilt => {
+            Some(cell) if cell.held == Held::Unworked => Err(vec![UNWORKED.into()]),
+            Some(cell) if cell.held == Held::Number => {
+                read(&mut self.parser, &cell::beyond_doubt(&cell.text))
+            }
+            Some(cell) if cell.held == Held::Spoilt => {
                 Err(vec![format!("the spreadsheet has made this cell {}", cell.text)])
             }
             Some(cell) => read(&mut self.parser, plain(&cell.text).trim()),

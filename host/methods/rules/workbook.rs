@@ -1,17 +1,19 @@
 //! Reads the sheet of an .xlsx workbook that has the rules, from its header on.
 
+use std::collections::HashSet;
 use std::io::Cursor;
 
-use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::columns::is_header;
-use super::sheet::{Row, no_header, too_many_rows};
+use super::sheet::{Held, Row, no_header, too_many_rows};
 use crate::error::unknown;
 use crate::{Problem, limits};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, Problem> {
+/// A hidden sheet counts only if it is named or, in a workbook that `is_stored` for good, if it has the only rules.
+pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>, is_stored: bool) -> Result<Vec<Row>, Problem> {
     let refusal = |message: String| Problem::at(file, 1, message);
     let unreadable = |cause: XlsxError| refusal(format!("this cannot be read as an .xlsx workbook: {cause}"));
     if unpacked_bytes(bytes) > limits::UNPACKED_TABLE_BYTES {
@@ -22,14 +24,26 @@ pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<Row>, P
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheets = workbook.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
-    let names: Vec<String> = sheets.map(|it| it.name.clone()).collect();
+    let (shown, hidden): (Vec<_>, Vec<_>) = sheets.partition(|it| it.visible == SheetVisible::Visible);
+    let first_hidden = shown.len();
+    let names: Vec<String> = shown.into_iter().chain(hidden).map(|it| it.name.clone()).collect();
     if let Some(sheet) = sheet.filter(|sheet| !names.iter().any(|name| name == sheet)) {
         return Err(refusal(unknown("sheet", sheet, &names)));
     }
 
     let mut tables = Vec::new();
-    for name in names.iter().filter(|name| sheet.is_none_or(|sheet| sheet == *name)) {
+    for (place, name) in names.iter().enumerate().filter(|(_, name)| sheet.is_none_or(|sheet| sheet == *name))
+    {
+        let is_passed_over = place >= first_hidden && sheet.is_none();
+        if is_passed_over && !tables.is_empty() {
+            break;
+        }
         let mut rows = rows(&mut workbook, name).map_err(unreadable)?;
+        if is_passed_over && !is_stored && !rows.is_empty() {
+            return Err(refusal(format!(
+                "only the hidden sheet `{name}` has rules; show it, or name it in the PlanMethod's `sheet` field"
+            )));
+        }
         if let Some((_, units)) = rows.split_first_mut() {
             let merges = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
             merges.iter().take(limits::UNITS).for_each(|merge| fill_down(units, merge));
@@ -66,8 +80,36 @@ fn unpacked_bytes(bytes: &[u8]) -> u64 {
         .fold(0, u64::saturating_add)
 }
 
+/// Whether a format shows a number as a percentage, and so a hundred times what the cell holds. A `%` that is quoted or
+/// escaped is only a letter.
+fn is_percent(format: &str, number: f64) -> bool {
+    let (mut sections, mut letters) = (vec![false], format.chars());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '"' => _ = letters.find(|&it| it == '"'),
+            '[' => _ = letters.find(|&it| it == ']'),
+            '\\' | '_' | '*' => _ = letters.next(),
+            ';' => sections.push(false),
+            '%' => sections.last_mut().into_iter().for_each(|section| *section = true),
+            _ => {}
+        }
+    }
+    // The second section is for negative numbers.
+    *sections.get(usize::from(number < 0.0)).unwrap_or(&sections[0])
+}
+
+/// The cells with a formula but no value, as a program that does not work formulas out leaves them.
+fn unworked(workbook: &mut Workbook<'_>, sheet: &str) -> Result<HashSet<(u32, u32)>, XlsxError> {
+    let (mut cells, mut found) = (workbook.worksheet_cells_reader(sheet)?, HashSet::new());
+    while let Some(cell) = cells.next_cell_with_formula_metadata()? {
+        found.extend((cell.formula.is_some() && cell.value == DataRef::Empty).then_some(cell.pos));
+    }
+    Ok(found)
+}
+
 /// Cell by cell, since one stray cell in a far corner would make a whole range billions of cells.
 fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, XlsxError> {
+    let unworked = unworked(workbook, sheet)?;
     let (mut cells, mut rows, mut row) =
         (workbook.worksheet_cells_reader(sheet)?, Vec::new(), Row::default());
     let keep = |rows: &mut Vec<Row>, row: Row| {
@@ -84,20 +126,22 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, XlsxError>
         }
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
         // Excel keeps what it shows as 50% as 0.5.
-        let is_percent =
-            format.is_some_and(|it| it.format_code.contains('%') && !it.format_code.contains(['"', '\\']));
-        let number = |number: f64| {
-            if is_percent { format!("{}%", (number * 1e9).round() / 1e7) } else { number.to_string() }
+        let number = |number: f64| match format.is_some_and(|it| is_percent(&it.format_code, number)) {
+            true => format!("{}%", (number * 1e9).round() / 1e7),
+            false => number.to_string(),
         };
         match cell.get_value() {
+            DataRef::Empty if unworked.contains(&cell.get_position()) => {
+                row.push(column, "=", Held::Unworked)
+            }
             DataRef::Empty => {}
-            DataRef::Int(whole) => row.push(column, &number(*whole as f64), false),
-            DataRef::Float(float) => row.push(column, &number(*float), false),
-            DataRef::String(text) => row.push(column, text, false),
-            DataRef::SharedString(text) => row.push(column, text, false),
-            DataRef::Bool(value) => row.push(column, &value.to_string(), false),
-            DataRef::Error(error) => row.push(column, &format!("the error {error}"), true),
-            _ => row.push(column, "a date or a time", true),
+            DataRef::Int(whole) => row.push(column, &number(*whole as f64), Held::Number),
+            DataRef::Float(float) => row.push(column, &number(*float), Held::Number),
+            DataRef::String(text) => row.push(column, text, Held::Text),
+            DataRef::SharedString(text) => row.push(column, text, Held::Text),
+            DataRef::Bool(value) => row.push(column, &value.to_string(), Held::Text),
+            DataRef::Error(error) => row.push(column, &format!("the error {error}"), Held::Spoilt),
+            _ => row.push(column, "a date or a time", Held::Spoilt),
         }
     }
     keep(&mut rows, row);

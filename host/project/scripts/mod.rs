@@ -59,6 +59,10 @@ pub fn scripts_of(sources: &Sources) -> Result<Scripts, Vec<Problem>> {
         return Err(vec![needs_a_hand(file, rest, needing_a_hand.len() - 1)]);
     }
 
+    for script in &mut scripts {
+        script.is_stock = stock::today(&script.file) == Some(&script.source);
+    }
+
     // A mod's additions come after the game's, and never hide them.
     let modules: BTreeSet<_> = scripts.iter().map(|script| script.module.as_str()).collect();
     let mut problems = Vec::new();

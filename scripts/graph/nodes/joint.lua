@@ -71,7 +71,7 @@ local function introduce(node, frame)
     frame.target = observer.hear_of(board.get(key)) or frame.target
     return
   end
-  board.set(key, frame.target and frame.target.id or nil)
+  board.set(key, frame.target or nil)
   if node.def.invites then
     board.tell_squad(stimuli.INVITATION, { node = node.name, target = frame.target or nil })
   end

@@ -292,3 +292,92 @@ proptest::proptest! {
         proptest::prop_assert!(problems.iter().all(|it| it.message.starts_with("row ") && it.line > Some(1)), "{problems:?}");
     }
 }
+
+/// A workbook of one unit, whose chance is written by `fill`.
+fn with_chance(fill: impl FnOnce(&mut Worksheet)) -> Workbook {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["unit", "monster", "conditions", "actions", "chance", "priority"]).unwrap();
+    sheet.write_row(1, 0, ["1", "1", "{in_combat}", "{say,0,1}"]).unwrap();
+    fill(sheet);
+    workbook
+}
+
+fn read(mut workbook: Workbook) -> hotwit::Result<Project> {
+    open("rules.xlsx", workbook.save_to_buffer().unwrap(), "")
+}
+
+#[test]
+fn a_cell_reads_as_the_spreadsheet_shows_it() {
+    let typed = |chance: &str| {
+        meaning(open(
+            "rules.csv",
+            format!("unit,monster,conditions,actions,chance\n1,1,{{14}},\"{{2,0,1}}\",{chance}"),
+            "",
+        ))
+    };
+    for (number, format, shown) in [
+        (0.5, "0%", "50"),
+        (0.5, r"0\ %", "50"),
+        (0.5, r#"0" "%"#, "50"),
+        (0.5, r"0.0%;[Red]\-0.0%", "50"),
+        (50.0, r#"0"%""#, "50"),
+        (50.0, r"0\%", "50"),
+        (50.0, "0_%", "50"),
+        (0.12125, "0.000%", "12.1250"),
+        (12.125, "General", "12.125"),
+    ] {
+        let format = Format::new().set_num_format(format);
+        let workbook = with_chance(|sheet| _ = sheet.write_with_format(1, 4, number, &format).unwrap());
+        assert_eq!(meaning(read(workbook)), typed(shown), "{number} as {shown}");
+    }
+    read(with_chance(|sheet| _ = sheet.write(1, 5, 12.125).unwrap())).unwrap();
+}
+
+#[test]
+fn a_formula_with_no_saved_value_is_refused_but_in_a_pack() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    let with_result = |result: &str| {
+        with_chance(|sheet| {
+            _ = sheet.set_formula_result_default(result).write_formula(1, 4, "=25+25").unwrap()
+        })
+    };
+    let refusal = read(with_result("")).unwrap_err().to_string();
+    assert!(refusal.contains("row 2, column E (chance): this formula has no saved value"), "{refusal}");
+
+    let packed = read(with_result("50")).unwrap().pack();
+    let mut pack: serde_json::Value =
+        serde_json::from_reader(flate2::read::GzDecoder::new(&packed[..])).unwrap();
+    pack["files"]["methods/guard/rules.xlsx"]["base64"] =
+        BASE64_STANDARD.encode(with_result("").save_to_buffer().unwrap()).into();
+    let mut repacked = flate2::write::GzEncoder::new(Vec::new(), <_>::default());
+    serde_json::to_writer(&mut repacked, &pack).unwrap();
+    let project = Project::unpack(&repacked.finish().unwrap()).unwrap();
+    assert!(project.warnings().iter().any(|it| it.message.contains("column E: it is taken as blank")));
+}
+
+#[test]
+fn a_hidden_sheet_is_not_a_candidate() {
+    let mut workbook = with_chance(|_| {});
+    workbook
+        .add_worksheet()
+        .set_hidden(true)
+        .write_row(0, 0, ["unit", "monster", "conditions", "actions"])
+        .unwrap();
+    assert_eq!(meaning(read(workbook)).len(), 1);
+}
+
+#[test]
+fn the_tables_that_hotwit_writes_have_a_byte_order_mark() {
+    let folder = tempfile::tempdir().unwrap();
+    hotwit(folder.path(), &["new", "."]);
+    hotwit(folder.path(), &["new-mind", "imp", "--kind", "rules"]);
+    for mind in ["guard", "imp"] {
+        assert!(
+            std::fs::read(folder.path().join(format!("methods/{mind}/rules.csv")))
+                .unwrap()
+                .starts_with("\u{feff}".as_bytes())
+        );
+    }
+}

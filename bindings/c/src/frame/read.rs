@@ -14,7 +14,7 @@ use crate::value::read_fields;
 
 const IN_EXTRA: u32 =
     HOTWIT_HAS_PRESETS | HOTWIT_HAS_VALUES | HOTWIT_HAS_HOME | HOTWIT_HAS_SEES | HOTWIT_HAS_PATHS;
-const RARE: u32 = IN_EXTRA | HOTWIT_ALIVE | HOTWIT_DEAD | HOTWIT_NO_MIND | HOTWIT_SEES_BY_WALLS;
+const RARE: u32 = IN_EXTRA | HOTWIT_ALIVE | HOTWIT_DEAD | HOTWIT_NO_MIND | HOTWIT_SEES_BY_WALLS | HOTWIT_NEW;
 
 /// A flag that means nothing here is most likely memory that was never zeroed.
 #[inline]
@@ -112,6 +112,9 @@ impl HotwitEntity {
             || (has(HOTWIT_NO_MIND) && self.mind != 0)
         {
             return Err(HotwitRefused.because("its `flags` contradict each other, or its `mind`"));
+        }
+        if has(HOTWIT_NEW) {
+            entity = entity.anew();
         }
         if self.kind != 0 {
             entity = entity.kind(names.text(self.kind, "kind")?);

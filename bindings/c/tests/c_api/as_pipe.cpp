@@ -60,6 +60,7 @@ static HotwitEntity entity(const std::string&, const json& from) {
   it.flags = point(from, "pos", it.pos, HOTWIT_HAS_POS) | point(from, "facing", it.facing, HOTWIT_HAS_FACING) |
              point(from, "home", extra.home, HOTWIT_HAS_HOME);
   if (from.contains("mind") && !it.mind) it.flags |= HOTWIT_NO_MIND;
+  if (from.value("new", false)) it.flags |= HOTWIT_NEW;
   if (from.contains("alive")) it.flags |= from["alive"] ? HOTWIT_ALIVE : HOTWIT_DEAD;
   if (from.contains("preset")) it.flags |= HOTWIT_HAS_PRESETS;
   if (from.contains("values")) it.flags |= HOTWIT_HAS_VALUES;

@@ -11,6 +11,12 @@ use crate::convert::{Space, table, to_dictionary, to_names};
 
 #[godot_api(secondary)]
 impl HotwitHost {
+    /// How many agents the last tick left held back, because a turn failed, was stopped, or has had to wait.
+    #[func]
+    fn get_held(&self) -> i64 {
+        self.idle_host().map_or(0, |host| host.reply().held as i64)
+    }
+
     #[func]
     pub fn get_activity(&self, agent: i64) -> VarDictionary {
         let Some(it) = self.idle_host().and_then(|host| host.activity(agent.cast_unsigned())) else {

@@ -68,15 +68,27 @@ impl HotwitHost {
     fn gather(this: &Gd<Self>) -> Option<Parts> {
         let mut parts = Parts { departed: living(this)?.bind().roster.departed(), ..<_>::default() };
         let nodes = this.bind().roster.nodes.clone();
-        // A frame sets before it removes, so the new holder of an id comes in on the next tick.
-        for (id, nodes) in nodes.into_iter().filter(|(id, _)| parts.departed.binary_search(id).is_err()) {
+        for (id, nodes) in nodes {
             let Some(node) = living(&nodes[0]).filter(|node| node.is_inside_tree()) else { continue };
             let taken = |other| format!("{}: fixed_id {id} belongs to {}", path_of(other), path_of(&node));
             parts.complaints.extend(nodes[1..].iter().map(taken));
-            let told = living(this)?.bind().roster.told.get(&id).cloned().unwrap_or_default();
+            let takes_over = parts.departed.binary_search(&id).is_ok();
+            let told = living(this)?
+                .bind()
+                .roster
+                .told
+                .get(&id)
+                .filter(|_| !takes_over)
+                .cloned()
+                .unwrap_or_default();
             let pixels_per_metre = this.bind().pixels_per_metre;
             match Reading::new(id, &node, told, pixels_per_metre) {
-                Ok(reading) => parts.readings.push(reading),
+                Ok(mut reading) => {
+                    if takes_over {
+                        reading.body = reading.body.anew();
+                    }
+                    parts.readings.push(reading);
+                }
                 Err(error) => drop(parts.complaints.insert(format!("{}: {error}", path_of(&node)))),
             }
         }

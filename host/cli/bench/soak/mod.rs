@@ -1,6 +1,8 @@
-//! `hotwit bench soak`: saves files, good and bad, under a crowd, and fails if anything is lost or leaks.
+//! `hotwit bench soak`: saves files, good and bad, under a crowd, then plays a month of comings and goings. It fails if
+//! anything is lost or leaks.
 
 mod book;
+mod churn;
 mod plots;
 mod saves;
 
@@ -31,6 +33,9 @@ pub struct Args {
     /// How many saves to make
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(4..=100_000))]
     reloads: u32,
+    /// How many entities come and go in the month that follows
+    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = clap::value_parser!(u32).range(1000..))]
+    spawns: u32,
 }
 
 struct Soak {
@@ -85,7 +90,7 @@ pub fn soak(console: &Console, args: &Args) -> Result<()> {
     console.say(format_args!("all {} agents were still at work afterwards", args.agents))?;
     let [plans, acts, operates] = starts;
     console.say(format_args!("{plans} Plans, {acts} Acts and {operates} Operates each had one end"))?;
-    let quarters_mb = quarters_mb(&mut resident);
+    let quarters_mb = medians_mb::<4>(&mut resident);
     // The first quarter is the heap's warming up.
     let growth = quarters_mb.map(|quarters| quarters[3] / quarters[1]);
     if let Some(quarters) = quarters_mb {
@@ -97,14 +102,19 @@ pub fn soak(console: &Console, args: &Args) -> Result<()> {
             "memory grew {growth:.2} times from the second quarter to the last, and {MOST_GROWTH} is the limit"
         );
     }
+    drop(book);
+    drop(soak);
+    let churned = churn::churn(console, &stock, args.spawns.into())?;
     console.answer(json!({
+        "churn": churned,
         "ns_per_item": took.as_nanos() as f64 / reloads as f64, "agents": args.agents, "saves": fates, "ticks": ticks,
         "starts": starts, "ends": ends, "resident_mb": quarters_mb, "memory_ratio": growth,
     }))
 }
 
-fn quarters_mb(resident: &mut [usize]) -> Option<[f64; 4]> {
-    let length = resident.len() / 4;
+/// Of each of so many equal stretches.
+fn medians_mb<const N: usize>(resident: &mut [usize]) -> Option<[f64; N]> {
+    let length = resident.len() / N;
     (length > 0).then(|| {
         std::array::from_fn(|nth| {
             *resident[nth * length..][..length].select_nth_unstable(length / 2).1 as f64 / f64::from(1 << 20)

@@ -13,11 +13,11 @@ pub const MINDS: [&str; 4] = ["fishing", "dungeon", "guard", "firefight"];
 pub const DT_S: f64 = 0.1;
 /// The quarry's round.
 pub const ROUND_TICKS: u64 = 100;
-const AGENTS_ON_PLOT: u64 = 5;
+pub const AGENTS_ON_PLOT: u64 = 5;
 /// Farther than the guard's box reaches.
 const PLOTS_APART_M: f32 = 512.0;
 const PLOTS_ACROSS: u64 = 64;
-const QUARRY_FROM: u64 = 1 << 32;
+pub const QUARRY_FROM: u64 = 1 << 32;
 const TICKS_DEAD: u64 = 10;
 
 pub struct Plots {
@@ -35,7 +35,7 @@ pub fn mind_of(agent: u64) -> &'static str {
     MINDS[(agent / AGENTS_ON_PLOT) as usize % MINDS.len()]
 }
 
-fn place(plot: u64, x: f32, z: f32) -> [f32; 3] {
+pub fn place(plot: u64, x: f32, z: f32) -> [f32; 3] {
     let [column, row] = [plot % PLOTS_ACROSS, plot / PLOTS_ACROSS].map(|nth| nth as f32 * PLOTS_APART_M);
     [column + x, 0.0, row + z]
 }
@@ -48,10 +48,11 @@ fn with_life(id: u64, mind: &str, share: f64) -> Entity {
     }
 }
 
-fn agent(id: u64) -> Entity {
-    let (mind, nth) = (mind_of(id), id % AGENTS_ON_PLOT);
+/// `role` counts the places on all the plots.
+pub fn agent_as(id: u64, role: u64) -> Entity {
+    let (mind, nth) = (mind_of(role), role % AGENTS_ON_PLOT);
     let body = with_life(id, mind, 1.0).mind(mind).facing([0.0, 0.0, 1.0]);
-    let body = body.pos(place(id / AGENTS_ON_PLOT, nth as f32 / 2.0 - 1.0, 0.0));
+    let body = body.pos(place(role / AGENTS_ON_PLOT, nth as f32 / 2.0 - 1.0, 0.0));
     match mind {
         "fishing" => {
             body.kind("angler").prop("bait", "worm").prop("has_bite", false).prop("drone_charges", 3)
@@ -65,9 +66,9 @@ fn agent(id: u64) -> Entity {
     }
 }
 
-fn quarry(plot: u64) -> Entity {
+pub fn quarry_as(id: u64, plot: u64) -> Entity {
     let mind = mind_of(plot * AGENTS_ON_PLOT);
-    let body = with_life(QUARRY_FROM + plot, mind, 1.0);
+    let body = with_life(id, mind, 1.0);
     match mind {
         "fishing" => body.kind("fish").prop("size_kg", (1 + plot % 9) as f64),
         "dungeon" => body.kind("player").prop("faction", "heroes"),
@@ -114,9 +115,9 @@ impl Plots {
 
     fn introduce(&self, frame: &mut Frame) {
         frame.globals.set("match.time_left_s", 200);
-        frame.set.extend((0..self.agents).map(agent));
+        frame.set.extend((0..self.agents).map(|id| agent_as(id, id)));
         for plot in 0..self.agents.div_ceil(AGENTS_ON_PLOT) {
-            frame.set.push(quarry(plot));
+            frame.set.push(quarry_as(QUARRY_FROM + plot, plot));
             if mind_of(plot * AGENTS_ON_PLOT) == "firefight" {
                 frame.squads.push(Squad::new(format!("squad_{plot}")).members(self.on_plot(plot)));
             }

@@ -5,6 +5,7 @@
 /** @import { Plan } from "./outline.js" */
 
 import { h } from "../dom.js";
+import { exact, isId } from "../ids.js";
 import { editAgent, isLocked } from "../shell/agent.js";
 import { field, menu } from "../shell/controls.js";
 import { toast } from "../shell/toast.js";
@@ -71,11 +72,11 @@ function control(name, type, value, { memory }) {
     return button;
   }
   if (type === "entity") {
-    const ids = [...new Set([value, ...memory.map((/** @type {any} */ it) => it.id)])].filter(Number.isInteger);
+    const ids = [...new Set([value, ...memory.map((/** @type {any} */ it) => it.id)])].filter(isId);
     /** @type {[string, string][]} */
-    const options = ids.sort((a, b) => a - b).map((id) => [String(id), entityName(id)]);
-    const choose = (/** @type {string} */ id) => setParam(name, id ? Number(id) : null);
-    const chosen = Number.isInteger(value) ? String(value) : "";
+    const options = ids.sort((a, b) => (a < b ? -1 : 1)).map((id) => [String(id), entityName(id)]);
+    const choose = (/** @type {string} */ id) => setParam(name, id ? exact(id) : null);
+    const chosen = isId(value) ? String(value) : "";
     return menu(label, [["", "none"], ...options], chosen, choose, { ...common, class: "picker" });
   }
   const text = { ...common, class: "text num" };

@@ -3,6 +3,7 @@
 /** @import { View } from "../state.js" */
 
 import { fill, h } from "../dom.js";
+import { exact, isId } from "../ids.js";
 import { call } from "../link.js";
 import { currentGame } from "../shell/agent.js";
 import { menu } from "../shell/controls.js";
@@ -48,7 +49,7 @@ function question({ number, stage, proposal }) {
       { class: "proposal" },
       `About to start the ${STAGE_NAMES[stage]} `,
       h("strong", null, proposal.name),
-      typeof proposal.target === "number" && ` on ${entityName(proposal.target)}`,
+      isId(proposal.target) && ` on ${entityName(proposal.target)}`,
     ),
     proposal.args && h("p", { class: "dim" }, pairs(proposal.args)),
     h(
@@ -79,14 +80,14 @@ function actEntry({ agent, name, target }) {
   const { watched } = state.view ?? {};
   /** @type {{ id?: number }[]} */
   const memory = watched?.agent === agent ? watched.memory : [];
-  const ids = [...new Set([target, ...memory.map(({ id }) => id)])].filter((id) => typeof id === "number");
+  const ids = [...new Set([target, ...memory.map(({ id }) => id)])].filter(isId);
   const act = menu("Replacement", [...new Set([...namesOf("act"), name])], name, () => {});
   /** @type {[string, string][]} */
   const targets = ids.map((id) => [String(id), entityName(id)]);
   const aim = menu("Its target", [["", "no target"], ...targets], String(target ?? ""), () => {});
   return {
     element: h("div", null, labelled("Instead", act), labelled("on", aim)),
-    read: () => ({ name: act.value, target: aim.value ? Number(aim.value) : null }),
+    read: () => ({ name: act.value, target: aim.value ? exact(aim.value) : null }),
   };
 }
 
@@ -141,6 +142,6 @@ function argumentEntry(key, { type, options, optional, help }, value) {
   const control = choices.length
     ? menu(key, optional ? ["", ...choices] : choices, String(value ?? ""), () => {}, common)
     : h("input", { ...(type === "text" ? {} : NUMBER), ...common, value });
-  const parse = type === "text" ? String : type === "boolean" ? JSON.parse : Number;
+  const parse = type === "text" ? String : type === "boolean" ? JSON.parse : exact;
   return { element: labelled(key, control), read: () => (control.value ? parse(control.value) : undefined) };
 }

@@ -4,6 +4,7 @@
 /** @import { Item, Lanes } from "./lanes.js" */
 
 import { h, short } from "../dom.js";
+import { isId } from "../ids.js";
 import { INK, outcomeTone, planColor } from "../shell/colors.js";
 import { roundStep } from "../shell/surface.js";
 import { clock, entityName, pairs, signed, spoken } from "../shell/words.js";
@@ -189,7 +190,7 @@ function describeItem({ entry, from_s, to_s, isSpan, outcome }) {
     "div",
     null,
     h("strong", null, isSpan ? name : markOf(entry).label),
-    typeof target === "number" && ` → ${entityName(target)}`,
+    isId(target) && ` → ${entityName(target)}`,
     outcome && h("span", { class: outcomeTone(outcome) }, ` ${spoken(outcome)}`),
     h("p", { class: "dim num" }, `at ${clock(from_s)}`, lasted),
     facts.map((fact) => fact && h("p", null, fact)),

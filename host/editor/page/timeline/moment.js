@@ -1,6 +1,7 @@
 // What can be done with the moment that is shown: playing on from it, and pinning its decision.
 
 import { fill, h } from "../dom.js";
+import { exact } from "../ids.js";
 import { call } from "../link.js";
 import { menu } from "../shell/controls.js";
 import { wish } from "../shell/feed.js";
@@ -66,7 +67,7 @@ function pinForm(sheet) {
   /** @param {Event} event */
   const onsubmit = async (event) => {
     event.preventDefault();
-    const expect = { plan: plan.value || null, target: target.value ? Number(target.value) : null };
+    const expect = { plan: plan.value || null, target: target.value ? exact(target.value) : null };
     const pin = { at_s: time, agent: watched.agent, expect, about: about.value.trim() || null };
     const pinned = await during(save, call("pin", { name: name.value.trim() || null, pin }));
     if (!pinned) return;

@@ -3,6 +3,7 @@
 /** @import { Watched } from "./parts.js" */
 
 import { h } from "../dom.js";
+import { exact } from "../ids.js";
 import { hasGraph } from "../graph/outline.js";
 import { marked, watch } from "../shell/agent.js";
 import { field } from "../shell/controls.js";
@@ -43,7 +44,7 @@ export function whyPanel() {
 
 /** @param {number | ""} agent */
 function chooser(agent) {
-  const choose = (/** @type {string} */ text) => watch(text ? Number(text) : null);
+  const choose = (/** @type {string} */ text) => watch(text ? exact(text) : null);
   return h(
     "label",
     { class: "row dim" },

@@ -4,6 +4,7 @@
 /** @import { Candidate } from "./verdict.js" */
 
 import { h, short } from "../dom.js";
+import { exact } from "../ids.js";
 import { editAgent, isLocked, keysAt, marked, valueAt } from "../shell/agent.js";
 import { planColor } from "../shell/colors.js";
 import { menu } from "../shell/controls.js";
@@ -99,7 +100,7 @@ function candidateRows(key, group, { held, watched, full, weighsPlans }) {
       "aria-expanded": String(isOpen),
       "data-target": target,
       onclick: () => (opened = line.ariaExpanded === "true" ? null : key),
-      onpointerenter: () => (marked.pointed = Number(line.dataset.target) || undefined),
+      onpointerenter: () => (marked.pointed = exact(line.dataset.target ?? "") || undefined),
     },
     h("span", { class: "name clip" }, h("i", { class: "swatch", style: `color: ${color}` }), key),
     h("span", { class: "dim clip" }, weighsPlans ? target && `→ ${entityName(target)}` : pairs(rest)),

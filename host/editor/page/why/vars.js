@@ -3,6 +3,7 @@
 /** @import { Watched } from "./parts.js" */
 
 import { h, short } from "../dom.js";
+import { exact, isId } from "../ids.js";
 import { editAgent, isLocked } from "../shell/agent.js";
 import { field } from "../shell/controls.js";
 import { entityName, show } from "../shell/words.js";
@@ -24,11 +25,11 @@ export function varsGrid({ vars, threats }) {
  * @param {unknown} value
  */
 function control(name, value) {
-  const isNumber = typeof value === "number";
+  const isNumber = typeof value === "number" || isId(value);
   /** @param {string} text */
   const apply = (text) => {
     const word = ["true", "false"].includes(text) ? text === "true" : text;
-    editAgent("state", { fields: { [`vars.${name}`]: isNumber ? Number(text) : word } });
+    editAgent("state", { fields: { [`vars.${name}`]: isNumber ? exact(text) : word } });
   };
   const kind = isNumber ? { type: "number", step: "any", required: true } : {};
   return field(name, show(value), apply, { ...kind, disabled: isLocked() });

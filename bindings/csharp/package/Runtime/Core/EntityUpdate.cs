@@ -22,6 +22,9 @@ namespace Hotwit
         /// <summary>The game's own id for it.</summary>
         public ulong Id => _entity.Id;
 
+        /// <summary>It takes the place of any entity that has its id, even one that the frame removes.</summary>
+        public EntityUpdate New() => Flag(NativeFlags.New);
+
         /// <summary>What kind of thing it is.</summary>
         public EntityUpdate Kind(Name kind)
         {

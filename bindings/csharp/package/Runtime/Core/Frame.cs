@@ -24,7 +24,7 @@ namespace Hotwit
         /// <summary>Creates an entity, or updates the parts of it that are then given.</summary>
         public EntityUpdate Set(ulong id) => _set.Next().Begin(id);
 
-        /// <summary>An entity is gone. This comes after every <see cref="Set"/> in the frame.</summary>
+        /// <summary>An entity is gone. This comes after every <see cref="Set"/> in the frame, but spares one that is <see cref="EntityUpdate.New"/>.</summary>
         public void Remove(ulong id) => Removed.Add(id);
 
         /// <summary>Tells of one of the events that the game declares.</summary>

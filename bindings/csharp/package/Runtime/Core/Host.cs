@@ -47,6 +47,17 @@ namespace Hotwit
             return _reply;
         }
 
+        /// <summary>How many agents the last tick left held back, because a turn failed, was stopped, or has had to wait.</summary>
+        public int Held
+        {
+            get
+            {
+                ulong count;
+                Native.hotwit_host_held(_handle, &count).Check();
+                return (int)count;
+            }
+        }
+
         /// <summary>What an agent is doing. Unlike <see cref="Inspect"/>, it is cheap enough for every frame.</summary>
         public Activity ActivityOf(ulong agent)
         {

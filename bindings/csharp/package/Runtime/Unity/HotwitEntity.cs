@@ -15,7 +15,6 @@ namespace Hotwit.Unity
         private HotwitHost? _joined;
         /// <summary>Its place in a frame, held from the start so that it comes before any changes.</summary>
         private EntityUpdate? _arrival;
-        private Frame? _arrivalFrame;
         private EntityUpdate? _changes;
         private EntityUpdate? _lastWritten;
 
@@ -56,12 +55,10 @@ namespace Hotwit.Unity
         public ulong Id { get; private set; }
 
         /// <summary>What the next tick will say of it, as in <c>Changes.Prop("hp", 40)</c>. Do not keep it.</summary>
-        public EntityUpdate Changes => _changes ??= NextFrame.Set(Id);
+        public EntityUpdate Changes => _changes ??= JoinedHost.Frame.Set(Id);
 
         /// <summary>The host that it is in.</summary>
         public HotwitHost JoinedHost => _joined != null ? _joined : throw new InvalidOperationException($"{name} is in no host; enable its HotwitEntity first");
-
-        private Frame NextFrame => _arrivalFrame ?? JoinedHost.Frame;
 
         /// <summary>Reports that an Operate has finished. After the entity has left its host, there is nobody to tell.</summary>
         public void Done(ulong op, bool ok = true, Value result = default)
@@ -76,17 +73,18 @@ namespace Hotwit.Unity
         public void Resume(ulong op) => JoinedHost.Track(op, this);
 
         /// <summary>It arrives in this frame or, with none, is there already.</summary>
-        internal void Begin(Frame? frame) => (_arrivalFrame, _arrival, _changes) = (frame, frame?.Set(Id), null);
+        internal void Begin(Frame? frame) => (_arrival, _changes) = (frame?.Set(Id), null);
 
         internal void Describe()
         {
-            if (NextFrame != JoinedHost.Frame)
-            {
-                return;
-            }
-            EntityUpdate body = _arrival ?? NextFrame.Set(Id);
+            EntityUpdate body = _arrival ?? JoinedHost.Frame.Set(Id);
             body.Position(transform.position.ToNumerics()).Facing(transform.forward.ToNumerics());
             _arrival?.Kind(Kind).Mind(Mind);
+            // One with a fixed id may be taking over what a snapshot has left of it.
+            if (_arrival != null && (FixedId == 0 || JoinedHost.Frame.Removed.Contains(Id)))
+            {
+                _arrival.New();
+            }
             if (_arrival != null && !string.IsNullOrEmpty(Mind))
             {
                 _arrival.Presets(Presets);
@@ -119,16 +117,15 @@ namespace Hotwit.Unity
                 enabled = false;
                 return;
             }
-            (ulong id, Frame frame) = host.Join(this);
-            (_joined, Id) = (host, id);
-            Begin(frame);
+            (_joined, Id) = (host, host.Join(this));
+            Begin(host.Frame);
         }
 
         private void OnDisable()
         {
             if (_joined != null)
             {
-                _joined.Leave(Id, NextFrame);
+                _joined.Leave(Id);
             }
             _joined = null;
             Begin(null);

@@ -14,8 +14,8 @@ namespace Hotwit.Unity
         /// <summary>The enabled entity with an id, such as an Operate's target.</summary>
         public HotwitEntity? Find(ulong id) => _places.TryGetValue(id, out int place) ? _entities[place] : null;
 
-        /// <summary>Gives the entity's id, and the frame in which it arrives.</summary>
-        internal (ulong Id, Frame Frame) Join(HotwitEntity entity)
+        /// <summary>Gives the entity's id.</summary>
+        internal ulong Join(HotwitEntity entity)
         {
             while (_places.ContainsKey(_nextId))
             {
@@ -24,16 +24,10 @@ namespace Hotwit.Unity
             ulong id = entity.FixedId != 0 ? entity.FixedId : _nextId++;
             _places.Add(id, _entities.Count);
             _entities.Add(entity);
-            if (entity.FixedId == 0 || !Frame.Removed.Contains(id))
-            {
-                return (id, Frame);
-            }
-            // That of a holder which came and went while it was waiting.
-            LaterFrame.Removed.Remove(id);
-            return (id, LaterFrame);
+            return id;
         }
 
-        internal void Leave(ulong id, Frame frame)
+        internal void Leave(ulong id)
         {
             _places.Remove(id, out int place);
             int last = _entities.Count - 1;
@@ -43,7 +37,7 @@ namespace Hotwit.Unity
                 _places[_entities[place].Id] = place;
             }
             _entities.RemoveAt(last);
-            frame.Remove(id);
+            Frame.Remove(id);
         }
     }
 }

@@ -11,9 +11,6 @@ namespace Hotwit.Unity
         /// <summary>What the next tick will tell the host: add events, globals, walls and the like. Do not keep it.</summary>
         public Frame Frame { get; private set; } = new();
 
-        /// <summary>The frame after that. A frame sets before it removes, so the new holder of an id waits here.</summary>
-        internal Frame LaterFrame { get; private set; } = new();
-
         /// <summary>Advances the agents by <paramref name="dt"/> seconds. A part of the frame that is wrong is logged and left out.</summary>
         public void Tick(double dt)
         {
@@ -62,7 +59,7 @@ namespace Hotwit.Unity
             }
             // Hooks run during the tick, and what they tell an entity belongs to the next.
             Frame frame = Frame;
-            (Frame, LaterFrame, _spareFrame) = (LaterFrame, _spareFrame, frame);
+            (Frame, _spareFrame) = (_spareFrame, frame);
             try
             {
                 foreach ((ulong op, _, _) in frame.Finished)
@@ -98,7 +95,6 @@ namespace Hotwit.Unity
         {
             _timeline++;
             Frame.Clear();
-            LaterFrame.Clear();
             foreach (HotwitEntity entity in _entities)
             {
                 entity.Begin(haveArrived ? null : Frame);

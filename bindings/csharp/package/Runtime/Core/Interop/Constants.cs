@@ -41,5 +41,6 @@ namespace Hotwit.Interop
         HasTarget = 2048,
         HasSource = 4096,
         HasWalls = 8192,
+        New = 16384,
     }
 }

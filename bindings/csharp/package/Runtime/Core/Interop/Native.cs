@@ -59,6 +59,9 @@ namespace Hotwit.Interop
         public static extern Status hotwit_host_activity(Handle host, ulong agent, NativeActivity* activity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_host_held(Handle host, ulong* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status hotwit_host_reload(Handle host, Handle project);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -1,0 +1,121 @@
+//! Counts the work that a team's own Lua does, so that every machine stops a runaway at the same place.
+//!
+//! Luau's interrupt would nearly double the cost of every think. So the count is compiled into each block of the
+//! scripts that could run away, and the stock ones, whose work has its own bounds, pay nothing.
+
+use full_moon::ast::{Block, Call, GenericFor, NumericFor, Repeat, While};
+use full_moon::tokenizer::TokenReference;
+use full_moon::visitors::Visitor;
+use mlua::{Buffer, Function, Lua};
+
+use crate::methods::lines::span;
+
+/// Entering a block is one step, and each call in it is this many more.
+const STEPS_IN_CALL: u32 = 8;
+
+/// The steps that the running call has left.
+pub struct Meter {
+    pub left: Buffer,
+    /// Raises the error.
+    pub stop: Function,
+}
+
+impl Meter {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let stop = lua.create_function(|_, ()| Err::<(), _>(mlua::Error::runtime("out of steps")))?;
+        Ok(Self { left: lua.create_buffer_with_capacity(size_of::<f64>())?, stop })
+    }
+
+    pub fn allow(&self, steps: f64) {
+        self.left.write_bytes(0, &steps.to_le_bytes());
+    }
+
+    /// Once below 0 it stays there, so `pcall` cannot swallow a stop.
+    pub fn steps_left(&self) -> f64 {
+        f64::from_le_bytes(self.left.read_bytes(0))
+    }
+}
+
+/// A source with the count in it. Its lines are as they were.
+pub struct Metered {
+    /// For the start of the chunk, whose fifth and sixth arguments are the [`Meter`]'s fields.
+    pub prologue: String,
+    pub source: String,
+}
+
+/// `source` must have compiled, so that it does not nest without end.
+pub fn metered(source: &str) -> Option<Metered> {
+    let ast = full_moon::parse_fallible(source, full_moon::LuaVersion::luau()).into_result().ok()?;
+    let mut blocks = Blocks::default();
+    blocks.visit_ast(&ast);
+    blocks.found.sort_unstable();
+
+    // The script must not be able to name the meter.
+    let it = (0..).map(|nth| format!("_steps{nth}_")).find(|name| !source.contains(name))?;
+    let (mut patched, mut done) = (String::new(), 0);
+    for (start, steps) in blocks.found {
+        patched += &source[done..start];
+        patched += &format!(
+            " do local {it}n = {it}read({it}, 0) - {steps}; {it}write({it}, 0, {it}n); \
+             if {it}n < 0 then {it}stop() end end "
+        );
+        done = start;
+    }
+    let prologue = format!(
+        "local {it}: buffer, {it}stop = select(5, ...); local {it}read, {it}write = buffer.readf64, buffer.writef64; "
+    );
+    Some(Metered { prologue, source: patched + &source[done..] })
+}
+
+#[derive(Default)]
+struct Blocks {
+    /// The steps so far of each block that the visit is inside.
+    open: Vec<u32>,
+    /// Where each starts, and its steps.
+    found: Vec<(usize, u32)>,
+}
+
+fn start_of(block: &Block) -> Option<usize> {
+    block.stmts().next().map(span).or_else(|| block.last_stmt().map(span)).map(|first| first.start)
+}
+
+impl Blocks {
+    /// A loop with nothing in it goes round too.
+    fn count_if_empty(&mut self, opening: &TokenReference, body: &Block) {
+        if body.stmts().next().is_none() && body.last_stmt().is_none() {
+            self.found.push((span(opening).end, 1));
+        }
+    }
+}
+
+impl Visitor for Blocks {
+    fn visit_block(&mut self, _: &Block) {
+        self.open.push(1);
+    }
+
+    fn visit_block_end(&mut self, block: &Block) {
+        self.found.extend(start_of(block).zip(self.open.pop()));
+    }
+
+    fn visit_call(&mut self, _: &Call) {
+        if let Some(steps) = self.open.last_mut() {
+            *steps += STEPS_IN_CALL;
+        }
+    }
+
+    fn visit_while(&mut self, each: &While) {
+        self.count_if_empty(each.do_token(), each.block());
+    }
+
+    fn visit_repeat(&mut self, each: &Repeat) {
+        self.count_if_empty(each.repeat_token(), each.block());
+    }
+
+    fn visit_numeric_for(&mut self, each: &NumericFor) {
+        self.count_if_empty(each.do_token(), each.block());
+    }
+
+    fn visit_generic_for(&mut self, each: &GenericFor) {
+        self.count_if_empty(each.do_token(), each.block());
+    }
+}
