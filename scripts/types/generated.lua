@@ -1421,6 +1421,7 @@
 ---@class state.lists.hits
 ---@field amount number # Declared in scripts/planners/rules.lua.
 ---@field at_s number # Declared in scripts/planners/rules.lua.
+---@field count number # Declared in scripts/planners/rules.lua.
 ---@field element number # Declared in scripts/planners/rules.lua.
 ---@field type number # Declared in scripts/planners/rules.lua.
 
