@@ -95,7 +95,7 @@ pub const STEPS_IN_TURN: f64 = 3e7;
 /// Those after which a mind's long turns wait for the next tick.
 pub const STEPS_IN_TICK: f64 = 6e7;
 /// Those of one file as it loads.
-pub const STEPS_IN_LOAD: f64 = 2e8;
+pub const STEPS_IN_LOAD: f64 = 5e7;
 /// Bytes that the scripts may allocate, besides what their compiled minds take.
 pub const LUA_HEAP_BYTES: usize = 64 << 20;
 

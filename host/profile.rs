@@ -109,9 +109,10 @@ impl Tally {
         (spent.dozes, spent.in_dozes) = (spent.dozes + u64::from(dozed), spent.in_dozes + time);
     }
 
-    pub fn note_turn(&mut self, mind: Symbol, time: Duration, samples: Samples) {
+    pub fn note_turns(&mut self, mind: Symbol, count: u64, time: Duration, samples: Samples) {
         let spent = self.0.entry(mind).or_default();
-        (spent.turns, spent.in_turns) = (spent.turns + 1, spent.in_turns + time);
+        spent.turns += count;
+        spent.in_turns += time;
         spent.in_scripts += samples.time;
         for sample in samples.taken {
             let module = sample.lines.iter().find_map(|(file, _)| {

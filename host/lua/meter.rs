@@ -3,7 +3,9 @@
 //! Luau's interrupt would nearly double the cost of every think. So the count is compiled into each block of the
 //! scripts that could run away, and the stock ones, whose work has its own bounds, pay nothing.
 
-use full_moon::ast::{Block, Call, GenericFor, NumericFor, Repeat, While};
+use std::collections::BTreeMap;
+
+use full_moon::ast::{Block, Call, GenericFor, Index, NumericFor, Repeat, While};
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 use mlua::{Buffer, Function, Lua};
@@ -12,6 +14,8 @@ use crate::methods::lines::span;
 
 /// Entering a block is one step, and each call in it is this many more.
 const STEPS_IN_CALL: u32 = 8;
+/// Reading a field may be a call to the host too.
+const STEPS_IN_INDEX: u32 = 2;
 
 /// The steps that the running call has left.
 pub struct Meter {
@@ -48,7 +52,6 @@ pub fn metered(source: &str) -> Option<Metered> {
     let ast = full_moon::parse_fallible(source, full_moon::LuaVersion::luau()).into_result().ok()?;
     let mut blocks = Blocks::default();
     blocks.visit_ast(&ast);
-    blocks.found.sort_unstable();
 
     // The script must not be able to name the meter.
     let it = (0..).map(|nth| format!("_steps{nth}_")).find(|name| !source.contains(name))?;
@@ -69,10 +72,10 @@ pub fn metered(source: &str) -> Option<Metered> {
 
 #[derive(Default)]
 struct Blocks {
-    /// The steps so far of each block that the visit is inside.
+    /// The steps so far of each block, and each loop's condition, that the visit is inside.
     open: Vec<u32>,
-    /// Where each starts, and its steps.
-    found: Vec<(usize, u32)>,
+    /// The steps of each block, by where it starts.
+    found: BTreeMap<usize, u32>,
 }
 
 fn start_of(block: &Block) -> Option<usize> {
@@ -80,11 +83,16 @@ fn start_of(block: &Block) -> Option<usize> {
 }
 
 impl Blocks {
-    /// A loop with nothing in it goes round too.
-    fn count_if_empty(&mut self, opening: &TokenReference, body: &Block) {
-        if body.stmts().next().is_none() && body.last_stmt().is_none() {
-            self.found.push((span(opening).end, 1));
+    fn add(&mut self, steps: u32) {
+        if let Some(so_far) = self.open.last_mut() {
+            *so_far += steps;
         }
+    }
+
+    /// Each time round takes the steps of the condition, and a loop with nothing in it goes round too.
+    fn count_loop(&mut self, opening: &TokenReference, body: &Block, in_condition: u32) {
+        let start = start_of(body).unwrap_or_else(|| span(opening).end);
+        *self.found.entry(start).or_insert(1) += in_condition;
     }
 }
 
@@ -98,24 +106,36 @@ impl Visitor for Blocks {
     }
 
     fn visit_call(&mut self, _: &Call) {
-        if let Some(steps) = self.open.last_mut() {
-            *steps += STEPS_IN_CALL;
-        }
+        self.add(STEPS_IN_CALL);
     }
 
-    fn visit_while(&mut self, each: &While) {
-        self.count_if_empty(each.do_token(), each.block());
+    fn visit_index(&mut self, _: &Index) {
+        self.add(STEPS_IN_INDEX);
     }
 
-    fn visit_repeat(&mut self, each: &Repeat) {
-        self.count_if_empty(each.repeat_token(), each.block());
+    fn visit_while(&mut self, _: &While) {
+        self.open.push(0);
     }
 
-    fn visit_numeric_for(&mut self, each: &NumericFor) {
-        self.count_if_empty(each.do_token(), each.block());
+    fn visit_while_end(&mut self, each: &While) {
+        let in_condition = self.open.pop().unwrap_or(0);
+        self.count_loop(each.do_token(), each.block(), in_condition);
     }
 
-    fn visit_generic_for(&mut self, each: &GenericFor) {
-        self.count_if_empty(each.do_token(), each.block());
+    fn visit_repeat(&mut self, _: &Repeat) {
+        self.open.push(0);
+    }
+
+    fn visit_repeat_end(&mut self, each: &Repeat) {
+        let in_condition = self.open.pop().unwrap_or(0);
+        self.count_loop(each.repeat_token(), each.block(), in_condition);
+    }
+
+    fn visit_numeric_for_end(&mut self, each: &NumericFor) {
+        self.count_loop(each.do_token(), each.block(), 0);
+    }
+
+    fn visit_generic_for_end(&mut self, each: &GenericFor) {
+        self.count_loop(each.do_token(), each.block(), 0);
     }
 }

@@ -163,9 +163,9 @@ unsafe fn arm(callbacks: *mut ffi::lua_Callbacks, armed: bool) {
                 ffi::lua_rawcheckstack(state, 1);
                 ffi::lua_pushstring(state, c"out of time".as_ptr());
                 ffi::lua_error(state)
-            } else if sampler::note(|| calls(state).take(64).collect()) {
-                arm(ffi::lua_callbacks(state), false);
             }
+            sampler::note(|| calls(state).take(64).collect());
+            arm(ffi::lua_callbacks(state), false);
         }
     }
     let callback = if armed { interrupt as *mut c_void } else { std::ptr::null_mut() };

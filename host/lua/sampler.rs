@@ -32,9 +32,13 @@ pub fn sampled<R>(run: impl FnOnce() -> R) -> (R, Vec<Stack>) {
     (run(), STACKS.take().unwrap_or_default())
 }
 
-/// Gives whether this thread is sampling.
-pub fn note(stack: impl FnOnce() -> Stack) -> bool {
-    STACKS.with_borrow_mut(|stacks| stacks.as_mut().map(|stacks| stacks.push(stack())).is_some())
+/// Does nothing unless this thread is sampling.
+pub fn note(stack: impl FnOnce() -> Stack) {
+    STACKS.with_borrow_mut(|stacks| {
+        if let Some(stacks) = stacks {
+            stacks.push(stack());
+        }
+    });
 }
 
 impl Sample {

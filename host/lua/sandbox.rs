@@ -14,7 +14,7 @@ use super::{Cause, Fault, in_c_locale, internal, with_room};
 use crate::{Problem, Value, limits};
 
 /// The processor time that a file may take while it loads, whatever its steps.
-const LOAD_BUDGET: Duration = Duration::from_secs(5);
+const LOAD_BUDGET: Duration = Duration::from_secs(3);
 
 /// How long all of a project's data files may run together. They usually take a few milliseconds.
 const DATA_BUDGET: Duration = Duration::from_secs(5);

@@ -1,21 +1,19 @@
 //! Stops a script whose time goes where the [meter](super::meter) cannot count it, such as in matching a pattern.
 //!
 //! An interrupt that is always on nearly doubles the cost of a think. So a thread looks in now and then, and
-//! arms it only when it finds the same call still running.
+//! arms it only when it finds the same call still running. It fires once, so a long turn runs at full speed.
 
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::raw::Interrupt;
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 /// For a profile, it arms the interrupt this often, whichever call is running.
 const SAMPLE_EVERY: Duration = Duration::from_micros(100);
-/// The processor's clock is slower to read than the wall's, so it is read only this often.
-const READ_EVERY: Duration = Duration::from_millis(1);
 /// What a call to the game's hooks counts as, however long they take.
 const HOOK_FEE: Duration = Duration::from_micros(10);
 
@@ -23,8 +21,8 @@ const HOOK_FEE: Duration = Duration::from_micros(10);
 #[derive(Clone, Copy)]
 struct Budget {
     left: Duration,
-    /// Both clocks as they were last read. Nothing, until the watchdog has noticed the call.
-    read_at: Option<(Instant, Duration)>,
+    /// The thread's time as it was last read. Nothing, until the watchdog has noticed the call.
+    read_at: Option<Duration>,
 }
 
 thread_local! {
@@ -42,15 +40,13 @@ pub fn start_budget(left: Duration) {
 
 fn charge() {
     let (Budget { left, read_at }, used) = (BUDGET.get(), thread_time());
-    let left = left.saturating_sub(read_at.map_or(Duration::ZERO, |(_, before)| used.saturating_sub(before)));
-    BUDGET.set(Budget { left, read_at: Some((Instant::now(), used)) });
+    let left = left.saturating_sub(read_at.map_or(Duration::ZERO, |before| used.saturating_sub(before)));
+    BUDGET.set(Budget { left, read_at: Some(used) });
 }
 
 /// Called on each interrupt. Once true it stays true, so that `pcall` cannot swallow the stop.
 pub fn is_over_budget() -> bool {
-    if BUDGET.get().read_at.is_none_or(|(at, _)| at.elapsed() >= READ_EVERY) {
-        charge();
-    }
+    charge();
     ran_out()
 }
 

@@ -70,7 +70,7 @@ fn a_piped_game_is_recorded_and_replayed() {
     let run = notes.trim().rsplit(' ').next().unwrap();
     assert_eq!(
         hotwit_json(folder.path(), &["replay", run]),
-        (0, json!({ "same": true, "first_difference": null }))
+        (0, json!({ "same": true, "first_difference": null, "frames_dropped": 0, "frames_kept": 1 }))
     );
     let (_, changed) = hotwit_json(folder.path(), &["replay", run, "--set", "plan.plans.hunt.weight=0"]);
     let fork = &changed["first_difference"];

@@ -72,8 +72,15 @@ fn an_agent_that_eats_the_heap_or_throws_comes_back_too() {
 
 #[test]
 fn the_limit_is_a_count_of_steps() {
-    let scene = Scene::with(&laborious(), [hungry(1, 2.99e7), hungry(2, 3.01e7)]);
-    assert_eq!([1, 2].map(|id| held(&scene.host, id)), [None, Some("stopped")]);
+    for (code, steps_each_time_round) in [
+        ("for _ = 1, agent.self.hunger do end", 1.0),
+        ("local left = { agent.self.hunger } while left[1] > 0 do left[1] = left[1] - 1 end", 7.0),
+        ("local left = agent.self.hunger repeat left = left - 1 until math.abs(left) < 1", 11.0),
+    ] {
+        let cats = [(1, 2.99e7), (2, 3.01e7)].map(|(id, steps)| hungry(id, steps / steps_each_time_round));
+        let scene = Scene::with(&with_code(&cat_project(), code), cats);
+        assert_eq!([1, 2].map(|id| held(&scene.host, id)), [None, Some("stopped")], "{code}");
+    }
 }
 
 #[test]
@@ -130,14 +137,15 @@ fn an_endless_loop_in_every_agent_costs_few_stops_and_the_same_on_any_threads() 
 #[test]
 fn a_rollback_holds_the_same_agents_and_a_loaded_game_none() {
     let mut scene = Scene::with(&laborious(), (1..=3).map(|id| hungry(id, ENDLESS)));
-    scene.wait(5);
+    scene.wait(20);
     scene.set((1..=3).map(|id| hungry(id, 0.0)));
     let saved = Snapshot::from_bytes(&scene.host.snapshot().to_bytes()).unwrap();
     let go_on = |host: &mut Host| -> Vec<Reply> {
-        (0..10).map(|_| host.tick(&Frame::new(DT)).unwrap().clone()).collect()
+        (0..50).map(|_| host.tick(&Frame::new(DT)).unwrap().clone()).collect()
     };
     let at_first = go_on(&mut scene.host);
-    assert!(at_first[0].held > 0 && at_first[9].held == 0);
+    let held: Vec<_> = at_first.iter().map(|reply| reply.held).collect();
+    assert!(held[0] > 0 && held[49] == 0, "{held:?}");
     scene.host.roll_back(&saved).unwrap();
     assert_eq!(go_on(&mut scene.host), at_first);
     scene.host.load_game(&saved).unwrap();

@@ -125,7 +125,7 @@ fn factions_that_differ_in_their_last_bit_are_enemies_through_a_save() {
         "host.warn(('%d %d %d'):format(world.count({ faction = 'own' }), world.count({ faction = 'other' }),
         world.count({ faction = '76561198000000002' })))";
     let project = with_code(&Project::stock().unwrap(), code);
-    let of = |id, faction: u64| Entity::new(id).kind("monster").prop("faction", faction);
+    let of = |id, faction: u64| Entity::new(id).kind("monster").prop("monster", 202).prop("faction", faction);
     let scene =
         Scene::with(&project, [of(1, STEAM).mind("guard"), of(2, STEAM), of(3, STEAM + 1), of(4, STEAM + 1)]);
     let mut loaded = Scene::new(&project);

@@ -5,23 +5,16 @@ use hotwit::{Entity, Frame, Project, Values};
 use crate::fixture::*;
 
 fn talkative() -> Project {
-    let game = "mood = { type = 'text', options = { 'calm', 'cross' } }";
-    let project = edited(
-        &cat_project(),
-        "games/yard.lua",
-        "purr = \"Does nothing much.\"",
-        &format!("purr = {{ args = {{ line = 'text', {game} }} }}"),
-    );
-    let project = edited(
-        &project.unwrap(),
-        "games/yard.lua",
-        "hunger = \"number\"",
-        "hunger = 'number', name = 'text'",
-    );
-    let args = "purr = { args = { line = 'mew', mood = 'calm' },";
-    let project = edited(&project.unwrap(), "methods/cat/operates.lua", "purr = {", args);
-    let when = "hunt = { when = { called = { input = 'self.name', is = 'nobody' } },";
-    edited(&project.unwrap(), PLAN, "hunt = {", when).unwrap()
+    let project = cat_project();
+    let replaced = |file: &'static str, old, new| (file, project.file(file).unwrap().replacen(old, new, 1));
+    let purr = "purr = { args = { line = 'text', mood = { type = 'text', options = { 'calm', 'cross' } } } }";
+    let (game, declared) = replaced("games/yard.lua", "purr = \"Does nothing much.\"", purr);
+    let files = [
+        (game, declared.replace("hunger = \"number\"", "hunger = 'number', title = 'text'")),
+        replaced("methods/cat/operates.lua", "purr = {", "purr = { args = { line = 'mew', mood = 'calm' },"),
+        replaced(PLAN, "hunt = {", "hunt = { when = { called = { input = 'self.title', is = 'nobody' } },"),
+    ];
+    project.with_files(files).unwrap()
 }
 
 fn with_own(id: u64, path: &str, text: &str) -> Entity {
@@ -58,7 +51,7 @@ fn each_has_its_own_argument_whether_from_a_value_or_a_preset() {
 fn each_has_its_own_operand_in_a_condition() {
     let cats = [(1, "tom"), (2, "tib"), (3, "tom")];
     let cats =
-        cats.map(|(id, text)| with_own(id, "plan.plans.hunt.when.called.is", text).prop("name", "tom"));
+        cats.map(|(id, text)| with_own(id, "plan.plans.hunt.when.called.is", text).prop("title", "tom"));
     let scene = Scene::with(&talkative(), cats.into_iter().chain([mouse(9, 3.0)]));
     assert_eq!([1, 2, 3].map(|id| scene.host.activity(id).unwrap().plan.unwrap()), ["hunt", "rest", "hunt"]);
 }

@@ -35,13 +35,13 @@ fn a_late_tank_of_small_blows_becomes_the_most_hated_in_a_raid_of_any_size() {
         let mut scene = boss_with("{in_combat},\"{cast,0,1,1,top_hate}\",", raiders);
         for tick in 0..25 {
             let volley = (100..100 + raiders).filter(|_| tick % 10 == 0).map(|id| (id, 100.0));
-            strike(&mut scene, volley.chain((tick > 1).then_some((TANK, 20.0))));
+            strike(&mut scene, volley.chain((tick > 1).then_some((TANK, 40.0))));
         }
         let threats = scene.cat().threats;
         assert_eq!(scene.started.last().unwrap().args["target"], TANK.into(), "{raiders}");
-        assert!(threats.contains(&(TANK, 460.0)));
+        assert!(threats.contains(&(TANK, 920.0)));
         if raiders == 1000 {
-            assert_eq!((threats.iter().map(|it| it.1).sum::<f64>(), said(&scene)), (300_460.0, vec![]));
+            assert_eq!((threats.iter().map(|it| it.1).sum::<f64>(), said(&scene)), (300_920.0, vec![]));
         } else {
             assert_eq!(said(&scene), ["more than 4096 are on its threat list, so the least hated make way"]);
         }

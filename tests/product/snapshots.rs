@@ -37,13 +37,14 @@ fn a_newer_or_damaged_snapshot_is_refused() {
     let text = String::from_utf8(scene.host.snapshot().to_bytes()).unwrap();
     for (damaged, says) in [
         (text.replace("\"version\":2", "\"version\":99"), "needs a newer hotwit"),
-        (text[..text.len() / 2].into(), "EOF"),
+        (text[..text.len() - 1].into(), "EOF"),
         (text.replace("\"remembers\":[2]", "\"remembers\":[]"), "damaged"),
         ("{}".into(), "not a hotwit snapshot"),
     ] {
         let restored =
             Snapshot::from_bytes(damaged.as_bytes()).and_then(|snapshot| scene.host.restore(&snapshot));
-        assert!(restored.unwrap_err().to_string().contains(says), "{says}");
+        let refusal = restored.unwrap_err().to_string();
+        assert!(refusal.contains(says), "{says}: {refusal}");
     }
     assert_eq!(scene.doing(), "hunt/chase");
 }

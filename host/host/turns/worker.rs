@@ -78,16 +78,16 @@ impl Worker {
             let started = self.tally.is_some().then(Instant::now);
             self.time_out(round, id, seat, sheet);
             wake[place] = self.take_short_turn(round, trouble, (first + place, id), seat, hooks, sheet);
-            self.tally_turn(round, seat, started);
+            self.tally_turns(round, seat, started, 1);
         }
         awake.clear();
         self.awake = awake;
     }
 
-    fn tally_turn(&mut self, round: &Round<'_>, seat: &Seat, started: Option<Instant>) {
+    fn tally_turns(&mut self, round: &Round<'_>, seat: &Seat, started: Option<Instant>, count: u64) {
         if let Some((tally, started)) = self.tally.as_mut().zip(started) {
             let shape = &round.makeups[seat.makeup].resolved.shape;
-            tally.note_turn(shape.mind, started.elapsed(), self.vm.take_samples(shape));
+            tally.note_turns(shape.mind, count, started.elapsed(), self.vm.take_samples(shape));
         }
     }
 
@@ -181,7 +181,8 @@ impl Worker {
         let (before, started) = (seat.agent.doing.pursuit(), self.tally.is_some().then(Instant::now));
         sheet.ops = round.clock.next_op..round.clock.next_op;
         let outcome = in_c_locale(|| self.run(round, id, seat, hooks, sheet.ops.end, steps));
-        self.tally_turn(round, seat, started);
+        // It was counted when it was first tried.
+        self.tally_turns(round, seat, started, 0);
         match outcome {
             Err(fault) if fault.cause != Cause::Threw => Err(fault),
             outcome => {

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use full_moon::ast::{Assignment, Block, Expression, GenericFor, Index, Prefix, Suffix, Var};
-use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::{Visit, Visitor};
 
 use crate::agent::column;
+use crate::methods::lines::span;
 use crate::world::Cell;
 
 /// Each with its column, and whether a script may set it.
@@ -81,13 +81,6 @@ fn field(var: &Var) -> Option<String> {
     }
 }
 
-fn bytes(node: &impl Node) -> Option<Range<usize>> {
-    let places = node
-        .tokens()
-        .map(|token| (token.token().start_position().bytes(), token.token().end_position().bytes()));
-    places.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).map(|(start, end)| start..end)
-}
-
 /// Whether `memory` could come to mean something else within a block: it is set, or declared again.
 fn rebinds_memory(block: &Block) -> bool {
     #[derive(Default)]
@@ -146,7 +139,7 @@ impl Visitor for Inliner<'_> {
             Some((.., cell)) => format!("buffer.readf64({cell})"),
             None => format!("({}get(memory, \"{name}\"))", self.hidden),
         };
-        self.patches.extend(bytes(var).map(|range| (range, read)));
+        self.patches.push((span(var), read));
     }
 
     fn visit_assignment(&mut self, assignment: &Assignment) {
@@ -154,8 +147,8 @@ impl Visitor for Inliner<'_> {
             (assignment.variables().iter().collect(), assignment.expressions().iter().collect());
         if let ([var], [value]) = (&vars[..], &values[..])
             && let Some(name) = field(var)
-            && let Some((var, value)) = bytes(*var).zip(bytes(*value))
         {
+            let (var, value) = (span(*var), span(*value));
             let write = match self.cell(&name) {
                 Some((_, true, cell)) => format!("buffer.writef64({cell}, ("),
                 _ => format!("{}set(memory, \"{name}\", (", self.hidden),

@@ -31,6 +31,7 @@ pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>, is_stored: bool) -> R
         return Err(refusal(unknown("sheet", sheet, &names)));
     }
 
+    let has_placeholders = awaits_calculation(bytes);
     let mut tables = Vec::new();
     for (place, name) in names.iter().enumerate().filter(|(_, name)| sheet.is_none_or(|sheet| sheet == *name))
     {
@@ -38,7 +39,7 @@ pub fn read(file: &str, bytes: &[u8], sheet: Option<&str>, is_stored: bool) -> R
         if is_passed_over && !tables.is_empty() {
             break;
         }
-        let mut rows = rows(&mut workbook, name).map_err(unreadable)?;
+        let mut rows = rows(&mut workbook, name, has_placeholders).map_err(unreadable)?;
         if is_passed_over && !is_stored && !rows.is_empty() {
             return Err(refusal(format!(
                 "only the hidden sheet `{name}` has rules; show it, or name it in the PlanMethod's `sheet` field"
@@ -98,18 +99,38 @@ fn is_percent(format: &str, number: f64) -> bool {
     *sections.get(usize::from(number < 0.0)).unwrap_or(&sections[0])
 }
 
-/// The cells with a formula but no value, as a program that does not work formulas out leaves them.
-fn unworked(workbook: &mut Workbook<'_>, sheet: &str) -> Result<HashSet<(u32, u32)>, XlsxError> {
-    let (mut cells, mut found) = (workbook.worksheet_cells_reader(sheet)?, HashSet::new());
+/// Whether the program that wrote it asks for every formula to be worked out. A spreadsheet drops that as it saves.
+fn awaits_calculation(bytes: &[u8]) -> bool {
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return false };
+    let settings = archive.by_name("xl/workbook.xml").ok().and_then(|it| std::io::read_to_string(it).ok());
+    settings.is_some_and(|it| it.contains(r#"fullCalcOnLoad="1""#))
+}
+
+/// The cells whose formula was never worked out. Some programs leave them no value, and others a placeholder.
+fn unworked(
+    workbook: &mut Workbook<'_>,
+    sheet: &str,
+    has_placeholders: bool,
+) -> Result<HashSet<(u32, u32)>, XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let mut found = HashSet::new();
     while let Some(cell) = cells.next_cell_with_formula_metadata()? {
-        found.extend((cell.formula.is_some() && cell.value == DataRef::Empty).then_some(cell.pos));
+        let is_unworked = match &cell.value {
+            DataRef::Empty => true,
+            DataRef::Int(0) | DataRef::Float(0.0) => has_placeholders,
+            DataRef::String(text) => has_placeholders && text.is_empty(),
+            _ => false,
+        };
+        if is_unworked && cell.formula.is_some() {
+            found.insert(cell.pos);
+        }
     }
     Ok(found)
 }
 
 /// Cell by cell, since one stray cell in a far corner would make a whole range billions of cells.
-fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, XlsxError> {
-    let unworked = unworked(workbook, sheet)?;
+fn rows(workbook: &mut Workbook<'_>, sheet: &str, has_placeholders: bool) -> Result<Vec<Row>, XlsxError> {
+    let unworked = unworked(workbook, sheet, has_placeholders)?;
     let (mut cells, mut rows, mut row) =
         (workbook.worksheet_cells_reader(sheet)?, Vec::new(), Row::default());
     let keep = |rows: &mut Vec<Row>, row: Row| {
@@ -131,9 +152,7 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>, XlsxError>
             false => number.to_string(),
         };
         match cell.get_value() {
-            DataRef::Empty if unworked.contains(&cell.get_position()) => {
-                row.push(column, "=", Held::Unworked)
-            }
+            _ if unworked.contains(&cell.get_position()) => row.push(column, "=", Held::Unworked),
             DataRef::Empty => {}
             DataRef::Int(whole) => row.push(column, &number(*whole as f64), Held::Number),
             DataRef::Float(float) => row.push(column, &number(*float), Held::Number),

@@ -343,8 +343,10 @@ fn a_formula_with_no_saved_value_is_refused_but_in_a_pack() {
             _ = sheet.set_formula_result_default(result).write_formula(1, 4, "=25+25").unwrap()
         })
     };
-    let refusal = read(with_result("")).unwrap_err().to_string();
-    assert!(refusal.contains("row 2, column E (chance): this formula has no saved value"), "{refusal}");
+    for placeholder in ["", "0"] {
+        let refusal = read(with_result(placeholder)).unwrap_err().to_string();
+        assert!(refusal.contains("row 2, column E (chance): this formula has no saved value"), "{refusal}");
+    }
 
     let packed = read(with_result("50")).unwrap().pack();
     let mut pack: serde_json::Value =
