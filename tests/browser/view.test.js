@@ -142,6 +142,25 @@ test("an unknown game is drawn, its agents can be clicked, and its names stay te
   await stop();
 });
 
+test("agents whose ids differ in the last of 64 bits are told apart", async () => {
+  const { page, server, send, stop } = await openPipe();
+  const [first, second, hero] = ["76561198000000001", "76561198000000002", "76561198000000003"];
+  const entity = (id, x, rest) => ({ id, pos: [x, 0, x], props: { hp: 9, max_hp: 9 }, ...rest });
+  const enemy = { kind: "enemy", mind: "dungeon" };
+  const set = [entity(first, 0, enemy), entity(second, -3, enemy), entity(hero, 3, { kind: "player" })];
+  server.stdin.write(`${JSON.stringify({ dt: 0.2, set }).replace(/"(\d{17})"/g, "$1")}\n`);
+  await page.locator("#live .legend").getByText("player").waitFor();
+
+  await page.getByRole("img", { name: "The game from above" }).click();
+  await page.getByRole("heading", { name: `enemy ${first}` }).waitFor();
+  await page.getByLabel("Watched agent").fill(second);
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: `enemy ${second}` }).waitFor();
+  send({ dt: 0.2 });
+  await page.locator("#why").getByText(`player ${hero}`).first().waitFor();
+  await stop();
+});
+
 test("a refused save is shown until it is mended, and so is a lost connection", async () => {
   const { page, root, stop } = await openEditor("dungeon");
   await until(page, () => true);

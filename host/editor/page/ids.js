@@ -22,7 +22,7 @@ export function exact(text) {
 
 /**
  * @param {unknown} value
- * @returns {boolean}
+ * @returns {value is number}
  */
 export function isId(value) {
   return Number.isInteger(value) || typeof value === "bigint";

@@ -38,7 +38,8 @@ local frozen = {}
 ---@param name string
 ---@return table
 local function run(name)
-  local module = chunks[name](bridge.cells, bridge.things, bridge.get_field, bridge.set_field, bridge.meter, bridge.stop)
+  local module =
+    chunks[name](bridge.cells, bridge.things, bridge.get_field, bridge.set_field, bridge.meter, bridge.stop)
   if type(module) ~= "table" then
     error(place_of(name) .. ":1: a script must return a table", 0)
   end

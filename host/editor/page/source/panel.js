@@ -140,7 +140,8 @@ function toolbar(draft) {
   const groups = folders.map(([label, files]) => h("optgroup", { label }, files.map(option)));
   return [
     h("select", { class: "grow", "aria-label": "File", onchange }, groups),
-    draft?.isBuiltIn && h("span", { class: "chip dim", title: "Saving an edit to a stock script ejects it" }, "built in"),
+    draft?.isBuiltIn &&
+      h("span", { class: "chip dim", title: "Saving an edit to a stock script ejects it" }, "built in"),
     h("button", { class: "quiet", disabled: !isChanged(draft), onclick: discard }, "Discard"),
     h("button", { class: "primary", disabled: !isChanged(draft), title: "Ctrl+S", onclick: () => save() }, "Save"),
   ];
