@@ -14,7 +14,7 @@ pub type Name = Cow<'static, str>;
 pub type Values = BTreeMap<String, Value>;
 
 /// The largest whole number below which an `f64` holds every whole number.
-const EXACT: u64 = 1 << 53;
+pub(crate) const EXACT: u64 = 1 << 53;
 
 /// A property, an argument, a Method value or any other plain data. It reads and writes as JSON.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -96,13 +96,17 @@ impl Value {
         format!("+{id}")
     }
 
-    /// A script's text, or the large id that it spells.
+    /// Text that would be taken for a large id gets one more `+` in scripts, so that it comes back as text.
+    pub(crate) fn spell_text(text: &str) -> Cow<'_, str> {
+        if large_id_in(text).is_some() { format!("+{text}").into() } else { text.into() }
+    }
+
+    /// What a script's text spells.
     pub(crate) fn of_script_text(text: &str) -> Self {
-        let id =
-            text.strip_prefix('+').filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')));
-        match id.and_then(|digits| digits.parse().ok()) {
-            Some(id) if id > EXACT => Self::LargeId(id),
-            _ => text.into(),
+        match large_id_in(text) {
+            Some(_) if text.starts_with("++") => text[1..].into(),
+            Some(id) => Self::LargeId(id),
+            None => text.into(),
         }
     }
 
@@ -134,6 +138,12 @@ impl Value {
         let json = serde_json::to_value(self).map_err(|error| error.to_string())?;
         serde_path_to_error::deserialize(json).map_err(|error| error.to_string())
     }
+}
+
+/// The large id that follows one `+` or more.
+fn large_id_in(text: &str) -> Option<u64> {
+    let digits = text.strip_prefix('+')?.trim_start_matches('+');
+    digits.parse().ok().filter(|&id| id > EXACT && !digits.starts_with('0'))
 }
 
 /// A table's entry, or [`Value::Nil`] when there is none.

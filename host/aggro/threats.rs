@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
+const NEWCOMERS: usize = 256;
+
 /// Threat by entity id, in the order in which each first earned some. It holds at most 4,096; a newcomer to a full
-/// list takes the place of the least.
+/// list takes the place of the least, apart from the latest 256, who are given time to earn more.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Threats(Vec<(u64, f64)>);
 
@@ -22,7 +24,8 @@ impl Threats {
             Some(place) => drop(self.0.remove(place)),
             None if amount > 0.0 => {
                 if self.0.len() >= limits::THREATS {
-                    let least = (0..self.0.len()).rev().min_by(|&a, &b| self.0[a].1.total_cmp(&self.0[b].1));
+                    let settled = 0..self.0.len() - NEWCOMERS;
+                    let least = settled.rev().min_by(|&a, &b| self.0[a].1.total_cmp(&self.0[b].1));
                     self.0.remove(least.unwrap_or(0));
                 }
                 self.0.push((id, amount.min(f64::MAX)));

@@ -23,7 +23,7 @@ pub struct Args {
     /// Store the frames as a run, however the game ends, for `hotwit replay`
     #[arg(long)]
     record: bool,
-    /// How many entity updates and events a recording keeps; past that, its older half is dropped
+    /// How many updates, events and other changes a recording keeps; past that, its older half is dropped
     #[arg(long, value_name = "N", default_value_t = Protocol::RECORD_LIMIT)]
     record_limit: usize,
     /// Keep this many ticks in memory, for {"rewind": TICK}

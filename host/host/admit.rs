@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Host;
 use super::roster::Seat;
 use super::validate::Casting;
-use crate::agent::{Agent, Message, Nanos, nanos, phase};
+use crate::agent::{Agent, Message, Nanos, nanos, phase, seconds};
 use crate::frame::Rare;
 use crate::methods::{Recipe, Resolved};
 use crate::spatial::{Shape, Walls};
@@ -27,9 +27,13 @@ impl Host {
         let mut reborn: FxHashSet<_> =
             checked.renewed.iter().copied().filter(|&id| self.world.place(id).is_some()).collect();
         self.world.board.lose_members(reborn.iter().copied());
+        let mut late = FxHashSet::default();
+        self.world.just_gone.age(seconds(before));
         for entity in &frame.set {
             let place = self.world.place(entity.id);
-            if place.is_none() && self.world.gone.has(entity.id) {
+            if place.is_none() && self.world.just_gone.has(entity.id) && !checked.introduces(entity.id) {
+                late.insert(entity.id);
+            } else if place.is_none() && self.world.gone.has(entity.id) {
                 reborn.insert(entity.id);
             }
             checked.places.push(place.unwrap_or_default());
@@ -37,10 +41,14 @@ impl Host {
         if !reborn.is_empty() {
             self.forget_everywhere(&reborn);
         }
-        let (mut props, mut rares) = (checked.props.iter(), checked.rare.iter());
+        let (mut props, mut rares) = (&checked.props[..], checked.rare.iter());
         for (nth, entity) in frame.set.iter().enumerate() {
             checked.places.get(nth + 8).into_iter().for_each(|&later| self.world.fetch(later));
             let rare = entity.rare.as_deref().and_then(|rare| Some((rare, rares.next()?)));
+            let own = props.split_off(..entity.props.iter().len()).unwrap_or_default();
+            if !late.is_empty() && late.contains(&entity.id) {
+                continue;
+            }
             if entity.is_new() {
                 self.depart(entity.id);
             }
@@ -60,9 +68,8 @@ impl Host {
             if let Some(facing) = entity.facing.and_then(|facing| Vec3::from(facing).try_normalize()) {
                 body.facing = facing.into();
             }
-            let own = props.by_ref().take(entity.props.iter().len());
             let has_changed =
-                own.filter(|&&(name, cell)| body.props.set(name, cell)).count() > 0 || rare.is_some();
+                own.iter().filter(|&&(name, cell)| body.props.set(name, cell)).count() > 0 || rare.is_some();
             if let Some((rare, (_, casting))) = rare {
                 self.admit_rare(entity.id, place, rare, casting.as_ref(), before);
             }

@@ -11,9 +11,13 @@ impl Host {
     /// Takes an entity out of the world. Those who remember it go on doing so, until they find it missing.
     pub(super) fn depart(&mut self, id: u64) {
         self.dismiss(id, "removed");
-        if self.world.remove(id).is_some() {
-            self.world.gone.add(id);
+        let Some(place) = self.world.place(id) else { return };
+        // A game that gives no kinds makes its next entity with a plain update.
+        if self.world.kind_at(place) != Symbol::THING {
+            self.world.just_gone.add(id);
         }
+        self.world.remove(id);
+        self.world.gone.add(id);
     }
 
     /// To be called before the new entities are let in, with the ids that they take over.

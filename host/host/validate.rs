@@ -12,6 +12,7 @@ use crate::error::unknown;
 use crate::frame::Rare;
 use crate::methods::game::Sort;
 use crate::methods::{Recipe, Resolved};
+use crate::value::EXACT;
 use crate::world::{Cell, Place, Symbol, is_on_the_map};
 use crate::{Entity, Error, Event, Frame, Problem, Result, Value, Zone, limits};
 
@@ -45,6 +46,11 @@ pub struct Checked {
 }
 
 impl Checked {
+    /// Whether the frame says what an entity is, and does not just update it.
+    pub fn introduces(&self, id: u64) -> bool {
+        self.latest.contains_key(&id) || self.renewed.contains(&id)
+    }
+
     pub fn gives_a_kind_to(&self, id: u64) -> bool {
         self.latest.get(&id).is_some_and(|[of_kind, _]| of_kind.is_some())
     }
@@ -239,11 +245,16 @@ impl Host {
                 if value.as_id() != Some(number as u64) {
                     self.warn_once((kind, name), || {
                         format!(
-                            "`{name}` is {value}, which a number cannot hold exactly; if it is an id, declare it as \"entity\" or \"value\""
+                            "`{name}` is {value}, which a number cannot hold exactly; if it is an id, declare it as a \"value\""
                         )
                     });
                 }
                 return Ok((symbol, Cell::number(number)));
+            }
+            Some(_) if symbol == Symbol::FACTION && cell.float() < -(EXACT as f64) => {
+                self.warn_once((kind, name), || {
+                    format!("`{name}` is {value}, which has been rounded; send it as unsigned, or as text")
+                });
             }
             Some(sorts) if !sorts[0].admits(value) => {
                 if let Some(sort) = library.misfit(kind, symbol, value) {

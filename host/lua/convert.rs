@@ -197,7 +197,7 @@ impl IntoLua for &Value {
             Value::Bool(value) => value.into_lua(lua),
             Value::Number(number) => number.into_lua(lua),
             Value::LargeId(id) => Value::spell_large_id(*id).into_lua(lua),
-            Value::Text(text) => text.as_str().into_lua(lua),
+            Value::Text(text) => Value::spell_text(text).into_lua(lua),
             Value::List(items) => lua.create_sequence_from(items)?.into_lua(lua),
             Value::Table(_) => match self[VECTOR].as_pos() {
                 Some([x, y, z]) => Ok(mlua::Value::Vector(mlua::Vector::new(x, y, z))),

@@ -130,7 +130,7 @@ impl Protocol {
     /// Stores whatever is being recorded, for a game that has ended or died. Gives the run's id.
     pub fn store_recording(&self, host: &Host) -> Result<Option<String>> {
         let run = match self.recording.is_whole {
-            true => host.recording().map(Run::new),
+            true => host.recording().filter(|it| !it.span().is_empty()).map(Run::new),
             false => host.run_so_far(<_>::default()).ok().filter(|run| run.recording.is_some()),
         };
         run.map(|run| run.save(host.project())).transpose()
@@ -227,15 +227,23 @@ impl Protocol {
             Request::Rewind(tick) => return spell_restored(&self.rollback.rewind(host, tick)?),
             Request::Trace(Trace { agent: Some(agent), on }) => host.trace_agent(agent, on),
             Request::Trace(Trace { agent: None, on }) => host.trace_all(on),
-            Request::Reset(seed) => {
-                host.reset(seed);
-                self.rollback.forget();
-                if self.recording.is_whole {
-                    self.record(host);
-                }
-            }
+            Request::Reset(seed) => return self.reset(host, seed),
         }
         spell(json!({ "ok": true }))
+    }
+
+    fn reset(&mut self, host: &mut Host, seed: u64) -> Result<String> {
+        let stored = if self.recording.is_whole { self.store_recording(host) } else { Ok(None) };
+        host.reset(seed);
+        self.rollback.forget();
+        if self.recording.is_whole {
+            self.record(host);
+        }
+        spell(match stored {
+            Ok(None) => json!({ "ok": true }),
+            Ok(Some(id)) => json!({ "ok": true, "run": id }),
+            Err(error) => json!({ "ok": true, "warnings": error.into_problems() }),
+        })
     }
 
     fn restored(&mut self, restored: Restored) -> Result<String> {

@@ -106,7 +106,7 @@ impl Cell {
         match value {
             Value::Nil => Ok(Self::NIL),
             Value::Bool(value) => Ok(Self::boolean(*value)),
-            Value::Text(text) => symbol_of(text).map(Self::symbol),
+            Value::Text(text) => symbol_of(&Value::spell_text(text)).map(Self::symbol),
             Value::LargeId(id) => symbol_of(&Value::spell_large_id(*id)).map(Self::symbol),
             _ if !value.is_sound(limits::NESTING) => Err("expected finite numbers, not deeply nested".into()),
             Value::Number(number) => Ok(Self::number(*number)),
@@ -137,6 +137,7 @@ enum Saved {
     Memory { memory: usize },
     Endless { endless: f64 },
     List { list: Value },
+    LargeId { id: u64 },
     Plain(Value),
 }
 
@@ -147,7 +148,7 @@ impl From<Cell> for Saved {
             (_, Value::Number(number)) if number.is_infinite() => Self::Endless { endless: number.signum() },
             (_, Value::Number(number)) => Self::Number(number),
             (_, list @ (Value::List(_) | Value::Table(_))) => Self::List { list },
-            (_, Value::LargeId(id)) => Self::Plain(Value::spell_large_id(id).into()),
+            (_, Value::LargeId(id)) => Self::LargeId { id },
             (_, plain) => Self::Plain(plain),
         }
     }
@@ -162,6 +163,7 @@ impl TryFrom<Saved> for Cell {
             Saved::Memory { memory } if memory < limits::MEMORIES => Ok(Self::memory(memory)),
             Saved::Memory { memory } => Err(format!("there is no memory {memory}")),
             Saved::Endless { endless } => Ok(Self::number(f64::INFINITY.copysign(endless))),
+            Saved::LargeId { id } => Texts::being_read(|texts| Self::kept(&id.into(), texts)),
             Saved::List { list: value } | Saved::Plain(value) => {
                 Texts::being_read(|texts| Self::kept(&value, texts))
             }

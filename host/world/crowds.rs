@@ -59,11 +59,13 @@ impl Filter {
     }
 }
 
+/// How many bodies a filter has passed over, and then the index of those that it admits.
+type Sifted = (usize, Option<Arc<Grid>>);
+
 #[derive(Debug, Default)]
 pub(super) struct Crowds {
     is_in_use: AtomicBool,
-    /// The bodies that each filter has passed over, and then the index of those that it admits.
-    sifted: RwLock<FxHashMap<Filter, (usize, Option<Arc<Grid>>)>>,
+    sifted: RwLock<FxHashMap<Filter, Sifted>>,
 }
 
 /// A copy starts with none.

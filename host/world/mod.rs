@@ -24,7 +24,7 @@ pub use symbol::Symbol;
 pub use texts::Texts;
 
 use self::crowds::Crowds;
-use self::gone::Gone;
+use self::gone::{Gone, JustGone};
 use crate::spatial::{Grid, Wall, Walls};
 
 /// A few cells by name. A scan beats a hash at the sizes that games send.
@@ -142,6 +142,8 @@ pub struct SavedWorld {
     #[serde(default)]
     gone: Option<Gone>,
     #[serde(default)]
+    just_gone: JustGone,
+    #[serde(default)]
     last_serial: u32,
 }
 
@@ -179,6 +181,7 @@ pub struct World {
     /// Goes up whenever a global changes.
     pub globals_version: u64,
     pub gone: Gone,
+    pub just_gone: JustGone,
     last_serial: u32,
     pub texts: Texts,
 }
@@ -345,6 +348,7 @@ impl World {
         SavedWorld {
             herds: self.herds.iter().map(|herd| Herd::new(herd.kind, herd.bodies.clone())).collect(),
             gone: Some(self.gone.clone()),
+            just_gone: self.just_gone.clone(),
             last_serial: self.last_serial,
             globals: self.globals.clone(),
             walls: self.walls.clone(),
@@ -362,6 +366,7 @@ impl World {
             board: saved.board.clone().indexed(),
             globals_version: saved.globals_version,
             gone: saved.gone.clone().unwrap_or_default(),
+            just_gone: saved.just_gone.clone(),
             last_serial: saved.last_serial,
             texts,
             ..Self::default()

@@ -54,7 +54,11 @@ impl Entries {
             return Ok(known);
         }
         if text.len() > limits::NAME_BYTES {
-            return Err(format!("text is {} bytes long; the limit is {}", text.len(), limits::NAME_BYTES));
+            return Err(format!(
+                "as text it is {} bytes long; the limit is {}",
+                text.len(),
+                limits::NAME_BYTES
+            ));
         }
         let [count, bytes] =
             [limits::SYMBOLS, limits::SYMBOL_BYTES].map(|limit| (limit as f64 * share) as usize);

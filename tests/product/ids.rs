@@ -91,6 +91,34 @@ fn a_remove_beside_a_kind_wins_and_one_warning_names_new() {
 }
 
 #[test]
+fn a_late_update_does_not_bring_a_removed_entity_back() {
+    let code = "host.warn(tostring(#world.survey({})))";
+    let mut scene = Scene::with(&with_code(&cat_project(), code), [mouse(2, 3.0), mouse(3, 3.0)]);
+    scene.tick(&removing(2));
+    scene.set([Entity::new(2).pos([1.0, 0.0, 0.0]).prop("hp", 1), cat()]);
+    scene.set([mouse(2, 3.0)]);
+    scene.wait(2);
+    assert_eq!(said(&scene), ["1", "2"]);
+}
+
+#[test]
+fn a_text_that_looks_like_a_large_id_stays_text() {
+    let code = "host.raise('named', { title = agent.self.title, toys = agent.self.toys })";
+    for title in [format!("+{STEAM}"), format!("++{STEAM}"), "+44".into()]
+        .map(Value::from)
+        .into_iter()
+        .chain([STEAM.into()])
+    {
+        let toys = Value::from(vec![title.clone()]);
+        let named = cat().prop("title", title.clone()).prop("toys", toys.clone());
+        let mut scene = Scene::with(&with_code(&cat_project(), code), [named]);
+        scene.host.restore(&Snapshot::from_bytes(&scene.host.snapshot().to_bytes()).unwrap()).unwrap();
+        let args = &scene.tick(&Frame::new(1.0)).signals[0].args;
+        assert_eq!([&args["title"], &args["toys"]], [&title, &toys]);
+    }
+}
+
+#[test]
 fn a_shared_entity_and_a_line_of_sight_do_not_pass_on() {
     let code = "if agent.memory[1] and not agent.data.told then board.set('global/prey', agent.memory[1]) agent.data.told = true end";
     let mut scene = Scene::with(&with_code(&cat_project(), code), [cat().sees(Some(vec![2])), mouse(2, 3.0)]);

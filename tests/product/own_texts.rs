@@ -34,7 +34,7 @@ fn each_has_its_own_argument_whether_from_a_value_or_a_preset() {
     let line = "operates.purr.args.line";
     let cats = [
         with_own(1, line, "one"),
-        with_own(2, line, "two"),
+        with_own(2, line, "+76561198000000001"),
         of_presets(3, &[]),
         of_presets(4, &["purr", "hiss"]),
         with_own(5, line, "five").presets(["purr"]),
@@ -42,7 +42,7 @@ fn each_has_its_own_argument_whether_from_a_value_or_a_preset() {
     ];
     let scene = Scene::with(&project, cats);
     let lines: Vec<_> = scene.started.iter().filter_map(|it| it.args["line"].as_text()).collect();
-    assert_eq!(lines, ["one", "two", "mew", "hiss", "five", "purr"]);
+    assert_eq!(lines, ["one", "+76561198000000001", "mew", "hiss", "five", "purr"]);
     let settings = scene.host.settings(4).unwrap();
     assert_eq!([&settings[line].value, &settings["plan.switch_margin"].value], [&"hiss".into(), &0.3.into()]);
 }

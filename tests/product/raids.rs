@@ -49,6 +49,17 @@ fn a_late_tank_of_small_blows_becomes_the_most_hated_in_a_raid_of_any_size() {
 }
 
 #[test]
+fn latecomers_to_a_full_threat_list_do_not_push_one_another_off() {
+    let mut scene = boss_with("{in_combat},\"{cast,0,1,1,top_hate}\",", 4097);
+    strike(&mut scene, (101..4197).map(|id| (id, 100.0)));
+    for _ in 0..10 {
+        strike(&mut scene, [(TANK, 50.0), (100, 40.0)]);
+    }
+    let threats = scene.cat().threats;
+    assert!(threats.contains(&(TANK, 500.0)) && threats.contains(&(100, 400.0)));
+}
+
+#[test]
 fn a_flood_of_hits_keeps_its_count_and_its_sum() {
     let row = "\"{hit_count,5000,any,any,=,40000}&{hit_damage,5000,any,any,=,80000}\",\"{say,0,1}\",once";
     let mut scene = boss_with(row, 10);

@@ -46,6 +46,16 @@ fn replay_says_what_was_dropped_and_what_was_compared() {
 }
 
 #[test]
+fn a_reset_stores_the_match_that_it_ends() {
+    let folder = cat_folder();
+    let (replies, _) = pipe(folder.path(), &["--record"], &[YARD, YARD, r#"{"reset": 2}"#]);
+    let project = Project::open(&folder).unwrap();
+    let id = Run::id_of(&project, "last").unwrap();
+    assert_eq!(replies[2]["run"], id);
+    assert_eq!(Run::load(&project, &id).unwrap().recording.unwrap().frames().len(), 2);
+}
+
+#[test]
 fn the_pipe_stores_its_recording_however_it_ends() {
     let signals: &[&str] = if cfg!(unix) { &["-INT", "-TERM"] } else { &[] };
     for (args, first) in [(&["pipe", "--record"][..], YARD), (&["pipe"], r#"{"begin_run": {"mind": "cat"}}"#)]

@@ -4,6 +4,7 @@
 
 use mlua::{Buffer, IntoLua, LuaString, Table};
 
+use crate::Value;
 use crate::agent::Lessons;
 use crate::methods::Resolved;
 
@@ -38,7 +39,7 @@ impl Block {
             (self.serial, self.learned) = (0, Vec::new());
             resolved.numbers.iter().enumerate().try_for_each(|(index, &number)| self.write(index, number))?;
             for (table, key, blank) in &self.blanks {
-                write_frozen(table, key, resolved.texts.get(blank).unwrap_or(blank).as_str())?;
+                write_frozen(table, key, Value::spell_text(resolved.texts.get(blank).unwrap_or(blank)))?;
             }
             self.serial = resolved.serial;
         }

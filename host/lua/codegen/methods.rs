@@ -131,7 +131,7 @@ impl Compiler<'_> {
             let operand = match operand.leaf() {
                 Value::Number(_) => self.number(entry, test),
                 Value::Text(text) if is_blank(text) => format!("{}[{}]", entry.data, quoted(test)),
-                Value::Text(text) => quoted(text),
+                Value::Text(text) => quoted(&Value::spell_text(text)),
                 Value::LargeId(id) => quoted(&Value::spell_large_id(*id)),
                 other => other.to_string(),
             };

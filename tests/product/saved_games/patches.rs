@@ -148,11 +148,14 @@ fn agent(id: u64) -> Entity {
     }
 }
 
+/// An agent, a stage, and what tells that start from its others.
+type Started = (u64, &'static str, Option<u64>, Option<u64>);
+
 /// A game that finishes its Operates in its own time, and holds the host to one end for each start.
 #[derive(Default)]
 struct Game {
     operates: BTreeMap<u64, hotwit::Operate>,
-    open: BTreeMap<(u64, &'static str, Option<u64>, Option<u64>), String>,
+    open: BTreeMap<Started, String>,
     nodes: BTreeMap<(u64, String), i32>,
     starts: BTreeMap<u64, usize>,
 }
