@@ -52,6 +52,9 @@
 // A frame's flag: `walls` are all the walls from now on, even if there are none.
 #define HOTWIT_HAS_WALLS 8192
 
+// An entity's flag: it takes the place of any that has its id, even one that the frame removes.
+#define HOTWIT_NEW 16384
+
 // A proposal's kind: an Act is about to start. A replacement may change `name` and `target`.
 #define HOTWIT_ACT_START 0
 
@@ -243,7 +246,7 @@ typedef struct HotwitExtra {
 typedef struct HotwitEntity {
   // The game's own.
   uint64_t id;
-  // HOTWIT_HAS_POS to HOTWIT_HAS_PATHS.
+  // HOTWIT_HAS_POS to HOTWIT_HAS_PATHS, and HOTWIT_NEW.
   uint32_t flags;
   // What kind of thing it is, or 0 to leave that.
   HotwitName kind;
@@ -461,6 +464,9 @@ HotwitStatus hotwit_host_request(struct HotwitHost *host,
 
 // Tells what an agent is doing. Unlike the request `inspect`, it is cheap enough for every frame.
 HotwitStatus hotwit_host_activity(struct HotwitHost *host, uint64_t agent, struct HotwitActivity *activity);
+
+// Tells how many agents the last tick left held back, because a turn failed, was stopped, or has had to wait.
+HotwitStatus hotwit_host_held(struct HotwitHost *host, uint64_t *count);
 
 // Runs another revision of the project from now on. Agents keep their Memory, Plan and running Act.
 HotwitStatus hotwit_host_reload(struct HotwitHost *host, const struct HotwitProject *project);
