@@ -21,7 +21,7 @@ globals:
   table.pack: { args: [{ type: "..." }] }
   table.unpack: { args: [{ type: any }, { type: any, required: false }, { type: any, required: false }] }
 
-  # host/lua/vm.rs puts these in front of bridge.lua and api.lua. No script has them.
+  # host/script/vm.rs puts these in front of bridge.lua and api.lua. No script has them.
   ACT: { property: read-only }
   AGE: { property: read-only }
   ALIVE: { property: read-only }

@@ -3,14 +3,15 @@
 //! The world is nearly flat, so a tree wastes its splits on height. Each peer therefore also runs as a 2D
 //! tree over the ground whose hits are checked in 3D, and hotwit is compared with the fastest of all four.
 
-#[path = "../host/cli/bench/spatial_workload.rs"]
+#[path = "command/spatial_workload.rs"]
 mod workload;
+
+use std::ops::ControlFlow;
 
 use hotwit::spatial::Grid;
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use std::ops::ControlFlow;
 use workload::{Crowd, Found, Layout, POINTS, RADIUS_M, Round, hotwit_round};
 
 const ROUNDS: usize = 11;

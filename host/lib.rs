@@ -7,45 +7,52 @@
 #![warn(missing_docs)]
 
 mod agent;
-pub mod aggro;
-mod directing;
+mod api;
+mod base;
 #[cfg(feature = "editor")]
 pub mod editor;
-mod error;
-mod files;
-mod frame;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(feature = "games")]
 pub mod games;
-mod hooks;
-mod host;
-mod limits;
-mod lua;
 mod manual;
 mod methods;
-pub mod profile;
+mod planners;
 mod project;
-mod protocol;
-pub mod record;
-mod reply;
+mod replay;
+mod requests;
+mod runtime;
+mod sandbox;
 pub mod scenario;
+mod script;
+mod sources;
 pub mod spatial;
 #[cfg(feature = "tuning")]
 pub mod tuning;
-mod value;
 mod world;
 
-pub use directing::{Squad, Zone};
-pub use error::{Error, Problem, Result};
-pub use frame::{Done, Entity, Event, Frame};
-pub use hooks::{Act, Hook, Verdict};
-#[cfg(fuzzing)]
-pub use host::fuzzing;
-pub use host::{Activity, Edit, Host, Inspection, Restored, Snapshot, Whom};
+pub use api::{
+    Act, Done, Entity, Event, Frame, Hook, Operate, OrderChange, Outcome, Record, Reply, Signal, Squad,
+    Stage, TraceEvent, Verdict, Zone,
+};
+pub use base::{Error, Fields, Name, Problem, ProblemKind, Result, Value, Values};
+use base::{files, limits};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
-pub use methods::rules::Rule;
 pub use methods::settings::{Setting, Settings};
+pub use planners::rules::Rule;
 pub use project::{Baked, Project, Upgraded};
-pub use protocol::Protocol;
-pub use reply::{Operate, OrderChange, Record, Reply, Signal, Stage};
-pub use value::{Fields, Name, Value, Values};
+pub use requests::Protocol;
+pub use runtime::{Activity, Edit, Host, Inspection, Restored, Snapshot, Whom, profile};
+
+/// The arithmetic of aggro, and a threat list.
+pub mod aggro {
+    pub use crate::agent::Threats;
+    pub use crate::planners::aggro::*;
+}
+
+/// Recording a stretch of play, storing it as a run, and replaying it.
+pub mod record {
+    pub use crate::replay::{Difference, Fork, Reasons, Replay};
+    pub use crate::runtime::record::{Course, Frames, Metrics, Recording, Run, StoredRun};
+}

@@ -1,5 +1,6 @@
 -- The Actor starts the Act that the Plan asks for, and decides when it is over or may be interrupted.
 
+local clock = require("clock")
 local host = require("host")
 local operator = require("operator")
 local reviewer = require("reviewer")
@@ -90,8 +91,7 @@ end
 ---@return string?
 local function judge(agent, definition)
   local act = agent.act
-  -- The nanosecond keeps rounding from making 0.3 - 0.1 fall short of 0.2.
-  local elapsed_s = agent.now_s - act.started_s + 1e-9
+  local elapsed_s = agent.now_s - act.started_s + clock.HAIR
   if not definition then
     return "removed"
   elseif definition.done_when and definition.done_when(agent, act.target) then

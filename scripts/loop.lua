@@ -57,8 +57,7 @@ local function for_each_act(agent, methods, work)
   if others[1] then
     for _, other in ipairs(others) do
       host.turn_to(other --[[@as AgentAct]])
-      -- A graph keeps its guests under the names of their kinds.
-      if other.kind == methods.plan.kind or methods.plan[other.kind] then
+      if planner.plays(other.kind, methods.plan) then
         work(agent, methods)
       else
         actor.stop(agent, agent.act, "swapped")

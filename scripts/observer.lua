@@ -121,10 +121,10 @@ local function follow_threats(agent, method)
   give_up(gone)
 end
 
---- The memory to give up when there are too many: the oldest and least important, and of equals the least hated.
+--- The memory to give up when there are too many: the oldest and least important, and of equals the least threat.
 --- It is never the Plan's target.
 ---@param agent Agent
----@param threats table<Memory, number> The most hated has an endless threat, and stays too.
+---@param threats table<Memory, number> The greatest threat counts as endless, and stays too.
 ---@return Memory?
 local function least_missed(agent, threats)
   local weakest, lowest, least_threat = nil, math.huge, 0
@@ -145,11 +145,11 @@ local NO_THREATS = table.freeze({})
 ---@param agent Agent
 ---@param method live.ObserveMethod
 local function make_room(agent, method)
-  local threats, most_hated = NO_THREATS, aggro.count_threats() > 0 and aggro.top_threat()
-  if most_hated then
+  local threats, greatest = NO_THREATS, aggro.count_threats() > 0 and aggro.top_threat()
+  if greatest then
     threats = {}
     for _, memory in ipairs(agent.memory) do
-      threats[memory] = memory == most_hated and math.huge or aggro.threat_of(memory)
+      threats[memory] = memory == greatest and math.huge or aggro.threat_of(memory)
     end
   end
   for _ = method.capacity + 1, #agent.memory do

@@ -82,6 +82,15 @@ function planner.act_ended(agent, outcome, method)
   end
 end
 
+--- Whether a kind has a part in this PlanMethod: as its own, or as a guest of that.
+---@param kind string
+---@param method live.PlanMethod
+---@return boolean
+function planner.plays(kind, method)
+  local hosts = kinds[method.kind].hosts
+  return kind == method.kind or (hosts ~= nil and hosts(kind, method))
+end
+
 --- The step of the Expect that a Review answers, if any.
 ---@param agent Agent
 ---@param review Review

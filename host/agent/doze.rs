@@ -65,7 +65,7 @@ impl Agent {
                     && viewer.fields(percepts, fields).eq(values.iter().copied())
             }
             Watch::NoDeaths(look) => viewer.deaths(look, self.deaths_known).next().is_none(),
-            Watch::Alive(id) => viewer.world.body(*id).is_some_and(|body| body.is_alive(viewer.shape.life)),
+            Watch::Alive(id) => viewer.world.body(*id).is_some_and(|body| body.is_alive(viewer.mould.life)),
             Watch::Still(pos) => viewer.body.pos == *pos,
         };
         let dozes = now < self.doze.until
@@ -73,8 +73,8 @@ impl Agent {
             && !(self.doze.reads_globals && viewer.world.globals_version != self.doze.globals_version)
             && self.doze.watches.iter().all(&mut is_unchanged);
         if dozes {
-            (self.doze.skipped, self.deaths_known) =
-                (self.doze.skipped.saturating_add(1), viewer.world.deaths.total());
+            self.doze.skipped = self.doze.skipped.saturating_add(1);
+            self.deaths_known = viewer.world.deaths.total();
         }
         dozes
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Nanos, seconds};
 use crate::world::Symbol;
-use crate::{Fields, Operate, Record, Signal, Stage, Value};
+use crate::{Fields, Operate, Outcome, Record, Signal, Stage, TraceEvent, Value};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Running {
@@ -15,7 +15,6 @@ pub struct Running {
     pub name: Symbol,
     pub deadline: Nanos,
     /// That of its Act.
-    #[serde(default)]
     pub lane: Lane,
 }
 
@@ -67,8 +66,10 @@ impl Doing {
 
     /// As `clone_from`, but it keeps the lists' allocations.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.plan, self.act, self.act_target, self.tickets) =
-            (other.plan, other.act, other.act_target, other.tickets);
+        self.plan = other.plan;
+        self.act = other.act;
+        self.act_target = other.act_target;
+        self.tickets = other.tickets;
         self.beside.clone_from(&other.beside);
         self.operates.clone_from(&other.operates);
     }
@@ -124,10 +125,10 @@ pub struct Ledger<'a> {
 }
 
 impl Ledger<'_> {
-    pub fn note(&mut self, stage: Stage, event: &'static str, fields: impl FnOnce() -> Fields) {
+    pub fn note(&mut self, stage: Stage, event: TraceEvent, fields: impl FnOnce() -> Fields) {
         if self.noted {
             let (t, agent) = (seconds(self.now), self.agent);
-            self.output.records.push(Record { t, agent, stage, event: event.into(), fields: fields() });
+            self.output.records.push(Record { t, agent, stage, event, fields: fields() });
         }
     }
 
@@ -140,48 +141,50 @@ impl Ledger<'_> {
         if lane == MAIN { fields } else { fields.with("lane", lane) }
     }
 
-    fn ending(name: Symbol, outcome: &str) -> Fields {
-        Fields::default().with("name", name.as_str()).with("outcome", outcome)
+    fn ending(name: Symbol, outcome: &Outcome) -> Fields {
+        Fields::default().with("name", name.as_str()).with("outcome", &**outcome)
     }
 
     pub fn start_plan(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
-        self.end_plan("interrupted");
+        self.end_plan(&Outcome::Interrupted);
         (self.doing.plan, self.output.has_new_plan) = (Some(name), true);
-        self.note(Stage::Plan, "start", || Self::beginning(name, target, why()));
+        self.note(Stage::Plan, TraceEvent::Start, || Self::beginning(name, target, why()));
     }
 
     /// Ends the main Act with it.
-    pub fn end_plan(&mut self, outcome: &str) {
+    pub fn end_plan(&mut self, outcome: &Outcome) {
         if let Some(name) = self.doing.plan.take() {
-            self.end_act(MAIN, "interrupted");
-            self.note(Stage::Plan, "end", || Self::ending(name, outcome));
+            self.end_act(MAIN, &Outcome::Interrupted);
+            self.note(Stage::Plan, TraceEvent::End, || Self::ending(name, outcome));
         }
     }
 
     pub fn start_act(&mut self, lane: Lane, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
-        self.end_act(lane, "interrupted");
+        self.end_act(lane, &Outcome::Interrupted);
         match lane {
             MAIN => (self.doing.act, self.doing.act_target) = (Some(name), target),
             _ => self.doing.beside.push(Beside { lane, name, target }),
         }
-        self.note(Stage::Act, "start", || Self::in_lane(Self::beginning(name, target, why()), lane));
+        self.note(Stage::Act, TraceEvent::Start, || {
+            Self::in_lane(Self::beginning(name, target, why()), lane)
+        });
     }
 
     /// Cancels its Operates with it.
-    pub fn end_act(&mut self, lane: Lane, outcome: &str) {
+    pub fn end_act(&mut self, lane: Lane, outcome: &Outcome) {
         while let Some(&running) = self.doing.operates.iter().find(|running| running.lane == lane) {
-            self.cancel_operate(running.op, "cancelled");
+            self.cancel_operate(running.op, &Outcome::Cancelled);
         }
         let Some((name, _)) = self.doing.act_in(lane) else { return };
         match lane {
             MAIN => self.doing.act = None,
             _ => self.doing.beside.retain(|act| act.lane != lane),
         }
-        self.note(Stage::Act, "end", || Self::in_lane(Self::ending(name, outcome), lane));
+        self.note(Stage::Act, TraceEvent::End, || Self::in_lane(Self::ending(name, outcome), lane));
     }
 
     /// Ends everything, for a cause outside the agent such as its death.
-    pub fn end_all(&mut self, outcome: &str) {
+    pub fn end_all(&mut self, outcome: &Outcome) {
         while let Some(&Beside { lane, .. }) = self.doing.beside.first() {
             self.end_act(lane, outcome);
         }
@@ -190,9 +193,11 @@ impl Ledger<'_> {
     }
 
     /// Traces the end of a graph's node that the scripts had no chance to end. Its key starts with its name.
-    pub fn leave_node(&mut self, key: Symbol, outcome: &str) {
+    pub fn leave_node(&mut self, key: Symbol, outcome: &Outcome) {
         let name = key.as_str().split('.').next();
-        self.note(Stage::Plan, "leave", || Fields::default().with("name", name).with("outcome", outcome));
+        self.note(Stage::Plan, TraceEvent::Leave, || {
+            Fields::default().with("name", name).with("outcome", &**outcome)
+        });
     }
 
     pub fn start_operate(&mut self, lane: Lane, operate: Operate, name: Symbol, deadline: Nanos) -> u64 {
@@ -206,7 +211,7 @@ impl Ledger<'_> {
             lane,
         });
         let act = self.doing.act_in(lane).map(|(name, _)| name);
-        self.note(Stage::Operate, "start", || {
+        self.note(Stage::Operate, TraceEvent::Start, || {
             let why: Value =
                 [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();
             Fields::default()
@@ -220,10 +225,10 @@ impl Ledger<'_> {
     }
 
     /// Ends an Operate that the game has finished.
-    pub fn end_operate(&mut self, op: u64, outcome: &str, result: &Value) -> Option<Running> {
+    pub fn end_operate(&mut self, op: u64, outcome: &Outcome, result: &Value) -> Option<Running> {
         let index = self.doing.operates.iter().position(|running| running.op == op)?;
         let running = self.doing.operates.remove(index);
-        self.note(Stage::Operate, "end", || {
+        self.note(Stage::Operate, TraceEvent::End, || {
             let fields = Self::ending(running.name, outcome).with("op", op);
             if result.is_nil() { fields } else { fields.with("result", result.clone()) }
         });
@@ -231,7 +236,7 @@ impl Ledger<'_> {
     }
 
     /// Ends an Operate that the game is still carrying out.
-    pub fn cancel_operate(&mut self, op: u64, outcome: &str) -> Option<Running> {
+    pub fn cancel_operate(&mut self, op: u64, outcome: &Outcome) -> Option<Running> {
         let running = self.end_operate(op, outcome, &Value::Nil)?;
         self.output.cancel.push(op);
         Some(running)

@@ -62,10 +62,9 @@ impl Lists {
     pub fn outlasting_a_swap(&self, layout: &Layout, keeps_memory: bool) -> Self {
         let mut kept = Self::default();
         self.named(layout, "params").into_iter().for_each(|(list, cells)| kept.set(list, cells));
-        kept.0
-            .iter_mut()
-            .filter(|cell| !keeps_memory && cell.as_memory().is_some())
-            .for_each(|cell| *cell = Cell::FALSE);
+        for cell in kept.0.iter_mut().filter(|cell| !keeps_memory && cell.as_memory().is_some()) {
+            *cell = Cell::FALSE;
+        }
         kept
     }
 

@@ -13,24 +13,24 @@ mod referents;
 mod rest;
 mod senses;
 mod survey;
+mod threats;
 mod turn;
 
 use std::sync::Arc;
 
-use rand_pcg::Pcg32;
-use serde::{Deserialize, Serialize};
-
-pub use layout::{Layout, column};
 pub use ledger::{Beside, Doing, Ledger, Output, Running};
 pub use lists::Lists;
+use rand_pcg::Pcg32;
 pub use rest::{Rest, phase};
 pub use senses::{Look, believed_distance, blank_memory, sight};
+use serde::{Deserialize, Serialize};
 pub use survey::Viewer;
-pub use turn::{Draft, Turn};
+pub use threats::Threats;
+pub use turn::{Pending, Turn};
 
 use self::doze::Doze;
-use crate::aggro::Threats;
 use crate::methods::Resolved;
+pub use crate::methods::layout::{Layout, column};
 use crate::world::{Cell, Symbol};
 use crate::{Event, Value};
 
@@ -59,7 +59,7 @@ pub enum Message {
 
 /// What a turn asks for beyond its own agent's state. It is applied once every agent has had its turn.
 #[derive(Debug)]
-pub enum Request {
+pub enum Wish {
     /// With the entity that the value is the id of, if it is one.
     Share(String, Value, Option<u64>),
     /// All that it claims now.
@@ -98,7 +98,6 @@ pub struct Agent {
     pub last_think: Nanos,
     pub next_think: Nanos,
     /// How many deaths the world had had at its last think.
-    #[serde(default)]
     pub deaths_known: u64,
     #[serde(default, skip_serializing_if = "Doze::is_idle")]
     pub doze: Doze,
@@ -169,7 +168,7 @@ impl Agent {
     pub fn number(&self, resolved: &Resolved, index: usize) -> f64 {
         let set = resolved.numbers[index];
         let learned = self.lessons.iter().find_map(|&(path, lesson)| {
-            resolved.shape.tunable(path).filter(|it| it.index == index).map(|it| it.with_lesson(set, lesson))
+            resolved.mould.tunable(path).filter(|it| it.index == index).map(|it| it.with_lesson(set, lesson))
         });
         learned.unwrap_or(set)
     }

@@ -8,7 +8,7 @@ use super::{Agent, Layout, Message, column};
 use crate::world::{Cell, Symbol};
 
 impl Agent {
-    /// The entities that it remembers, hates, aims at, or has news of.
+    /// The entities that it remembers, is threatened by, aims at, or has news of.
     pub fn referents<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = u64> {
         let told_of = self.inbox.iter().flat_map(|message| match message {
             Message::Event { event, .. } => [event.source, event.target],

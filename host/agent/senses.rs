@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::doze::Watch;
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
 use super::{Layout, Message, Turn, column};
-use crate::methods::shape::{Noticed, Shape as MindShape};
+use crate::methods::mould::{Mould, Noticed};
 use crate::spatial::{Hit, Shape};
 use crate::world::{Body, Cell, Filter, Herd, Place, Reach, Side, Symbol, Test, World};
 use crate::{Value, limits};
@@ -60,7 +60,7 @@ impl Look {
     }
 
     /// As indices into the mind's noticed kinds.
-    pub(super) fn kinds<'a>(&'a self, mind: &'a MindShape) -> &'a [usize] {
+    pub(super) fn kinds<'a>(&'a self, mind: &'a Mould) -> &'a [usize] {
         let of_sense = || self.sense.and_then(|sense| mind.senses.get(sense)).unwrap_or(&mind.every_kind);
         self.narrowing.kinds.as_ref().unwrap_or_else(of_sense)
     }
@@ -68,7 +68,7 @@ impl Look {
     /// The herds that it looks through, each with the index of its noticed kind, and its own.
     pub(super) fn herds<'a>(
         &'a self,
-        mind: &'a MindShape,
+        mind: &'a Mould,
         world: &'a World,
     ) -> impl Iterator<Item = (usize, u32, &'a Herd)> {
         let kinds = self.kinds(mind);
@@ -150,16 +150,16 @@ impl Turn<'_> {
     /// Refreshes or adds a memory for each of the nearest things in view, and lists what it found in the
     /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
-        let (shape, own, world) = (&*self.resolved.shape, self.body, self.world);
-        let (view, kinds) = (look.view(own), look.kinds(shape));
-        let sightings = &mut self.draft.sightings;
+        let (mould, own, world) = (&*self.resolved.mould, self.body, self.world);
+        let (view, kinds) = (look.view(own), look.kinds(mould));
+        let sightings = &mut self.pending.sightings;
         sightings.clear();
         let filter = look.filter(world, own);
         // The dead are noticed only by those who knew them, or corpses would crowd out the living.
         let notices = |body: &Body| {
-            (body.is_alive(shape.life) || exchange.find(body.id).is_some()) && look.takes(world, own, body)
+            (body.is_alive(mould.life) || exchange.find(body.id).is_some()) && look.takes(world, own, body)
         };
-        for (noticed, herd_index, herd) in look.herds(shape, world) {
+        for (noticed, herd_index, herd) in look.herds(mould, world) {
             let sighting = |hit: Hit| Sighting {
                 distance_m: hit.distance_m,
                 id: herd.bodies[hit.key as usize].id,
@@ -185,11 +185,11 @@ impl Turn<'_> {
         }
         if sightings.is_empty() && exchange.memories().all(|memory| entity_of(memory).is_none()) {
             // Until something comes into view, another look would change nothing.
-            self.draft.watch(Watch::Count(look.clone(), 0));
+            self.pending.watch(Watch::Count(look.clone(), 0));
             exchange.cells[at::RESULT] = Cell::number(0.0);
             return 0;
         }
-        self.draft.may_doze = false;
+        self.pending.may_doze = false;
         // The bits of distances, which are never negative, sort as the distances do.
         let order = |sighting: &Sighting| (sighting.distance_m.to_bits(), sighting.id);
         let mut horizon_m = f32::INFINITY;
@@ -201,14 +201,14 @@ impl Turn<'_> {
 
         let (known, mut seen, mut gone) = (exchange.count(), at::SEEN, at::GONE);
         for sighting in sightings.iter() {
-            let noticed = &shape.noticed[sighting.noticed as usize];
+            let noticed = &mould.noticed[sighting.noticed as usize];
             let Some(index) =
-                exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&shape.layout)))
+                exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&mould.layout)))
             else {
                 continue;
             };
             let memory = exchange.memory_mut(index);
-            sight(memory, own, world.at(sighting.place), noticed, shape.life);
+            sight(memory, own, world.at(sighting.place), noticed, mould.life);
             let dead = memory[column::ALIVE] == Cell::FALSE;
             exchange.list(&mut seen, index);
             if dead {
@@ -221,7 +221,7 @@ impl Turn<'_> {
             if memory[column::AGE].float() > 0.0
                 && view.contains(pos)
                 && own.distance_m(pos) < horizon_m
-                && kinds.iter().any(|&kind| Cell::symbol(shape.noticed[kind].kind) == memory[column::KIND])
+                && kinds.iter().any(|&kind| Cell::symbol(mould.noticed[kind].kind) == memory[column::KIND])
                 && (!look.line_of_sight || world.can_see_place(own, pos))
                 && entity_of(memory).and_then(|id| world.body(id)).is_none_or(|it| filter.admits(it))
             {
@@ -246,16 +246,16 @@ impl Turn<'_> {
     /// The source of an event in the inbox, if that is a living thing of a kind that the mind notices.
     pub fn source_of(&self, message: usize) -> Option<u64> {
         let Message::Event { event, .. } = self.agent.inbox.get(message)? else { return None };
-        let (place, shape) = (self.world.place(event.source?)?, &self.resolved.shape);
-        shape.noticing(self.world.kind_at(place))?;
-        event.source.filter(|&id| id != self.body.id && self.world.at(place).is_alive(shape.life))
+        let (place, mould) = (self.world.place(event.source?)?, &self.resolved.mould);
+        mould.noticing(self.world.kind_at(place))?;
+        event.source.filter(|&id| id != self.body.id && self.world.at(place).is_alive(mould.life))
     }
 
     /// The memory of the Review or event of this name, made fresh.
     pub fn remember(&mut self, exchange: &mut Exchange<'_>, kind: Symbol, name: Symbol) -> Option<usize> {
         let key = [Cell::symbol(name), Cell::symbol(kind)];
         let held = exchange.memories().position(|memory| memory[column::ID..=column::KIND] == key);
-        let index = held.or_else(|| exchange.push(blank_memory(&self.resolved.shape.layout)))?;
+        let index = held.or_else(|| exchange.push(blank_memory(&self.resolved.mould.layout)))?;
         let memory = exchange.memory_mut(index);
         memory[column::ID..=column::KIND].copy_from_slice(&key);
         memory[column::AGE..=column::DISTANCE].fill(Cell::number(0.0));

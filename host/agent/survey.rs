@@ -7,7 +7,7 @@ use super::exchange::{self as at, Exchange};
 use super::senses::{Look, blank_memory, sight};
 use super::{Message, Turn};
 use crate::limits;
-use crate::methods::shape::Shape;
+use crate::methods::mould::Mould;
 use crate::world::{Body, Cell, Place, Symbol, World};
 
 /// Something that a survey found.
@@ -30,7 +30,7 @@ enum Found {
 pub struct Viewer<'a> {
     pub world: &'a World,
     pub body: &'a Body,
-    pub shape: &'a Shape,
+    pub mould: &'a Mould,
 }
 
 impl<'a> Viewer<'a> {
@@ -38,9 +38,9 @@ impl<'a> Viewer<'a> {
     fn each_living(self, look: &Look, mut found: impl FnMut(Percept)) {
         let (view, filter) = (look.view(self.body), look.filter(self.world, self.body));
         let mut wanted = look.narrowing.enough.unwrap_or(usize::MAX).max(1);
-        let _ = look.herds(self.shape, self.world).try_for_each(|(_, herd_index, herd)| {
+        let _ = look.herds(self.mould, self.world).try_for_each(|(_, herd_index, herd)| {
             herd.visit(&view, &filter, |hit, body| {
-                if look.takes(self.world, self.body, body) && body.is_alive(self.shape.life) {
+                if look.takes(self.world, self.body, body) && body.is_alive(self.mould.life) {
                     let place = Place::new(herd_index, hit.key);
                     found(Percept { distance_m: hit.distance_m, id: body.id, found: Found::At(place) });
                     wanted -= 1;
@@ -66,12 +66,12 @@ impl<'a> Viewer<'a> {
     pub(super) fn deaths(self, look: &'a Look, known: u64) -> impl Iterator<Item = Percept> {
         let mut view = None;
         let seen = self.world.deaths.after(known).filter(move |(_, death)| {
-            death.life == self.shape.life
+            death.life == self.mould.life
                 && view.get_or_insert_with(|| look.view(self.body)).contains(death.body.pos)
                 && self
-                    .shape
+                    .mould
                     .noticing(death.kind)
-                    .is_some_and(|noticed| look.kinds(self.shape).contains(&noticed))
+                    .is_some_and(|noticed| look.kinds(self.mould).contains(&noticed))
                 && look.filter(self.world, self.body).admits(&death.body)
                 && look.takes(self.world, self.body, &death.body)
         });
@@ -105,75 +105,75 @@ impl<'a> Viewer<'a> {
 
 impl<'a> Turn<'a> {
     pub(super) fn viewer(&self) -> Viewer<'a> {
-        Viewer { world: self.world, body: self.body, shape: &self.resolved.shape }
+        Viewer { world: self.world, body: self.body, mould: &self.resolved.mould }
     }
 
     /// How many living things are in view.
     pub fn count(&mut self, look: Look) -> usize {
         let count = self.viewer().count(&look);
-        self.draft.watch(Watch::Count(look, count));
+        self.pending.watch(Watch::Count(look, count));
         count
     }
 
     /// Lists the living things in view, nearest first, and gives how many there are.
     pub fn survey(&mut self, look: Look) -> usize {
-        let (viewer, percepts) = (self.viewer(), &mut self.draft.percepts);
+        let (viewer, percepts) = (self.viewer(), &mut self.pending.percepts);
         percepts.clear();
         viewer.each_living(&look, |percept| percepts.push(percept));
         percepts.sort_unstable_by_key(|percept| (percept.distance_m.to_bits(), percept.id));
-        self.draft.watch(Watch::Survey { look, fields: Vec::new(), ids: Vec::new(), values: Vec::new() });
-        self.draft.percepts.len()
+        self.pending.watch(Watch::Survey { look, fields: Vec::new(), ids: Vec::new(), values: Vec::new() });
+        self.pending.percepts.len()
     }
 
     /// Lists those in view who have died since the agent's last think.
     pub fn survey_deaths(&mut self, look: Look) -> usize {
         let viewer = self.viewer();
-        self.draft.percepts.clear();
-        self.draft.percepts.extend(viewer.deaths(&look, self.agent.deaths_known));
-        self.draft.watch(Watch::NoDeaths(look));
-        self.draft.percepts.len()
+        self.pending.percepts.clear();
+        self.pending.percepts.extend(viewer.deaths(&look, self.agent.deaths_known));
+        self.pending.watch(Watch::NoDeaths(look));
+        self.pending.percepts.len()
     }
 
     /// Lists the target of an event in the inbox, if it is still there.
     pub fn survey_target(&mut self, message: usize) -> usize {
-        self.draft.percepts.clear();
+        self.pending.percepts.clear();
         if let Some(Message::Event { event, .. }) = self.agent.inbox.get(message)
             && let Some(place) = event.target.and_then(|id| self.world.place(id))
         {
             let Body { id, pos, .. } = *self.world.at(place);
-            self.draft.percepts.push(Percept {
+            self.pending.percepts.push(Percept {
                 distance_m: self.body.distance_m(pos),
                 id,
                 found: Found::At(place),
             });
         }
-        self.draft.percepts.len()
+        self.pending.percepts.len()
     }
 
     pub fn perceive(&mut self, percept: usize, field: Symbol) -> Cell {
-        let mut surveys = self.draft.doze.watches.iter_mut().rev();
+        let mut surveys = self.pending.doze.watches.iter_mut().rev();
         let read = surveys
             .find_map(|watch| if let Watch::Survey { fields, .. } = watch { Some(fields) } else { None });
         read.into_iter().filter(|read| !read.contains(&field)).for_each(|read| read.push(field));
-        self.draft.percepts.get(percept).map_or(Cell::NIL, |percept| self.viewer().field(percept, field))
+        self.pending.percepts.get(percept).map_or(Cell::NIL, |percept| self.viewer().field(percept, field))
     }
 
     /// Makes or refreshes the memory of a living percept.
     pub fn remember_percept(&self, exchange: &mut Exchange<'_>, percept: usize) -> Option<usize> {
-        let Found::At(place) = self.draft.percepts.get(percept)?.found else { return None };
+        let Found::At(place) = self.pending.percepts.get(percept)?.found else { return None };
         self.glimpse(exchange, place)
     }
 
     /// Remembers what is at a place, as if it had been seen. The dead are seen only by those who knew them.
     pub(super) fn glimpse(&self, exchange: &mut Exchange<'_>, place: Place) -> Option<usize> {
-        let (shape, seen) = (&self.resolved.shape, self.world.at(place));
+        let (mould, seen) = (&self.resolved.mould, self.world.at(place));
         let noticed =
-            &shape.noticed[shape.noticing(self.world.kind_at(place)).filter(|_| seen.id != self.body.id)?];
+            &mould.noticed[mould.noticing(self.world.kind_at(place)).filter(|_| seen.id != self.body.id)?];
         let index = match exchange.find(seen.id) {
-            None if seen.is_alive(shape.life) => exchange.push(blank_memory(&shape.layout))?,
+            None if seen.is_alive(mould.life) => exchange.push(blank_memory(&mould.layout))?,
             known => known?,
         };
-        sight(exchange.memory_mut(index), self.body, seen, noticed, shape.life);
+        sight(exchange.memory_mut(index), self.body, seen, noticed, mould.life);
         Some(index)
     }
 
@@ -185,28 +185,30 @@ impl<'a> Turn<'a> {
     /// Refreshes a memory wherever its thing is, and gives whether that is there and alive.
     pub fn follow(&mut self, exchange: &mut Exchange<'_>, memory: usize) -> bool {
         let id = exchange.entity(memory);
-        id.into_iter().for_each(|id| self.draft.watch(Watch::Alive(id)));
+        id.into_iter().for_each(|id| self.pending.watch(Watch::Alive(id)));
         let place = id.and_then(|id| self.world.place(id));
         let seen = place.filter(|&place| self.glimpse(exchange, place).is_some());
-        seen.is_some_and(|place| self.world.at(place).is_alive(self.resolved.shape.life))
+        seen.is_some_and(|place| self.world.at(place).is_alive(self.resolved.mould.life))
     }
 
     /// As a look at everyone on the threat list, wherever they are. The dead and the removed leave the list.
     pub fn follow_threats(&mut self, exchange: &mut Exchange<'_>) -> usize {
-        let (mut seen, mut gone, mut threats) = (at::SEEN, at::GONE, std::mem::take(&mut self.draft.threats));
-        let (world, life) = (self.world, self.resolved.shape.life);
+        let mut seen = at::SEEN;
+        let mut gone = at::GONE;
+        let mut threats = std::mem::take(&mut self.pending.threats);
+        let (world, life) = (self.world, self.resolved.mould.life);
         let living = |id| world.place(id).filter(|&place| world.at(place).is_alive(life));
-        // Memory has no room for a whole raid. The most hated are always in it, with whoever is there already.
-        let mut most_hated = Vec::new();
+        // Memory has no room for a whole raid. The greatest threats are always in it, with whoever is there already.
+        let mut greatest = Vec::new();
         if threats.iter().len() > limits::MEMORIES / 2 {
-            most_hated.extend(threats.iter().filter(|&(id, _)| living(id).is_some()));
-            most_hated.sort_by(|a, b| b.1.total_cmp(&a.1));
-            most_hated.truncate(limits::MEMORIES / 8);
+            greatest.extend(threats.iter().filter(|&(id, _)| living(id).is_some()));
+            greatest.sort_by(|a, b| b.1.total_cmp(&a.1));
+            greatest.truncate(limits::MEMORIES / 8);
         }
         threats.retain(|id| {
             let place = living(id);
-            let is_followed = || most_hated.iter().any(|it| it.0 == id) || exchange.find(id).is_some();
-            if place.is_some() && !most_hated.is_empty() && !is_followed() {
+            let is_followed = || greatest.iter().any(|it| it.0 == id) || exchange.find(id).is_some();
+            if place.is_some() && !greatest.is_empty() && !is_followed() {
                 return true;
             }
             match place.and_then(|place| self.glimpse(exchange, place)) {
@@ -215,8 +217,8 @@ impl<'a> Turn<'a> {
             }
             place.is_some()
         });
-        threats.iter().for_each(|(id, _)| self.draft.watch(Watch::Alive(id)));
-        self.draft.threats = threats;
+        threats.iter().for_each(|(id, _)| self.pending.watch(Watch::Alive(id)));
+        self.pending.threats = threats;
         exchange.cells[at::RESULT] = Cell::number((gone - at::GONE) as f64);
         seen - at::SEEN
     }

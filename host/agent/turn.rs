@@ -6,16 +6,15 @@ use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, Sighting, believed_distance};
 use super::survey::Percept;
-use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Request, Rest, column, seconds};
-use crate::aggro::Threats;
-use crate::hooks::Hooks;
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, seconds};
+use crate::api::Hooks;
 use crate::methods::Resolved;
-use crate::methods::shape::Fact;
+use crate::methods::mould::Fact;
 use crate::world::{Body, Cell, Symbol, World};
-use crate::{Fields, Stage, Value, limits};
+use crate::{Fields, Stage, TraceEvent, Value, limits};
 
 /// What a turn has changed outside the exchange. One is reused for every turn.
-pub struct Draft {
+pub struct Pending {
     pub random: Pcg32,
     pub doing: Doing,
     pub lessons: Lessons,
@@ -31,7 +30,7 @@ pub struct Draft {
     pub attached: Value,
     /// The working of a watched agent's think, by stage.
     pub explained: Vec<(Stage, Value)>,
-    pub requests: Vec<Request>,
+    pub wishes: Vec<Wish>,
     pub claims: Vec<String>,
     /// What the scripts want a designer to know.
     pub warnings: Vec<String>,
@@ -49,7 +48,7 @@ pub struct Draft {
     longest_list: usize,
 }
 
-impl Draft {
+impl Pending {
     pub fn new() -> Self {
         Self {
             random: Pcg32::new(0, 0),
@@ -63,7 +62,7 @@ impl Draft {
             expects: (0, 0),
             attached: Value::Nil,
             explained: Vec::new(),
-            requests: Vec::new(),
+            wishes: Vec::new(),
             claims: Vec::new(),
             warnings: Vec::new(),
             lists: Vec::new(),
@@ -100,7 +99,7 @@ pub struct Turn<'a> {
     pub agent: &'a mut Agent,
     pub resolved: &'a Resolved,
     pub hooks: &'a mut Hooks,
-    pub draft: &'a mut Draft,
+    pub pending: &'a mut Pending,
     pub now: Nanos,
     pub think_due: bool,
     pub watched: bool,
@@ -109,35 +108,37 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn exchange<'c>(&self, cells: &'c mut [Cell]) -> Exchange<'c> {
-        Exchange { cells, width: self.resolved.shape.layout.columns.len() }
+        Exchange { cells, width: self.resolved.mould.layout.columns.len() }
     }
 
     pub fn ledger(&mut self) -> Ledger<'_> {
-        let Draft { doing, output, .. } = self.draft;
+        let Pending { doing, output, .. } = self.pending;
         Ledger { agent: self.body.id, now: self.now, doing, output, noted: self.noted }
     }
 
     pub fn load(&mut self, cells: &mut [Cell]) {
-        let (agent, draft, shape) = (&*self.agent, &mut *self.draft, &*self.resolved.shape);
-        draft.random = agent.random.clone();
-        draft.doing.copy_from(&agent.doing);
-        draft.lessons.clone_from(&agent.lessons);
-        draft.threats.clone_from(&agent.threats);
-        draft.narrowing = Narrowing::default();
-        draft.data = None;
-        draft.rest = Rest::default();
-        draft.expects = (0, 0);
-        draft.attached = Value::Nil;
-        draft.explained.clear();
-        draft.output.clear();
-        draft.requests.clear();
-        draft.claims.clear();
-        draft.warnings.clear();
-        draft.lists.clear();
-        draft.rows.clear();
-        draft.percepts.clear();
-        draft.doze.watches.clear();
-        (draft.doze.until, draft.doze.reads_globals, draft.may_doze) = (0, false, shape.has_steady_inputs);
+        let (agent, pending, mould) = (&*self.agent, &mut *self.pending, &*self.resolved.mould);
+        pending.random = agent.random.clone();
+        pending.doing.copy_from(&agent.doing);
+        pending.lessons.clone_from(&agent.lessons);
+        pending.threats.clone_from(&agent.threats);
+        pending.narrowing = Narrowing::default();
+        pending.data = None;
+        pending.rest = Rest::default();
+        pending.expects = (0, 0);
+        pending.attached = Value::Nil;
+        pending.explained.clear();
+        pending.output.clear();
+        pending.wishes.clear();
+        pending.claims.clear();
+        pending.warnings.clear();
+        pending.lists.clear();
+        pending.rows.clear();
+        pending.percepts.clear();
+        pending.doze.watches.clear();
+        pending.doze.until = 0;
+        pending.doze.reads_globals = false;
+        pending.may_doze = mould.has_steady_inputs;
 
         let flags = [
             (self.think_due, flag::THINK_DUE),
@@ -159,20 +160,20 @@ impl Turn<'_> {
         at::write_pos(cells, at::POS, self.body.pos);
         at::write_pos(cells, at::FACING, self.body.facing);
         at::write_pos(cells, at::HOME, agent.home);
-        for (cell, fact) in cells[at::FACTS..].iter_mut().zip(&shape.facts) {
+        for (cell, fact) in cells[at::FACTS..].iter_mut().zip(&mould.facts) {
             *cell = match *fact {
                 Fact::Own(name) => self.body.props.get(name),
                 Fact::Global(name) => self.world.globals.get(name),
             };
         }
 
-        let (state, memories) = agent.cells.split_at(shape.layout.state.len());
+        let (state, memories) = agent.cells.split_at(mould.layout.state.len());
         cells[at::STATE..][..state.len()].copy_from_slice(state);
         let copy = &mut cells[at::MEMORIES..][..memories.len()];
         copy.copy_from_slice(memories);
         let elapsed_s = seconds(self.now.saturating_sub(agent.last_turn));
         let mut count = 0.0;
-        for memory in copy.chunks_exact_mut(shape.layout.columns.len()) {
+        for memory in copy.chunks_exact_mut(mould.layout.columns.len()) {
             memory[column::AGE] = Cell::number(memory[column::AGE].float() + elapsed_s);
             memory[column::DISTANCE] = believed_distance(self.body, memory);
             count += 1.0;
@@ -182,15 +183,15 @@ impl Turn<'_> {
 
     /// Refuses a turn that would leave its agent too large.
     pub fn check_size(&self, cells: &mut [Cell]) -> Result<(), String> {
-        let (agent, draft, layout) = (&*self.agent, &*self.draft, &self.resolved.shape.layout);
-        if draft.data.is_none() && draft.rows.is_empty() {
+        let (agent, pending, layout) = (&*self.agent, &*self.pending, &self.resolved.mould.layout);
+        if pending.data.is_none() && pending.rows.is_empty() {
             return Ok(());
         }
-        let replaced: usize = draft.lists.iter().map(|&(list, _)| agent.lists.get(list).len()).sum();
+        let replaced: usize = pending.lists.iter().map(|&(list, _)| agent.lists.get(list).len()).sum();
         let held = layout.state.len() + self.exchange(cells).count() * layout.columns.len();
-        let held = held + draft.rows.len() + agent.lists.cells().len() - replaced;
-        let bytes =
-            held * size_of::<Cell>() + draft.data.as_ref().or(agent.data.as_deref()).map_or(0, Value::bytes);
+        let held = held + pending.rows.len() + agent.lists.cells().len() - replaced;
+        let bytes = held * size_of::<Cell>()
+            + pending.data.as_ref().or(agent.data.as_deref()).map_or(0, Value::bytes);
         if bytes <= limits::AGENT_BYTES {
             return Ok(());
         }
@@ -200,14 +201,14 @@ impl Turn<'_> {
 
     /// Leaves nothing of this agent in the exchange for the next one's scripts to find.
     pub fn wipe(&mut self, cells: &mut [Cell]) {
-        let (shape, memories) = (&self.resolved.shape, self.exchange(cells).count());
+        let (mould, memories) = (&self.resolved.mould, self.exchange(cells).count());
         let used = [
-            (at::STATE, shape.layout.state.len()),
-            (at::FACTS, shape.facts.len()),
+            (at::STATE, mould.layout.state.len()),
+            (at::FACTS, mould.facts.len()),
             (at::SEEN, memories),
             (at::GONE, 2 * memories),
-            (at::ROWS, std::mem::take(&mut self.draft.longest_list)),
-            (at::MEMORIES, memories * shape.layout.columns.len()),
+            (at::ROWS, std::mem::take(&mut self.pending.longest_list)),
+            (at::MEMORIES, memories * mould.layout.columns.len()),
         ];
         used.into_iter().for_each(|(start, count)| cells[start..][..count].fill(Cell::number(0.0)));
         cells[at::RESULT] = Cell::NIL;
@@ -215,54 +216,56 @@ impl Turn<'_> {
 
     /// `thought` is whether the agent went through a think, and not only its messages.
     pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
-        let layout = &self.resolved.shape.layout;
+        let layout = &self.resolved.mould.layout;
         let memory_cells = self.exchange(cells).count() * layout.columns.len();
-        let (viewer, agent, draft) = (self.viewer(), &mut *self.agent, &mut *self.draft);
+        let (viewer, agent, pending) = (self.viewer(), &mut *self.agent, &mut *self.pending);
         agent.cells.clear();
         agent.cells.reserve_exact(layout.state.len() + memory_cells);
         agent.cells.extend_from_slice(&cells[at::STATE..][..layout.state.len()]);
         agent.cells.extend_from_slice(&cells[at::MEMORIES..][..memory_cells]);
         let mut start = 0;
-        for &(list, end) in &draft.lists {
-            agent.lists.set(list, &draft.rows[std::mem::replace(&mut start, end)..end]);
+        for &(list, end) in &pending.lists {
+            agent.lists.set(list, &pending.rows[std::mem::replace(&mut start, end)..end]);
         }
         layout.compact(agent);
 
-        draft.may_doze &= agent.random == draft.random;
-        agent.random = draft.random.clone();
-        agent.doing.copy_from(&draft.doing);
-        agent.lessons.clone_from(&draft.lessons);
-        std::mem::swap(&mut agent.threats, &mut draft.threats);
-        if let Some(data) = draft.data.take() {
+        pending.may_doze &= agent.random == pending.random;
+        agent.random = pending.random.clone();
+        agent.doing.copy_from(&pending.doing);
+        agent.lessons.clone_from(&pending.lessons);
+        std::mem::swap(&mut agent.threats, &mut pending.threats);
+        if let Some(data) = pending.data.take() {
             agent.data = Some(Box::new(data));
         }
         agent.inbox.clear();
         agent.inbox.shrink_to(64);
         agent.last_turn = self.now;
-        if thought && !(draft.claims.is_empty() && agent.claims.is_empty()) {
-            draft.requests.insert(0, Request::Claims(std::mem::take(&mut draft.claims)));
+        if thought && !(pending.claims.is_empty() && agent.claims.is_empty()) {
+            pending.wishes.insert(0, Wish::Claims(std::mem::take(&mut pending.claims)));
         }
-        (agent.doze.until, agent.rest) = (0, draft.rest);
+        (agent.doze.until, agent.rest) = (0, pending.rest);
         if thought {
-            (agent.last_think, agent.deaths_known, agent.doze.skipped) =
-                (self.now, self.world.deaths.total(), 0);
+            agent.last_think = self.now;
+            agent.deaths_known = self.world.deaths.total();
+            agent.doze.skipped = 0;
         }
-        if thought && draft.doze.until > self.now && draft.may_doze {
-            draft.doze.note_answers(viewer, &mut draft.percepts);
-            draft.doze.reads_globals |= viewer.shape.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));
-            (draft.doze.globals_version, draft.doze.skipped) = (self.world.globals_version, 0);
-            std::mem::swap(&mut agent.doze, &mut draft.doze);
+        if thought && pending.doze.until > self.now && pending.may_doze {
+            pending.doze.note_answers(viewer, &mut pending.percepts);
+            pending.doze.reads_globals |=
+                viewer.mould.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));
+            (pending.doze.globals_version, pending.doze.skipped) = (self.world.globals_version, 0);
+            std::mem::swap(&mut agent.doze, &mut pending.doze);
         }
     }
 
     pub fn wake_if_moved(&mut self) {
-        self.draft.watch(Watch::Still(self.body.pos));
+        self.pending.watch(Watch::Still(self.body.pos));
     }
 
     /// Copies a list into the exchange, and gives how many rows it has.
     pub fn load_list(&mut self, cells: &mut [Cell], list: usize) -> usize {
-        let (rows, layout) = (self.agent.lists.get(list), &self.resolved.shape.layout);
-        self.draft.longest_list = self.draft.longest_list.max(rows.len());
+        let (rows, layout) = (self.agent.lists.get(list), &self.resolved.mould.layout);
+        self.pending.longest_list = self.pending.longest_list.max(rows.len());
         let (copy, memories) = cells[at::ROWS..].split_at_mut(at::MEMORIES - at::ROWS);
         let is_forgotten = |index: usize| memories[index * layout.columns.len() + column::KIND] == Cell::NIL;
         for (copy, &cell) in copy.iter_mut().zip(rows) {
@@ -273,22 +276,22 @@ impl Turn<'_> {
 
     /// Takes a list from the exchange, for the commit.
     pub fn keep_list(&mut self, cells: &[Cell], list: usize, rows: usize) {
-        let width = self.resolved.shape.layout.lists[list].1.len();
+        let width = self.resolved.mould.layout.lists[list].1.len();
         // A list with a metatable can claim any length.
         let rows = rows.min(limits::LIST_CELLS / width);
-        self.draft.longest_list = self.draft.longest_list.max(rows * width);
-        self.draft.rows.extend_from_slice(&cells[at::ROWS..][..rows * width]);
-        self.draft.lists.push((list, self.draft.rows.len()));
+        self.pending.longest_list = self.pending.longest_list.max(rows * width);
+        self.pending.rows.extend_from_slice(&cells[at::ROWS..][..rows * width]);
+        self.pending.lists.push((list, self.pending.rows.len()));
     }
 
     /// Moves a tunable value by a share of its range, for this agent alone.
     pub fn adjust(&mut self, path: Symbol, share: f64, reason: Option<Symbol>) -> Result<(), String> {
-        let tunable = self.resolved.shape.tunable(path);
+        let tunable = self.resolved.mould.tunable(path);
         let tunable = tunable.ok_or_else(|| format!("`{}` is not tunable in evaluate.lua", path.as_str()))?;
         if !share.is_finite() {
             return Err(format!("cannot adjust `{}` by {share}", path.as_str()));
         }
-        let (set, lessons) = (self.resolved.numbers[tunable.index], &mut self.draft.lessons);
+        let (set, lessons) = (self.resolved.numbers[tunable.index], &mut self.pending.lessons);
         let before = lessons.iter().find(|(held, _)| *held == path).map_or(0.0, |&(_, lesson)| lesson);
         // Kept within the range, or a run of misses would pile up an offset that many successes could not undo.
         let after = (before + share * (tunable.max - tunable.min)).max((tunable.min - set).min(0.0));
@@ -298,7 +301,7 @@ impl Turn<'_> {
 
         let (from, to) = (tunable.with_lesson(set, before), tunable.with_lesson(set, after));
         if from != to {
-            self.ledger().note(Stage::Evaluate, "adjust", || {
+            self.ledger().note(Stage::Evaluate, TraceEvent::Adjust, || {
                 let why: Value = [("review", reason.map(Symbol::as_str))].into_iter().collect();
                 Fields::default()
                     .with("path", path.as_str())
@@ -312,7 +315,7 @@ impl Turn<'_> {
 
     /// Multiplies every lesson, and drops those that have become too small to matter.
     pub fn scale_lessons(&mut self, factor: f64) {
-        self.draft.lessons.retain_mut(|(_, lesson)| {
+        self.pending.lessons.retain_mut(|(_, lesson)| {
             *lesson *= factor;
             lesson.is_finite() && lesson.abs() > 1e-6
         });

@@ -43,8 +43,10 @@ pub fn edit(console: &Console, args: &Args) -> Result<()> {
         );
     };
     let mut setup = Setup::new(game);
-    (setup.scene, setup.seed, setup.seconds, setup.agents) =
-        (args.scene.clone(), args.seed, args.seconds, args.agents);
+    setup.scene = args.scene.clone();
+    setup.seed = args.seed;
+    setup.seconds = args.seconds;
+    setup.agents = args.agents;
     (setup.presets, setup.values) = (args.layers.presets.clone(), args.layers.sets.values());
 
     let session = Session::new(&project, &setup, args.port.unwrap_or(0))?;

@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "bench")]
+#[path = "../../benches/command/mod.rs"]
 mod bench;
 mod check;
 mod console;
@@ -97,8 +99,15 @@ enum Command {
     /// Show where the time goes, by mind, module and Method
     Profile(profile::Args),
     /// Time one workload beside its peers
+    #[cfg(feature = "bench")]
     #[command(subcommand)]
     Bench(bench::Workload),
+    /// Time one workload beside its peers, in a build with `--features bench`
+    #[cfg(not(feature = "bench"))]
+    Bench {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        workload: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -131,7 +140,12 @@ fn main() -> ExitCode {
         Command::Pack(args) => pack::pack(&console, &args),
         Command::Pipe(args) => pipe::pipe(&console, &args),
         Command::Profile(args) => profile::profile(&console, &args),
+        #[cfg(feature = "bench")]
         Command::Bench(workload) => bench::bench(&console, &workload),
+        #[cfg(not(feature = "bench"))]
+        Command::Bench { .. } => Err(anyhow::anyhow!(
+            "this build has no benchmarks; install or build hotwit with `--features bench` to get them"
+        )),
     };
     outcome.map_or_else(|error| console.fail(error), |()| ExitCode::SUCCESS)
 }

@@ -47,7 +47,8 @@ pub fn pipe(console: &Console, args: &Args) -> Result<()> {
     host.trace_all(args.trace);
     host.self_check(args.self_check.unwrap_or(0).into());
     host.watch_files()?;
-    let mut protocol = Protocol::new(args.rollback.unwrap_or(0).into(), args.record_limit);
+    host.keep_ticks(args.rollback.unwrap_or(0).into());
+    let mut protocol = Protocol::new(args.record_limit);
     if args.record {
         protocol.record(&mut host);
     }

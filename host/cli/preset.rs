@@ -94,8 +94,8 @@ fn list(console: &Console, project: &Project, only: Option<&str>) -> Result<()> 
 }
 
 fn diff(console: &Console, project: &Project, mind: &str, from: &[String], to: &str) -> Result<()> {
-    let (differences, first) =
-        (project.diff_presets(mind, from, &[to.into()])?, from.first().map_or("Method files", |it| it));
+    let differences = project.diff_presets(mind, from, &[to.into()])?;
+    let first = from.first().map_or("Method files", |it| it);
     if differences.is_empty() {
         console.say("Every value is the same.")?;
     } else {

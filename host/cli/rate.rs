@@ -83,10 +83,11 @@ pub fn rate(console: &Console, args: &Args) -> Result<()> {
 
     let (mut remark, agent, old) = (Remark::default(), args.agent, goal.stars(id));
     let stretch = args.from.zip(args.to).map(|(from_s, to_s)| Part::Stretch { from_s, to_s, agent });
-    (remark.score, remark.part) =
-        (args.score, stretch.or(args.at.map(|at_s| Part::Decision { at_s, agent })));
-    (remark.note, remark.more, remark.less) =
-        (args.note.clone(), args.wishes.more.clone(), args.wishes.less.clone());
+    remark.score = args.score;
+    remark.part = stretch.or(args.at.map(|at_s| Part::Decision { at_s, agent }));
+    remark.note = args.note.clone();
+    remark.more = args.wishes.more.clone();
+    remark.less = args.wishes.less.clone();
     goal.remark(id, run, &remark)?;
     let deed = match (args.score, remark.part) {
         (Some(stars), Some(part)) => format!("{} gets {stars} of 5", describe(run, part)?),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotwit::record::Reasons;
-use hotwit::{Stage, Value};
+use hotwit::{Stage, TraceEvent, Value};
 
 use crate::console::{Console, short};
 
@@ -18,7 +18,7 @@ pub fn tell(console: &Console, when: &str, reasons: &Reasons) -> Result<()> {
     let Reasons { plan, target, since_s, why, act, vars, .. } = reasons;
     let is_new = reasons.started(Stage::Plan).next().is_some();
     let since = since_s.filter(|_| !is_new).map(|since_s| format!(", as it has since {since_s} s"));
-    let entered = reasons.records.iter().filter(|record| record.event == "enter");
+    let entered = reasons.records.iter().filter(|record| record.event == TraceEvent::Enter);
     let entered: Vec<_> = entered.map(|record| record.name()).collect();
     console.say(match plan {
         Some(plan) => {
@@ -43,11 +43,11 @@ pub fn tell(console: &Console, when: &str, reasons: &Reasons) -> Result<()> {
 
 fn happenings(reasons: &Reasons) -> impl Iterator<Item = Row> {
     reasons.records.iter().filter_map(|record| {
-        let (verb, detail) = match (record.stage, &*record.event) {
-            (Stage::Operate, "start") => ("asks for", words(&record.fields["args"])),
-            (Stage::Act, "end") => ("ends", words(&record.fields["outcome"])),
-            (Stage::Review, "done") => ("reviews", words(&record.fields["score"])),
-            (_, "refuse") => ("is refused", words(&record.fields["why"])),
+        let (verb, detail) = match (record.stage, &record.event) {
+            (Stage::Operate, TraceEvent::Start) => ("asks for", words(&record.fields["args"])),
+            (Stage::Act, TraceEvent::End) => ("ends", words(&record.fields["outcome"])),
+            (Stage::Review, TraceEvent::Done) => ("reviews", words(&record.fields["score"])),
+            (_, TraceEvent::Refuse) => ("is refused", words(&record.fields["why"])),
             _ => return None,
         };
         Some([verb.into(), labelled(record.name(), &detail)])

@@ -70,8 +70,9 @@ impl Which {
     /// A setup, with whatever of this has been given in place of its own.
     pub fn over(&self, mut setup: Setup) -> Setup {
         setup.scene = self.scene.clone().unwrap_or(setup.scene);
-        (setup.seed, setup.seconds, setup.agents) =
-            (self.seed.unwrap_or(setup.seed), self.seconds.or(setup.seconds), self.agents.or(setup.agents));
+        setup.seed = self.seed.unwrap_or(setup.seed);
+        setup.seconds = self.seconds.or(setup.seconds);
+        setup.agents = self.agents.or(setup.agents);
         setup
     }
 }

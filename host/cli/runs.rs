@@ -45,8 +45,8 @@ fn total(runs: &[StoredRun]) -> u64 {
 pub fn list(console: &Console) -> Result<()> {
     let runs = Run::stored(&console.project()?)?;
     console.table(runs.iter().map(|run| {
-        let (age, mark) =
-            (format!("{} ago", HumanDuration(age(run))), if run.is_scored { "scored" } else { "" });
+        let age = format!("{} ago", HumanDuration(age(run)));
+        let mark = if run.is_scored { "scored" } else { "" };
         [run.id.clone(), age, HumanBytes(run.bytes).to_string(), mark.into()]
     }))?;
     console.say(format_args!("{} stored, in {}", runs.len(), HumanBytes(total(&runs))))?;
@@ -71,10 +71,8 @@ pub fn prune(console: &Console, args: &Prune) -> Result<()> {
         freed += Run::remove_drafts(&project)?;
     }
 
-    let (verb, scored) = (
-        if args.dry_run { "would delete" } else { "deleted" },
-        kept.iter().filter(|it| it.is_scored).count(),
-    );
+    let verb = if args.dry_run { "would delete" } else { "deleted" };
+    let scored = kept.iter().filter(|it| it.is_scored).count();
     doomed.iter().try_for_each(|run| console.say(format_args!("{verb} {}", run.id)))?;
     console.say(format_args!(
         "{verb} {} ({}); kept {} ({}), of which {scored} scored",

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotwit::games::{LEAD, Match, Setup};
-use hotwit::{Record, Reply, Stage, Value};
+use hotwit::{Outcome, Record, Reply, Stage, TraceEvent, Value};
 
 use crate::console::{Console, short};
 
@@ -49,19 +49,19 @@ impl<'a> Story<'a> {
             self.say(reply.time, &format!("* {news}"))?;
         }
         for record in reply.trace.iter().filter(|record| record.agent == LEAD) {
-            if (record.stage, &*record.event) == (Stage::Plan, "start") {
+            if (record.stage, &record.event) == (Stage::Plan, &TraceEvent::Start) {
                 let (why, target) = (&record.fields["why"], record.fields["target"].as_id());
                 let is_same_leaf = !why["path"].is_nil() && why["path"] == self.path && target == self.target;
                 self.is_repeating = why["again"].as_bool() == Some(true) || is_same_leaf;
                 self.path = why["path"].clone();
             }
-            match (record.stage, &*record.event) {
-                (_, "start" | "done") if self.is_repeating => {}
-                (Stage::Operate, "start") => {
+            match (record.stage, &record.event) {
+                (_, TraceEvent::Start | TraceEvent::Done) if self.is_repeating => {}
+                (Stage::Operate, TraceEvent::Start) => {
                     self.tell_held()?;
                     self.held = Some(record.clone());
                 }
-                (Stage::Operate, "end") if record.fields["outcome"].as_text() == Some("success") => {
+                (Stage::Operate, TraceEvent::End) if record.outcome() == Some(Outcome::Success) => {
                     self.held.take_if(|held| held.fields["op"] == record.fields["op"]);
                 }
                 _ => {
@@ -108,30 +108,37 @@ impl<'a> Story<'a> {
         let (name, fields) = (record.name(), &record.fields);
         let number = |key: &str| short(fields[key].as_number().unwrap_or(0.0));
         let outcome = words(&fields["outcome"]);
-        Some(match (record.stage, &*record.event) {
-            (Stage::Plan, "start") => {
+        Some(match (record.stage, &record.event) {
+            (Stage::Plan, TraceEvent::Start) => {
                 format!("Plans {name}{}: {}", self.new_target(record, game), reason(name, &fields["why"]))
             }
-            (Stage::Plan, "order") => format!("Has the order {name}"),
-            (Stage::Plan, "log") => {
+            (Stage::Plan, TraceEvent::Order) => format!("Has the order {name}"),
+            (Stage::Plan, TraceEvent::Log) => {
                 format!("  notes: {}", fields["text"].as_text()?.replace(char::is_control, " "))
             }
-            (Stage::Plan, "end") if !["success", "failure", "interrupted"].contains(&outcome.as_str()) => {
+            (Stage::Plan, TraceEvent::End)
+                if !matches!(
+                    record.outcome()?,
+                    Outcome::Success | Outcome::Failure | Outcome::Interrupted
+                ) =>
+            {
                 format!("  drops {name}: {outcome}")
             }
-            (Stage::Act, "start") => {
+            (Stage::Act, TraceEvent::Start) => {
                 self.operates.clear();
                 // A graph's leaf has just been told, as the Plan.
                 let is_told = fields["why"]["reason"].as_text() == Some("node") && fields["lane"].is_nil();
                 return (!is_told).then(|| format!("  {name}{}", self.new_target(record, game)));
             }
-            (Stage::Act, "end") if outcome == "timeout" => format!("    runs out of time for {name}"),
-            (_, "refuse") => format!("    {name} is refused: {}", words(&fields["why"]["reason"])),
-            (Stage::Review, "done") => {
+            (Stage::Act, TraceEvent::End) if record.outcome() == Some(Outcome::Timeout) => {
+                format!("    runs out of time for {name}")
+            }
+            (_, TraceEvent::Refuse) => format!("    {name} is refused: {}", words(&fields["why"]["reason"])),
+            (Stage::Review, TraceEvent::Done) => {
                 let verdict = if fields["score"].as_number() > Some(0.0) { "positive" } else { "negative" };
                 format!("    reviews {name} as {verdict} ({})", number("score"))
             }
-            (Stage::Evaluate, "adjust") => {
+            (Stage::Evaluate, TraceEvent::Adjust) => {
                 let way =
                     if fields["to"].as_number() > fields["from"].as_number() { "raises" } else { "lowers" };
                 format!("    {way} {} from {} to {}", fields["path"].as_text()?, number("from"), number("to"))

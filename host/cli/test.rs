@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotwit::record::Run;
-use hotwit::scenario::{Outcome, Pin, Selection};
+use hotwit::scenario::{Pin, Played, Selection};
 use serde_json::json;
 
 use crate::console::{Console, Told};
@@ -46,8 +46,9 @@ pub struct PinArgs {
 
 pub fn test(console: &Console, args: &Args) -> Result<()> {
     let mut selection = Selection::default();
-    (selection.names, selection.presets, selection.values) =
-        (args.names.clone(), args.layers.presets.clone(), args.layers.sets.values());
+    selection.names = args.names.clone();
+    selection.presets = args.layers.presets.clone();
+    selection.values = args.layers.sets.values();
     let report = console.project()?.test(&selection)?;
     report.outcomes.iter().try_for_each(|outcome| tell(console, outcome))?;
     report
@@ -69,7 +70,7 @@ pub fn test(console: &Console, args: &Args) -> Result<()> {
     if errors.is_empty() { Ok(()) } else { Err(Told.into()) }
 }
 
-fn tell(console: &Console, outcome: &Outcome) -> Result<()> {
+fn tell(console: &Console, outcome: &Played) -> Result<()> {
     outcome.warnings.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
     let Some(failure) = &outcome.failure else {
         return console.say(format_args!("ok      {}", outcome.file));
@@ -87,11 +88,12 @@ pub fn pin(console: &Console, args: &PinArgs) -> Result<()> {
     let run = Run::load(&project, &Run::id_of(&project, &args.run)?)?;
     let mut pin = Pin::default();
     (pin.at_s, pin.agent, pin.about) = (args.at, args.agent, args.about.clone());
-    (pin.expect.plan, pin.expect.target, pin.expect.act) =
-        (args.plan.clone(), args.target.into(), args.act.clone());
+    pin.expect.plan = args.plan.clone();
+    pin.expect.target = args.target.into();
+    pin.expect.act = args.act.clone();
     let pinned = run.pin(&project, &pin)?.save(&project, args.name.as_deref())?;
 
-    let Outcome { file, failure, reasons, .. } = &pinned.outcome;
+    let Played { file, failure, reasons, .. } = &pinned.outcome;
     console.say(format_args!("wrote {file}\n\n{}", pinned.text))?;
     match failure {
         None => console.say("It holds now. `hotwit test` checks it, and tuning will keep to it.")?,

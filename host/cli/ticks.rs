@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::bench::{milliseconds, percentile};
-
 #[derive(Clone, Copy, Serialize)]
 pub struct TickMs {
     pub median: f64,
@@ -32,4 +30,14 @@ impl Display for TickMs {
             "{median:.2} ms at the median and {p99:.2} ms at the 99th percentile, of a {frame:.0} ms frame"
         )
     }
+}
+
+/// The time that this share of the others do not exceed.
+pub fn percentile(times: &mut [Duration], share: f64) -> Duration {
+    times.sort_unstable();
+    times[((times.len() - 1) as f64 * share).round() as usize]
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
 }

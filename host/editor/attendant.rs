@@ -6,11 +6,12 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use super::breakpoints::Debugger;
-use super::desk::{Desk, Job, lock};
+use super::desk::{Desk, Job};
 use super::history::{Entry, Moment, Status};
 use super::server::Server;
 use super::session::{Jump, Playing};
-use crate::{Host, Problem, Result};
+use crate::base::lock;
+use crate::{Host, Problem, ProblemKind, Result};
 
 /// More problems than a page could show.
 const PROBLEMS: usize = 100;
@@ -95,7 +96,7 @@ impl Attendant {
         // A refused save has been dealt with when it came, and may have been mended since.
         if !reply.errors.is_empty() || !reply.warnings.is_empty() {
             let mut revision = lock(&self.desk.revision);
-            if !reply.warnings.iter().any(|warning| warning.message.starts_with("reload refused")) {
+            if !reply.warnings.iter().any(|warning| warning.kind == ProblemKind::ReloadRefused) {
                 add_new(&mut revision.errors, &reply.errors);
                 add_new(&mut revision.warnings, &reply.warnings);
             }

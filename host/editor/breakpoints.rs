@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::desk::lock;
+use crate::base::lock;
 use crate::{Act, Error, Hook, Operate, Result, Stage, Verdict};
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -5,14 +5,18 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::breakpoints::Breakpoint;
-use super::desk::{Desk, lock, not_a_sample};
+use super::desk::{Desk, not_a_sample};
 use super::history::Entry;
 use super::{past, view};
+use crate::base::lock;
 use crate::games::{LEAD, Setup};
-use crate::{Edit, Error, Result, Value, Verdict};
+use crate::{Error, Protocol, Result, Value, Verdict};
 
 pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     match call {
+        _ if Protocol::requests().any(|it| it == call) && args.get(call).is_some() => {
+            request(desk, call.into(), args[call].clone().into())
+        }
         "project" => Ok(view::project(desk)),
         "view" => Ok(view::view(desk, &parse(args)?)),
         "profile" => profile(desk, parse(args)?),
@@ -25,6 +29,17 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
 
 pub fn parse<T: DeserializeOwned>(args: Json) -> Result<T> {
     serde_path_to_error::deserialize(args).map_err(|error| Error::refused(error.to_string()))
+}
+
+/// Any of the pipe's requests is a call of that name, with the pipe's line as its arguments.
+fn request(desk: &Desk, name: String, argument: Value) -> Result<Json> {
+    let edit = (name == "edit").then(|| argument.clone());
+    let protocol = desk.protocol.clone();
+    let (answer, time) =
+        desk.with_host(move |host| (lock(&protocol).request(host, &name, &argument), host.time()))?;
+    let answer = answer?;
+    lock(&desk.history).log(edit.map(|edit| Entry::host(time, "edit", "edit", edit)));
+    Ok(serde_json::json!(answer))
 }
 
 #[derive(Deserialize)]
@@ -50,7 +65,6 @@ enum Order {
     Control { paused: Option<bool>, speed: Option<f64>, step: Option<bool> },
     Restart(serde_json::Map<String, Json>),
     PlayFrom { at_s: f64 },
-    Edit { edit: Edit },
     Breakpoints { list: Vec<Breakpoint> },
     Rule { number: u64, verdict: Verdict<Json> },
 }
@@ -65,23 +79,17 @@ fn carry_out(desk: &Desk, order: Order) -> Result<()> {
         }
         Order::Restart(given) => {
             let mut setup = serde_json::json!(Setup::new(""));
-            given
-                .into_iter()
-                .filter(|(_, value)| !value.is_null())
-                .for_each(|(key, value)| setup[key] = value);
+            for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
+                setup[key] = value;
+            }
             let setup: Setup = parse(setup)?;
             setup.sample()?;
-            let (is_same_game, watched) =
-                (desk.setup().is_some_and(|old| old.game == setup.game), *lock(&desk.watched));
+            let is_same_game = desk.setup().is_some_and(|old| old.game == setup.game);
+            let watched = *lock(&desk.watched);
             desk.restart(setup)?;
             *lock(&desk.watched) = watched.filter(|_| is_same_game).or(Some(LEAD));
         }
         Order::PlayFrom { at_s } => past::play_from(desk, at_s)?,
-        Order::Edit { edit } => {
-            let described = Value::from(serde_json::json!(edit));
-            let time = desk.with_host(move |host| host.edit(&edit).map(|()| host.time()))??;
-            lock(&desk.history).log([Entry::host(time, "edit", "edit", described)]);
-        }
         Order::Breakpoints { list } => desk.breakpoints.set(list),
         Order::Rule { number, verdict } => desk.breakpoints.rule(number, verdict)?,
     }

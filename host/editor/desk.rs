@@ -1,16 +1,18 @@
 //! What the game's thread and the editor's threads share.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::breakpoints::Breakpoints;
 use super::history::History;
 use super::session::Playing;
+use crate::base::lock;
 use crate::games::Setup;
-use crate::record::Run;
+use crate::runtime::record::Run;
 use crate::{Edit, Error, Host, Problem, Project, Result, Value, Values, Whom};
 
 /// How long a call waits for a game that has stopped ticking.
@@ -42,6 +44,7 @@ pub struct Desk {
     pub(super) evaluate: super::evaluate::State,
     pub revision: Mutex<Revision>,
     pub history: Mutex<History>,
+    pub protocol: Arc<Mutex<crate::Protocol>>,
     pub pace: Mutex<Pace>,
     pub watched: Mutex<Option<u64>>,
     pub breakpoints: Arc<Breakpoints>,
@@ -54,11 +57,6 @@ pub struct Desk {
     jobs: Sender<Job>,
 }
 
-/// Nothing on the desk is left half changed by a panic.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Desk {
     pub fn new(project: &Project, plays_samples: bool, jobs: Sender<Job>) -> Self {
         let warnings = project.warnings().to_vec();
@@ -67,6 +65,7 @@ impl Desk {
             evaluate: <_>::default(),
             revision: Revision { project: project.clone(), number: 1, errors: Vec::new(), warnings }.into(),
             history: Mutex::default(),
+            protocol: Arc::default(),
             pace: Pace { paused: false, speed: 1.0, steps: 0 }.into(),
             watched: Mutex::default(),
             breakpoints: Arc::default(),
@@ -141,8 +140,8 @@ impl Desk {
     pub fn adopt_saved(&self, mind: &str, project: &Project) -> Result<()> {
         let mut overrides = lock(&self.overrides);
         let values = overrides.get(mind).into_iter().flatten().map(|(path, _)| (path.clone(), Value::Nil));
-        let (edit, saved) =
-            (Edit::Set { of: Whom::Mind(mind.into()), values: values.collect() }, project.clone());
+        let edit = Edit::Set { of: Whom::Mind(mind.into()), values: values.collect() };
+        let saved = project.clone();
         let reloaded = self.with_host(move |host| host.edit(&edit).map(|()| host.reload(&saved)))??;
         overrides.remove(mind);
         reloaded.map(|()| lock(&self.revision).project = project.clone())
@@ -163,8 +162,8 @@ impl Desk {
 
     pub fn control(&self, paused: Option<bool>, speed: Option<f64>) {
         let mut pace = lock(&self.pace);
-        (pace.paused, pace.speed) =
-            (paused.unwrap_or(pace.paused), speed.unwrap_or(pace.speed).clamp(0.1, 100.0));
+        pace.paused = paused.unwrap_or(pace.paused);
+        pace.speed = speed.unwrap_or(pace.speed).clamp(0.1, 100.0);
     }
 
     /// How the sample game's match was set up.

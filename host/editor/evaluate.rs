@@ -7,6 +7,7 @@ mod searches;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use runs::Which;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -15,7 +16,6 @@ use super::desk::Desk;
 use crate::games::Setup;
 use crate::tuning::{Aim, Goal, Playable, Remark};
 use crate::{Edit, Error, Preset, Result, Values};
-use runs::Which;
 
 /// The same for every comparison, so that two can be set side by side. The search draws seeds of its own.
 const COMPARED_SEEDS: Range<u64> = 1000..1060;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::base::is_due;
 use crate::games::Setup;
-use crate::host::attach::Figure;
 use crate::methods::Resolved;
-use crate::record::Metrics;
+use crate::runtime::attach::Figure;
+use crate::runtime::record::Metrics;
 use crate::spatial::Walls;
 use crate::{Fields, Host, Inspection, Record, Value, Zone};
 
@@ -106,14 +107,14 @@ impl History {
     /// Drops what came after this time.
     pub fn go_back(&mut self, time: f64) {
         self.epoch += 1;
-        self.moments.retain(|moment| moment.time < time - 1e-9);
+        self.moments.retain(|moment| !is_due(time, moment.time));
         self.weight = self.moments.iter().map(|moment| moment.weight()).sum();
-        self.entries.retain(|entry| entry.time() <= time + 1e-9);
+        self.entries.retain(|entry| is_due(entry.time(), time));
     }
 
     pub fn is_due(&self, time: f64) -> bool {
         let apart_s = |last: &Moment| APART_S * last.figures.len().div_ceil(CROWD).max(1) as f64;
-        self.moments.back().is_none_or(|last| time - last.time >= apart_s(last) - 1e-9)
+        self.moments.back().is_none_or(|last| is_due(last.time + apart_s(last), time))
     }
 
     pub fn keep(&mut self, moment: Moment, status: Status) {
@@ -133,7 +134,7 @@ impl History {
 
     /// The last moment that is not after this time, or else the first.
     pub fn at(&self, time: f64) -> &Arc<Moment> {
-        let after = self.moments.partition_point(|moment| moment.time <= time + 1e-9);
+        let after = self.moments.partition_point(|moment| is_due(moment.time, time));
         self.moments.get(after.saturating_sub(1)).filter(|_| time < self.latest.time).unwrap_or(&self.latest)
     }
 

@@ -5,8 +5,9 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::desk::{Desk, lock, not_a_sample};
-use crate::record::Playback;
+use super::desk::{Desk, not_a_sample};
+use crate::base::lock;
+use crate::replay::Playback;
 use crate::scenario::Pin;
 use crate::{Error, Result};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::attendant::Attendant;
-use super::desk::lock;
 use super::history::Status;
+use crate::base::lock;
 use crate::games::{LEAD, Match, Setup};
-use crate::record::Frames;
+use crate::runtime::record::Frames;
 use crate::{Edit, Host, Project, Result, Values, Whom};
 
 /// How often a game that stands still looks for saves.

@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::desk::{Desk, lock};
+use super::desk::Desk;
 use super::history::Moment;
+use crate::base::lock;
 use crate::games::SAMPLES;
-use crate::host::attach::Figure;
 use crate::methods::Resolved;
 use crate::methods::settings::settings;
+use crate::runtime::attach::Figure;
 use crate::{Inspection, Rule, Value, Values};
 
 /// More than a screen can tell apart.
@@ -139,12 +140,12 @@ fn entity(figure: &Figure) -> Json {
 /// The rows that an agent keeps any state for.
 fn rules(watched: &Inspection, resolved: &Resolved) -> Vec<Rule> {
     let own: HashSet<_> = watched.lists.values().flatten().filter_map(|row| row["unit"].as_text()).collect();
-    resolved.rules(|unit| own.contains(unit))
+    crate::planners::rules::rows(resolved, |unit| own.contains(unit))
 }
 
-/// A shape may be shared, so its own numbers give way to this mind's.
+/// A mould may be shared, so its own numbers give way to this mind's.
 fn values(resolved: &Resolved) -> Values {
-    let set = settings(&resolved.shape).into_iter().map(|(path, setting)| (path, setting.value));
-    let numbers = resolved.shape.numbers.keys().zip(&resolved.numbers);
+    let set = settings(&resolved.mould).into_iter().map(|(path, setting)| (path, setting.value));
+    let numbers = resolved.mould.numbers.keys().zip(&resolved.numbers);
     set.chain(numbers.map(|(path, &number)| (path.clone(), number.into()))).collect()
 }

@@ -16,8 +16,6 @@ mod firefight;
 mod fishing;
 mod guard;
 mod setup;
-#[cfg(feature = "tuning")]
-mod unattended;
 
 pub use setup::Setup;
 

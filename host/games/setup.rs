@@ -72,7 +72,7 @@ impl Setup {
         entity.mind(self.game.clone()).presets(self.presets.clone()).values(self.values.clone())
     }
 
-    pub(super) fn to_value(&self) -> Value {
+    pub(crate) fn to_value(&self) -> Value {
         serde_json::to_value(self).unwrap_or_default().into()
     }
 }

@@ -7,21 +7,21 @@ use super::declarations::{Declarations, parse};
 use super::field::{Field, Type};
 use super::game::Game;
 use crate::Problem;
-use crate::error::unknown;
-use crate::lua::{FIELDS, Script, Vm};
+use crate::base::unknown;
+use crate::sandbox::{FIELDS, Modules, Script};
 
 /// Each addition, with the names of its entries.
-fn entries<'a>(vm: &'a Vm, to: Option<&'a str>) -> impl Iterator<Item = (&'a Script, String)> {
+fn entries<'a>(modules: &'a Modules, to: Option<&'a str>) -> impl Iterator<Item = (&'a Script, String)> {
     let is_wanted =
         move |it: &&Script| it.adds_to.is_some() && to.is_none_or(|to| it.adds_to.as_deref() == Some(to));
-    vm.scripts().iter().filter(is_wanted).flat_map(|script| {
-        let declared = vm.declared(&script.module, None).unwrap_or_default();
+    modules.scripts.iter().filter(is_wanted).flat_map(|script| {
+        let declared = modules.declared(&script.module, None).unwrap_or_default();
         declared.entries().map(|(name, _)| (script, name.to_owned())).collect::<Vec<_>>()
     })
 }
 
 /// A fault in what a module declares, at the addition whose entry it names, if there is one.
-pub fn blame(vm: &Vm, module: &str, cause: &str) -> Problem {
+pub fn blame(modules: &Modules, module: &str, cause: &str) -> Problem {
     let is_named = |name: &str| {
         let is_whole = |at: usize| {
             cause[..at].ends_with([' ', '.', '`']) && cause[at + name.len()..].starts_with([':', '.', '`'])
@@ -30,19 +30,19 @@ pub fn blame(vm: &Vm, module: &str, cause: &str) -> Problem {
     };
     // A planner kind declares the tables that it has required, so an addition to any of them may be at fault.
     let to = (!module.starts_with("planners.")).then_some(module);
-    match entries(vm, to).filter(|(_, name)| is_named(name)).max_by_key(|(_, name)| name.len()) {
+    match entries(modules, to).filter(|(_, name)| is_named(name)).max_by_key(|(_, name)| name.len()) {
         Some((script, name)) => Problem::at(&script.file, script.line_of(&name), cause),
-        None => Problem::at(&vm.file_of(module), 1, cause),
+        None => Problem::at(&modules.file_of(module), 1, cause),
     }
 }
 
 /// Two modules have an input of one name. A stock file is not the one to change, so the other comes first.
-pub fn clash(vm: &Vm, name: &str, earlier: &str, later: &str) -> Problem {
+pub fn clash(modules: &Modules, name: &str, earlier: &str, later: &str) -> Problem {
     let place = |module: &str| {
-        let script = vm.scripts().iter().find(|script| script.module == module);
-        (vm.file_of(module), script.map_or(1, |script| script.line_of(name)))
+        let script = modules.scripts.iter().find(|script| script.module == module);
+        (modules.file_of(module), script.map_or(1, |script| script.line_of(name)))
     };
-    let added = entries(vm, Some(earlier)).find(|(_, entry)| entry == name);
+    let added = entries(modules, Some(earlier)).find(|(_, entry)| entry == name);
     let ((file, line), (other, other_line)) = match added {
         Some((script, _)) => (place(&script.module), place(later)),
         None => (place(later), place(earlier)),
@@ -51,14 +51,15 @@ pub fn clash(vm: &Vm, name: &str, earlier: &str, later: &str) -> Problem {
 }
 
 /// The additions that can have no effect.
-pub fn warnings(vm: &Vm, games: &BTreeMap<String, Option<Game>>) -> Vec<Problem> {
+pub fn warnings(modules: &Modules, games: &BTreeMap<String, Option<Game>>) -> Vec<Problem> {
     const HOOKS: [&str; 4] = ["act_start", "act_end", "operate", "state"];
     let mut warnings = Vec::new();
-    for (script, name) in entries(vm, Some("hooks")).filter(|(_, name)| !HOOKS.contains(&name.as_str())) {
+    for (script, name) in entries(modules, Some("hooks")).filter(|(_, name)| !HOOKS.contains(&name.as_str()))
+    {
         let message = format!("the host never calls this: {}", unknown("hook", &name, HOOKS));
         warnings.push(Problem::at(&script.file, script.line_of(&name), message));
     }
-    for (script, name) in entries(vm, Some("inputs")) {
+    for (script, name) in entries(modules, Some("inputs")) {
         let property = name.strip_prefix("self.").or(name.strip_prefix("target."));
         let has_it = |game: &Game| {
             game.globals.contains_key(&name)
@@ -74,10 +75,10 @@ pub fn warnings(vm: &Vm, games: &BTreeMap<String, Option<Game>>) -> Vec<Problem>
 }
 
 /// Gives each record the fields that the project has declared for its class.
-pub fn add_fields(vm: &Vm, declarations: &mut Declarations) -> Result<(), Problem> {
+pub fn add_fields(modules: &Modules, declarations: &mut Declarations) -> Result<(), Problem> {
     let mut owners = BTreeMap::<(String, String), String>::new();
-    for script in vm.additions_to(FIELDS) {
-        let by_class: BTreeMap<String, BTreeMap<String, Field>> = parse(vm, &script.module, None)?;
+    for script in modules.additions_to(FIELDS) {
+        let by_class: BTreeMap<String, BTreeMap<String, Field>> = parse(modules, &script.module, None)?;
         for (class, fields) in by_class {
             let (mut classes, mut taken) = (Vec::new(), None);
             each_record(declarations, &mut |record, shared_class| {
@@ -92,7 +93,7 @@ pub fn add_fields(vm: &Vm, declarations: &mut Declarations) -> Result<(), Proble
                 let owner = [&class, &holder, "PlanMethod"]
                     .iter()
                     .find_map(|it| owners.get(&(it.to_string(), name.clone())));
-                let other = owner.cloned().unwrap_or_else(|| declarer(vm, &holder, name));
+                let other = owner.cloned().unwrap_or_else(|| declarer(modules, &holder, name));
                 let message = format!("the field `{name}` of {holder} is also declared in {other}");
                 return Err(Problem::at(&script.file, script.line_of(name), message));
             }
@@ -112,13 +113,13 @@ pub fn add_fields(vm: &Vm, declarations: &mut Declarations) -> Result<(), Proble
 }
 
 /// The module that seems to declare a field.
-fn declarer(vm: &Vm, class: &str, name: &str) -> String {
+fn declarer(modules: &Modules, class: &str, name: &str) -> String {
     let kind = class.strip_suffix("PlanMethod").map(str::to_lowercase);
     let may_have_it = |script: &&Script| match &kind {
         Some(kind) => [kind.as_str(), "plan"].iter().any(|stem| script.module.ends_with(&format!(".{stem}"))),
         None => script.source.contains(&format!("record(\"{class}\"")),
     };
-    let scripts = vm.scripts().iter().filter(may_have_it);
+    let scripts = modules.scripts.iter().filter(may_have_it);
     scripts
         .max_by_key(|script| script.line_of(name) > 1)
         .map_or("the stock scripts".into(), |it| it.file.clone())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::library::PresetFile;
 use super::node::Node;
-use crate::project::{Sources, mind_of};
+use crate::sources::{Sources, mind_of};
 use crate::{Problem, limits};
 
 pub struct Allowance {

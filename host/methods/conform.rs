@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::field::{Field, Type};
 use super::node::{Data, Layer, Node, Origin, join};
-use crate::error::unknown;
+use crate::base::unknown;
 use crate::{Problem, Value, limits};
 
 /// Gives the tree with every shorthand spelled out. What is wrong is reported and left out.
@@ -13,11 +13,12 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
         return Some(node);
     }
     if !fits(&node, field) {
-        problems.push(mismatch(&node, field, path));
+        problems.push(mismatch(&node, field, path).at_path(path));
         // A wrong number keeps its place, so that every PATH which names it is not reported too.
         let is_number = matches!(field.holds, Type::Number | Type::Integer);
         return is_number.then(|| Node::new(&f64::NAN.into(), &node.origin));
     }
+    let before = problems.len();
     let origin = node.origin.clone();
     let data = match (field.holds, node.data) {
         (Type::Record, Data::Table(table)) => record(table, &origin, field, path, problems),
@@ -34,7 +35,15 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
         (Type::List, one) => list(vec![Node { origin: origin.clone(), data: one }], field, path, problems),
         (_, leaf) => leaf,
     };
+    name_the_path(&mut problems[before..], path);
     Some(Node { origin, data })
+}
+
+/// Gives a PATH to the problems that nothing further in has given one.
+pub fn name_the_path(problems: &mut [Problem], path: &str) {
+    for problem in problems.iter_mut().filter(|problem| problem.path.is_none() && !path.is_empty()) {
+        problem.path = Some(path.into());
+    }
 }
 
 fn fits(node: &Node, field: &Field) -> bool {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::field::{Field, Names};
+use super::field::{Field, Names, Type};
 use super::game::Sort;
-use super::graph::Grammar;
-use super::rules::Vocabulary;
+use super::half::{Half, HalfKind, Terms};
 use super::{METHODS, additions};
-use crate::lua::Vm;
+use crate::sandbox::Modules;
 use crate::{Problem, Value};
 
 /// The scripts that may declare agent state, besides the planner kinds.
@@ -79,10 +78,8 @@ pub struct Planner {
     pub state: Vec<StateField>,
     /// Lines to start each Method file of a new mind with.
     pub starter: BTreeMap<String, String>,
-    /// What the cells of a rule table may say, if its PlanMethod has one.
-    pub vocabulary: Option<Arc<Vocabulary>>,
-    /// What its graph may be made of, if it has one.
-    pub grammar: Option<Arc<Grammar>>,
+    pub halves: Vec<Arc<dyn Half>>,
+    pub terms: Terms,
 }
 
 #[derive(Clone, Debug)]
@@ -97,61 +94,69 @@ pub struct Declarations {
 }
 
 impl Declarations {
-    pub fn load(vm: &Vm) -> Result<Self, Problem> {
+    pub fn load(modules: &Modules, halves: &[HalfKind]) -> Result<Self, Problem> {
         let mut mind = Field::default();
         for (order, method) in (0..).zip(METHODS) {
             mind.fields
-                .insert(method.into(), Field { order, ..parse(vm, &format!("fields.{method}"), None)? });
+                .insert(method.into(), Field { order, ..parse(modules, &format!("fields.{method}"), None)? });
         }
         let mut shared_state = Vec::new();
-        for module in MODULES.into_iter().chain(vm.additions_to("hooks").map(|it| it.module.as_str())) {
-            declare_state(vm, module, &mut shared_state)?;
+        for module in MODULES.into_iter().chain(modules.additions_to("hooks").map(|it| it.module.as_str())) {
+            declare_state(modules, module, &mut shared_state)?;
         }
-        let mut inputs: BTreeMap<String, DerivedInput> = parse(vm, "inputs", None)?;
+        let mut inputs: BTreeMap<String, DerivedInput> = parse(modules, "inputs", None)?;
         let mut planners = BTreeMap::new();
-        for kind in vm.planner_kinds() {
+        for kind in modules.planner_kinds() {
             let module = format!("planners.{kind}");
-            let own: Option<BTreeMap<String, DerivedInput>> = parse(vm, &module, Some("inputs"))?;
+            let own: Option<BTreeMap<String, DerivedInput>> = parse(modules, &module, Some("inputs"))?;
             for (name, input) in own.into_iter().flatten() {
                 let ours = DerivedInput { planner: Some(kind.clone()), ..input };
                 if let Some(theirs) = inputs.insert(name.clone(), ours) {
                     let theirs = theirs.planner.map_or("inputs".into(), |kind| format!("planners.{kind}"));
-                    return Err(additions::clash(vm, &name, &theirs, &module));
+                    return Err(additions::clash(modules, &name, &theirs, &module));
                 }
             }
-            let planner = planner(vm, &kind, mind.clone(), shared_state.clone())?;
+            let planner = planner(modules, halves, &kind, mind.clone(), shared_state.clone())?;
             planners.insert(kind, planner);
         }
-        let curves = parse(vm, "curves", None)?;
-        let (game, scenario) = (parse(vm, "fields.game", None)?, parse(vm, "fields.scenario", None)?);
+        invite_guests(&mut planners, &mind.fields["plan"]);
+        let curves = parse(modules, "curves", None)?;
+        let game = parse(modules, "fields.game", None)?;
+        let scenario = parse(modules, "fields.scenario", None)?;
         let mut declarations = Self { mind, game, scenario, planners, inputs, curves };
-        additions::add_fields(vm, &mut declarations)?;
+        additions::add_fields(modules, &mut declarations)?;
         Ok(declarations)
     }
 }
 
 pub(super) fn parse<T: serde::de::DeserializeOwned>(
-    vm: &Vm,
+    modules: &Modules,
     module: &str,
     key: Option<&str>,
 ) -> Result<T, Problem> {
-    let value = vm.declared(module, key)?;
-    value.parse().map_err(|cause| additions::blame(vm, module, &format!("bad declaration: {cause}")))
+    let value = modules.declared(module, key)?;
+    value.parse().map_err(|cause| additions::blame(modules, module, &format!("bad declaration: {cause}")))
 }
 
-fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> Result<Planner, Problem> {
+fn planner(
+    modules: &Modules,
+    kinds_of_half: &[HalfKind],
+    kind: &str,
+    mut mind: Field,
+    mut state: Vec<StateField>,
+) -> Result<Planner, Problem> {
     let module = format!("planners.{kind}");
     for needed in ["choose", "act_ended"] {
-        if vm.declared(&module, Some(needed))?.is_nil() {
+        if modules.declared(&module, Some(needed))?.is_nil() {
             return Err(Problem::at(
-                &vm.file_of(&module),
+                &modules.file_of(&module),
                 1,
                 format!("a planner kind needs a `{needed}` function"),
             ));
         }
     }
-    declare_state(vm, &module, &mut state)?;
-    let own: Option<BTreeMap<String, Field>> = parse(vm, &module, Some("fields"))?;
+    declare_state(modules, &module, &mut state)?;
+    let own: Option<BTreeMap<String, Field>> = parse(modules, &module, Some("fields"))?;
     if let Some(plan) = mind.fields.get_mut("plan") {
         let mut letters = kind.chars();
         let capital: String =
@@ -159,21 +164,50 @@ fn planner(vm: &Vm, kind: &str, mut mind: Field, mut state: Vec<StateField>) -> 
         plan.class = format!("{capital}PlanMethod");
         plan.fields.extend(own.unwrap_or_default());
     }
+    let mut halves = Vec::new();
+    for (key, make) in kinds_of_half {
+        let declared = modules.declared(&module, Some(key))?;
+        if !declared.is_nil() {
+            halves.push(make(&declared).map_err(|cause| additions::blame(modules, &module, &cause))?);
+        }
+    }
     Ok(Planner {
-        help: parse::<Option<_>>(vm, &module, Some("help"))?.unwrap_or_default(),
+        help: parse::<Option<_>>(modules, &module, Some("help"))?.unwrap_or_default(),
         mind: Arc::new(mind),
         state,
-        vocabulary: parse::<Option<Vocabulary>>(vm, &module, Some("vocabulary"))?
-            .map(|it| it.checked().map(Arc::new).map_err(|cause| additions::blame(vm, &module, &cause)))
-            .transpose()?,
-        grammar: parse(vm, &module, Some("grammar"))?,
-        starter: parse::<Option<_>>(vm, &module, Some("starter"))?.unwrap_or_default(),
+        terms: halves.iter().find_map(|half| half.terms()).unwrap_or_default(),
+        halves,
+        starter: parse::<Option<_>>(modules, &module, Some("starter"))?.unwrap_or_default(),
     })
 }
 
-fn declare_state(vm: &Vm, module: &str, state: &mut Vec<StateField>) -> Result<(), Problem> {
-    let file = vm.file_of(module);
-    let declared = vm.declared(module, Some("state"))?;
+/// Gives each kind that has guests a field for the PlanMethods of every kind that has none.
+fn invite_guests(planners: &mut BTreeMap<String, Planner>, shared: &Field) {
+    let mut rooms = Vec::new();
+    for (kind, guest) in planners.iter().filter(|(_, it)| !it.terms.has_guests) {
+        let Field { class, mut fields, .. } = guest.mind.fields["plan"].clone();
+        fields.retain(|name, _| !shared.fields.contains_key(name));
+        let last = Field { order: u32::MAX, ..Field::default() };
+        let options = vec![kind.clone()];
+        fields.insert(
+            "kind".into(),
+            Field { holds: Type::Choice, options, default: kind.as_str().into(), ..last.clone() },
+        );
+        let of = Some(Field { class, fields, refers: true, ..last.clone() }.into());
+        let help = "Planners of this kind, which a leaf names as its `planner`.".into();
+        rooms.push((kind.clone(), Field { holds: Type::Map, of, help, ..last }));
+    }
+    let hosts = planners.values_mut().filter(|it| it.terms.has_guests);
+    for plan in hosts.filter_map(|host| Arc::make_mut(&mut host.mind).fields.get_mut("plan")) {
+        for (kind, room) in &rooms {
+            plan.fields.entry(kind.clone()).or_insert_with(|| room.clone());
+        }
+    }
+}
+
+fn declare_state(modules: &Modules, module: &str, state: &mut Vec<StateField>) -> Result<(), Problem> {
+    let file = modules.file_of(module);
+    let declared = modules.declared(module, Some("state"))?;
     let groups =
         declared.entries().filter(|(group, _)| *group != "lists").map(|(group, it)| (group.to_owned(), it));
     for (group, fields) in

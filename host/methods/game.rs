@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::node::Node;
-use crate::error::unknown;
+use crate::base::unknown;
 use crate::{Problem, Value};
 
 /// The fields that every memory or agent has, which no property may shadow.

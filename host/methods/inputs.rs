@@ -93,7 +93,7 @@ impl<'a> Scope<'a> {
                 .mind
                 .at("plan")
                 .and_then(|plan| plan.child(kind))
-                .filter(|_| self.planner.grammar.is_some());
+                .filter(|_| self.planner.terms.has_guests);
             own.into_iter().flat_map(Node::entries).map(move |(name, _)| (kind.as_str(), name, planner))
         })
     }

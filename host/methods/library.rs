@@ -10,14 +10,14 @@ use super::allowance::Allowance;
 use super::conform::conform;
 use super::declarations::Declarations;
 use super::game::{Game, Request, Sort};
+use super::half::HalfKind;
 use super::node::{Data, Layer, Node, Origin};
 use super::preset::{Preset, key_lines};
 use super::read::read;
 use super::resolve::{Recipe, Resolved, Strictness};
-use super::rules::TableCache;
-use crate::error::unknown;
-use crate::lua::{DataReader, Vm};
-use crate::project::{MANIFEST, Sources, split_mod};
+use crate::base::unknown;
+use crate::sandbox::{DataReader, Modules};
+use crate::sources::{MANIFEST, Sources, split_mod};
 use crate::world::Symbol;
 use crate::{Fields, Problem, Value};
 
@@ -60,7 +60,6 @@ pub struct Library {
     pub warnings: Vec<Problem>,
     /// What any game says that a kind's property, or with no kind a global, may hold.
     pub sorts: FxHashMap<(Option<Symbol>, Symbol), Vec<Sort>>,
-    pub(super) tables: TableCache,
     pub(super) resolved: Mutex<FxHashMap<Recipe, Arc<Resolved>>>,
     /// By a recipe that has only a blank of its own.
     pub(super) takes_any_text: Mutex<FxHashMap<Recipe, bool>>,
@@ -74,32 +73,33 @@ impl Library {
     /// The minds named in `left_out` are not read.
     pub fn load(
         sources: &Sources,
-        vm: &Vm,
+        modules: &Modules,
+        halves: &[HalfKind],
         left_out: &BTreeSet<String>,
         problems: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
         let mut library = Self {
             sources: sources.clone(),
             digest: sources.digest(),
-            declarations: Declarations::load(vm)?,
+            declarations: Declarations::load(modules, halves)?,
             games: BTreeMap::new(),
             minds: BTreeMap::new(),
             warnings: Vec::new(),
             sorts: FxHashMap::default(),
-            tables: TableCache::default(),
             resolved: Mutex::default(),
             takes_any_text: Mutex::default(),
         };
         let reader = DataReader::new()?;
         library.read_games(sources, &reader, problems);
-        library.warnings.extend(super::additions::warnings(vm, &library.games));
+        library.warnings.extend(super::additions::warnings(modules, &library.games));
         let mut written = read_methods(sources, &reader, &mut library.warnings, problems);
         written.retain(|mind, _| !left_out.contains(*mind));
         let mut allowance = Allowance::new(sources);
         for mind in written.keys() {
             let mut tree = assemble(mind, &written, problems);
             tree.origin.file = Some(sources.topmost(&format!("methods/{mind}/plan.lua")).into());
-            include(&mut tree, &written, problems);
+            let planner = tree.text_at("plan.kind").and_then(|kind| library.declarations.planners.get(kind));
+            include(&mut tree, planner.map_or(&[], |it| it.terms.included), &written, problems);
             if let Err(problem) = allowance.take(mind, &tree) {
                 problems.push(problem);
                 return Ok(library);
@@ -298,7 +298,7 @@ fn assemble(mind: &str, written: &Written<'_>, problems: &mut Vec<Problem>) -> N
 }
 
 /// Lays a mind over the parts that it takes from those which its PlanMethod's `include` names.
-fn include(tree: &mut Node, written: &Written<'_>, problems: &mut Vec<Problem>) {
+fn include(tree: &mut Node, parts: &[&str], written: &Written<'_>, problems: &mut Vec<Problem>) {
     let Some(named) = tree.at("plan.include").cloned() else { return };
     if named.items().len() > crate::limits::NESTING {
         let message = format!("a mind may include {} others", crate::limits::NESTING);
@@ -313,8 +313,7 @@ fn include(tree: &mut Node, written: &Written<'_>, problems: &mut Vec<Problem>) 
             continue;
         }
         let lent = assemble(lender, written, &mut Vec::new());
-        for part in ["plan.nodes", "plan.params", "plan.tags", "plan.facts", "plan.locks", "acts", "operates"]
-        {
+        for &part in parts {
             let (Some(mut under), (owner, key)) =
                 (lent.at(part).cloned(), part.split_once('.').unwrap_or(("", part)))
             else {

@@ -104,14 +104,6 @@ fn line_of(node: &impl full_moon::node::Node) -> u32 {
     node.start_position().map_or(1, |position| position.line() as u32)
 }
 
-/// From its tokens, because a node's own range leaves out a closing bracket. They are taken from the back, since
-/// full_moon takes quadratic time to give them from the front.
-pub fn span(node: &impl full_moon::node::Node) -> std::ops::Range<usize> {
-    let spans =
-        node.tokens().rev().map(|it| it.token().start_position().bytes()..it.token().end_position().bytes());
-    spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
-}
-
 pub fn text(token: &TokenReference) -> String {
     match token.token_type() {
         TokenType::StringLiteral { literal, .. } => literal.to_string(),

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::conform::name_the_path;
 use super::field::{Compiled, Field, Names, Type};
 use super::game::{Slot, Sort};
 use super::inputs::{Input, Scope, Source, is_about_target};
+use super::mould::{Numbers, tunable_range};
 use super::node::{Data, Node, join};
-use super::shape::{Numbers, tunable_range};
-use crate::error::unknown;
+use crate::base::unknown;
 use crate::{Problem, Value};
 
 pub fn link(scope: Scope<'_>, numbers: &Numbers, problems: &mut Vec<Problem>) {
@@ -15,7 +16,9 @@ pub fn link(scope: Scope<'_>, numbers: &Numbers, problems: &mut Vec<Problem>) {
     linker.walk(scope.mind, &scope.planner.mind, "", Context::default());
     linker.tunables();
     linker.dials();
-    scope.planner.grammar.iter().for_each(|grammar| super::graph::check(&mut linker, grammar));
+    for half in &scope.planner.halves {
+        half.check(&mut linker);
+    }
 }
 
 /// What the tables around a value say about it.
@@ -39,6 +42,7 @@ impl<'a> Linker<'a> {
     }
 
     fn walk(&mut self, node: &'a Node, field: &Field, path: &str, mut context: Context<'a>) {
+        let before = self.problems.len();
         context.targetless |= field.targetless;
         if field.fields.get("target").is_some_and(|target| target.from == Some(Names::Noticed)) {
             context.kind = node.text_at("target");
@@ -75,6 +79,7 @@ impl<'a> Linker<'a> {
         if field.class == "Step" {
             self.step(node);
         }
+        name_the_path(&mut self.problems[before..], path);
     }
 
     fn name(&mut self, node: &Node, from: Names, name: &str, context: Context<'a>) -> bool {

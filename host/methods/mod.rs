@@ -1,6 +1,6 @@
 //! Methods: their declared fields, the checks, and the layers that a value resolves through.
 //!
-//! Nothing here knows of agents or ticks. A [`Library`] is one revision of a project, and never changes.
+//! Nothing here knows of agents, ticks or any planner kind. A [`Library`] is one revision of a project, and never changes.
 
 mod additions;
 mod allowance;
@@ -8,21 +8,21 @@ pub mod conform;
 pub mod declarations;
 pub mod field;
 pub mod game;
-mod graph;
+pub mod half;
 pub mod inputs;
+pub mod layout;
 mod library;
 pub mod lines;
-mod link;
+pub mod link;
+pub mod mould;
 pub mod node;
 pub mod own_texts;
 pub mod preset;
 pub mod read;
 mod resolve;
 pub mod rewrite;
-pub mod rules;
 mod salvage;
 pub mod settings;
-pub mod shape;
 mod styles;
 
 pub use library::{Library, Written, read_methods};

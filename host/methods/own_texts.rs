@@ -4,9 +4,9 @@
 //! own is written in before its turn, as its numbers are.
 
 use std::collections::BTreeMap;
-use std::sync::PoisonError;
 
 use super::{Library, Recipe, Strictness};
+use crate::base::lock;
 use crate::{Value, Values};
 
 /// A blank is this, and then the PATH that it stands for.
@@ -41,7 +41,7 @@ impl Library {
 
     /// `under` has no values of its own.
     fn takes_any_text(&self, under: &Recipe, path: &str) -> bool {
-        let known = || self.takes_any_text.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.takes_any_text);
         let probe = Recipe { entity: Values::from([(path.into(), blank(path).into())]), ..under.clone() };
         if let Some(&answer) = known().get(&probe) {
             return answer;

@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use super::node::{Data, Layer, Node, Origin};
-use crate::lua::DataReader;
+use crate::sandbox::DataReader;
 use crate::{Problem, Value};
 
 /// Gives nothing when the file does not run. Values that are not data are reported and left out.

@@ -1,22 +1,22 @@
 //! Resolves a mind through its layers. Files, frames, edits and tuning all pass these same checks.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use super::conform::conform;
 use super::field::{Field, Type};
+use super::half::{Attachments, Site};
 use super::inputs::Scope;
 use super::library::{Library, Mind, PresetFile};
 use super::link::link;
+use super::mould::{Mould, numbers};
 use super::node::{Data, Layer, Node, Origin};
 use super::own_texts::OwnTexts;
-use super::rules::{Tables, make_room};
-use super::shape::{Shape, numbers};
 use super::styles::skew;
-use crate::error::unknown;
-use crate::{Problem, Value, Values, limits};
+use crate::base::{lock, unknown};
+use crate::{Problem, ProblemKind, Value, Values, limits};
 
 /// Each time that a library has resolved this many more minds, it drops those that nobody is using.
 const CACHED: usize = 256;
@@ -81,19 +81,19 @@ impl Strictness<'_> {
 pub struct Resolved {
     /// Never the same for two, so that a VM can tell whose numbers it holds.
     pub serial: u64,
-    pub shape: Arc<Shape>,
+    pub mould: Arc<Mould>,
     pub numbers: Vec<f64>,
     pub texts: OwnTexts,
 }
 
 impl Resolved {
-    fn new(shape: Arc<Shape>, numbers: Vec<f64>, texts: OwnTexts) -> Arc<Self> {
+    fn new(mould: Arc<Mould>, numbers: Vec<f64>, texts: OwnTexts) -> Arc<Self> {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), shape, numbers, texts })
+        Arc::new(Self { serial: MADE.fetch_add(1, Ordering::Relaxed), mould, numbers, texts })
     }
 }
 
-type Outcome<T> = Result<T, Vec<Problem>>;
+type Checked<T> = Result<T, Vec<Problem>>;
 
 impl Library {
     /// A crowd whose agents each have numbers or texts of their own costs one full check, not one for each.
@@ -102,7 +102,7 @@ impl Library {
         recipe: &Recipe,
         strictness: Strictness<'_>,
         warnings: &mut Vec<Problem>,
-    ) -> Outcome<Arc<Resolved>> {
+    ) -> Checked<Arc<Resolved>> {
         let mut values = recipe.layers().into_iter().flat_map(|(_, values)| values.values());
         if values.all(|value| !matches!(value, Value::Table(_) | Value::Nil)) {
             let flattened = self.flattened(recipe);
@@ -119,26 +119,26 @@ impl Library {
     }
 
     fn cached(&self, recipe: Recipe, warnings: &mut Vec<Problem>) -> Option<Arc<Resolved>> {
-        let cache = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = || lock(&self.resolved);
         if let Some(resolved) = cache().get(&recipe) {
             return Some(resolved.clone());
         }
         let resolved = self.resolve_in_full(&recipe, Strictness::Strict, warnings).ok()?;
         let mut cache = cache();
         if cache.len().is_multiple_of(CACHED) {
-            cache.retain(|_, it| Arc::strong_count(it) > 1 || Arc::strong_count(&it.shape) > 1);
+            cache.retain(|_, it| Arc::strong_count(it) > 1 || Arc::strong_count(&it.mould) > 1);
         }
         cache.insert(recipe, resolved.clone());
         Some(resolved)
     }
 
-    /// Here, unlike in [`Library::resolve`], the shape's tree has every value with its true origin.
+    /// Here, unlike in [`Library::resolve`], the mould's tree has every value with its true origin.
     pub fn resolve_in_full(
         &self,
         recipe: &Recipe,
         strictness: Strictness<'_>,
         warnings: &mut Vec<Problem>,
-    ) -> Outcome<Arc<Resolved>> {
+    ) -> Checked<Arc<Resolved>> {
         let mind = self.mind(&recipe.mind).map_err(|problem| vec![problem])?;
         let mut problems = Vec::new();
         let layers = recipe.layers().into_iter().flat_map(|(_, values)| values);
@@ -171,27 +171,28 @@ impl Library {
         let Some(mut tree) = conform(tree, field, "", &mut problems) else { return Err(problems) };
 
         let mut changed = false;
+        let mut lay = |path: &str, value: &Value, origin: &Origin| {
+            changed = true;
+            for half in self.declarations.planners.values().flat_map(|planner| &planner.halves) {
+                half.make_room(&mut tree, path, origin);
+            }
+            set(&mut tree, field, path, Node::new(value, origin))
+        };
         for file in self.lineage(&recipe.mind, &recipe.presets).map_err(|problem| vec![problem])? {
             for (path, value) in &file.preset.values {
-                changed = true;
-                if let Err(cause) = set(&mut tree, field, path, Node::new(value, &file.origin(path))) {
-                    warnings.push(file.origin(path).problem(format!("`{path}` is ignored: {cause}")));
+                if let Err(cause) = lay(path, value, &file.origin(path)) {
+                    warnings.push(ignored(&file.origin(path), "", path, &cause));
                 }
             }
         }
         for (layer, values) in recipe.layers() {
+            let origin = Origin::of(layer);
             for (path, value) in values {
-                changed = true;
-                match (
-                    set(&mut tree, field, path, Node::new(value, &Origin::of(layer))),
-                    strictness.forgives(path, value),
-                ) {
-                    (Ok(()), _) => {}
-                    (Err(cause), false) => problems.push(Problem::new(format!("{path}: {cause}"))),
-                    (Err(cause), true) => {
-                        warnings
-                            .push(Problem::new(format!("the {layer} value `{path}` is ignored: {cause}")));
-                    }
+                let Err(cause) = lay(path, value, &origin) else { continue };
+                if strictness.forgives(path, value) {
+                    warnings.push(ignored(&origin, &format!("the {layer} value "), path, &cause));
+                } else {
+                    problems.push(refused(path, &cause));
                 }
             }
         }
@@ -208,28 +209,34 @@ impl Library {
             named => named.and_then(|(_, name)| self.games[name].as_ref()),
         };
         let Some(game) = game else { return Err(problems) };
-        planner.grammar.iter().for_each(|grammar| super::graph::complete(&mut tree, field, grammar, game));
         let guests = Scope { declarations: &self.declarations, planner, game, mind: &tree }.guests();
-        let plans =
-            guests.map(|(kind, name, _)| (format!("plan.{kind}.{name}"), &self.declarations.planners[kind]));
-        let (plans, mut tables): (Vec<_>, _) =
-            ([("plan".into(), planner)].into_iter().chain(plans).collect(), Tables::new());
-        for (plan, vocabulary) in
-            plans.into_iter().filter_map(|(plan, it)| Some((plan, it.vocabulary.as_ref()?)))
+        let mut plans = vec![("plan".to_owned(), planner)];
+        plans.extend(
+            guests.map(|(kind, name, _)| (format!("plan.{kind}.{name}"), &self.declarations.planners[kind])),
+        );
+        let mut attachments = Attachments::new();
+        for (plan, half) in plans.iter().flat_map(|(plan, it)| it.halves.iter().map(move |half| (plan, half)))
         {
-            let lost = |origin: &Origin, path: &str, cause: String| {
+            let lost = &mut |origin: &Origin, path: &str, cause: String| {
                 let mut layers = recipe.layers().into_iter().filter(|(layer, _)| *layer == origin.layer);
                 match layers.find_map(|(_, values)| values.get(path)) {
-                    Some(value) if !strictness.forgives(path, value) => {
-                        problems.push(Problem::new(format!("{path}: {cause}")))
-                    }
-                    _ => warnings.push(origin.problem(format!("`{path}` is ignored: {cause}"))),
+                    Some(value) if !strictness.forgives(path, value) => problems.push(refused(path, &cause)),
+                    _ => warnings.push(ignored(origin, "", path, &cause)),
                 }
             };
-            match self.attach_table((&recipe.mind, game, vocabulary), (&mut tree, &plan), lost) {
-                Ok(table) => {
-                    warnings.extend_from_slice(&table.warnings);
-                    tables.push((plan, table));
+            match half.complete(Site {
+                library: self,
+                game,
+                name: &recipe.mind,
+                mind: &mut tree,
+                field,
+                plan,
+                lost,
+            }) {
+                Ok(None) => {}
+                Ok(Some(attachment)) => {
+                    warnings.extend_from_slice(attachment.warnings());
+                    attachments.push((plan.clone(), attachment));
                 }
                 Err(found) => return Err([problems, found].concat()),
             }
@@ -243,10 +250,10 @@ impl Library {
         if !problems.is_empty() {
             return Err(problems);
         }
-        let shape = Shape::new(&recipe.mind, scope, slots, tables);
-        let shape =
-            shape.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
-        Ok(Resolved::new(Arc::new(shape), values, OwnTexts::new()))
+        let mould = Mould::new(&recipe.mind, scope, slots, attachments);
+        let mould =
+            mould.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
+        Ok(Resolved::new(Arc::new(mould), values, OwnTexts::new()))
     }
 
     /// With no planner kind the plan's fields are unknown, but the other Methods can still be checked.
@@ -264,7 +271,9 @@ impl Library {
     }
 
     pub fn mind(&self, name: &str) -> Result<&Mind, Problem> {
-        self.minds.get(name).ok_or_else(|| Problem::new(unknown("mind", name, self.minds.keys())))
+        self.minds.get(name).ok_or_else(|| {
+            Problem::new(unknown("mind", name, self.minds.keys())).of_kind(ProblemKind::UnknownName)
+        })
     }
 
     /// These presets with their ancestors, parents first. One that two of them share comes once, at its first place.
@@ -305,21 +314,29 @@ impl Library {
     }
 }
 
+fn refused(path: &str, cause: &str) -> Problem {
+    Problem::new(format!("{path}: {cause}")).of_kind(ProblemKind::UnknownName).at_path(path)
+}
+
+fn ignored(origin: &Origin, whose: &str, path: &str, cause: &str) -> Problem {
+    origin.problem(format!("{whose}`{path}` is ignored: {cause}")).of_kind(ProblemKind::Ignored).at_path(path)
+}
+
 /// Lays a recipe's numbers and texts over a checked mind. On any doubt it gives up, and the full check says what is wrong.
 fn fill_in(base: Arc<Resolved>, recipe: &Recipe, texts: OwnTexts) -> Option<Arc<Resolved>> {
     let mut numbers = None;
     for (path, value) in recipe.layers().into_iter().flat_map(|(_, values)| values) {
         if let Value::Number(value) = *value {
             let (index, ..) =
-                base.shape.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
+                base.mould.numbers.get_full(path).filter(|(.., number)| number.admits(value))?;
             numbers.get_or_insert_with(|| base.numbers.clone())[index] = value;
         }
     }
     if !recipe.styles.is_empty() {
         skew(
             recipe,
-            &base.shape.tree,
-            &base.shape.numbers,
+            &base.mould.tree,
+            &base.mould.numbers,
             numbers.get_or_insert_with(|| base.numbers.clone()),
         );
     }
@@ -327,7 +344,7 @@ fn fill_in(base: Arc<Resolved>, recipe: &Recipe, texts: OwnTexts) -> Option<Arc<
         return Some(base);
     }
     let numbers = numbers.unwrap_or_else(|| base.numbers.clone());
-    base.shape.contradiction(&numbers).is_none().then(|| Resolved::new(base.shape.clone(), numbers, texts))
+    base.mould.contradiction(&numbers).is_none().then(|| Resolved::new(base.mould.clone(), numbers, texts))
 }
 
 fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Result<(), String> {
@@ -337,7 +354,6 @@ fn set(mut node: &mut Node, mut field: &Field, path: &str, value: Node) -> Resul
     if !path.contains('.') {
         return Err("a PATH is a Method's name and then its keys, such as `plan.switch_margin`".into());
     }
-    make_room(node, path, &value.origin);
     let mut keys = path.split('.').peekable();
     while let Some(key) = keys.next() {
         let Data::Table(table) = &mut node.data else {

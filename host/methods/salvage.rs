@@ -141,7 +141,7 @@ impl Library {
             return Err(Misfit { cause, was_slow: false });
         }
         let resolved = self.resolve(recipe, strictness, &mut Vec::new()).map_err(first)?;
-        match recipe.styles.iter().find(|it| resolved.shape.tree.at(&format!("plan.styles.{it}")).is_none()) {
+        match recipe.styles.iter().find(|it| resolved.mould.tree.at(&format!("plan.styles.{it}")).is_none()) {
             Some(style) => Err(slow(format!("plan.styles.{style} has gone"))),
             None => Ok(resolved),
         }
@@ -151,7 +151,7 @@ impl Library {
 fn misfit_among_numbers(base: &Resolved, values: &Values) -> Option<String> {
     let mut numbers = base.numbers.clone();
     for (path, value) in values {
-        let (Value::Number(value), Some((index, _, number))) = (value, base.shape.numbers.get_full(path))
+        let (Value::Number(value), Some((index, _, number))) = (value, base.mould.numbers.get_full(path))
         else {
             continue;
         };
@@ -161,8 +161,8 @@ fn misfit_among_numbers(base: &Resolved, values: &Values) -> Option<String> {
         }
         numbers[index] = *value;
     }
-    let (first, second, is_ordered) = base.shape.contradiction(&numbers)?;
-    let named = |index: usize| format!("{}, which is {}", base.shape.numbers.keys()[index], numbers[index]);
+    let (first, second, is_ordered) = base.mould.contradiction(&numbers)?;
+    let named = |index: usize| format!("{}, which is {}", base.mould.numbers.keys()[index], numbers[index]);
     Some(format!(
         "{}, {} {}",
         named(first),

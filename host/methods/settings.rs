@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::field::Field;
+use super::mould::Mould;
 use super::node::{Data, Layer, Node, join};
-use super::shape::Shape;
 use crate::Value;
 use crate::world::Symbol;
 
@@ -45,20 +45,19 @@ pub(crate) fn tunable_values(settings: Settings) -> BTreeMap<String, f64> {
     tunable.filter_map(|(path, setting)| Some((path, setting.value.as_number()?))).collect()
 }
 
-/// From a shape that was resolved in full.
-pub(crate) fn settings(shape: &Shape) -> Settings {
-    fn walk(shape: &Shape, node: &Node, field: &Field, path: String, settings: &mut Settings) {
+/// From a mould that was resolved in full.
+pub(crate) fn settings(mould: &Mould) -> Settings {
+    fn walk(mould: &Mould, node: &Node, field: &Field, path: String, settings: &mut Settings) {
         if let Data::Table(table) = &node.data {
             for (key, item) in table {
-                field
-                    .child(key)
-                    .into_iter()
-                    .for_each(|child| walk(shape, item, child, join(&path, key), settings));
+                if let Some(child) = field.child(key) {
+                    walk(mould, item, child, join(&path, key), settings);
+                }
             }
             return;
         }
-        let number = shape.numbers.get(&path);
-        let tunable = Symbol::find(&path).and_then(|path| shape.tunable(path));
+        let number = mould.numbers.get(&path);
+        let tunable = Symbol::find(&path).and_then(|path| mould.tunable(path));
         let (min, max) = tunable.map(|it| (it.min, it.max)).or(number.map(|it| (it.min, it.max))).unzip();
         let file = node.origin.file.as_ref().filter(|_| node.origin.layer != Layer::Default);
         let setting = Setting {
@@ -76,6 +75,6 @@ pub(crate) fn settings(shape: &Shape) -> Settings {
         settings.insert(path, setting);
     }
     let mut settings = Settings::new();
-    walk(shape, &shape.tree, &shape.field, String::new(), &mut settings);
+    walk(mould, &mould.tree, &mould.field, String::new(), &mut settings);
     settings
 }

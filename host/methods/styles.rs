@@ -1,8 +1,8 @@
-//! The layer of styles: what an agent is wearing skews its numbers, and so needs no new shape.
+//! The layer of styles: what an agent is wearing skews its numbers, and so needs no new mould.
 
 use super::Recipe;
+use super::mould::Numbers;
 use super::node::{Layer, Node, Origin};
-use super::shape::Numbers;
 
 /// Skews `values`, and gives the PATH of each that changed, with where the skew is written.
 pub fn skew<'a>(

@@ -1,7 +1,7 @@
 //! Copies a stock script into a project, with a record of what it was copied from.
 
-use super::scripts::stock;
-use super::{DiskFile, Project, Sources, split_mod};
+use super::{DiskFile, Project};
+use crate::sources::{Sources, split_mod, stock};
 use crate::{Error, Problem, Result};
 
 impl Project {

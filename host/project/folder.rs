@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::pack;
-use super::sources::{FOLDERS, SCENARIOS, Sources, split_mod};
+use crate::sources::{FOLDERS, SCENARIOS, Sources, split_mod};
 use crate::{Error, Problem, Result, files};
 
 #[derive(Clone, Debug)]

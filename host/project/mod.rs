@@ -1,39 +1,37 @@
 //! A project: the files that designers keep, read and checked.
 
-mod contents;
 mod eject;
 mod folder;
 mod mods;
 mod pack;
 mod presets;
-mod rules;
 mod save;
 mod scaffold;
 mod scripts;
-mod sources;
 mod starter;
 mod types;
 mod upgrade;
 #[cfg(feature = "watch")]
 mod watcher;
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use contents::Contents;
 use folder::{Folder, Holds};
 pub use presets::Baked;
 pub(crate) use save::DiskFile;
-pub(crate) use scripts::stock::digest as digest_of_stock;
-pub(crate) use sources::{Changes, MANIFEST, SCENARIOS, Sources, TABLES, is_table, mind_of, split_mod};
 pub use upgrade::Upgraded;
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};
 
-use crate::lua::{Scripts, Vm, with_room};
+use crate::base::{lock, with_room};
 use crate::methods::settings::settings;
 use crate::methods::{Library, Recipe, Strictness};
-use crate::{Error, Problem, Result, Settings, Values};
+use crate::sandbox::Scripts;
+use crate::script::Vm;
+use crate::sources::{self, Changes, Contents, SCENARIOS, Sources};
+use crate::{Error, Problem, Result, Rule, Settings, Values};
 
 /// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
 const LOADER_STACK_BYTES: usize = 256 << 20;
@@ -41,7 +39,7 @@ const LOADER_STACK_BYTES: usize = 256 << 20;
 /// What a host has running, so that a watcher can get the next revision ready for it.
 #[derive(Clone, Default)]
 pub(crate) struct InUse {
-    /// One for each shape.
+    /// One for each mould.
     pub recipes: Vec<Recipe>,
     /// 0 until the game has said.
     #[cfg_attr(not(feature = "watch"), allow(dead_code))]
@@ -142,8 +140,15 @@ impl Project {
     pub fn settings(&self, mind: &str, presets: &[String], values: &Values) -> Result<Settings> {
         let recipe = Recipe { presets: presets.to_vec(), entity: values.clone(), ..Recipe::of(mind) };
         with_room(|| {
-            Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.shape))
+            Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.mould))
         })
+    }
+
+    /// The rows of a mind's rule table under these presets and then these values. A mind without one has none.
+    pub fn rules(&self, mind: &str, presets: &[String], values: &Values) -> Result<Vec<Rule>> {
+        let recipe = Recipe { presets: presets.to_vec(), entity: values.clone(), ..Recipe::of(mind) };
+        let resolved = self.library.resolve(&recipe, Strictness::Strict, &mut Vec::new())?;
+        Ok(crate::planners::rules::rows(&resolved, |_| true))
     }
 
     pub(crate) fn scenario_files(&self, problems: &mut Vec<Problem>) -> Sources {
@@ -180,13 +185,13 @@ impl Project {
 
     /// A VM with this project's scripts in it, which nobody else has.
     pub(crate) fn vm(&self) -> Result<Vm> {
-        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let spare = lock(&self.spare).take();
         spare.map_or_else(|| on_a_large_stack(|| Ok(Vm::new(&self.scripts)?)), Ok)
     }
 
     #[cfg(fuzzing)]
     pub(crate) fn keep_spare(&self, vm: Vm) {
-        *self.spare.lock().unwrap_or_else(PoisonError::into_inner) = Some(vm);
+        *lock(&self.spare) = Some(vm);
     }
 
     fn read(folder: Folder) -> Result<Self> {
@@ -205,7 +210,7 @@ impl Project {
             let mut problems = Vec::new();
             let (library, vm) = if sources.mods().is_empty() && !sources.is_a_mod_alone() {
                 let vm = vm.map_or_else(|| new_vm(sources), Ok)?;
-                (Library::load(sources, &vm, &<_>::default(), &mut problems)?, vm)
+                (load_library(sources, &vm, &BTreeSet::new(), &mut problems)?, vm)
             } else {
                 mods::load(sources, vm, &mut problems)?
             };
@@ -214,7 +219,7 @@ impl Project {
                     is_built_in: folder.as_ref().is_some_and(|it| it.holds == Holds::Presets),
                     folder,
                     library: Arc::new(library),
-                    scripts: vm.scripts().clone(),
+                    scripts: vm.modules.scripts.clone(),
                     spare: Arc::new(Mutex::new(Some(vm))),
                 });
             }
@@ -227,10 +232,20 @@ impl Project {
     }
 }
 
+/// The minds named in `left_out` are not read.
+pub(crate) fn load_library(
+    sources: &Sources,
+    vm: &Vm,
+    left_out: &BTreeSet<String>,
+    problems: &mut Vec<Problem>,
+) -> Result<Library, Problem> {
+    Library::load(sources, &vm.modules, crate::planners::HALVES, left_out, problems)
+}
+
 fn new_vm(sources: &Sources) -> Result<Vm, Vec<Problem>> {
     let explained = |problems: Vec<_>| sources.misplaced_additions().chain(problems).collect::<Vec<_>>();
     let vm = Vm::new(&scripts::scripts_of(sources)?).map_err(explained)?;
-    scripts::check_calls(&vm).map_err(|problem| vec![problem])?;
+    scripts::check_calls(&vm.modules).map_err(|problem| vec![problem])?;
     Ok(vm)
 }
 

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scripts::{Copy, stock};
-use super::{Changes, Project, Sources};
+use super::Project;
+use super::scripts::Copy;
 use crate::files::{self, Stored};
+use crate::sources::{Changes, Sources, stock};
 use crate::{Problem, Result};
 
 const NAME: &str = "the pack";

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Project;
-use crate::{Error, Preset, Result, Settings, Value, Values, files};
+use crate::{Error, Preset, ProblemKind, Result, Settings, Value, Values, files};
 
 impl Project {
     /// A mind's presets, by name.
@@ -49,10 +49,8 @@ impl Project {
         let mut values = Values::new();
         for file in before.library.lineage(mind, &[name.into()])? {
             let is_ignored = |path: &String| {
-                let warning = format!("`{path}` is ignored");
-                let mut warnings =
-                    before.warnings().iter().filter(|it| it.file.as_deref() == Some(&*file.file));
-                warnings.any(|it| it.message.starts_with(&warning))
+                let mut ignored = before.warnings().iter().filter(|it| it.kind == ProblemKind::Ignored);
+                ignored.any(|it| it.file.as_deref() == Some(&*file.file) && it.path.as_ref() == Some(path))
             };
             values.extend(file.preset.values.clone().into_iter().filter(|(path, _)| !is_ignored(path)));
         }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::folder::Holds;
-use super::{Contents, Project, on_a_large_stack, sources, split_mod};
-use crate::lua::DataReader;
+use super::{Contents, Project, on_a_large_stack, sources};
+use crate::methods::mould::Mould;
 use crate::methods::node::Node;
 use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
-use crate::methods::shape::Shape;
 use crate::methods::{METHODS, Recipe, Strictness, read_methods};
+use crate::sandbox::DataReader;
+use crate::sources::split_mod;
 use crate::{Error, Problem, Result, Values, files};
 
 const BUILT_IN: &str =
@@ -32,14 +33,14 @@ impl Project {
         let recipe = Recipe { overrides: values.clone(), ..Recipe::of(mind) };
         let wanted = self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?;
         let attempt = |shared| {
-            let texts = on_a_large_stack(|| self.texts_for(mind, &wanted.shape, shared))?;
+            let texts = on_a_large_stack(|| self.texts_for(mind, &wanted.mould, shared))?;
             let project = self.with_files(texts)?;
-            project.verify(mind, &wanted.shape).map(|()| project)
+            project.verify(mind, &wanted.mould).map(|()| project)
         };
         attempt(Shared::ChangeTheLocal).or_else(|_| attempt(Shared::Copy))
     }
 
-    fn texts_for(&self, mind: &str, wanted: &Shape, shared: Shared) -> Result<Vec<(String, String)>> {
+    fn texts_for(&self, mind: &str, wanted: &Mould, shared: Shared) -> Result<Vec<(String, String)>> {
         let (old, new) = (self.as_written(mind)?, wanted.tree.value());
         let changed = METHODS.into_iter().filter(|method| old[method] != new[method]);
         let texts = changed.map(|method| {
@@ -52,8 +53,8 @@ impl Project {
                 base = mind;
             }
             let blank = format!("return {{\n  extends = {base:?},\n}}\n");
-            let (field, inherited) =
-                (&wanted.field.fields[method], inherited.as_ref().map(Node::value).unwrap_or_default());
+            let field = &wanted.field.fields[method];
+            let inherited = inherited.as_ref().map(Node::value).unwrap_or_default();
             let (old, new) = (&old[method], &new[method]);
             let rewrite = Rewrite { file: &file, method, field, old, new, inherited: &inherited, shared };
             let text = rewrite.apply(self.file(&file).unwrap_or(&blank))?;
@@ -80,10 +81,10 @@ impl Project {
 
     /// A mind's Methods with their defaults, and no layer on top.
     pub(crate) fn as_written(&self, mind: &str) -> Result<crate::Value> {
-        Ok(self.library.resolve(&Recipe::of(mind), Strictness::Strict, &mut Vec::new())?.shape.tree.value())
+        Ok(self.library.resolve(&Recipe::of(mind), Strictness::Strict, &mut Vec::new())?.mould.tree.value())
     }
 
-    fn verify(&self, mind: &str, wanted: &Shape) -> Result<()> {
+    fn verify(&self, mind: &str, wanted: &Mould) -> Result<()> {
         let (got, wanted) = (self.as_written(mind)?, wanted.tree.value());
         for method in METHODS {
             if let Some(change) = changes(&got[method], &wanted[method]).first() {

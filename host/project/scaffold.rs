@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::folder::Holds;
-use super::sources::{MANIFEST, Sources, check_size, stock_files};
 use super::{Project, starter, types};
+use crate::sources::{MANIFEST, Sources, check_size, stock_files};
 use crate::{Error, Problem, Result, files, manual};
 
 /// The text of a new `.gitignore`.

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::scaffold::{Texts, is_taken};
 use super::scripts::{Copy, stub};
-use super::sources::{TYPES, slashed, stock_files};
-use super::{Project, Sources, on_a_large_stack};
+use super::{Project, on_a_large_stack};
+use crate::sources::{Sources, TYPES, slashed, stock_files};
 use crate::{Error, Result, files, manual};
 
 /// They are made afresh by each release, and stay out of version control.

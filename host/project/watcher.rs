@@ -5,16 +5,17 @@
 
 use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::folder::{Folder, Holds};
-use super::sources::{Sources, counts, slashed, split_mod};
 use super::{InUse, Project};
-use crate::lua::Vm;
+use crate::base::lock;
 use crate::methods::Strictness;
+use crate::script::Vm;
+use crate::sources::{Sources, counts, slashed, split_mod};
 use crate::{Error, Problem, Result};
 
 /// How long the files must be left alone before they are read.
@@ -211,7 +212,7 @@ impl Watch {
     }
 
     fn in_use(&self) -> InUse {
-        self.in_use.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.in_use).clone()
     }
 
     fn build(&mut self, sources: &Sources) -> Result<(Project, Vec<Vm>)> {
@@ -229,7 +230,7 @@ impl Watch {
         // One that no longer resolves is for the host to judge: its agents may be gone by then.
         let resolve = |recipe| library.resolve(recipe, Strictness::Lenient, &mut Vec::new()).ok();
         for resolved in recipes.iter().filter_map(resolve) {
-            vms.iter_mut().try_for_each(|vm| vm.prepare(library, &resolved.shape))?;
+            vms.iter_mut().try_for_each(|vm| vm.prepare(library, &resolved.mould))?;
         }
         Ok((project, vms))
     }

@@ -5,10 +5,10 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::error::unknown;
+use crate::base::unknown;
+use crate::methods::mould::Mould;
 use crate::methods::node::Node;
-use crate::methods::shape::Shape;
-use crate::record::Reasons;
+use crate::replay::Reasons;
 use crate::{Project, Stage, Value};
 
 /// The maps of a PlanMethod whose keys a Plan can be named after.
@@ -69,15 +69,15 @@ impl Decision {
     pub(super) fn flaws(
         &self,
         project: &Project,
-        shape: &Shape,
+        mould: &Mould,
         ids: &BTreeSet<u64>,
     ) -> Vec<(&'static str, String)> {
-        let acts: BTreeSet<_> = shape.tree.entries_at("acts").map(|(name, _)| name).collect();
-        let units = shape.tables.iter().flat_map(|(_, table)| table.units.keys().map(AsRef::as_ref));
-        let mut plans: BTreeSet<&str> = units.chain(shape.tree.text_at("plan.death_act")).collect();
-        shape.tree.at("plan").into_iter().for_each(|plan| list_plans(plan, &mut plans));
+        let acts: BTreeSet<_> = mould.tree.entries_at("acts").map(|(name, _)| name).collect();
+        let units = mould.attachments.iter().flat_map(|(_, attachment)| attachment.plans());
+        let mut plans: BTreeSet<&str> = units.chain(mould.tree.text_at("plan.death_act")).collect();
+        mould.tree.at("plan").into_iter().for_each(|plan| list_plans(plan, &mut plans));
         let game =
-            shape.tree.text_at("observe.game").and_then(|game| project.library.games.get(game)?.as_ref());
+            mould.tree.text_at("observe.game").and_then(|game| project.library.games.get(game)?.as_ref());
         let operates = game.into_iter().flat_map(|game| game.operates.keys().map(String::as_str)).collect();
 
         let named = [

@@ -3,15 +3,17 @@
 use serde::Deserialize;
 
 use super::Decision;
-use crate::host::mindset::Mindset;
 use crate::methods::conform::conform;
 use crate::methods::field::Field;
 use crate::methods::node::{Data, Node};
 use crate::methods::rewrite::Style;
+use crate::runtime::mindset::Mindset;
 use crate::{Entity, Frame, Problem, Project, Value, Values};
 
-/// The keys that a scenario and its steps share with a frame.
-const WORLD: [&str; 8] = ["entities", "remove", "globals", "events", "walls", "zones", "squads", "orders"];
+/// The keys of a scenario, and of its steps, that are not a frame's.
+const OWN_KEYS: [&str; 11] = [
+    "about", "agent", "seed", "time_s", "mindset", "expect", "never", "within_s", "later", "after_s", "done",
+];
 /// All of a scenario's steps together.
 const LONGEST_S: f64 = 600.0;
 
@@ -109,7 +111,7 @@ pub(super) fn entry<'a>(table: &'a mut Value, key: &str) -> Option<&'a mut Value
 }
 
 fn frame(data: &Value, prefix: &str) -> Result<Frame, String> {
-    let given = data.entries().filter(|(key, _)| WORLD.contains(key));
+    let given = data.entries().filter(|(key, _)| !OWN_KEYS.contains(key));
     let renamed = given.map(|(key, value)| (if key == "entities" { "set" } else { key }, value.clone()));
     let frame: Value = renamed.chain([("dt", 0.into())]).collect();
     frame.parse().map_err(|cause| prefix.to_owned() + &cause.replacen("set[", "entities[", 1))
@@ -165,7 +167,7 @@ pub(super) fn place(tree: &Node, problem: Problem) -> Problem {
     let named = problem.message.split(':').next().unwrap_or_default();
     let mut entities = tree.at("entities").into_iter().flat_map(Node::items);
     let entity =
-        entities.rfind(|it| it.child("id").is_some_and(|id| named == format!("entity {}", data_of(id))));
+        problem.entity.and_then(|id| entities.rfind(|it| it.child("id").map(data_of) == Some(id.into())));
     let mut node = entity.unwrap_or(tree);
     // The library counts list items from 0 in brackets, and a mindset from 1 after a dot.
     for key in named.split(['.', '[']) {
@@ -175,5 +177,6 @@ pub(super) fn place(tree: &Node, problem: Problem) -> Problem {
             .or(key.parse::<usize>().ok().and_then(|it| it.checked_sub(1)));
         node = position.and_then(|nth| node.items().get(nth)).or(node.child(key)).unwrap_or(node);
     }
-    node.origin.problem(problem.message)
+    let Problem { file, line, .. } = node.origin.problem("");
+    Problem { file, line, ..problem }
 }

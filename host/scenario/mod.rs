@@ -16,5 +16,5 @@ mod suite;
 pub use decision::Decision;
 pub(crate) use file::Scenario;
 pub use pin::{Pin, Pinned};
-pub use play::Outcome;
+pub use play::Played;
 pub use suite::{Report, Selection};

@@ -5,11 +5,13 @@ use serde_json::json;
 
 use super::file::{entry, for_lua, spell};
 use super::shrink::{Shrinker, are_alike, at};
-use super::{Decision, Outcome, Scenario};
+use super::{Decision, Played, Scenario};
 use crate::methods::node::{Layer, Node, Origin};
-use crate::project::{SCENARIOS, on_a_large_stack};
-use crate::record::{Playback, Reasons, Run};
-use crate::{Error, Host, Project, Result, Stage, Value, files, limits};
+use crate::project::on_a_large_stack;
+use crate::replay::{Playback, Reasons};
+use crate::runtime::record::Run;
+use crate::sources::SCENARIOS;
+use crate::{Error, Host, Project, Result, Stage, TraceEvent, Value, files, limits};
 
 /// A Plan that was taken up this near to the time given is the decision that is meant.
 const NEAR_S: f64 = 0.1;
@@ -45,7 +47,7 @@ pub struct Pinned {
     /// What the file expects.
     pub expect: Decision,
     /// How it fares under the project's files as they are now.
-    pub outcome: Outcome,
+    pub outcome: Played,
     #[serde(skip)]
     stem: String,
 }
@@ -102,8 +104,10 @@ impl Run {
         }
         let agent = agent.ok_or_else(|| Error::refused("there is no agent in this run"))?;
         let mut playback = Playback::new(self, project, None)?;
-        let (first_s, mut steps, mut ticked, mut planned) =
-            (playback.host().time(), 0.., None, None::<(u64, f64)>);
+        let first_s = playback.host().time();
+        let mut steps = 0..;
+        let mut ticked = None;
+        let mut planned = None::<(u64, f64)>;
         playback.host().trace_agent(agent, true);
         while playback.host().time() < at_s + NEAR_S && playback.step()? {
             let (host, step) = (playback.host(), steps.next().unwrap_or_default());
@@ -113,7 +117,8 @@ impl Run {
                 ticked = host.activity(agent).map(|_| step);
             }
             let is_nearer = planned.is_none_or(|(_, last_s)| is_by_then || t - at_s < (at_s - last_s).abs());
-            if is_nearer && trace.any(|it| (it.agent, it.stage, &*it.event) == (agent, Stage::Plan, "start"))
+            if is_nearer
+                && trace.any(|it| (it.agent, it.stage, &it.event) == (agent, Stage::Plan, &TraceEvent::Start))
             {
                 planned = Some((step, t));
             }

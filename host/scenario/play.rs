@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::file::{Step, place};
 use super::{Decision, Scenario};
 use crate::methods::{Recipe, Strictness};
-use crate::record::Reasons;
+use crate::replay::Reasons;
 use crate::{Done, Error, Frame, Host, Problem, Project, Result};
 
 const TICK_S: f64 = 0.05;
@@ -15,7 +15,7 @@ const TICK_S: f64 = 0.05;
 /// What came of one scenario.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Outcome {
+pub struct Played {
     /// Its file.
     pub file: String,
     /// What it says of itself.
@@ -51,7 +51,7 @@ impl Scenario {
 
         let mut problems = Vec::new();
         for (name, decision) in [("expect", &self.terms.expect), ("never", &self.terms.never)] {
-            let flaws = decision.iter().flat_map(|decision| decision.flaws(project, &resolved.shape, &ids));
+            let flaws = decision.iter().flat_map(|decision| decision.flaws(project, &resolved.mould, &ids));
             problems.extend(
                 flaws.map(|(key, cause)| place(&self.tree, Problem::new(format!("{name}.{key}: {cause}")))),
             );
@@ -60,14 +60,14 @@ impl Scenario {
     }
 
     /// The host is reset for it. A scenario that cannot be set up, or whose scripts fail, is an error.
-    pub fn play(&self, host: &mut Host) -> Result<Outcome> {
+    pub fn play(&self, host: &mut Host) -> Result<Played> {
         self.check(host.project())?;
         let mut sitting = Sitting { scenario: self, host, reasons: Reasons::default(), warnings: Vec::new() };
         sitting.begin()?;
         self.later.iter().enumerate().try_for_each(|(nth, (frame, step))| sitting.go_on(nth, frame, step))?;
         let failure = sitting.judge()?.map(|cause| place(&self.tree, Problem::new(cause)));
         let (file, about) = (self.file().into(), self.terms.about.clone());
-        Ok(Outcome { file, about, failure, reasons: sitting.reasons, warnings: sitting.warnings })
+        Ok(Played { file, about, failure, reasons: sitting.reasons, warnings: sitting.warnings })
     }
 
     /// What the agent makes of its first tick.

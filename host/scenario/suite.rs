@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Outcome, Scenario};
-use crate::error::unknown;
-use crate::lua::DataReader;
+use super::{Played, Scenario};
 use crate::methods::read::read;
-use crate::project::{SCENARIOS, on_a_large_stack};
+use crate::project::on_a_large_stack;
+use crate::sandbox::DataReader;
+use crate::sources::SCENARIOS;
 use crate::{Error, Host, Problem, Project, Result, Values};
 
 /// Which scenarios to run, and under what. The default is all of them, as they are written.
@@ -26,7 +26,7 @@ pub struct Selection {
 #[non_exhaustive]
 pub struct Report {
     /// Of those that could be played.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Played>,
     /// Why the others could not.
     pub errors: Vec<Problem>,
     /// The files that a mod cannot run without its game's minds.
@@ -42,7 +42,7 @@ impl Project {
         let files =
             || scenarios.iter().map(Scenario::file).chain(errors.iter().filter_map(|it| it.file.as_deref()));
         if let Some(lost) = selection.names.iter().find(|name| !files().any(|file| file.contains(*name))) {
-            return Err(Error::refused(unknown("scenario", lost, files())));
+            return Err(Error::unknown("scenario", lost, files()));
         }
         scenarios.retain(|scenario| is_wanted(scenario.file()));
         errors.retain(|problem| problem.file.as_deref().is_none_or(is_wanted));

@@ -30,8 +30,8 @@ impl Grid {
         /// It looks up from its work after so many points.
         const AT_ONCE: usize = 128;
         let Some(runs) = Runs::new(self, shape) else { return ControlFlow::Continue(()) };
-        let (mut sieve, flow) =
-            (Sieve::new(&self.points, shape), std::cell::Cell::new(ControlFlow::Continue(())));
+        let mut sieve = Sieve::new(&self.points, shape);
+        let flow = std::cell::Cell::new(ControlFlow::Continue(()));
         let mut report = |hit| {
             if flow.get().is_continue() {
                 flow.set(found(hit));

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Goal, Judgement};
-use crate::lua::Vm;
+use crate::script::Vm;
 use crate::{Problem, Project, Result, Value};
 
 const SCRIPT: &str = "scripts/evaluator.lua";
@@ -268,6 +268,6 @@ pub fn flaw(message: impl Into<String>) -> Problem {
 
 fn ask<T: DeserializeOwned>(vm: &Vm, function: &str, args: impl Serialize) -> Result<T> {
     let args = Value::from(serde_json::to_value(args).unwrap_or_default());
-    let answer = vm.call("evaluator", function, args.items())?;
+    let answer = vm.modules.call("evaluator", function, args.items())?;
     Ok(answer.parse().map_err(|cause| flaw(format!("in what `{function}` gives, {cause}")))?)
 }

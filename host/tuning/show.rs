@@ -97,8 +97,9 @@ fn most_telling(
         fresh.flat_map(|(at, set)| set.runs.iter().enumerate().map(move |(nth, run)| (at, nth, set, run)));
     let runs: Vec<_> = runs.filter(|(.., run)| !run.shown).collect();
     let terms = features.gather(runs.iter().map(|(.., set, run)| features.of(&set.weights, &run.metrics)));
-    let (stars, doubts, insights) =
-        (taste.stars(&terms), taste.doubts(&terms), contest.insights(&policy.model, &terms));
+    let stars = taste.stars(&terms);
+    let doubts = taste.doubts(&terms);
+    let insights = contest.insights(&policy.model, &terms);
 
     // A set's runs stand together. Left to luck, it is worth their mean, which few runs tell only roughly.
     let (tally, mut best, mut next) = (Tally::of(goal), None::<(f64, usize, usize)>, 0);

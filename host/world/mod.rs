@@ -12,14 +12,13 @@ mod texts;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 pub use board::{Board, Team};
 pub use cell::Cell;
 pub use crowds::{Filter, Side, Test};
 pub use deaths::{Death, Deaths};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use symbol::Symbol;
 pub use texts::Texts;
 
@@ -133,11 +132,8 @@ pub struct SavedWorld {
     /// Shared with the world, so that neither a snapshot nor a restore indexes them again.
     #[serde(serialize_with = "save_walls", deserialize_with = "read_walls")]
     walls: Arc<Walls>,
-    #[serde(default)]
     deaths: Deaths,
-    #[serde(default)]
     globals_version: u64,
-    #[serde(default)]
     pub board: Board,
     #[serde(default)]
     gone: Option<Gone>,
@@ -214,7 +210,7 @@ impl World {
 
     /// Brings a body into the processor's cache.
     pub fn fetch(&self, hint: Place) {
-        crate::lua::prefetch(self.hinted(hint).map_or(&[], std::slice::from_ref));
+        crate::base::prefetch(self.hinted(hint).map_or(&[], std::slice::from_ref));
     }
 
     /// Finds a body, usually without hashing: `hint` is where it was last time, and is kept up to date.

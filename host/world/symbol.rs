@@ -222,3 +222,9 @@ impl<'de> Deserialize<'de> for Symbol {
         Self::new(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }
+
+impl From<Symbol> for crate::Outcome {
+    fn from(word: Symbol) -> Self {
+        crate::Name::from(word.as_str()).into()
+    }
+}

@@ -4,12 +4,13 @@
 //! the last snapshot that shares it.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
 use super::symbol::Entries;
+use crate::base::lock;
 
 /// The bytes that a text takes besides its own.
 const UPKEEP_BYTES: usize = 96;
@@ -51,7 +52,7 @@ impl Texts {
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn is(&self, other: &Self) -> bool {

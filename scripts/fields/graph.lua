@@ -125,11 +125,5 @@ local fields = {
   }),
 }
 
-for kind, guest in pairs(require("graph.guests").kinds) do
-  local own = table.clone(guest.fields or {})
-  own.kind = field.choice({ options = { kind }, default = kind })
-  local record = field.record(kind:sub(1, 1):upper() .. kind:sub(2) .. "PlanMethod", own, { refers = true })
-  fields[kind] = field.map({ of = record, help = "Planners of this kind, which a leaf names as its `planner`." })
-end
-
+-- The host adds a field for each other planner kind, which holds the guests of that kind.
 return fields

@@ -11,7 +11,7 @@ local acts = {}
 local SUCCEEDED, FAILED = -1, -2
 
 ---@param agent Agent
----@param frame Frame
+---@param frame Visit
 ---@return AgentAct?
 local function act_of(agent, frame)
   if frame.count == 1 then
@@ -28,7 +28,7 @@ end
 --- Makes a leaf the Plan, unless another is.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return boolean is_plan
 function acts.lead(think, node, frame)
   local agent = think.agent
@@ -46,7 +46,7 @@ function acts.lead(think, node, frame)
   return true
 end
 
----@param frame Frame
+---@param frame Visit
 ---@return Status? outcome
 function acts.outcome(frame)
   return frame.count == SUCCEEDED and "success" or frame.count == FAILED and "failure" or nil
@@ -54,7 +54,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param name string
 ---@return Status
 function acts.start(think, node, frame, name)
@@ -70,7 +70,7 @@ end
 
 --- An Act that has gone without ending, as when another is forced in its place, has failed.
 ---@param agent Agent
----@param frame Frame
+---@param frame Visit
 ---@return Status
 function acts.status(agent, frame)
   return acts.outcome(frame) or act_of(agent, frame) and "running" or "failure"
@@ -78,7 +78,7 @@ end
 
 --- Ends what a leaf has of the Plan and the Acts.
 ---@param agent Agent
----@param frame Frame
+---@param frame Visit
 ---@param name string
 ---@param outcome string
 function acts.release(agent, frame, name, outcome)

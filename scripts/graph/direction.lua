@@ -1,6 +1,7 @@
 -- What directs an agent from outside its graph: its tags, its squad's order, the zone that it is in, and its styles.
 
 local board = require("board")
+local clock = require("clock")
 local host = require("host")
 local notes = require("graph.notes")
 local styles = require("graph.styles")
@@ -75,7 +76,7 @@ end
 ---@return boolean
 local function is_triggered(think, trigger, squad, sighted_s)
   local tag, since_s = think.method.tags[trigger.tag or false], think.now_s - squad.ordered_at_s
-  return (not trigger.losses or 1 - squad.alive / squad.size >= trigger.losses - 1e-9)
+  return (not trigger.losses or 1 - squad.alive / squad.size >= trigger.losses - clock.HAIR)
     and (not trigger.after_s or since_s >= trigger.after_s)
     and (not trigger.sighted or sighted_s + SIGHTING_S >= squad.ordered_at_s)
     and (not trigger.calm_s or math.min(since_s, think.now_s - sighted_s) >= trigger.calm_s)

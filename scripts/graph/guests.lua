@@ -5,18 +5,20 @@ local plans = require("plans")
 
 local guests = {}
 
---- To let a graph use a kind of your own, add it here.
----@type table<string, PlannerKind>
-guests.kinds =
-  { aggro = require("planners.aggro"), rules = require("planners.rules"), utility = require("planners.utility") }
+--- Asked for at each use, since the kinds are still loading when this file runs.
+---@return table<string, PlannerKind>
+local function kinds()
+  return require("planners")
+end
 
 ---@param method live.GraphPlanMethod
 ---@param name string
 ---@return live.PlanMethod?
 function guests.method(method, name)
-  for kind in next, guests.kinds do
-    if method[kind][name] then
-      return method[kind][name]
+  for kind in next, kinds() do
+    local own = type(method[kind]) == "table" and method[kind][name]
+    if type(own) == "table" and own.kind == kind then
+      return own
     end
   end
   return nil
@@ -30,7 +32,7 @@ end
 ---@return any
 function guests.tell(agent, method, what, ...)
   local own = agent.plan.guest and guests.method(method, agent.plan.guest)
-  local listener = own and guests.kinds[own.kind][what]
+  local listener = own and kinds()[own.kind][what]
   if not listener then
     return nil
   end
@@ -43,7 +45,7 @@ end
 ---@param agent Agent
 ---@param kind string
 function guests.reset(agent, kind)
-  local state = guests.kinds[kind].state or {}
+  local state = kinds()[kind].state or {}
   for _, group in ipairs({ "plan", "vars" }) do
     for name, start in next, state[group] or {} do
       agent[group][name] = start
@@ -56,7 +58,7 @@ end
 
 --- Ends all that a guest is doing, if it is this frame's.
 ---@param think Think
----@param frame Frame
+---@param frame Visit
 ---@param outcome string
 function guests.dismiss(think, frame, outcome)
   local agent = think.agent

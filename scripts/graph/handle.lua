@@ -10,7 +10,7 @@ local handle = {}
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return TaskHandle
 function handle.new(think, node, frame)
   local agent = think.agent

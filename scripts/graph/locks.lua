@@ -18,7 +18,7 @@ end
 --- Whether something holds a node's lock that would go on beside it, were it to start under this frame.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@return boolean
 function locks.is_held(think, node, parent)
   local frames, by_key = think.frames, think.graph.by_key
@@ -39,7 +39,7 @@ end
 --- Takes a node's lock, or keeps it.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return "taken"|"asked"|"locked"
 function locks.take(think, node, frame)
   local key = shared_key(think, node)

@@ -131,7 +131,7 @@ end
 --- What matters only at a node's start, and only to the few that have any of it.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@param target Memory|false
 ---@return string? reason
 ---@return string? detail
@@ -152,7 +152,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@param target Memory|false
 ---@return Memory|false target
 ---@return string? reason
@@ -188,7 +188,7 @@ end
 --- Whether a node could start, and with what target. It is asked once in a think, unless something changes meanwhile.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame? The nearest frame above it.
+---@param parent Visit? The nearest frame above it.
 ---@param inherited Memory|false
 ---@return boolean is_relevant
 ---@return Memory|false target
@@ -223,7 +223,7 @@ end
 --- Whether a running node may go on.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return boolean
 function relevance.holds(think, node, frame)
   -- A node that is forced from outside has no origin, and not even a tag or a style stops that.

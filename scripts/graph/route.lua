@@ -107,7 +107,7 @@ function route.follow(think)
   end
 
   local way, shared = take(think, redirect.to, 0, false), nil
-  ---@type Frame?
+  ---@type Visit?
   local frame = think.frames[1]
   while frame and frame.depth < #way and frame.node == way[frame.depth].key do
     shared, frame = frame, stack.child(think.frames, frame)
@@ -128,7 +128,7 @@ function route.follow(think)
     shared = stack.push(think, way[depth], shared, target)
   end
   if not redirect.to.lock then
-    run.resume(think, redirect.to, shared --[[@as Frame]])
+    run.resume(think, redirect.to, shared --[[@as Visit]])
   end
   notes.set(think.agent, redirect.to.key, false, "fork_depth", fork_depth, true)
   notes.set(think.agent, redirect.to.key, false, "origin", origin, true)
@@ -149,7 +149,7 @@ end
 --- How many of a list's first children may interrupt the one that is running.
 ---@param think Think
 ---@param children Behaviour[]
----@param frame Frame
+---@param frame Visit
 ---@param running Behaviour?
 ---@return number
 function route.rivals(think, children, frame, running)

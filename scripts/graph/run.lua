@@ -33,7 +33,7 @@ end
 
 --- Keeps where an interrupted node has come to or, for any other outcome, forgets that.
 ---@param think Think
----@param frame Frame
+---@param frame Visit
 ---@param outcome string
 local function keep_place(think, frame, outcome)
   local agent, is_cut = think.agent, outcome == "interrupted"
@@ -45,7 +45,7 @@ end
 --- A node that an edit has taken away may be back with the next, as when a file arrives in two pieces. So it leaves
 --- behind all that it might have, and those that went long ago are forgotten.
 ---@param think Think
----@param frame Frame
+---@param frame Visit
 ---@param outcome string
 local function take_notes_of_the_gone(think, frame, outcome)
   local agent, name = think.agent, stack.name_of(frame.node)
@@ -60,7 +60,7 @@ end
 --- What a node leaves behind for its next start.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param outcome string
 local function take_notes(think, node, frame, outcome)
   local agent, def, name = think.agent, node.def, node.name
@@ -124,7 +124,7 @@ local function leave(think, place, outcome)
   end
   local unannounced = think.unannounced and table.find(think.unannounced, frame)
   if unannounced then
-    table.remove(think.unannounced --[[@as Frame[] ]], unannounced)
+    table.remove(think.unannounced --[[@as Visit[] ]], unannounced)
   elseif think.watched then
     host.trace("plan", "leave", { name = stack.name_of(frame.node), outcome = outcome })
   end
@@ -133,7 +133,7 @@ end
 
 --- Ends a frame, after interrupting its descendants from the deepest up.
 ---@param think Think
----@param frame Frame
+---@param frame Visit
 ---@param outcome string?
 local function close(think, frame, outcome)
   local place = stack.place_of(think.frames, frame)
@@ -152,7 +152,7 @@ local function close(think, frame, outcome)
 end
 
 ---@param think Think
----@param frame Frame?
+---@param frame Visit?
 function run.interrupt(think, frame)
   if frame then
     close(think, frame)
@@ -182,7 +182,7 @@ end
 --- Puts a node that is starting where it was when it was interrupted.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 function run.resume(think, node, frame)
   local count = notes.get(think.agent, node.key, false, "resume_count")
   if count then
@@ -195,7 +195,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return Status? status Nothing, once it has its lock.
 local function wait_for_lock(think, node, frame)
   if node.is_aside then
@@ -221,7 +221,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return Status
 local function step(think, node, frame)
   think.steps = think.steps + 1
@@ -243,7 +243,7 @@ end
 --- Goes on with a running node. One that is no longer relevant is interrupted, which to its parent is a failure.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return Status
 function run.tick(think, node, frame)
   if
@@ -259,7 +259,7 @@ end
 --- Starts a node that is relevant.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@param target Memory|false
 ---@return Status
 function run.start(think, node, parent, target)
@@ -280,7 +280,7 @@ end
 --- Starts a node if it is relevant.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@return Status? status Nothing, if it is passed over.
 function run.try(think, node, parent)
   local is_relevant, target = relevance.check(think, node, parent, parent and parent.target or false)
@@ -290,8 +290,8 @@ end
 --- As `try`, for a node that is to end a running sibling only if it comes to last.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame
----@param sibling Frame?
+---@param parent Visit
+---@param sibling Visit?
 ---@return Status?
 function run.try_in_place_of(think, node, parent, sibling)
   local outer = think.displaced
@@ -304,8 +304,8 @@ end
 --- A frame's running child, and its node. One that has been edited away is interrupted.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
----@return Frame? child
+---@param frame Visit
+---@return Visit? child
 ---@return Behaviour? child_node
 function run.child(think, node, frame)
   local child = stack.child(think.frames, frame)
@@ -319,7 +319,7 @@ end
 
 --- For a node that goes through its children in order: the place to go on from, wherever an edit has moved that to.
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param running Behaviour?
 ---@return integer
 function run.place(node, frame, running)
@@ -337,7 +337,7 @@ end
 --- Goes on with the one child that a node has just now, or starts it in place of any other.
 ---@param think Think
 ---@param child_node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return Status
 function run.only(think, child_node, frame)
   local child = stack.child(think.frames, frame)

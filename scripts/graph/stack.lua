@@ -5,7 +5,7 @@ local host = require("host")
 local stack = {}
 
 --- The host copies the frames out at the end of a turn, so every think can use the same tables again.
----@type Frame[]
+---@type Visit[]
 local spare = {}
 
 --- A frame's `node` is its name, its type and what it does, so a node that is edited into another is not taken for it.
@@ -16,8 +16,8 @@ function stack.name_of(key)
 end
 
 --- A frame is at its depth unless a parallel node has put others before it.
----@param frames Frame[]
----@param frame Frame
+---@param frames Visit[]
+---@param frame Visit
 ---@return integer? place Nothing, if it has ended.
 local function place_of(frames, frame)
   return frames[frame.depth] == frame and frame.depth or table.find(frames, frame)
@@ -25,7 +25,7 @@ end
 stack.place_of = place_of
 
 --- The place after a frame and its descendants.
----@param frames Frame[]
+---@param frames Visit[]
 ---@param place integer
 ---@return integer
 function stack.after(frames, place)
@@ -36,17 +36,17 @@ function stack.after(frames, place)
   return place
 end
 
----@param frames Frame[]
----@param frame Frame
----@return Frame? first
+---@param frames Visit[]
+---@param frame Visit
+---@return Visit? first
 function stack.child(frames, frame)
   local following = frames[place_of(frames, frame) + 1]
   return following and following.depth > frame.depth and following or nil
 end
 
----@param frames Frame[]
----@param frame Frame
----@return Frame[]
+---@param frames Visit[]
+---@param frame Visit
+---@return Visit[]
 function stack.children(frames, frame)
   local found, place = {}, place_of(frames, frame) --[[@as integer]]
   for below = place + 1, stack.after(frames, place) - 1 do
@@ -56,9 +56,9 @@ function stack.children(frames, frame)
 end
 
 --- Whether a frame is the other, or one of its descendants.
----@param frames Frame[]
----@param frame Frame
----@param other Frame
+---@param frames Visit[]
+---@param frame Visit
+---@param other Visit
 ---@return boolean
 function stack.is_under(frames, frame, other)
   local place, top = place_of(frames, frame), place_of(frames, other) --[[@as integer]]
@@ -68,9 +68,9 @@ end
 --- Adds a frame as the last child of another.
 ---@param think Think
 ---@param node Behaviour
----@param parent Frame?
+---@param parent Visit?
 ---@param target Memory|false
----@return Frame
+---@return Visit
 function stack.push(think, node, parent, target)
   local frames, depth = think.frames, parent and parent.depth + 1 or 1
   think.pushed = think.pushed + 1

@@ -1,5 +1,7 @@
 -- What one think has in hand. It is filled afresh each time, so none of it is the agent's state.
 
+local clock = require("clock")
+
 local thinks = {}
 
 ---@type any
@@ -37,8 +39,7 @@ end
 ---@param at_s number
 ---@return boolean
 function thinks.has_come(think, at_s)
-  -- The nanosecond keeps rounding from making three thinks of 0.1 s fall short of 0.3.
-  if think.now_s + 1e-9 >= at_s then
+  if clock.is_due(at_s, think.now_s) then
     return true
   end
   think.steady_until_s = math.min(think.steady_until_s, at_s)

@@ -2,6 +2,7 @@
 -- attack and return. The arithmetic is the host's; every choice is here.
 
 local arithmetic = require("aggro")
+local clock = require("clock")
 local host = require("host")
 local plans = require("plans")
 
@@ -12,7 +13,6 @@ aggro.fields = require("fields.aggro")
 
 local NEVER = -1
 -- Keeps rounding from making eight thinks of 0.15 s fall short of 1.2 s.
-local INSTANT_S = 1e-9
 
 aggro.state = {
   vars = {
@@ -157,7 +157,7 @@ local function has_lost(agent, held_m, method)
   elseif vars.far_since_s == NEVER then
     vars.far_since_s = agent.now_s
   end
-  return agent.now_s - vars.far_since_s + INSTANT_S >= method.lose_target_s
+  return clock.is_due(vars.far_since_s + method.lose_target_s, agent.now_s)
 end
 
 --- Why it will take no target just now, if it will not.
@@ -167,7 +167,7 @@ end
 ---@return string?
 local function reluctance(agent, home_m, method)
   local vars = agent.vars
-  if vars.dropped_at_s ~= NEVER and agent.now_s - vars.dropped_at_s + INSTANT_S < method.return_lock_s then
+  if vars.dropped_at_s ~= NEVER and not clock.is_due(vars.dropped_at_s + method.return_lock_s, agent.now_s) then
     return "just_gave_up"
   end
   -- Without this, a player who stands just beyond its leash would make it turn round for ever.

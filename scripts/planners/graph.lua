@@ -84,6 +84,14 @@ function graph.choose(agent, retrieved, method, methods)
   agent.plan.is_thinking = false
 end
 
+--- Its guests are under the names of their kinds.
+---@param kind string
+---@param method live.GraphPlanMethod
+---@return boolean
+function graph.hosts(kind, method)
+  return method[kind] ~= nil
+end
+
 ---@return number until_s
 function graph.steady_until()
   return thinks.current().steady_until_s

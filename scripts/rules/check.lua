@@ -1,5 +1,6 @@
 -- Checks the units that are on, and fires those that hold.
 
+local clock = require("clock")
 local host = require("host")
 local moves = require("rules.moves")
 local news = require("rules.news")
@@ -10,7 +11,6 @@ local check = {}
 local NEVER = -1
 local NOTHING = table.freeze({})
 -- Keeps rounding from making eight frames of 25 ms fall short of 200.
-local INSTANT_S = 1e-9
 
 --- When its interval is over. That is read now, and not when the unit fired, so an edit shows at once.
 ---@param agent Agent
@@ -144,7 +144,7 @@ function check.all(agent, book, method, is_busy)
       and unit.id ~= plan.name
       and (unit.only_moves or not is_busy)
     local next_s = has_turn and ready_at_s(agent, state, settings) or math.huge
-    if next_s <= agent.now_s + INSTANT_S then
+    if clock.is_due(next_s, agent.now_s) then
       local unmet = first_unmet(agent, unit, state, method, unit.events[1] and news.take(agent, unit))
       if unmet then
         state.held, state.aged, state.failed_at = unmet, state.aged + 1, plan.thinks

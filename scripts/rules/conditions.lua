@@ -18,7 +18,7 @@ local element = { name = "element", type = "code", of = "element", open = true }
 
 local LESS, GREATER, ANY = 1, 2, -1
 -- Amounts and times are sums and quotients, which are seldom exact.
-local HAIR = 1e-9
+local HAIR = require("clock").HAIR
 
 --- An amount that is not known fails every comparison.
 ---@param amount number?

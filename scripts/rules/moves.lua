@@ -1,6 +1,7 @@
 -- Units that only move. They are kept apart from the run list and never hold it up. One has its turn at a time.
 
 local books = require("rules.books")
+local clock = require("clock")
 local host = require("host")
 local perform = require("rules.perform")
 local places = require("places")
@@ -47,7 +48,7 @@ function moves.work(agent, book, method, methods, must_wait)
     if not action then
       plan.mover, plan.steady_until_s = false, 0
       return
-    elseif agent.now_s + 1e-9 < plan.move_free_s + action.delay_s then
+    elseif not clock.is_due(plan.move_free_s + action.delay_s, agent.now_s) then
       plan.steady_until_s = math.min(plan.steady_until_s, plan.move_free_s + action.delay_s)
       return
     end

@@ -1,6 +1,7 @@
 -- What has happened to a monster: events that its units have yet to see, the hits that it took, and the hp that it lost.
 
 local around = require("rules.around")
+local clock = require("clock")
 local codes = require("rules.codes")
 local host = require("host")
 local observer = require("observer")
@@ -94,7 +95,7 @@ end
 --- Joins the hits of each sort that came at nearly the same time. Only if that is not enough do the oldest go.
 ---@param hits state.lists.hits[]
 local function coarsen(hits)
-  local grain_s, first = (hits[#hits].at_s - hits[1].at_s) / 256 + 1e-9, {}
+  local grain_s, first = (hits[#hits].at_s - hits[1].at_s) / 256 + clock.HAIR, {}
   units.keep(hits, function(hit)
     local key = ("%s %s %s"):format(math.floor(hit.at_s / grain_s), hit.type, hit.element)
     local joined = first[key]
@@ -117,7 +118,7 @@ end
 ---@param event Message
 local function keep_hit(agent, book, event)
   local hits, data, now_s = agent.lists.hits, event.data, agent.now_s
-  while hits[1] and now_s - hits[1].at_s > book.hits_kept_s + 1e-9 do
+  while hits[1] and not clock.is_due(now_s, hits[1].at_s + book.hits_kept_s) do
     table.remove(hits, 1)
   end
   local type, element = code(codes.hit_type, data.type), code(codes.element, data.element)

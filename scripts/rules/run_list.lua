@@ -3,6 +3,7 @@
 local actor = require("actor")
 local aggro = require("aggro")
 local books = require("rules.books")
+local clock = require("clock")
 local perform = require("rules.perform")
 local plans = require("plans")
 local timers = require("rules.timers")
@@ -10,15 +11,13 @@ local units = require("rules.units")
 
 local run_list = {}
 
-local INSTANT_S = 1e-9
-
 ---@param agent Agent
 ---@return boolean
 function run_list.has_work(agent)
   return (agent.plan.name or agent.act.name or agent.lists.run_list[1]) and true or false
 end
 
---- When the hate list has emptied, nothing that the fight set going may go on.
+--- When the threat list has emptied, nothing that the fight set going may go on.
 ---@param agent Agent
 ---@param drops_plan boolean Not for a unit that has cleared the list itself, and has more to do.
 function run_list.end_combat_if_over(agent, drops_plan)
@@ -78,7 +77,7 @@ end
 local function step(agent, book, unit, method, methods)
   local plan = agent.plan
   if plan.repeats > 0 then
-    if agent.now_s + INSTANT_S >= plan.repeat_at_s then
+    if clock.is_due(plan.repeat_at_s, agent.now_s) then
       plan.repeats = plan.repeats - 1
       perform.action(agent, book, unit.actions[plan.action], true, method, methods)
     end

@@ -42,7 +42,7 @@ return {
     repeats = 0,
     repeat_at_s = 0,
     next_timer_s = 0,
-    -- The hate list has emptied, and units have not been checked since.
+    -- The threat list has emptied, and units have not been checked since.
     has_left_combat = false,
     -- Until when checking again would change nothing but priorities.
     steady_until_s = 0,

@@ -1,12 +1,12 @@
 -- Delayed actions. A timer blocks nothing, and fires even if its unit has since been switched off.
 
 local books = require("rules.books")
+local clock = require("clock")
 local host = require("host")
 
 local timers = {}
 
 local MOST_TIMERS = 1024
-local INSTANT_S = 1e-9
 
 ---@param timer state.lists.timers
 ---@param action RuleAction
@@ -21,7 +21,7 @@ end
 local function insert(agent, timer)
   local all = agent.lists.timers
   local place = #all + 1
-  while place > 1 and all[place - 1].due_s > timer.due_s + INSTANT_S do
+  while place > 1 and not clock.is_due(all[place - 1].due_s, timer.due_s) do
     place = place - 1
   end
   table.insert(all, place, timer)
@@ -47,7 +47,7 @@ end
 ---@param agent Agent
 ---@return boolean
 function timers.is_one_due(agent)
-  return agent.now_s + INSTANT_S >= agent.plan.next_timer_s
+  return clock.is_due(agent.plan.next_timer_s, agent.now_s)
 end
 
 ---@param agent Agent

@@ -26,6 +26,8 @@
 ---@field begin? fun(agent: Agent, choice: Choice, method: live.PlanMethod)
 --- Gives the step that a Review answers, if any, for the Evaluator to learn from.
 ---@field compare_with_expect? fun(agent: Agent, review: Review, method: live.PlanMethod): live.Step?
+--- Whether its PlanMethod can hold planners of another kind.
+---@field hosts? fun(kind: string, method: live.PlanMethod): boolean
 --- What the current Plan is about.
 ---@field focus? fun(agent: Agent, method: live.PlanMethod): Focus?
 --- An event has come, perhaps between thinks.

@@ -47,18 +47,18 @@
 ---@field help? string
 ---@field choose fun(agent: Agent, candidates: Candidate[], task: TaskHandle): Candidate?
 
----@alias Tick fun(think: Think, node: Behaviour, frame: Frame): Status
+---@alias Tick fun(think: Think, node: Behaviour, frame: Visit): Status
 --- Why a node could not start, and a detail.
----@alias Obstacle fun(think: Think, node: Behaviour, parent: Frame?, target: Memory|false): string?, string?
+---@alias Obstacle fun(think: Think, node: Behaviour, parent: Visit?, target: Memory|false): string?, string?
 --- A leaf's outcome, if its work is over though it has not been ticked since.
----@alias Finished fun(think: Think, node: Behaviour, frame: Frame): Status?
+---@alias Finished fun(think: Think, node: Behaviour, frame: Visit): Status?
 
 --- An entry of a file in scripts/graph/nodes/.
 ---@class NodeType
 ---@field tick Tick
 ---@field obstacle? Obstacle
 ---@field finished? Finished
----@field stop? fun(think: Think, node: Behaviour, frame: Frame, outcome: string)
+---@field stop? fun(think: Think, node: Behaviour, frame: Visit, outcome: string)
 ---@field implied_by? string # The field that makes a node of this type.
 ---@field needs? string[] # The fields that it must have.
 ---@field takes? string[] # Those that only its type may have.
@@ -112,9 +112,10 @@
 ---@field guest_methods table<string, Methods>
 ---@field takes_zones boolean
 
----@alias Frame state.lists.stack
+--- One running of a node. The code calls it a `frame`, as of a stack, since to rename that would clash with edited copies.
+---@alias Visit state.lists.stack
 ---@alias Scope { args: table<string, any>, outer: Scope|false }
----@alias Displaced { frame: Frame, outer: Displaced|false }
+---@alias Displaced { frame: Visit, outer: Displaced|false }
 ---@alias Redirect { to: Behaviour, target: Memory|false, is_impulse: boolean? }
 ---@alias Route { to: Behaviour, nodes: table<Behaviour|false, boolean>, fork_depth: integer, origin: string|false }
 
@@ -124,7 +125,7 @@
 ---@field graph Graph
 ---@field method live.GraphPlanMethod
 ---@field methods Methods
----@field frames Frame[]
+---@field frames Visit[]
 ---@field root Behaviour
 ---@field now_s number
 ---@field watched boolean
@@ -139,7 +140,7 @@
 ---@field steady_until_s number
 ---@field scope Scope|false # The `args` of the calls above the node in hand.
 ---@field displaced Displaced|false # The branches that end if the node in hand comes to last.
----@field unannounced Frame[]|false
+---@field unannounced Visit[]|false
 ---@field redirect Redirect|false
 ---@field redirects integer
 ---@field route Route|false

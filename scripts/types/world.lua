@@ -71,7 +71,7 @@ function world.remember(percept) end
 ---@return boolean is_there Not if it is dead or removed.
 function world.follow(memory) end
 
---- As `look`, at everyone on the threat list or, past 256, at the 64 most hated and those that it remembers.
+--- As `look`, at everyone on the threat list or, past 256, at the 64 greatest threats and those that it remembers.
 --- The dead and the removed leave the list, and are `gone`.
 ---@return Memory[] seen
 ---@return Memory[] new

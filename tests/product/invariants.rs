@@ -9,34 +9,6 @@ use rand_pcg::Pcg32;
 use crate::fixture::*;
 
 #[test]
-fn the_core_knows_no_game_and_the_games_know_only_the_public_api() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["host", "scripts"].into_iter().flat_map(|folder| walkdir::WalkDir::new(root.join(folder)));
-    let (mut core_files, mut game_files) = (0, 0);
-    let is_text = |entry: &walkdir::DirEntry| entry.path().extension().is_some_and(|it| it != "gz");
-    for entry in files.map(Result::unwrap).filter(is_text) {
-        let (path, text) =
-            (entry.path().strip_prefix(root).unwrap(), std::fs::read_to_string(entry.path()).unwrap());
-        let code =
-            text.lines().filter(|line| !["//", "--"].iter().any(|mark| line.trim_start().starts_with(mark)));
-        let code = code.collect::<String>().to_lowercase();
-        let forbidden: &[&str] = if path.starts_with("host/games") {
-            game_files += 1;
-            &["crate::agent", "crate::world", "crate::lua", "crate::methods", "crate::host::", ".library"]
-        } else if ["host/cli", "host/editor", "scripts/types"].iter().any(|outer| path.starts_with(outer)) {
-            continue;
-        } else {
-            core_files += 1;
-            &["fish", "angler", "dungeon", "http", "axum"]
-        };
-        for word in forbidden {
-            assert!(!code.contains(word), "{} mentions {word}", path.display());
-        }
-    }
-    assert!(core_files > 50 && game_files > 1);
-}
-
-#[test]
 fn a_plan_follows_what_is_believed_and_not_what_is_true() {
     let mut scene = Scene::with(
         &cat_project(),

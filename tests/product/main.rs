@@ -15,6 +15,7 @@ mod graph;
 mod holds;
 mod hooks;
 mod ids;
+mod imports;
 mod invariants;
 mod layers;
 mod limits;
@@ -25,10 +26,12 @@ mod manual;
 mod mods;
 mod own_texts;
 mod pace;
+mod problems;
 mod profile;
 mod raids;
 mod recordings;
 mod reload;
+mod requests;
 mod rewrite;
 mod rollback;
 mod rules;
@@ -50,3 +53,7 @@ mod upgrades;
 mod what_if;
 #[cfg(unix)]
 mod writes;
+
+/// As the command has. The tests spend a seventh of their time in the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -43,7 +43,10 @@ fn a_late_tank_of_small_blows_becomes_the_most_hated_in_a_raid_of_any_size() {
         if raiders == 1000 {
             assert_eq!((threats.iter().map(|it| it.1).sum::<f64>(), said(&scene)), (300_920.0, vec![]));
         } else {
-            assert_eq!(said(&scene), ["more than 4096 are on its threat list, so the least hated make way"]);
+            assert_eq!(
+                said(&scene),
+                ["more than 4096 are on its threat list, so the least threats make way"]
+            );
         }
     }
 }

@@ -169,7 +169,7 @@ pub struct HotwitFrame {
     pub done: *const HotwitDone,
     /// Their number.
     pub done_count: usize,
-    /// Values named `zones`, `squads` and `orders`, each shaped as that key of the pipe's frame.
+    /// Any other keys of the pipe's frame, such as `zones`, `squads` and `orders`, each as a value of that name.
     pub directions: *const HotwitValue,
     /// Their number.
     pub direction_count: usize,

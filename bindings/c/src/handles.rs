@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::HotwitStatus::HotwitStale;
 use crate::raw::given;
-use crate::status::Outcome;
+use crate::status::Fallible;
 
 /// Shared by all types, so that a handle of one is never taken for another's.
 static NEXT: AtomicUsize = AtomicUsize::new(1);
@@ -35,7 +35,7 @@ impl<Handle, T> Handles<Handle, T> {
         std::ptr::without_provenance_mut(number)
     }
 
-    pub fn get(&self, handle: *const Handle) -> Outcome<Arc<T>> {
+    pub fn get(&self, handle: *const Handle) -> Fallible<Arc<T>> {
         given((!handle.is_null()).then_some(()), self.what)?;
         let found = self.living().get(&handle.addr()).cloned();
         found.ok_or_else(|| {
@@ -44,7 +44,7 @@ impl<Handle, T> Handles<Handle, T> {
     }
 
     /// Like `free`, it lets null be.
-    pub fn free(&self, handle: *const Handle) -> Outcome {
+    pub fn free(&self, handle: *const Handle) -> Fallible {
         if !handle.is_null() {
             // Held until the table is unlocked, since a host takes a while to drop.
             let _last = self.get(handle)?;

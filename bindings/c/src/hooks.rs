@@ -10,7 +10,7 @@ use crate::HotwitStatus::{self, HotwitRefused};
 use crate::host::with_host;
 use crate::names::Names;
 use crate::reply::write_record;
-use crate::status::{Outcome, guarded};
+use crate::status::{Fallible, guarded};
 use crate::value::read_fields;
 use crate::{HOTWIT_HAS_TARGET, HotwitHost, HotwitName, HotwitValue, raw};
 
@@ -80,7 +80,7 @@ impl Callbacks {
     fn ask<T>(
         &mut self,
         propose: impl FnOnce(&Bump) -> HotwitProposal,
-        read: impl FnOnce(&HotwitProposal, &Names) -> Outcome<T>,
+        read: impl FnOnce(&HotwitProposal, &Names) -> Fallible<T>,
     ) -> Verdict<T> {
         let Some(rule) = self.rule else { return Verdict::Allow };
         self.arena.reset();
@@ -95,7 +95,7 @@ impl Callbacks {
             other => Err(HotwitRefused.because(format_args!("{other} is not a verdict"))),
         };
         verdict.unwrap_or_else(|failure| {
-            let reason = failure.within("a hook's verdict was taken as a refusal").message;
+            let reason = failure.within("a hook's verdict was taken as a refusal").to_string();
             let _ = self.errors.send(Problem::new(&reason));
             Verdict::Refuse { reason }
         })

@@ -13,7 +13,7 @@ use crate::handles::Handles;
 use crate::names::Names;
 use crate::project::PROJECTS;
 use crate::raw::{self, give, given};
-use crate::status::{Failure, Outcome, guarded};
+use crate::status::{Failure, Fallible, guarded};
 use crate::{HOTWIT_HAS_TARGET, HotwitFrame, HotwitName, HotwitProject, HotwitReply, HotwitValue};
 
 /// Runs the agents of one game world. Any thread may call it, but only one at a time.
@@ -24,6 +24,8 @@ pub(crate) struct Running {
     pub hook_errors: (Sender<Problem>, Receiver<Problem>),
     protocol: Protocol,
     frame: Frame,
+    /// The problem in each of the last reply's notes.
+    noted: Vec<Value>,
     /// What the last reply, the last answer and the last restore point at. They are apart, so that a game can make
     /// one call while it goes through what another gave.
     replied: Bump,
@@ -39,8 +41,8 @@ fn busy() -> Failure {
 
 pub(crate) fn with_host<T>(
     host: *const HotwitHost,
-    call: impl FnOnce(&mut Running) -> Outcome<T>,
-) -> Outcome<T> {
+    call: impl FnOnce(&mut Running) -> Fallible<T>,
+) -> Fallible<T> {
     match HOSTS.get(host)?.try_lock() {
         Ok(mut running) => call(&mut running),
         Err(TryLockError::WouldBlock) => Err(busy()),
@@ -64,6 +66,7 @@ pub extern "C" fn hotwit_host_new(
                 hook_errors: channel(),
                 protocol: Protocol::default(),
                 frame: Frame::default(),
+                noted: Vec::new(),
                 replied: Bump::new(),
                 answered: Bump::new(),
                 restored: Bump::new(),
@@ -92,9 +95,44 @@ pub unsafe extern "C" fn hotwit_host_tick(
         let mut hook_errors: Vec<_> = it.hook_errors.1.try_iter().collect();
         hook_errors.dedup();
         it.replied.reset();
-        Ok(HotwitReply::write(reply, &hook_errors, &it.replied))
+        let written = HotwitReply::write(reply, &hook_errors, &it.replied);
+        it.noted.clear();
+        it.noted.extend(reply.reloaded.iter().map(|_| Value::Nil));
+        it.noted.extend(reply.errors.iter().chain(&hook_errors).chain(&reply.warnings).map(Value::from));
+        Ok(written)
     };
     guarded(|| give(reply, "reply", || with_host(host, tick)))
+}
+
+/// Tells whether hotwit_host_tick would refuse a frame, and why. It advances nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hotwit_host_check(
+    host: *mut HotwitHost,
+    frame: Option<&HotwitFrame>,
+) -> HotwitStatus {
+    let check = |it: &mut Running| {
+        unsafe { given(frame, "frame")?.read_into(&mut it.frame) }?;
+        Ok(it.host.check(&it.frame)?)
+    };
+    guarded(|| with_host(host, check))
+}
+
+/// The problem in one of the last reply's notes, as hotwit_error_problems has each, or nil for a reload. It lasts as
+/// long as the reply.
+#[unsafe(no_mangle)]
+pub extern "C" fn hotwit_host_note_problem(
+    host: *mut HotwitHost,
+    note: usize,
+    problem: Option<&mut MaybeUninit<HotwitValue>>,
+) -> HotwitStatus {
+    let write = |it: &mut Running| {
+        let noted = it
+            .noted
+            .get(note)
+            .ok_or_else(|| HotwitRefused.because(format_args!("there is no note {note}")))?;
+        Ok(HotwitValue::write(noted, &it.replied))
+    };
+    guarded(|| give(problem, "problem", || with_host(host, write)))
 }
 
 /// Answers any of the pipe's requests, such as `inspect`, `edit`, `trace`, `presets`, `begin_run`, `end_run`, `rate`
@@ -112,9 +150,9 @@ pub unsafe extern "C" fn hotwit_host_request(
             let argument = argument.map_or(Ok(Value::Nil), |value| unsafe { value.read(&Names::all()) })?;
             let answered = it.protocol.request(&mut it.host, name, &argument)?;
             it.answered.reset();
-            answer
-                .into_iter()
-                .for_each(|answer| _ = answer.write(HotwitValue::write(&answered, &it.answered)));
+            if let Some(answer) = answer {
+                answer.write(HotwitValue::write(&answered, &it.answered));
+            }
             Ok(())
         })
     })
@@ -143,7 +181,12 @@ pub extern "C" fn hotwit_host_activity(
 ) -> HotwitStatus {
     let look = |it: &mut Running| {
         let doing = it.host.activity(agent);
-        let doing = doing.ok_or_else(|| HotwitRefused.because(format_args!("{agent} is not an agent")))?;
+        let doing = doing.ok_or_else(|| {
+            let mut problem = Problem::new(format!("{agent} is not an agent"));
+            problem.kind = hotwit::ProblemKind::NoSuchAgent;
+            problem.agent = Some(agent);
+            hotwit::Error::from(problem)
+        })?;
         let [plan, act] = [doing.plan, doing.act].map(|name| name.map_or(0, Names::of));
         let (flags, target) = doing.target.map_or((0, 0), |target| (HOTWIT_HAS_TARGET, target));
         Ok(HotwitActivity { plan, act, flags, target })
@@ -195,17 +238,17 @@ pub extern "C" fn hotwit_host_attend_editor(host: *mut HotwitHost) -> HotwitStat
 
 #[cfg(feature = "editor")]
 mod design {
-    use super::{Host, Outcome};
+    use super::{Fallible, Host};
 
-    pub fn watch_files(host: &mut Host) -> Outcome {
+    pub fn watch_files(host: &mut Host) -> Fallible {
         Ok(host.watch_files()?)
     }
 
-    pub fn serve_editor(host: &mut Host, port: u16) -> Outcome<String> {
+    pub fn serve_editor(host: &mut Host, port: u16) -> Fallible<String> {
         Ok(host.serve_editor(port)?)
     }
 
-    pub fn attend_editor(host: &mut Host) -> Outcome {
+    pub fn attend_editor(host: &mut Host) -> Fallible {
         host.attend_editor();
         Ok(())
     }
@@ -213,18 +256,18 @@ mod design {
 
 #[cfg(not(feature = "editor"))]
 mod design {
-    use super::{Host, HotwitStatus, Outcome};
+    use super::{Fallible, Host, HotwitStatus};
 
-    pub fn watch_files(_: &mut Host) -> Outcome {
+    pub fn watch_files(_: &mut Host) -> Fallible {
         Err(HotwitStatus::HotwitUnsupported
             .because("this library was built for shipping, with no watcher or editor"))
     }
 
-    pub fn serve_editor(host: &mut Host, _: u16) -> Outcome<String> {
+    pub fn serve_editor(host: &mut Host, _: u16) -> Fallible<String> {
         watch_files(host).map(|()| String::new())
     }
 
-    pub fn attend_editor(_: &mut Host) -> Outcome {
+    pub fn attend_editor(_: &mut Host) -> Fallible {
         Ok(())
     }
 }

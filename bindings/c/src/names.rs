@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::HotwitStatus::{self, HotwitRefused};
 use crate::raw::{self, give};
-use crate::status::{Outcome, guarded};
+use crate::status::{Fallible, guarded};
 
 /// A kind, a mind, a property, an Operate or any other name. One text has one number, for every host in the
 /// process, but not from one process to the next. 0 is no name.
@@ -33,14 +33,14 @@ impl Names {
     }
 
     #[inline]
-    pub fn text(&self, name: HotwitName, what: &str) -> Outcome<&'static str> {
+    pub fn text(&self, name: HotwitName, what: &str) -> Fallible<&'static str> {
         let text = self.texts.get((name as usize).wrapping_sub(1)).copied();
         text.ok_or_else(|| {
             HotwitRefused.because(format_args!("`{what}` is {name}, which hotwit_name has not given"))
         })
     }
 
-    pub fn add(text: &str) -> Outcome<HotwitName> {
+    pub fn add(text: &str) -> Fallible<HotwitName> {
         if let Some(&name) = Self::all().numbers.get(text) {
             return Ok(name);
         }

@@ -8,7 +8,7 @@ use hotwit::Project;
 use crate::HotwitStatus;
 use crate::handles::Handles;
 use crate::raw::{self, give};
-use crate::status::{Outcome, guarded};
+use crate::status::{Fallible, guarded};
 
 /// One revision of the scripts, Methods and presets, with nothing wrong in it. It never changes, any thread may use
 /// it, and it may be freed while hosts run it.
@@ -18,7 +18,7 @@ pub(crate) static PROJECTS: Handles<HotwitProject, Project> = Handles::new("proj
 
 fn make(
     project: Option<&mut MaybeUninit<*mut HotwitProject>>,
-    make: impl FnOnce() -> Outcome<Project>,
+    make: impl FnOnce() -> Fallible<Project>,
 ) -> HotwitStatus {
     guarded(|| give(project, "project", || Ok(PROJECTS.add(make()?))))
 }

@@ -4,9 +4,9 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
 use crate::HotwitStatus::{HotwitNotUtf8, HotwitNull, HotwitRefused};
-use crate::status::Outcome;
+use crate::status::Fallible;
 
-pub(crate) fn given<T>(pointer: Option<T>, what: &str) -> Outcome<T> {
+pub(crate) fn given<T>(pointer: Option<T>, what: &str) -> Fallible<T> {
     pointer.ok_or_else(|| HotwitNull.because(format_args!("`{what}` is null")))
 }
 
@@ -14,15 +14,15 @@ pub(crate) fn given<T>(pointer: Option<T>, what: &str) -> Outcome<T> {
 pub(crate) fn give<T>(
     out: Option<&mut MaybeUninit<T>>,
     what: &str,
-    make: impl FnOnce() -> Outcome<T>,
-) -> Outcome {
+    make: impl FnOnce() -> Fallible<T>,
+) -> Fallible {
     let out = given(out, what)?;
     out.write(make()?);
     Ok(())
 }
 
 #[inline]
-pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize, what: &str) -> Outcome<&'a [T]> {
+pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize, what: &str) -> Fallible<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
@@ -36,11 +36,11 @@ pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize, what: &str) -> 
     Ok(unsafe { std::slice::from_raw_parts(first, count) })
 }
 
-pub(crate) unsafe fn optional<'a, T>(pointer: *const T, what: &str) -> Outcome<Option<&'a T>> {
+pub(crate) unsafe fn optional<'a, T>(pointer: *const T, what: &str) -> Fallible<Option<&'a T>> {
     Ok(unsafe { array(pointer, usize::from(!pointer.is_null()), what) }?.first())
 }
 
-pub(crate) unsafe fn text<'a>(first: *const c_char, what: &str) -> Outcome<&'a str> {
+pub(crate) unsafe fn text<'a>(first: *const c_char, what: &str) -> Fallible<&'a str> {
     given((!first.is_null()).then_some(()), what)?;
     // SAFETY: it is not null, and the caller vouches for the NUL.
     let text = unsafe { CStr::from_ptr(first) }.to_str();

@@ -12,7 +12,7 @@ use crate::HotwitName;
 use crate::HotwitStatus::{self, HotwitRefused};
 use crate::names::Names;
 use crate::raw::{self, give, given};
-use crate::status::{Outcome, c_string, guarded};
+use crate::status::{Fallible, c_string, guarded};
 
 /// A value's type: nothing. As a property, it makes that one unknown.
 pub const HOTWIT_NIL: u32 = 0;
@@ -63,7 +63,7 @@ const MOST_ITEMS: usize = 1 << 22;
 
 impl HotwitValue {
     #[inline]
-    pub(crate) unsafe fn read(&self, names: &Names) -> Outcome<Value> {
+    pub(crate) unsafe fn read(&self, names: &Names) -> Fallible<Value> {
         match self.r#type {
             HOTWIT_NUMBER => Ok(Value::Number(self.number)),
             _ => unsafe { self.read_within(names, DEEPEST, &mut { MOST_ITEMS }) },
@@ -72,7 +72,7 @@ impl HotwitValue {
 
     /// Its name and its value.
     #[inline]
-    pub(crate) unsafe fn entry(&self, names: &Names) -> Outcome<(Name, Value)> {
+    pub(crate) unsafe fn entry(&self, names: &Names) -> Fallible<(Name, Value)> {
         let name = unsafe { self.called(names) }?;
         match unsafe { self.read(names) } {
             Ok(value) => Ok((name, value)),
@@ -81,7 +81,7 @@ impl HotwitValue {
     }
 
     #[inline]
-    unsafe fn called(&self, names: &Names) -> Outcome<Name> {
+    unsafe fn called(&self, names: &Names) -> Fallible<Name> {
         match self.name {
             0 if self.key.is_null() => Err(HotwitRefused.because("a value has neither `name` nor `key`")),
             0 => Ok(unsafe { raw::text(self.key, "key") }?.to_owned().into()),
@@ -89,7 +89,7 @@ impl HotwitValue {
         }
     }
 
-    unsafe fn read_within(&self, names: &Names, depth: usize, items_left: &mut usize) -> Outcome<Value> {
+    unsafe fn read_within(&self, names: &Names, depth: usize, items_left: &mut usize) -> Fallible<Value> {
         Ok(match self.r#type {
             HOTWIT_NIL => Value::Nil,
             HOTWIT_BOOL => Value::Bool(self.number != 0.0),
@@ -108,11 +108,11 @@ impl HotwitValue {
                 let items = unsafe { raw::array(self.items, self.count as usize, "items") }?.iter();
                 let mut read = |item: &Self| unsafe { item.read_within(names, depth, items_left) };
                 if self.r#type == HOTWIT_LIST {
-                    Value::List(items.map(read).collect::<Outcome<_>>()?)
+                    Value::List(items.map(read).collect::<Fallible<_>>()?)
                 } else {
                     items
                         .map(|item| Ok((unsafe { item.called(names) }?, read(item)?)))
-                        .collect::<Outcome<_>>()?
+                        .collect::<Fallible<_>>()?
                 }
             }
             other => {
@@ -169,7 +169,7 @@ pub(crate) unsafe fn read_fields(
     count: usize,
     what: &str,
     names: &Names,
-) -> Outcome<Fields> {
+) -> Fallible<Fields> {
     let mut fields = Fields::default();
     for value in unsafe { raw::array(first, count, what) }? {
         let (name, value) = unsafe { value.entry(names) }.map_err(|failure| failure.within(what))?;

@@ -20,6 +20,31 @@ namespace Hotwit.Tests
             Check.Fails(() => host.Request("inspcet", 1), Status.Refused, "inspect");
         }
 
+        public static void ItRewinds()
+        {
+            using Host host = Duel.StockHost();
+            host.Request("keep_ticks", 4);
+            host.BeginDuel();
+            string checksum = host.Request("checksum").ToString();
+            host.Wait();
+            host.Request("rewind", 1);
+            Check.Equal(host.Request("checksum").ToString(), checksum);
+        }
+
+        public static void AProblemHasItsKindAndItsSubject()
+        {
+            using Host host = Duel.StockHost();
+            var frame = new Frame();
+            frame.Set(ulong.MaxValue).Mind("dungeon").Values(new Table { ["plan.reach"] = 4 });
+            Problem problem = Check.Throws<HotwitException>(() => host.Check(frame)).Problems.Single();
+            Check.Equal($"{problem.Kind} {problem.Entity} {problem.Path}", $"unknown_name {ulong.MaxValue} plan.reach");
+            Check.Equal(Check.Throws<HotwitException>(() => host.Inspect(9)).Problems.Single().Agent, 9ul);
+
+            frame.Clear();
+            frame.Set(1).Kind("dragon");
+            Check.Equal(host.Tick(frame, 0.25).Notes.Single().Problem?.Kind, "undeclared");
+        }
+
         public static void AScoredRunBecomesAPreset()
         {
             using var folder = new GameFolder();

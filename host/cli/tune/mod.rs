@@ -11,7 +11,6 @@ use anyhow::Result;
 use hotwit::games::Setup;
 use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
 use hotwit::{Project, Value};
-
 pub use tell::retune;
 
 use crate::console::Console;

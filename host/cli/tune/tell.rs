@@ -14,8 +14,9 @@ const PLOT_COLUMNS: usize = 2;
 pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> Result<()> {
     let (mind, name) = (goal.mind(), goal.name());
     console.say(format_args!("{deed}. The goal `{name}` has {}.", goal.summary()))?;
-    (answer["goal"], answer["scores"], answer["changes"]) =
-        (name.into(), goal.scored_runs().into(), json!([]));
+    answer["goal"] = name.into();
+    answer["scores"] = goal.scored_runs().into();
+    answer["changes"] = json!([]);
     (answer["caveat"], answer["advice"]) = (Json::Null, Json::Null);
     if goal.is_blank() {
         return console.answer(answer);
@@ -44,8 +45,9 @@ pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> R
     }
     console.say(format_args!("To see why: hotwit tune explain {mind}{flag}"))?;
     console.say(format_args!("To keep the best so far: hotwit preset save {mind} NAME{flag}"))?;
-    (answer["changes"], answer["caveat"], answer["advice"]) =
-        (json!(best.changes), json!(best.caveat), json!(best.advice));
+    answer["changes"] = json!(best.changes);
+    answer["caveat"] = json!(best.caveat);
+    answer["advice"] = json!(best.advice);
     console.answer(answer)
 }
 
@@ -118,8 +120,8 @@ fn plot(Liking { curve, scored, .. }: &Liking) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let (width, row_of) =
-        (curve.len() * PLOT_COLUMNS, |stars: f64| (2.0 * (5.0 - stars.clamp(1.0, 5.0))).round() as usize);
+    let width = curve.len() * PLOT_COLUMNS;
+    let row_of = |stars: f64| (2.0 * (5.0 - stars.clamp(1.0, 5.0))).round() as usize;
     let mut rows = vec![vec![' '; width]; 9];
     for column in 0..width {
         let Point { stars, doubt, .. } = curve[column / PLOT_COLUMNS];

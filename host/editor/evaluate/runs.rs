@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{begun, playing};
-use crate::editor::desk::{Desk, lock};
-use crate::record::Run;
+use crate::base::lock;
+use crate::editor::desk::Desk;
+use crate::runtime::record::Run;
 use crate::tuning::{Goal, Remark};
 use crate::{Error, Result};
 

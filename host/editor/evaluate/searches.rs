@@ -1,11 +1,12 @@
 //! Runs the calls that play many matches one at a time, where the page can follow and stop them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value as Json, json};
 
 use crate::Result;
+use crate::base::lock;
 use crate::tuning::{Goal, Progress, Tuner};
 
 #[derive(Default)]
@@ -15,10 +16,6 @@ pub struct Searches {
     progress: Mutex<Option<Progress>>,
     /// Shared by the search under way and those that wait, so that one stop ends them all.
     stop: Mutex<Arc<AtomicBool>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Searches {

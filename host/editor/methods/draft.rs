@@ -32,8 +32,8 @@ impl Subject {
             project,
             recipe,
             overrides,
-            field: plain.shape.field.clone(),
-            written: plain.shape.tree.value(),
+            field: plain.mould.field.clone(),
+            written: plain.mould.tree.value(),
         })
     }
 
@@ -49,7 +49,7 @@ impl Subject {
     /// What the files would give once saved.
     pub fn wanted(&self) -> Result<Value> {
         let recipe = Recipe { overrides: self.overrides.clone(), ..Recipe::of(&self.recipe.mind) };
-        Ok(self.resolve(&recipe)?.shape.tree.value())
+        Ok(self.resolve(&recipe)?.mould.tree.value())
     }
 
     /// Whether what an override was set in has since gone from the files.
@@ -144,10 +144,10 @@ impl Draft {
             prune(&mut new, field, &remaining);
         }
         let methods = new.entries().map(|(name, method)| (name.into(), method.clone())).collect();
-        let new = subject.resolve(&Recipe { methods, ..Recipe::of(mind) })?.shape.tree.value();
+        let new = subject.resolve(&Recipe { methods, ..Recipe::of(mind) })?.mould.tree.value();
 
         let mut overrides = as_overrides(difference(&subject.written, &new, field));
-        let beneath = subject.beneath()?.shape.tree.value();
+        let beneath = subject.beneath()?.mould.tree.value();
         for path in &side.held {
             let value = at(&new, path);
             // A value that equals the file's still needs its override if a preset says otherwise.

@@ -9,16 +9,16 @@ use super::draft::{Draft, Subject};
 use crate::methods::Recipe;
 use crate::methods::field::{Field, Names};
 use crate::methods::inputs::Scope;
+use crate::methods::mould::Mould;
 use crate::methods::node::{Data, Layer, Node};
-use crate::methods::shape::Shape;
 use crate::{Error, Result};
 
 /// The part that changes with every edit.
 pub fn form(subject: &Subject, draft: &Draft) -> Result<Json> {
     let (shown, beneath) = (subject.resolve(&subject.recipe)?, subject.beneath()?);
-    let shape = &shown.shape;
+    let mould = &shown.mould;
     let unsaved = subject.overrides.iter().map(|(path, value)| {
-        let under = beneath.shape.tree.at(path);
+        let under = beneath.mould.tree.at(path);
         let hider = under.filter(|under| under.origin.layer > Layer::Method && under.value() != *value);
         let change = json!({
             "value": value,
@@ -27,13 +27,13 @@ pub fn form(subject: &Subject, draft: &Draft) -> Result<Json> {
         });
         (path, change)
     });
-    let tunables = shape.tunables.iter().map(|it| (it.path.as_str(), [it.min, it.max]));
+    let tunables = mould.tunables.iter().map(|it| (it.path.as_str(), [it.min, it.max]));
     let (can_undo, can_redo) = draft.can_undo_and_redo();
-    let (names, inputs) = vocabulary(subject, shape)?;
+    let (names, inputs) = vocabulary(subject, mould)?;
     Ok(json!({
         "mind": subject.recipe.mind,
         "presets": subject.recipe.presets,
-        "tree": described(&shape.tree),
+        "tree": described(&mould.tree),
         "names": names,
         "inputs": inputs,
         "tunables": tunables.collect::<BTreeMap<_, _>>(),
@@ -50,7 +50,7 @@ pub fn declarations(subject: &Subject) -> Result<Json> {
     let mut presets = BTreeMap::new();
     for name in library.mind(mind)?.presets.keys() {
         let tree =
-            subject.resolve(&Recipe { presets: vec![name.clone()], ..Recipe::of(mind) })?.shape.tree.value();
+            subject.resolve(&Recipe { presets: vec![name.clone()], ..Recipe::of(mind) })?.mould.tree.value();
         presets.insert(name, difference(&subject.written, &tree, &subject.field));
     }
     let curves = library
@@ -79,12 +79,12 @@ fn described(node: &Node) -> Json {
 }
 
 /// What each name may be, and the inputs.
-fn vocabulary(subject: &Subject, shape: &Shape) -> Result<(Json, Json)> {
+fn vocabulary(subject: &Subject, mould: &Mould) -> Result<(Json, Json)> {
     fn sources(field: &Field, found: &mut Vec<Names>) {
         found.extend(field.from.into_iter().chain(field.keys));
         field.of.as_deref().into_iter().chain(field.fields.values()).for_each(|child| sources(child, found));
     }
-    let (library, mind) = (&subject.project.library, &shape.tree);
+    let (library, mind) = (&subject.project.library, &mould.tree);
     let planner = mind.text_at("plan.kind").and_then(|kind| library.declarations.planners.get(kind));
     let game = mind.text_at("observe.game").and_then(|game| library.games.get(game)?.as_ref());
     let (planner, game) =
@@ -92,11 +92,11 @@ fn vocabulary(subject: &Subject, shape: &Shape) -> Result<(Json, Json)> {
     let scope = Scope { declarations: &library.declarations, planner, game, mind };
 
     let (mut found, mut names) = (Vec::new(), json!({}));
-    sources(&shape.field, &mut found);
+    sources(&mould.field, &mut found);
     for from in found {
         names[json!(from).as_str().unwrap_or_default()] = json!(scope.names(from, None));
     }
     let inputs =
-        shape.inputs.iter().map(|(name, it)| (name, json!({"sort": it.sort, "options": it.options})));
+        mould.inputs.iter().map(|(name, it)| (name, json!({"sort": it.sort, "options": it.options})));
     Ok((names, inputs.collect()))
 }

@@ -8,16 +8,17 @@ mod source;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use difference::{as_overrides, difference};
+use draft::{Draft, Subject};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::calls::parse;
-use super::desk::{Desk, lock};
-use crate::lua::Vm;
+use super::desk::Desk;
+use crate::base::lock;
 use crate::methods::Recipe;
+use crate::script::Vm;
 use crate::{Error, Preset, Project, Result, Value, Values};
-use difference::{as_overrides, difference};
-use draft::{Draft, Subject};
 
 /// Enough for a step to look upright in a small plot.
 const CURVE_SEGMENTS: u32 = 100;
@@ -116,7 +117,7 @@ fn save_preset(subject: &Subject, name: &str) -> Result<String> {
     let base = subject.resolve(&Recipe { presets: Vec::from_iter(parent.clone()), ..Recipe::of(mind) })?;
     let overrides = subject.overrides.clone();
     let shown = subject.resolve(&Recipe { presets: presets.clone(), overrides, ..Recipe::of(mind) })?;
-    let values = difference(&base.shape.tree.value(), &shown.shape.tree.value(), &subject.field);
+    let values = difference(&base.mould.tree.value(), &shown.mould.tree.value(), &subject.field);
     subject.project.save_preset(mind, name, &Preset { parent, ..Preset::new(as_overrides(values)) }, false)
 }
 
@@ -128,5 +129,5 @@ fn plot(state: &State, project: Project, consideration: &Value) -> Result<Json> 
         None => plotter.insert((project.clone(), project.vm()?)),
     };
     let xs = (0..=CURVE_SEGMENTS).map(|step| f64::from(step) / f64::from(CURVE_SEGMENTS));
-    Ok(json!(xs.map(|x| vm.bend(consideration, x)).collect::<Result<Vec<_>, _>>()?))
+    Ok(json!(xs.map(|x| vm.modules.bend(consideration, x)).collect::<Result<Vec<_>, _>>()?))
 }

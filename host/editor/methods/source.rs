@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::project::{DiskFile, split_mod};
+use crate::project::DiskFile;
+use crate::sources::split_mod;
 use crate::{Error, Project, Result};
 
 #[derive(Deserialize)]

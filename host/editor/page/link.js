@@ -2,7 +2,7 @@
 
 import { parseExactly } from "./ids.js";
 
-/** @typedef {{ file: string | null, line: number | null, message: string }} Problem */
+/** @typedef {{ file: string | null, line: number | null, message: string, kind?: string }} Problem */
 
 const RETRY_MS = 500;
 

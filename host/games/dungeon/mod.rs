@@ -10,15 +10,15 @@ mod tally;
 mod tour;
 mod wing;
 
+use map::Map;
 use rustc_hash::FxHashMap;
+use scene::Scene;
+use tally::Tally;
+use wing::Wing;
 
 use super::{Game, LEAD, Sample, Setup};
 use crate::record::Metrics;
 use crate::{Frame, Host};
-use map::Map;
-use scene::Scene;
-use tally::Tally;
-use wing::Wing;
 
 pub(super) const SAMPLE: Sample = Sample {
     name: "dungeon",

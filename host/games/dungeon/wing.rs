@@ -55,8 +55,8 @@ impl Wing {
     }
 
     fn locate(&self, id: u64) -> Option<Vec2> {
-        let (heroes, enemies) =
-            (self.heroes.iter().map(|it| &it.body), self.enemies.iter().map(|it| &it.body));
+        let heroes = self.heroes.iter().map(|it| &it.body);
+        let enemies = self.enemies.iter().map(|it| &it.body);
         heroes.chain(enemies).find(|body| body.id == id).map(|body| body.pos)
     }
 }

@@ -7,12 +7,12 @@ mod work;
 
 use glam::Vec2;
 use rand_pcg::Pcg32;
+use soldier::{ROSTER, Soldier};
 
 use super::{Game, LEAD, Sample, Setup};
 use crate::record::Metrics;
 use crate::spatial::Walls;
 use crate::{Entity, Frame, Host, Reply, Squad};
-use soldier::{ROSTER, Soldier};
 
 pub(super) const SAMPLE: Sample = Sample {
     name: "firefight",

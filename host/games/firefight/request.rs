@@ -41,8 +41,9 @@ impl Field {
             "shoot" => {
                 let target =
                     args["target"].as_id().and_then(|id| self.find(id)).ok_or("that is no soldier")?;
-                let (damage, range_m, accuracy) =
-                    (number("damage"), number("range_m"), number("accuracy").into());
+                let damage = number("damage");
+                let range_m = number("range_m");
+                let accuracy = number("accuracy").into();
                 return Ok(Some((Work::Shoot { target, damage, range_m, accuracy }, number("aim_s"))));
             }
             "look_around" => return Ok(Some((Work::LookAround, 1.5))),

@@ -7,12 +7,13 @@ mod line;
 mod request;
 mod tally;
 
-use super::{Game, LEAD, Sample, Setup};
-use crate::record::Metrics;
-use crate::{Entity, Frame, Host};
 use angler::Angler;
 use lake::Lake;
 use tally::Conduct;
+
+use super::{Game, LEAD, Sample, Setup};
+use crate::record::Metrics;
+use crate::{Entity, Frame, Host};
 
 pub(super) const SAMPLE: Sample = Sample {
     name: "fishing",

@@ -124,11 +124,9 @@ impl Fighter {
     }
 
     pub fn give(&mut self, buff: u32, for_s: f32) {
-        BUFFS
-            .iter()
-            .zip(&mut self.buffs_s)
-            .filter(|(id, _)| **id == buff)
-            .for_each(|(_, left_s)| *left_s = for_s);
+        for (_, left_s) in BUFFS.iter().zip(&mut self.buffs_s).filter(|(id, _)| **id == buff) {
+            *left_s = for_s;
+        }
     }
 
     pub fn face(&mut self, point: Vec2) {
@@ -147,10 +145,9 @@ impl Fighter {
 
     pub fn age(&mut self) {
         self.calm_s += DT_S;
-        self.buffs_s
-            .iter_mut()
-            .chain([&mut self.stunned_s])
-            .for_each(|left_s| *left_s = (*left_s - DT_S).max(0.0));
+        for left_s in self.buffs_s.iter_mut().chain([&mut self.stunned_s]) {
+            *left_s = (*left_s - DT_S).max(0.0);
+        }
     }
 
     fn props(&self) -> Props {

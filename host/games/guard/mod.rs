@@ -6,16 +6,16 @@ mod raid;
 mod request;
 mod skill;
 
+use fighter::{Breed, Fighter};
+use gate::{GARRISON, Gate};
 use glam::Vec2;
+use raid::{RAIDERS, Raid};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
 use super::{Game, LEAD, Sample, Setup};
 use crate::record::Metrics;
 use crate::{Frame, Host};
-use fighter::{Breed, Fighter};
-use gate::{GARRISON, Gate};
-use raid::{RAIDERS, Raid};
 
 pub(super) const SAMPLE: Sample = Sample {
     name: "guard",

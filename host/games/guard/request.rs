@@ -50,8 +50,8 @@ impl Gate {
             "cast" => {
                 let skill = args["skill"].as_id().and_then(|id| skill::find(id.try_into().ok()?));
                 let skill = skill.ok_or_else(|| format!("the game has no skill {}", args["skill"]))?;
-                let ((target, at), fighter) =
-                    (target.ok_or("its target is not here")?, &mut self.fighters[index]);
+                let (target, at) = target.ok_or("its target is not here")?;
+                let fighter = &mut self.fighters[index];
                 let level = args["level"].as_number().unwrap_or(1.0).clamp(0.0, 100.0) as f32;
                 fighter.face(at);
                 fighter.casts.push(Cast { op: Some(operate.op), skill, level, target, left_s: skill.cast_s });

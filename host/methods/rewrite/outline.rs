@@ -8,7 +8,8 @@ use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
 use super::changes::Key;
-use crate::methods::lines::{keys_of, literal, span, text};
+use crate::methods::lines::{keys_of, literal, text};
+use crate::sandbox::span;
 
 pub struct Written {
     pub span: Range<usize>,

@@ -91,8 +91,9 @@ impl Table<'_> {
     /// The first entry of a table that has none, though it may have comments.
     fn fill(&self, style: &Style, spell: impl Fn(&str) -> String) -> Splice {
         let inside = self.span.start + 1..self.span.end - 1;
-        let (held, outer, newline) =
-            (&self.source[inside.clone()], indent_at(self.source, self.span.start), style.newline);
+        let held = &self.source[inside.clone()];
+        let outer = indent_at(self.source, self.span.start);
+        let newline = style.newline;
         let indent = format!("{outer}{}", style.step);
         let (new, kept) = (spell(&indent), held.trim_end());
         if held.contains('\n') || new.contains('\n') || outer.is_empty() {

@@ -5,8 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{bodies, included, refusal_of_operate};
-use crate::error::unknown;
-use crate::lua::DataReader;
+use crate::base::unknown;
 use crate::manual::names;
 use crate::methods::conform::conform;
 use crate::methods::field::{Field, Names, Type};
@@ -14,7 +13,8 @@ use crate::methods::game::Game;
 use crate::methods::node::{Data, Layer, Node, Origin};
 use crate::methods::preset::key_lines;
 use crate::methods::{Library, Written, read_methods};
-use crate::project::{Sources, is_table, mind_of};
+use crate::sandbox::DataReader;
+use crate::sources::{Sources, mind_of};
 use crate::{Preset, Problem, Result, Value};
 
 #[derive(Default)]
@@ -116,8 +116,8 @@ impl<'a> Fragments<'a> {
             checker.check(node, &lenient.fields[method], method);
         }
         for &file in files {
-            if let Some(vocabulary) = planner.vocabulary.as_ref().filter(|_| is_table(file)) {
-                checker.problems.extend(library.check_table(file, &plan, checker.game, vocabulary));
+            for half in &planner.halves {
+                checker.problems.extend(half.check_file(library, file, &plan, checker.game));
             }
             let text = library.sources.get(file).filter(|_| file.ends_with(".json")).unwrap_or_default();
             for (path, value) in Preset::parse(file, text).unwrap_or_default().values {

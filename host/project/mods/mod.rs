@@ -8,19 +8,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::Mod;
-use super::{Project, Sources, mind_of, new_vm, split_mod};
-use crate::lua::Vm;
+use super::{Project, load_library, new_vm};
 use crate::methods::game::Game;
 use crate::methods::node::Node;
 use crate::methods::{Library, Recipe, Resolved, Strictness};
+use crate::script::Vm;
+use crate::sources::{Sources, mind_of, split_mod};
 use crate::{Error, Problem, Result};
 
 impl Project {
     /// This project with a mod's folder laid over it, after any others. The mod's files are named `mods/NAME/...`,
     /// after that folder. A mod that is broken, or does more than the game's file allows, is refused whole.
     pub fn with_mod(&self, folder: impl AsRef<Path>) -> Result<Self> {
-        let (added, mut sources, mut problems) =
-            (Mod::new(folder.as_ref())?, self.library.sources.clone(), Vec::new());
+        let added = Mod::new(folder.as_ref())?;
+        let mut sources = self.library.sources.clone();
+        let mut problems = Vec::new();
         if self.mods().any(|name| name == added.name) {
             return Err(Error::refused(format!("there is a mod named `{}` already", added.name)));
         }
@@ -50,7 +52,7 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
     let files: Vec<_> = sources.iter().map(|(file, _)| file).filter(|file| is_mods(file)).collect();
     let has_scripts = files.iter().any(|file| split_mod(file).1.starts_with("scripts/"));
     let own_vm = vm.filter(|_| !has_scripts).map_or_else(|| new_vm(&own), Ok)?;
-    let game = Library::load(&own, &own_vm, &BTreeSet::new(), problems)?;
+    let game = load_library(&own, &own_vm, &BTreeSet::new(), problems)?;
     if problems.is_empty() {
         problems.extend(
             files.iter().filter_map(|file| Some(Problem::at(file, 1, refusal_of_file(&game, file)?))),
@@ -62,7 +64,7 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
 
     let mut vm = if has_scripts { new_vm(sources)? } else { own_vm };
     let fragments = fragments::Fragments::find(sources, &game)?;
-    let mut modded = Library::load(sources, &vm, &fragments.minds(), problems)?;
+    let mut modded = load_library(sources, &vm, &fragments.minds(), problems)?;
     fragments.check(&mut modded, problems);
     let touched: BTreeMap<_, _> =
         files.iter().rev().filter_map(|file| Some((mind_of(file)?, *file))).collect();
@@ -72,7 +74,7 @@ pub(super) fn load(sources: &Sources, vm: Option<Vm>, problems: &mut Vec<Problem
         let variants = if is_sound { variants(&modded, mind) } else { Vec::new() };
         check_mind(&game, &modded, (mind, file), &variants, problems);
         // Now, rather than in the middle of play.
-        if let Err(problem) = variants.iter().try_for_each(|it| vm.prepare(&modded, &it.shape)) {
+        if let Err(problem) = variants.iter().try_for_each(|it| vm.prepare(&modded, &it.mould)) {
             problems.push(Problem::at(file, 1, format!("`{mind}` cannot be compiled: {}", problem.message)));
         }
     }
@@ -145,8 +147,8 @@ fn check_mind(
     // Nor is what it inherits.
     let bases = std::iter::once(name).chain(lenders(&mind.parents, &mind.tree)).collect::<BTreeSet<_>>();
     let had: Vec<_> = bases.into_iter().flat_map(|base| variants(own, base)).collect();
-    let had: BTreeSet<_> = had.iter().flat_map(|it| requests(&it.shape.tree)).map(|(name, _)| name).collect();
-    for tree in played_as.iter().map(|variant| &variant.shape.tree) {
+    let had: BTreeSet<_> = had.iter().flat_map(|it| requests(&it.mould.tree)).map(|(name, _)| name).collect();
+    for tree in played_as.iter().map(|variant| &variant.mould.tree) {
         if tree.text_at("observe.game") != Some(played) {
             refuse(
                 tree.at("observe.game"),

@@ -3,21 +3,21 @@
 
 use super::outline::Outline;
 use crate::Problem;
-use crate::lua::{Script, Vm};
+use crate::sandbox::{Modules, Script};
 
 const CURE: &str =
     "if that is from another release, `hotwit upgrade` cannot mend it: merge it by hand, or delete it";
 
-pub fn check_calls(vm: &Vm) -> Result<(), Problem> {
-    let old: Vec<_> = vm.scripts().iter().filter(|script| script.may_be_old).collect();
+pub fn check_calls(modules: &Modules) -> Result<(), Problem> {
+    let old: Vec<_> = modules.scripts.iter().filter(|script| script.may_be_old).collect();
     let may_call_one = |script: &&Script| {
         script.may_be_old || old.iter().any(|it| script.source.contains(&format!("\"{}\"", it.module)))
     };
-    for caller in in_use(vm.scripts()).into_iter().filter(may_call_one) {
+    for caller in in_use(&modules.scripts).into_iter().filter(may_call_one) {
         let Some(outline) = Outline::read(&caller.source) else { continue };
         for Call { module, function, at } in calls(&outline) {
             let callee = old.iter().find(|it| it.module == module);
-            let is_lacking = || vm.declared(module, Some(function)).is_ok_and(|found| found.is_nil());
+            let is_lacking = || modules.declared(module, Some(function)).is_ok_and(|found| found.is_nil());
             if !(caller.may_be_old || callee.is_some()) || !is_lacking() {
                 continue;
             }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::entries::Added;
 use super::outline::Outline;
-use super::{ADD, entries, fields, stock};
-use crate::project::{Sources, split_mod};
+use super::{ADD, entries, fields};
+use crate::sources::{Sources, split_mod, stock};
 
 pub struct Copy<'a> {
     path: &'a str,

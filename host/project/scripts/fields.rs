@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::entries::{Added, Split, Statements};
 use super::outline::{Outline, Table};
-use crate::lua::FIELDS;
+use crate::sandbox::FIELDS;
 
 /// Where version 1 had each planner kind's own fields: the script, the words before the table, and its class.
 const OF_PLANNERS: [(&str, &[&str], &str); 4] = [

@@ -5,7 +5,6 @@ mod copy;
 mod entries;
 mod fields;
 mod outline;
-pub mod stock;
 mod stubs;
 
 use std::collections::BTreeSet;
@@ -14,10 +13,10 @@ pub use self::calls::check_calls;
 pub use self::copy::{Copy, Rest};
 pub use self::outline::Outline;
 pub use self::stubs::stub;
-use super::{Sources, split_mod};
 use crate::Problem;
-use crate::error::unknown;
-use crate::lua::{FIELDS, Script, Scripts};
+use crate::base::unknown;
+use crate::sandbox::{FIELDS, Script, Scripts};
+use crate::sources::{Sources, split_mod, stock};
 
 /// `scripts/add/inputs.lua`, and each file in `scripts/add/inputs/`, adds entries to `scripts/inputs.lua`.
 pub const ADD: &str = "scripts/add/";

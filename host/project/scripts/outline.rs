@@ -8,7 +8,8 @@ use full_moon::ast::{Field, FunctionBody, Prefix, Stmt, TableConstructor, Var};
 use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
 use full_moon::visitors::Visitor;
 
-use crate::methods::lines::{keys_of, literal, span, text};
+use crate::methods::lines::{keys_of, literal, text};
+use crate::sandbox::span;
 
 pub struct Outline<'a> {
     pub source: &'a str,

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::Upgraded;
 use super::writer::Writer;
-use crate::project::scripts::{Copy, Outline, stock};
+use crate::project::scripts::{Copy, Outline};
+use crate::sources::stock;
 use crate::{Project, Result, Values};
 
 const EVALUATOR: &str = "scripts/evaluator.lua";

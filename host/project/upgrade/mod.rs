@@ -11,9 +11,9 @@ use serde::Serialize;
 use self::writer::Writer;
 use super::folder::{Folder, Holds, Mod};
 use super::scaffold::{IGNORED, write_new};
-use super::scripts::{ADD, Copy, Rest, stock};
-use super::sources::{TYPES, counts};
-use super::{Contents, Project, Sources, on_a_large_stack, split_mod, types};
+use super::scripts::{ADD, Copy, Rest};
+use super::{Contents, Project, on_a_large_stack, types};
+use crate::sources::{Sources, TYPES, counts, split_mod, stock};
 use crate::{Error, Problem, Result};
 
 /// What came of an upgrade. Paths are from the project's root.

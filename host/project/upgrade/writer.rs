@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::project::folder::Folder;
-use crate::project::scripts::stock;
+use crate::sources::stock;
 use crate::{Error, Result, files};
 
 pub struct Writer<'a> {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::files::Stored;
-use crate::record::{Metrics, Run};
+use crate::runtime::record::{Metrics, Run};
 use crate::{Error, Result, Value};
 
 const FORMAT: &str = "hotwit goal";

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::entry::{Order, check_stars};
 use super::{Goal, Judgement, Seen, Way};
-use crate::record::{Course, Run};
+use crate::runtime::record::{Course, Run};
 use crate::tuning::model::{is_activity, measure};
 use crate::{Error, Result};
 

@@ -4,7 +4,7 @@ use super::Goal;
 use super::entry::Order;
 use super::journal::{self, Line};
 use crate::Result;
-use crate::record::Run;
+use crate::runtime::record::Run;
 
 /// At twice as many, the older half is dropped.
 const KEPT: usize = 500;

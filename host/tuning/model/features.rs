@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use nalgebra::{DMatrix, DVector};
 
 use super::mean_and_spread;
-use crate::record::Metrics;
+use crate::runtime::record::Metrics;
 use crate::tuning::policy::Model;
 use crate::tuning::search::{Pool, Space};
 use crate::tuning::{Goal, Judgement};
@@ -93,9 +93,9 @@ impl<'a> Features<'a> {
         let mut column = DVector::zeros(self.rows());
         column[0] = 1.0;
         for aspect in &self.aspects {
-            measure(metrics, &aspect.name)
-                .into_iter()
-                .for_each(|it| self.write_amount(&mut column, aspect, it));
+            if let Some(it) = measure(metrics, &aspect.name) {
+                self.write_amount(&mut column, aspect, it);
+            }
         }
         self.write_weights(column.as_mut_slice(), weights);
         column

@@ -115,8 +115,8 @@ impl Response {
         let mut steps = vec![0.0; usual.len()];
         for _ in 0..((LEARNING.0 / (count as f64).powi(3)) as usize).clamp(LEARNING.1, LEARNING.2) {
             let pulls = &self.inverse * &centred;
-            let (surprise, distances) =
-                (&pulls * pulls.transpose() - &self.inverse, self.distances(&self.places, &self.places));
+            let surprise = &pulls * pulls.transpose() - &self.inverse;
+            let distances = self.distances(&self.places, &self.places);
             let tension = surprise.zip_map(&distances, |surprise, it| surprise * (1.0 + it) * (-it).exp());
             let (totals, pulled) = (tension.row_sum(), &self.places * &tension);
             let mut slopes: Vec<f64> = (0..weights)

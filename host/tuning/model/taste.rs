@@ -88,8 +88,9 @@ impl Taste {
     }
 
     fn blank(rows: usize) -> Self {
-        let (mean, covariance, chances) =
-            (DVector::zeros(rows), DMatrix::zeros(rows, rows), DVector::zeros(rows));
+        let mean = DVector::zeros(rows);
+        let covariance = DMatrix::zeros(rows, rows);
+        let chances = DVector::zeros(rows);
         Self { mean, covariance, chances, many_reasons: 0.0, unmeasured: 0.0, noise: 0.0 }
     }
 
@@ -233,9 +234,9 @@ impl<'a> Fitter<'a> {
                 prior - &shared * &candidate.fit.inverse * shared.transpose() + &mean * mean.transpose();
             for (a, &row) in rows.iter().enumerate() {
                 taste.mean[row] += chance * mean[a];
-                rows.iter()
-                    .enumerate()
-                    .for_each(|(b, &other)| taste.covariance[(other, row)] += chance * second[(b, a)]);
+                for (b, &other) in rows.iter().enumerate() {
+                    taste.covariance[(other, row)] += chance * second[(b, a)];
+                }
             }
             taste.noise += chance * self.model.noise_stars[candidate.noise];
             taste.many_reasons += if candidate.reasons.is_none() { chance } else { 0.0 };

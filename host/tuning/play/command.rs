@@ -12,7 +12,7 @@ use wait_timeout::ChildExt;
 use super::{Playable, Player};
 use crate::methods::game::Launch;
 use crate::methods::settings::tunable_values;
-use crate::record::{Metrics, Run};
+use crate::runtime::record::{Metrics, Run};
 use crate::tuning::{Goal, Trial};
 use crate::{Error, Project, Result, Value, Values, files};
 
@@ -111,8 +111,9 @@ impl Command {
         request: &serde_json::Value,
         watched: bool,
     ) -> std::io::Result<(Option<std::process::ExitStatus>, String, String)> {
-        let (mut input, output, errors) =
-            (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut input = tempfile::tempfile()?;
+        let output = tempfile::tempfile()?;
+        let errors = tempfile::tempfile()?;
         input.write_all(format!("{request}\n").as_bytes())?;
         input.rewind()?;
         let (program, args) = (&self.launch.command[0], &self.launch.command[1..]);

@@ -1,6 +1,6 @@
 //! Runs that a game plays in earnest, with weights that tuning has chosen.
 
-use crate::record::{Metrics, Run};
+use crate::runtime::record::{Metrics, Run};
 use crate::tuning::{Goal, Tuner};
 use crate::{Host, Result, Values};
 

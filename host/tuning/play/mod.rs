@@ -2,16 +2,18 @@
 
 mod command;
 mod live;
+#[cfg(feature = "games")]
+mod sample;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
 
 pub use command::Command;
+use rayon::prelude::*;
 
 use super::Goal;
-use crate::record::Metrics;
+use crate::base::lock;
+use crate::runtime::record::Metrics;
 use crate::{Error, Project, Result, Value, Values};
 
 const FURTHER_TRIES: u64 = 2;
@@ -97,7 +99,7 @@ impl<'a> Players<'a> {
     }
 
     fn play_one(&self, values: &Values, seed: u64) -> Result<Metrics> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.idle);
         let spare = idle().pop();
         let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
         let metrics = player.play(values, seed)?;

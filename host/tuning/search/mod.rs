@@ -6,18 +6,17 @@ mod pool;
 mod space;
 mod study;
 
-use rand::RngExt;
-use rand_pcg::Pcg64Mcg;
-
 pub use breed::Breeder;
 pub use pool::{Brief, Played, Pool, Set};
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
 pub use space::{Space, Tunable, Weights};
 pub use study::{Reckoning, Study};
 
 use super::Judgement;
 use super::play::Players;
 use super::policy::{Plan, Policy};
-use crate::error::unknown;
+use crate::base::unknown;
 use crate::{Error, Result};
 
 /// Short enough to type.

@@ -1,8 +1,9 @@
 //! The pinned decisions that tuning has to keep to.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use crate::base::lock;
 use crate::scenario::Scenario;
 use crate::{Host, Problem, Project, Result, Values};
 
@@ -13,7 +14,7 @@ type Known = HashMap<Values, Vec<String>>;
 pub struct Pins {
     scenarios: Vec<Scenario>,
     /// The host that plays them, and what has come of it.
-    bench: Option<Mutex<(Host, Known)>>,
+    tester: Option<Mutex<(Host, Known)>>,
 }
 
 impl Pins {
@@ -29,7 +30,7 @@ impl Pins {
         scenarios.retain(|it| it.mind == mind && (it.presets.is_empty() || it.presets == presets));
         scenarios.iter_mut().for_each(|it| *it = it.under(presets, &Values::new()));
         let host = scenarios.first().map(|_| Host::new(project, 0)).transpose()?;
-        Ok(Self { scenarios, bench: host.map(|host| Mutex::new((host, HashMap::new()))) })
+        Ok(Self { scenarios, tester: host.map(|host| Mutex::new((host, HashMap::new()))) })
     }
 
     /// It changes whenever one of them does.
@@ -41,8 +42,8 @@ impl Pins {
 
     /// The files of those that do not hold under these values.
     pub fn broken(&self, values: Values) -> Vec<String> {
-        let Some(bench) = &self.bench else { return Vec::new() };
-        let (host, known) = &mut *bench.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(tester) = &self.tester else { return Vec::new() };
+        let (host, known) = &mut *lock(tester);
         let broken = known.entry(values).or_insert_with_key(|values| {
             let mut holds =
                 |it: &Scenario| it.under(&it.presets, values).play(host).is_ok_and(|it| it.failure.is_none());

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Space, Weights};
 use crate::files::{self, Stored};
-use crate::record::Metrics;
+use crate::runtime::record::Metrics;
 use crate::tuning::model::measure;
 use crate::tuning::{Aim, Goal, Judgement};
 use crate::{Result, Value, Values};

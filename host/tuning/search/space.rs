@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::pins::Pins;
 use crate::methods::{Recipe, Strictness};
-use crate::record::Metrics;
+use crate::runtime::record::Metrics;
 use crate::tuning::goal::{Hold, Numbers};
 use crate::tuning::policy::Budgets;
 use crate::{Error, Project, Result, Setting, Settings, Values};

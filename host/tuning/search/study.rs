@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::{Pool, Set, Space, Weights};
-use crate::record::Course;
+use crate::runtime::record::Course;
 use crate::tuning::model::{Contest, Features, Response, Sample, Taste, mean_and_spread, measure};
 use crate::tuning::policy::{Appraisal, Policy, Prospect};
 use crate::tuning::{Aim, Goal};
@@ -118,8 +118,8 @@ impl<'a> Study<'a> {
         }
         let start = terms.column(sets.len()).into_owned();
         let terms = terms.remove_column(sets.len());
-        let (stars, doubts) =
-            (taste.stars(&terms), taste.doubts(&terms.map_with_location(|row, _, it| it - start[row])));
+        let stars = taste.stars(&terms);
+        let doubts = taste.doubts(&terms.map_with_location(|row, _, it| it - start[row]));
         let aims: Vec<_> = self.aims.iter().map(|it| (it, it.response.forecast(&places))).collect();
 
         let appraise = |(at, weights): (usize, &Weights)| Appraisal {
@@ -155,8 +155,8 @@ impl<'a> Study<'a> {
     }
 
     pub fn contest(&self, sets: &[Weights]) -> Result<Contest<'a>> {
-        let (Forecast { terms, appraisals }, Reckoning { policy, taste, .. }) =
-            (self.forecast(sets), self.reckoning);
+        let Forecast { terms, appraisals } = self.forecast(sets);
+        let Reckoning { policy, taste, .. } = self.reckoning;
         let worths =
             appraisals.iter().map(|set| policy.worth_recommending(set)).collect::<Result<Vec<_>>>()?;
         Ok(Contest { taste, terms, worths: DVector::from_vec(worths) })

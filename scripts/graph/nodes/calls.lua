@@ -70,7 +70,7 @@ end, false)
 
 --- Whichever outcome makes a frame's parent go on to its next child.
 ---@param think Think
----@param frame Frame
+---@param frame Visit
 ---@return Status
 local function onward(think, frame)
   local parent = nil

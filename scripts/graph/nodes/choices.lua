@@ -13,11 +13,11 @@ local stimuli = require("graph.stimuli")
 ---@type table<string, NodeType>
 local types = {}
 
----@alias Picker fun(think: Think, node: Behaviour, frame: Frame, candidates: Candidate[]): Candidate?
+---@alias Picker fun(think: Think, node: Behaviour, frame: Visit, candidates: Candidate[]): Candidate?
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param failed table<Behaviour, boolean>
 ---@return Candidate[]
 local function candidates_of(think, node, frame, failed)
@@ -120,8 +120,8 @@ end
 
 ---@param think Think
 ---@param child Behaviour
----@param parent Frame
----@return Frame?
+---@param parent Visit
+---@return Visit?
 local function frame_of(think, child, parent)
   for _, frame in ipairs(stack.children(think.frames, parent)) do
     if frame.node == child.key then
@@ -134,10 +134,10 @@ end
 --- A node's `weight` times its considerations, times the best score among its children, to a depth.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param target Memory|false
 ---@param depth integer
----@param running Frame? The node's own frame. What is running under that is asked only whether it may go on.
+---@param running Visit? The node's own frame. What is running under that is asked only whether it may go on.
 ---@return number
 local function score(think, node, frame, target, depth, running)
   local def, best, outer = node.def, nil, think.scope
@@ -163,7 +163,7 @@ end
 --- A stimulus scores what its behaviour does, for the event's source.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param candidate Candidate
 ---@return number
 local function score_candidate(think, node, frame, candidate)

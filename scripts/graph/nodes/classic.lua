@@ -10,7 +10,7 @@ local types = {}
 --- Goes on from the running child, while children end as `onward`.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param onward Status
 ---@return Status
 local function with_memory(think, node, frame, onward)
@@ -28,7 +28,7 @@ end
 --- Begins at the first child on every think. The running one is ended only once an earlier one is about to last.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param onward Status
 ---@return Status
 local function without_memory(think, node, frame, onward)

@@ -100,7 +100,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame?
+---@param frame Visit?
 ---@param target Memory|false
 ---@param assumed integer
 ---@return Chain?
@@ -136,7 +136,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return integer facts
 local function given(think, node, frame)
   if not frame.mark then

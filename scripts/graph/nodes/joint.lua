@@ -64,7 +64,7 @@ end
 
 --- The first to come says what it is about, and sends any invitation. The others take that target.
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 local function introduce(node, frame)
   local key = base_of(node) .. "target"
   if others_since(node) then
@@ -106,7 +106,7 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@param role live.Role
 ---@return Status
 local function play_role(think, node, frame, role)

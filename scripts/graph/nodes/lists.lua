@@ -46,7 +46,7 @@ types.prioritized = {
 --- Runs the relevant children in turn, from the one that `count` is at.
 ---@param think Think
 ---@param node Behaviour
----@param frame Frame
+---@param frame Visit
 ---@return Status? status Nothing, if none was relevant.
 local function go_through(think, node, frame)
   local running_frame, running = run.child(think, node, frame)

@@ -120,17 +120,15 @@ fn wishes_ties_stretches_and_aims_reach_their_goals_from_the_command_line() {
 
 #[test]
 fn any_stored_run_can_be_scored() {
-    // The search is seeded by the run's id, which any edit to the project changes, and now and then it moves no weight.
-    let mut answers = (1..=8).map(|seed| {
-        let folder = fishing_with("plan.first_sets = 8; plan.first_probes = 2; plan.generations = 1");
-        let at = folder.path();
-        let run = "run fishing --seconds 30 --preset trophy_hunter --scene no_big_fish";
-        done(at, &format!("{run} --seed {seed}"));
-        (done(at, "rate last 5")["changes"].as_array().unwrap().clone(), done(at, "show fishing"))
-    });
-    let (changes, shown) = answers.find(|(changes, _)| !changes.is_empty()).expect("no score moved a weight");
-    let values = &shown["values"];
-    for change in changes {
+    let folder = fishing_with("plan.first_sets = 8; plan.first_probes = 2; plan.generations = 1");
+    let at = folder.path();
+    done(at, "run fishing --seconds 30 --preset trophy_hunter --scene no_big_fish");
+    let rated = done(at, "rate last 5");
+    // One score always counts, but need not move a weight.
+    assert_eq!(rated["scores"], 1, "{rated}");
+    assert_eq!(done(at, "runs")["runs"][0]["scored"], true);
+    let values = &done(at, "show fishing")["values"];
+    for change in rated["changes"].as_array().unwrap() {
         let setting = &values[change["path"].as_str().unwrap()];
         let number = |json: &Json| json.as_f64().unwrap();
         assert_eq!(number(&change["from"]), number(&setting["value"]));

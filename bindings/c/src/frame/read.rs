@@ -1,7 +1,5 @@
 //! Turns the game's structs into a frame.
 
-use std::collections::BTreeMap;
-
 use hotwit::spatial::Wall;
 use hotwit::{Done, Entity, Event, Frame, Value};
 
@@ -9,7 +7,7 @@ use super::*;
 use crate::HotwitStatus::HotwitRefused;
 use crate::names::Names;
 use crate::raw::{array, given, optional};
-use crate::status::Outcome;
+use crate::status::Fallible;
 use crate::value::read_fields;
 
 const IN_EXTRA: u32 =
@@ -18,7 +16,7 @@ const RARE: u32 = IN_EXTRA | HOTWIT_ALIVE | HOTWIT_DEAD | HOTWIT_NO_MIND | HOTWI
 
 /// A flag that means nothing here is most likely memory that was never zeroed.
 #[inline]
-fn check_flags(flags: u32, known: u32) -> Outcome {
+fn check_flags(flags: u32, known: u32) -> Fallible {
     match flags & !known {
         0 => Ok(()),
         unknown => {
@@ -33,8 +31,8 @@ fn read_each<From, To>(
     from: &[From],
     what: &str,
     to: &mut Vec<To>,
-    read: impl Fn(&From) -> Outcome<To>,
-) -> Outcome {
+    read: impl Fn(&From) -> Fallible<To>,
+) -> Fallible {
     for (index, item) in from.iter().enumerate() {
         to.push(read(item).map_err(|failure| failure.within(format_args!("{what}[{index}]")))?);
     }
@@ -42,7 +40,7 @@ fn read_each<From, To>(
 }
 
 impl HotwitFrame {
-    pub(crate) unsafe fn read_into(&self, frame: &mut Frame) -> Outcome {
+    pub(crate) unsafe fn read_into(&self, frame: &mut Frame) -> Fallible {
         let names = &*Names::all();
         check_flags(self.flags, HOTWIT_HAS_WALLS)?;
         frame.clear();
@@ -62,30 +60,16 @@ impl HotwitFrame {
             }
             for direction in array(self.directions, self.direction_count, "directions")? {
                 let (name, value) = direction.entry(names).map_err(|failure| failure.within("directions"))?;
-                direct(frame, &name, value)?;
+                frame.merge(Frame::part(&Value::from_iter([(name, value)]))?);
             }
         }
         Ok(())
     }
 }
 
-fn direct(frame: &mut Frame, name: &str, value: Value) -> hotwit::Result<()> {
-    let part = Value::Table(BTreeMap::from([("dt".into(), 0.into()), (name.into(), value)]));
-    match name {
-        "zones" => frame.zones = Frame::try_from(&part)?.zones,
-        "squads" => frame.squads.extend(Frame::try_from(&part)?.squads),
-        "orders" => Frame::try_from(&part)?
-            .orders
-            .iter()
-            .for_each(|(name, it)| frame.orders.set(name.to_owned(), it.clone())),
-        _ => return Err(hotwit::Error::unknown("direction", name, ["zones", "squads", "orders"])),
-    }
-    Ok(())
-}
-
 impl HotwitEntity {
     #[inline]
-    unsafe fn read(&self, names: &Names) -> Outcome<Entity> {
+    unsafe fn read(&self, names: &Names) -> Fallible<Entity> {
         let mut entity = Entity::new(self.id);
         if self.flags & HOTWIT_HAS_POS != 0 {
             entity = entity.pos(self.pos);
@@ -104,7 +88,7 @@ impl HotwitEntity {
     }
 
     #[inline(never)]
-    unsafe fn read_rare(&self, mut entity: Entity, names: &Names) -> Outcome<Entity> {
+    unsafe fn read_rare(&self, mut entity: Entity, names: &Names) -> Fallible<Entity> {
         check_flags(self.flags, HOTWIT_HAS_POS | HOTWIT_HAS_FACING | RARE)?;
         let has = |flags| self.flags & flags == flags;
         if has(HOTWIT_ALIVE | HOTWIT_DEAD)
@@ -139,7 +123,7 @@ impl HotwitEntity {
             if has(HOTWIT_HAS_PRESETS) {
                 let presets = array(extra.presets, extra.preset_count as usize, "presets")?.iter();
                 entity = entity
-                    .presets(presets.map(|&name| names.text(name, "presets")).collect::<Outcome<Vec<_>>>()?);
+                    .presets(presets.map(|&name| names.text(name, "presets")).collect::<Fallible<Vec<_>>>()?);
             }
             if has(HOTWIT_HAS_VALUES) {
                 let values = read_fields(extra.values, extra.value_count as usize, "values", names)?;
@@ -162,7 +146,7 @@ impl HotwitEntity {
 }
 
 impl HotwitEvent {
-    unsafe fn read(&self, names: &Names) -> Outcome<Event> {
+    unsafe fn read(&self, names: &Names) -> Fallible<Event> {
         check_flags(self.flags, HOTWIT_HAS_POS | HOTWIT_HAS_TARGET | HOTWIT_HAS_SOURCE)?;
         let mut event = Event::new(names.text(self.name, "name")?);
         event.target = (self.flags & HOTWIT_HAS_TARGET != 0).then_some(self.target);
@@ -174,7 +158,7 @@ impl HotwitEvent {
 }
 
 impl HotwitDone {
-    unsafe fn read(&self, names: &Names) -> Outcome<Done> {
+    unsafe fn read(&self, names: &Names) -> Fallible<Done> {
         let mut done = Done::new(self.op, self.failed == 0);
         if let Some(result) = unsafe { optional(self.result, "result") }? {
             done.result = unsafe { result.read(names) }.map_err(|failure| failure.within("result"))?;

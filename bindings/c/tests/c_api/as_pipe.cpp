@@ -131,10 +131,8 @@ int main(int, char** argv) {
   HotwitHost* host = stock_host(std::stoull(argv[1]));
   for (std::string line; std::getline(std::cin, line); kept.clear()) {
     const json from = json::parse(line);
-    json directions = json::object();
-    for (const char* key : {"zones", "squads", "orders"}) {
-      if (from.contains(key)) directions[key] = from[key];
-    }
+    json directions = from;
+    for (const char* key : {"dt", "set", "remove", "globals", "walls", "events", "done"}) directions.erase(key);
     HotwitFrame frame = {.dt = from["dt"], .flags = from.contains("walls") ? HOTWIT_HAS_WALLS : 0u};
     frame.set = each(from, "set", frame.set_count, entity);
     frame.remove = each(from, "remove", frame.remove_count, id);

@@ -4,7 +4,6 @@ use godot::builtin::VariantOperator;
 use godot::prelude::*;
 use hotwit::{Entity, Error, Frame, Result, Value};
 
-use super::news::frame_of;
 use super::roster::Told;
 use crate::convert::{on_the_ground, table, to_value};
 use crate::entity::HotwitEntity;
@@ -62,7 +61,7 @@ impl Reading {
         }
         let casting =
             (told.casting != before.casting).then(|| table([("set", vec![told.casting.clone()].into())]));
-        Ok(Self { id, node, body, casting: casting.as_ref().map(frame_of).transpose()?, told, before })
+        Ok(Self { id, node, body, casting: casting.as_ref().map(Frame::part).transpose()?, told, before })
     }
 
     pub fn withhold_casting(&mut self) {

@@ -53,6 +53,7 @@ impl HotwitHost {
         this.bind_mut().state =
             State::Idle(Box::new(Core { host, protocol: <_>::default(), is_hooked: false }));
         project.warnings().iter().for_each(|warning| Self::warn(&this, &warning.to_string()));
+        Self::tell_of(&this, project.warnings());
         Ok(())
     }
 

@@ -62,19 +62,20 @@ impl HotwitHost {
         }
         reply.errors.iter().for_each(|error| Self::report(this, &error.to_string()));
         reply.warnings.iter().for_each(|warning| Self::warn(this, &warning.to_string()));
+        Self::tell_of(this, &reply.errors);
+        Self::tell_of(this, &reply.warnings);
         Self::cancel_operates(this);
         Self::start_operates(this);
         for signal in &reply.signals {
-            let (name, args) =
-                (StringName::from(&*signal.name), Self::show(this, signal.agent, &(&signal.args).into()));
+            let name = StringName::from(&*signal.name);
+            let args = Self::show(this, signal.agent, &(&signal.args).into());
             let entity = living(this).and_then(|this| this.bind().roster.entity(signal.agent));
             entity.inspect(|entity| emit(entity, "signal_raised", vslice![name, args]));
             emit(this, "signal_raised", vslice![signal.agent.cast_signed(), name, args]);
         }
-        reply
-            .orders
-            .iter()
-            .for_each(|change| emit(this, "order_changed", vslice![change.squad, change.order]));
+        for change in reply.orders.iter() {
+            emit(this, "order_changed", vslice![change.squad, change.order]);
+        }
         for record in &reply.trace {
             emit(this, "traced", vslice![Self::show(this, record.agent, &spell_record(record))]);
         }

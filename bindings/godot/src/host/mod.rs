@@ -11,13 +11,20 @@ mod snapshots;
 mod tick;
 
 use godot::prelude::*;
-use hotwit::Result;
+use hotwit::{Error, Problem, Result};
 
 use self::core::State;
-use crate::convert::Space;
+use crate::convert::{Space, to_dictionary};
 use crate::entity::{self, HotwitEntity};
 use crate::operate::HotwitOperate;
 use crate::{emit, is_in_godots_editor, path_of, source};
+
+/// Words for the log, and the problems that they tell of.
+pub type Complaint = (String, Vec<Problem>);
+
+fn complaint(place: &str, error: Error) -> Complaint {
+    (format!("{place}: {error}"), error.into_problems())
+}
 
 pub const GROUP: &str = "_hotwit_hosts";
 
@@ -105,6 +112,8 @@ impl HotwitHost {
     #[signal]
     fn warning_reported(message: GString);
     #[signal]
+    fn problem_reported(problem: VarDictionary);
+    #[signal]
     fn ticked(tick: i64);
 
     /// Writes the sample minds and presets into a folder, as `hotwit new` does.
@@ -154,8 +163,21 @@ impl HotwitHost {
         emit(this, "warning_reported", vslice![message]);
     }
 
+    fn complain(this: &Gd<Self>, (message, problems): &Complaint) {
+        Self::report(this, message);
+        Self::tell_of(this, problems);
+    }
+
+    fn tell_of(this: &Gd<Self>, problems: &[Problem]) {
+        for problem in problems {
+            emit(this, "problem_reported", vslice![to_dictionary(&problem.into(), Space::None)]);
+        }
+    }
+
     /// Reports a failure of the named call.
     fn check<T>(this: &Gd<Self>, call: &str, outcome: Result<T>) -> Option<T> {
-        outcome.inspect_err(|error| Self::report(this, &format!("{}: {call}: {error}", path_of(this)))).ok()
+        outcome
+            .map_err(|error| Self::complain(this, &complaint(&format!("{}: {call}", path_of(this)), error)))
+            .ok()
     }
 }

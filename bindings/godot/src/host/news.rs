@@ -4,7 +4,7 @@ use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
 use hotwit::{Frame, Result, Value};
 
-use super::HotwitHost;
+use super::{HotwitHost, complaint};
 use crate::convert::{table, to_value};
 use crate::path_of;
 
@@ -19,27 +19,8 @@ pub struct News {
 
 impl News {
     pub fn new(from: &str, keys: Value) -> Result<Self> {
-        Ok(Self { from: from.into(), frame: frame_of(&keys)?, keys })
+        Ok(Self { from: from.into(), frame: Frame::part(&keys)?, keys })
     }
-}
-
-/// From a frame's keys, without `dt`.
-pub fn frame_of(keys: &Value) -> Result<Frame> {
-    let entries = keys.entries().map(|(key, value)| (key, value.clone()));
-    Frame::try_from(&entries.chain([("dt", 0.into())]).collect::<Value>())
-}
-
-/// Adds a later part.
-pub fn merge(frame: &mut Frame, part: &Frame) {
-    frame.set.extend_from_slice(&part.set);
-    frame.remove.extend_from_slice(&part.remove);
-    frame.squads.extend_from_slice(&part.squads);
-    frame.events.extend_from_slice(&part.events);
-    frame.done.extend_from_slice(&part.done);
-    part.globals.iter().for_each(|(name, value)| frame.globals.set(name.to_owned(), value.clone()));
-    part.orders.iter().for_each(|(name, value)| frame.orders.set(name.to_owned(), value.clone()));
-    frame.walls = part.walls.clone().or(frame.walls.take());
-    frame.zones = part.zones.clone().or(frame.zones.take());
 }
 
 #[godot_api(secondary)]
@@ -91,7 +72,7 @@ impl HotwitHost {
     pub fn post(this: &Gd<Self>, from: &str, keys: &AnyDictionary) -> bool {
         let news = this.bind().read(&keys.to_variant()).and_then(|keys| News::new(from, keys));
         let posted = news.map(|news| this.clone().bind_mut().news.push(news));
-        posted.inspect_err(|error| Self::report(this, &format!("{from}: {error}"))).is_ok()
+        posted.map_err(|error| Self::complain(this, &complaint(from, error))).is_ok()
     }
 
     /// A result that cannot be sent is reported and left out, so that the agent is not kept waiting.
@@ -102,7 +83,7 @@ impl HotwitHost {
         let done = table([("op", op.into()), ("ok", ok.into()), ("result", kept)]);
         let news = News::new(&from, table([("done", vec![done].into())]));
         if let Err(error) = news.map(|news| this.clone().bind_mut().news.push(news)).and(result) {
-            Self::report(this, &format!("{from}: {error}"));
+            Self::complain(this, &complaint(&from, error));
         }
     }
 

@@ -26,7 +26,7 @@ pub struct Roster {
     /// The entities that the host has from nodes.
     pub(super) told: BTreeMap<u64, Told>,
     /// What was wrong on the last tick, which need not be said again.
-    pub(super) complaints: std::collections::BTreeSet<String>,
+    pub(super) complaints: std::collections::BTreeSet<super::Complaint>,
     pub(super) automatic_ids: u64,
 }
 

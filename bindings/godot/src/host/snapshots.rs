@@ -9,7 +9,7 @@ use hotwit::{Error, Host, Restored, Result, Snapshot, Value};
 use super::HotwitHost;
 use super::news::News;
 use super::roster::Told;
-use crate::convert::{Space, table, to_value, to_variant};
+use crate::convert::{Space, table, to_dictionary, to_value, to_variant};
 use crate::living;
 
 /// After this comes a pair in Godot's own encoding: the library's snapshot, and the node's state.
@@ -46,6 +46,18 @@ impl HotwitHost {
     #[func(gd_self)]
     fn roll_back(this: Gd<Self>, bytes: PackedByteArray) -> bool {
         Self::take_up(&this, "roll_back", &bytes, Host::roll_back)
+    }
+
+    /// Any of the pipe's requests, as the line `{name: argument}`. The node follows one that takes the host back.
+    #[func(gd_self, rename = request)]
+    fn any_request(this: Gd<Self>, name: GString, argument: Variant) -> VarDictionary {
+        let answer = Self::request(&this, &name.to_string(), &argument);
+        if !answer.is_nil() && ["reset", "rewind", "restore", "roll_back"].contains(&&*name.to_string()) {
+            let told = this.bind().roster.told.keys().map(|&id| (id, Told::default())).collect();
+            let operates = answer["operates"].items().iter().map(|it| (it.clone(), true)).collect();
+            Self::go_on_from(&this, Kept { told, operates, ..Kept::default() });
+        }
+        to_dictionary(&answer, Space::None)
     }
 
     /// Starts another match. The nodes in the tree come in afresh on the next tick.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use godot::prelude::*;
 use hotwit::{Error, Frame, Host, Reply, Result};
 
-use super::HotwitHost;
 use super::body::Reading;
-use super::news::{News, merge};
+use super::news::News;
+use super::{Complaint, HotwitHost, complaint};
 use crate::{living, path_of};
 
 /// A frame, in the parts that can be left out one by one.
@@ -17,8 +17,8 @@ struct Parts {
     departed: Vec<u64>,
     news: Vec<News>,
     /// What is wrong with nodes, which is likely to be wrong on the next tick too.
-    complaints: BTreeSet<String>,
-    refused_news: Vec<String>,
+    complaints: BTreeSet<Complaint>,
+    refused_news: Vec<Complaint>,
 }
 
 #[godot_api(secondary)]
@@ -61,7 +61,9 @@ impl HotwitHost {
             }
             std::mem::replace(&mut node.roster.complaints, parts.complaints.clone())
         };
-        parts.complaints.difference(&known).chain(&parts.refused_news).for_each(|it| Self::report(this, it));
+        for complaint in parts.complaints.difference(&known).chain(&parts.refused_news) {
+            Self::complain(this, complaint);
+        }
         Self::check(this, "tick", reply).map(|reply| Self::dispatch(this, &reply))
     }
 
@@ -71,7 +73,7 @@ impl HotwitHost {
         for (id, nodes) in nodes {
             let Some(node) = living(&nodes[0]).filter(|node| node.is_inside_tree()) else { continue };
             let taken = |other| format!("{}: fixed_id {id} belongs to {}", path_of(other), path_of(&node));
-            parts.complaints.extend(nodes[1..].iter().map(taken));
+            parts.complaints.extend(nodes[1..].iter().map(|other| (taken(other), Vec::new())));
             let takes_over = parts.departed.binary_search(&id).is_ok();
             let told = living(this)?
                 .bind()
@@ -89,7 +91,7 @@ impl HotwitHost {
                     }
                     parts.readings.push(reading);
                 }
-                Err(error) => drop(parts.complaints.insert(format!("{}: {error}", path_of(&node)))),
+                Err(error) => drop(parts.complaints.insert(complaint(&path_of(&node), error))),
             }
         }
         parts.news = std::mem::take(&mut living(this)?.bind_mut().news);
@@ -109,37 +111,34 @@ impl Parts {
         let mut frame = Frame::new(dt);
         for reading in &self.readings {
             frame.set.push(reading.body.clone());
-            reading.casting.iter().for_each(|casting| merge(&mut frame, casting));
+            if let Some(casting) = &reading.casting {
+                frame.merge(casting.clone());
+            }
         }
         frame.remove.clone_from(&self.departed);
-        self.news.iter().for_each(|news| merge(&mut frame, &news.frame));
+        for news in &self.news {
+            frame.merge(news.frame.clone());
+        }
         frame
     }
 
     /// The host refuses a frame whole, and one bad node must not stop the others.
     fn sift(&mut self, host: &mut Host) {
         self.readings.retain_mut(|reading| {
-            let of_body = fault(host, Frame::default().with(reading.body.clone()));
-            let of_casting = reading.casting.clone().and_then(|casting| fault(host, casting));
+            let of_body = host.check(&Frame::default().with(reading.body.clone())).err();
+            let of_casting = reading.casting.as_ref().and_then(|casting| host.check(casting).err());
             if of_casting.is_some() {
                 reading.withhold_casting();
             }
-            let faults = of_body.iter().chain(&of_casting);
-            self.complaints.extend(faults.map(|fault| format!("{}: {fault}", path_of(&reading.node))));
-            of_body.is_none()
+            let is_sound = of_body.is_none();
+            self.complaints.extend(
+                of_body.into_iter().chain(of_casting).map(|it| complaint(&path_of(&reading.node), it)),
+            );
+            is_sound
         });
         self.news.retain(|news| {
-            let fault = fault(host, news.frame.clone());
-            self.refused_news.extend(fault.iter().map(|fault| format!("{}: {fault}", news.from)));
-            fault.is_none()
+            let fault = host.check(&news.frame).err();
+            fault.map(|fault| self.refused_news.push(complaint(&news.from, fault))).is_none()
         });
     }
-}
-
-/// What is wrong with a part. With a `dt` that is always refused, the host lists every problem and changes nothing.
-fn fault(host: &mut Host, mut part: Frame) -> Option<Error> {
-    part.dt = -1.0;
-    let mut problems = host.tick(&part).err()?.into_problems();
-    problems.retain(|problem| !problem.message.starts_with("dt:"));
-    (!problems.is_empty()).then(|| problems.into())
 }

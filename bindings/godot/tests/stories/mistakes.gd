@@ -24,10 +24,13 @@ func test_a_file_that_is_not_a_pack() -> void:
 
 func test_a_misspelt_mind() -> void:
 	start()
-	var muddled: Puppet = spawn("enemy", "dungoen", 0.0)
+	var problems: Array[Dictionary] = []
+	host.problem_reported.connect(func(problem: Dictionary) -> void: problems.append(problem))
+	var muddled: Puppet = spawn("enemy", "dungoen", 0.0, 7)
 	var sound: Puppet = enemy()
 	tick()
 	expect_complaint(["Enemy/Entity", "did you mean `dungeon`"])
+	same([problems.size(), problems[0].kind, int(problems[0].entity)], [1, "unknown_name", 7])
 	same(plan_of(sound), "idle")
 	muddled.entity.mind = "dungeon"
 	tick()

@@ -23,6 +23,22 @@ func test_a_restored_game_goes_the_same_way() -> void:
 	check(endings[0] != before, "the game had moved on")
 
 
+func test_a_rewind_resumes_the_walk() -> void:
+	start()
+	host.request("keep_ticks", 20)
+	enemy()
+	player(5.0)
+	tick()
+	var before: String = host.get_checksum()
+	tick(3)
+	var under_way: Array = host.request("rewind", 10).operates
+	same(host.get_checksum(), before)
+	started.clear()
+	tick(1)
+	check(under_way.size() > 0, "it was walking")
+	same(started.size(), under_way.size())
+
+
 func test_a_fresh_scene_takes_up_a_walk() -> void:
 	start()
 	spawn("enemy", "dungeon", 0.0, 1)

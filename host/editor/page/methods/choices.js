@@ -1,6 +1,7 @@
 // What may go in a field, and what a new one starts as.
 
-/** @import { Field, Spot } from "./spot.js" */
+/** @import { Spot } from "./spot.js" */
+/** @import { Field } from "./store.js" */
 
 import { child, children, own, root, spotAt, valueOf } from "./spot.js";
 import { store } from "./store.js";

@@ -1,41 +1,9 @@
 // A place in a mind: what is declared there, what is set there, and how to change it.
 
+/** @import { Field, Node } from "./store.js" */
+
 import { short } from "../dom.js";
 import { change, store } from "./store.js";
-
-/**
- * As scripts/fields/declare.lua makes it.
- * @typedef {object} Field
- * @property {string} type
- * @property {number} order
- * @property {string} help
- * @property {string} unit
- * @property {any} default
- * @property {boolean} optional
- * @property {number | null} min
- * @property {number | null} max
- * @property {string | null} differs_from
- * @property {string[]} options
- * @property {string | null} from
- * @property {string | null} keys
- * @property {Field | null} of
- * @property {Record<string, Field>} fields
- * @property {string | null} compile
- * @property {boolean} or_value
- * @property {boolean} tunable
- * @property {boolean} truth
- * @property {boolean} targetless
- */
-
-/**
- * @typedef {object} Node
- * @property {string} layer
- * @property {string | null} file
- * @property {number} line
- * @property {any} [value]
- * @property {Node[]} [items]
- * @property {Record<string, Node>} [entries]
- */
 
 /**
  * @typedef {object} Spot

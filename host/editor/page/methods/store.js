@@ -1,10 +1,43 @@
 // The mind that is being edited, and the calls that change it. They go one at a time, in order.
 
 /** @import { Problem } from "../link.js" */
-/** @import { Field, Node } from "./spot.js" */
 
 import { Refusal, call, describe } from "../link.js";
 import { state } from "../state.js";
+
+/**
+ * As scripts/fields/declare.lua makes it.
+ * @typedef {object} Field
+ * @property {string} type
+ * @property {number} order
+ * @property {string} help
+ * @property {string} unit
+ * @property {any} default
+ * @property {boolean} optional
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {string | null} differs_from
+ * @property {string[]} options
+ * @property {string | null} from
+ * @property {string | null} keys
+ * @property {Field | null} of
+ * @property {Record<string, Field>} fields
+ * @property {string | null} compile
+ * @property {boolean} or_value
+ * @property {boolean} tunable
+ * @property {boolean} truth
+ * @property {boolean} targetless
+ */
+
+/**
+ * @typedef {object} Node
+ * @property {string} layer
+ * @property {string | null} file
+ * @property {number} line
+ * @property {any} [value]
+ * @property {Node[]} [items]
+ * @property {Record<string, Node>} [entries]
+ */
 
 /**
  * @typedef {object} Form

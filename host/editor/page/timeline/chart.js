@@ -12,7 +12,7 @@ import { LANES } from "./lanes.js";
 
 /**
  * The stretch of time that is on the screen.
- * @typedef {{ from_s: number, px_per_s: number, earliest_s: number, latest_s: number }} Stretch
+ * @typedef {{ from_s: number, px_per_s: number, earliest_s: number, latest_s: number }} Scale
  */
 
 export const GUTTER_PX = 74;
@@ -20,14 +20,14 @@ const RULER_PX = 20;
 const LANE_PX = 22;
 const MARK_PX = 4.5;
 
-/** @type {(stretch: Stretch, time_s: number) => number} */
+/** @type {(stretch: Scale, time_s: number) => number} */
 const xOf = ({ from_s, px_per_s, latest_s }, time_s) => GUTTER_PX + (Math.min(time_s, latest_s) - from_s) * px_per_s;
 
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {{ width: number, height: number }} screen
  * @param {Lanes} lanes
- * @param {Stretch} stretch
+ * @param {Scale} stretch
  * @param {{ time_s: number, color: string }} playhead
  */
 export function drawChart(pen, { width, height }, lanes, stretch, playhead) {
@@ -65,7 +65,7 @@ export function drawChart(pen, { width, height }, lanes, stretch, playhead) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {number} width
- * @param {Stretch} stretch
+ * @param {Scale} stretch
  */
 function drawRuler(pen, width, { from_s, px_per_s }) {
   const step_s = Math.max(0.1, roundStep(64 / px_per_s));
@@ -81,7 +81,7 @@ function drawRuler(pen, width, { from_s, px_per_s }) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Item} item
- * @param {Stretch} stretch
+ * @param {Scale} stretch
  * @param {number} y
  */
 function drawSpan(pen, { entry, from_s, to_s, outcome, depth }, stretch, y) {
@@ -162,7 +162,7 @@ function fitted(pen, text, room_px) {
 /**
  * The details of whatever is under the pointer.
  * @param {Lanes} lanes
- * @param {Stretch} stretch
+ * @param {Scale} stretch
  * @param {{ x: number, y: number }} pointer
  */
 export function detailsAt(lanes, stretch, { x, y }) {

@@ -1,7 +1,7 @@
 // The timeline: what the watched agent has done, and a way back to any moment of it.
 
 /** @import { View } from "../state.js" */
-/** @import { Stretch } from "./chart.js" */
+/** @import { Scale } from "./chart.js" */
 
 import { h } from "../dom.js";
 import { INK } from "../shell/colors.js";
@@ -22,7 +22,7 @@ const EDGE = 0.06;
 
 const surface = new Surface("Plans, Acts, Operates, Reviews and changes over time", draw);
 let lanes = new Lanes([], undefined);
-/** @type {Stretch} */
+/** @type {Scale} */
 const stretch = { from_s: 0, px_per_s: 1, earliest_s: 0, latest_s: 0 };
 /** As the wheel has set it. */
 let span_s = /** @type {number | undefined} */ (undefined);

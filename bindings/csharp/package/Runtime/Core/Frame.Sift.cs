@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace Hotwit
 {
@@ -17,12 +16,16 @@ namespace Hotwit
             {
                 var part = new Frame();
                 fill(part);
-                string problems = ProblemsOf(part, host);
-                if (problems != "")
+                try
                 {
-                    report(problems, update);
+                    host.Check(part);
+                    return false;
                 }
-                return problems != "";
+                catch (Exception error) when (IsRefusal(error))
+                {
+                    report(error.Message, update);
+                    return true;
+                }
             }
 
             // An update may rest on an earlier one, which gave the entity its kind or its mind.
@@ -43,20 +46,6 @@ namespace Hotwit
             _directions.RemoveAll(it => IsWrong(part => part._directions.Add(it)));
             _walls.RemoveAll(it => IsWrong(part => part._walls.Add(it)));
             Finished.RemoveAll(it => IsWrong(part => part.Finished.Add(it)));
-        }
-
-        /// <summary>With a time that is always refused, the host lists every problem and changes nothing.</summary>
-        private static string ProblemsOf(Frame part, Host host)
-        {
-            try
-            {
-                host.Tick(part, -1);
-                return "";
-            }
-            catch (Exception error) when (IsRefusal(error))
-            {
-                return string.Join("\n", error.Message.Split('\n').Where(line => !line.StartsWith("dt:", StringComparison.Ordinal)));
-            }
         }
 
         /// <summary>Whether a tick threw because of something in its frame.</summary>

@@ -47,6 +47,14 @@ namespace Hotwit
             return _reply;
         }
 
+        /// <summary>Throws what <see cref="Tick"/> would for a frame, and advances nothing.</summary>
+        public void Check(Frame frame)
+        {
+            using var call = new Call(this);
+            NativeFrame written = frame.Write(0, call.Scratch);
+            Native.hotwit_host_check(_handle, &written).Check();
+        }
+
         /// <summary>How many agents the last tick left held back, because a turn failed, was stopped, or has had to wait.</summary>
         public int Held
         {

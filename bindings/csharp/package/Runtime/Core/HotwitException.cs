@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 
 namespace Hotwit
 {
@@ -28,9 +29,12 @@ namespace Hotwit
     /// <summary>A call has failed, and has changed nothing. The message has one problem to a line.</summary>
     public sealed class HotwitException : Exception
     {
-        internal HotwitException(Status status, string message) : base(message) => Status = status;
+        internal HotwitException(Status status, string message, Problem[] problems) : base(message) => (Status, Problems) = (status, problems);
 
         /// <summary>The kind of failure.</summary>
         public Status Status { get; }
+
+        /// <summary>Each thing that is wrong.</summary>
+        public IReadOnlyList<Problem> Problems { get; }
     }
 }

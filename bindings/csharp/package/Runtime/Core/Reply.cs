@@ -67,7 +67,10 @@ namespace Hotwit
             for (nuint i = 0; i < reply->NoteCount; i++)
             {
                 NativeNote note = reply->Notes[i];
-                Add(new Note(note.Kind, Utf8.Read(note.Text), note.File == null ? null : Utf8.Read(note.File), (int)note.Line));
+                NativeValue table;
+                Native.hotwit_host_note_problem(_lease.Lender, i, &table).Check();
+                Problem? problem = table.Type == NativeType.Nil ? null : new Problem(&table);
+                Add(new Note(note.Kind, Utf8.Read(note.Text), note.File == null ? null : Utf8.Read(note.File), (int)note.Line, problem: problem));
             }
             for (nuint i = 0; i < reply->TraceCount; i++)
             {

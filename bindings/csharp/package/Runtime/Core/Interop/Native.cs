@@ -12,12 +12,23 @@ namespace Hotwit.Interop
         {
             if (status != Status.Ok)
             {
-                throw new HotwitException(status, Utf8.Read(hotwit_error()));
+                string message = Utf8.Read(hotwit_error());
+                NativeValue problems;
+                hotwit_error_problems(&problems);
+                var all = new Problem[problems.Count];
+                for (int i = 0; i < all.Length; i++)
+                {
+                    all[i] = new Problem(problems.Items + i);
+                }
+                throw new HotwitException(status, message, all);
             }
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* hotwit_error();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_error_problems(NativeValue* problems);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status hotwit_name(byte* text, out uint name);
@@ -51,6 +62,12 @@ namespace Hotwit.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status hotwit_host_tick(Handle host, NativeFrame* frame, NativeReply* reply);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_host_check(Handle host, NativeFrame* frame);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status hotwit_host_note_problem(Handle host, nuint note, NativeValue* problem);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status hotwit_host_request(Handle host, byte* name, NativeValue* argument, NativeValue* answer);

@@ -1,0 +1,87 @@
+//! The Rust half of a planner kind: what its Methods need beyond their declared fields. Most kinds have none.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::Library;
+use super::field::Field;
+use super::game::Game;
+use super::link::Linker;
+use super::node::{Node, Origin};
+use crate::{Problem, Value};
+
+/// A key of a planner kind's script, and what makes a half from its value.
+pub type HalfKind = (&'static str, fn(&Value) -> Result<Arc<dyn Half>, String>);
+
+pub type Completed = Result<Option<Arc<dyn Attachment>>, Vec<Problem>>;
+
+pub trait Half: Debug + Send + Sync {
+    /// What the host needs to know of its PlanMethod, if that is not the usual.
+    fn terms(&self) -> Option<Terms> {
+        None
+    }
+
+    /// Called before a PATH is set in any mind, since it may name something that only `complete` would put there.
+    fn make_room(&self, _mind: &mut Node, _path: &str, _origin: &Origin) {}
+
+    /// Fills in what one PlanMethod leaves unsaid, once every layer is on it.
+    fn complete(&self, site: Site<'_>) -> Completed;
+
+    /// Checks a mind whose names have been linked.
+    fn check(&self, _linker: &mut Linker<'_>) {}
+
+    /// Checks a file of a mod's, where `plan` is as much of the PlanMethod as the mod has.
+    fn check_file(&self, _library: &Library, _file: &str, _plan: &Node, _game: &Game) -> Vec<Problem> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Terms {
+    /// The PATH of what can be forced, in place of `plan.plans`.
+    pub choices: Option<&'static str>,
+    /// The PATHs of what it takes from the minds that its `include` names.
+    pub included: &'static [&'static str],
+    /// The event by which an agent is told to set a parameter.
+    pub param_event: Option<&'static str>,
+    /// Whether its PlanMethod holds those of other kinds, under a field named for each.
+    pub has_guests: bool,
+}
+
+/// One PlanMethod, in the mind that is being resolved.
+pub struct Site<'a> {
+    pub library: &'a Library,
+    pub game: &'a Game,
+    pub name: &'a str,
+    pub mind: &'a mut Node,
+    /// The fields of the whole mind.
+    pub field: &'a Field,
+    /// The PATH of the PlanMethod.
+    pub plan: &'a str,
+    /// Told of each PATH that turns out to name nothing, with the cause.
+    pub lost: &'a mut dyn FnMut(&Origin, &str, String),
+}
+
+/// Data that belongs to a PlanMethod, and is too large to be in the mind's tree.
+pub trait Attachment: Any + Debug + Send + Sync {
+    fn warnings(&self) -> &[Problem];
+
+    /// The names of the Plans that it can lead to.
+    fn plans(&self) -> Vec<&str>;
+
+    /// The name of the function in the PlanMethod by which scripts [look up](Self::look_up) a part of it.
+    fn function(&self) -> &'static str;
+
+    /// The part for a key, and whether there is anything in that.
+    fn look_up(&self, key: &Value) -> (Value, bool);
+
+    /// The scripts' heap that it needs if all of it is looked up.
+    fn heap_bytes(&self) -> usize;
+
+    /// Its changes since an earlier revision that the PlanMethod at this PATH hides.
+    fn hidden_edits(&self, earlier: &dyn Attachment, mind: &Node, plan: &str) -> Vec<Problem>;
+}
+
+/// Each with the PATH of its PlanMethod.
+pub type Attachments = Vec<(String, Arc<dyn Attachment>)>;

@@ -1,0 +1,42 @@
+//! Checks a behaviour graph: what no single field's declaration can say.
+//!
+//! What a type of node does is not known here. The planner kind declares what each needs, in its [`Grammar`].
+
+mod complete;
+mod grammar;
+mod nodes;
+mod paths;
+
+use std::sync::Arc;
+
+use self::grammar::Grammar;
+use crate::Value;
+use crate::methods::half::{Completed, Half, Site, Terms};
+use crate::methods::link::Linker;
+
+const NODES: &str = "plan.nodes";
+
+pub fn half(declared: &Value) -> Result<Arc<dyn Half>, String> {
+    Ok(Arc::new(declared.parse::<Grammar>().map_err(|cause| format!("bad declaration: {cause}"))?))
+}
+
+impl Half for Grammar {
+    fn terms(&self) -> Option<Terms> {
+        Some(Terms {
+            choices: Some(NODES),
+            included: &[NODES, "plan.params", "plan.tags", "plan.facts", "plan.locks", "acts", "operates"],
+            param_event: Some("graph.set"),
+            has_guests: true,
+        })
+    }
+
+    fn complete(&self, site: Site<'_>) -> Completed {
+        complete::complete(site.mind, site.field, self, site.game);
+        Ok(None)
+    }
+
+    fn check(&self, linker: &mut Linker<'_>) {
+        nodes::check(linker, self);
+        paths::check(linker.scope.mind, self, linker.problems);
+    }
+}

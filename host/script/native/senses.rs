@@ -1,0 +1,128 @@
+//! Looking, counting and remembering.
+
+use super::{answer, entity, index_or_none, name};
+use crate::agent::{Look, Turn};
+use crate::script::engine::{Context, Quick};
+use crate::world::{Cell, Test};
+
+/// A snapshot may have to hold the parts of a look.
+fn finite(number: f64) -> f32 {
+    if number.is_nan() { -1.0 } else { (number as f32).clamp(f32::MIN, f32::MAX) }
+}
+
+/// A value that a script has given as a number, or else by its code.
+fn value(number: f64, code: f64) -> Cell {
+    if code > 0.0 { Cell::coded(code as u32) } else { Cell::number(number + 0.0) }
+}
+
+fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
+    Look {
+        sense: (sense >= 0.0).then_some(sense as usize),
+        range_m: finite(range_m).max(-1.0),
+        angle_deg: finite(angle_deg),
+        attention: (attention as usize).min(128),
+        line_of_sight: line_of_sight > 0.0,
+        narrowing: std::mem::take(&mut turn.pending.narrowing),
+    }
+}
+
+pub const SENSES: &[(&str, Quick)] = &[
+    ("look", |Context { turn, .. }, cells, args| {
+        let look = look(turn, args);
+        Ok(turn.look(&mut turn.exchange(cells), &look) as f64)
+    }),
+    ("count", |Context { turn, .. }, _, args| {
+        let mut look = look(turn, args);
+        look.narrowing.enough = (args[3] > 0.0).then_some(args[3].ceil() as usize);
+        Ok(turn.count(look) as f64)
+    }),
+    ("survey", |Context { turn, .. }, _, args| {
+        let look = look(turn, args);
+        Ok(turn.survey(look) as f64)
+    }),
+    ("survey_deaths", |Context { turn, .. }, _, args| {
+        if !turn.resolved.mould.notices_deaths {
+            return Err("this mind does not notice deaths; set `notices_deaths = true` in observe.lua".into());
+        }
+        let look = look(turn, args);
+        Ok(turn.survey_deaths(look) as f64)
+    }),
+    ("survey_target", |Context { turn, .. }, _, args| Ok(turn.survey_target(args[0] as usize) as f64)),
+    ("perceive", |Context { turn, .. }, cells, args| {
+        answer(cells, turn.perceive(args[0] as usize, name(args[1])?))
+    }),
+    ("remember_percept", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.remember_percept(&mut turn.exchange(cells), args[0] as usize)))
+    }),
+    ("follow", |Context { turn, .. }, cells, args| {
+        Ok(turn.follow(&mut turn.exchange(cells), args[0] as usize).into())
+    }),
+    ("hear_of", |Context { turn, .. }, cells, args| {
+        let id = value(args[0], args[1]).value().as_id();
+        Ok(index_or_none(id.and_then(|id| turn.hear_of(&mut turn.exchange(cells), id))))
+    }),
+    ("follow_threats", |Context { turn, .. }, cells, _| {
+        Ok(turn.follow_threats(&mut turn.exchange(cells)) as f64)
+    }),
+    // These narrow the next look, count or survey.
+    ("with_property", |Context { turn, .. }, _, &[property, number, code, ..]| {
+        turn.pending.narrowing.property = Some((name(property)?, value(number, code)));
+        Ok(0.0)
+    }),
+    ("also", |Context { turn, .. }, _, &[property, is_in_list, number, code, ..]| {
+        let test = if is_in_list > 0.0 { Test::Has } else { Test::Is };
+        turn.pending.narrowing.also = Some(test(name(property)?, value(number, code)));
+        Ok(0.0)
+    }),
+    ("in_box", |Context { turn, .. }, _, &[behind_m, ahead_m, left_m, right_m, ..]| {
+        turn.pending.narrowing.turned_box =
+            Some([[-behind_m, ahead_m].map(finite), [-left_m, right_m].map(finite)]);
+        Ok(0.0)
+    }),
+    ("of_faction", |Context { turn, .. }, _, args| {
+        turn.pending.narrowing.faction = Some(name(args[0])?);
+        Ok(0.0)
+    }),
+    ("of_kind", |Context { turn, .. }, _, args| {
+        let kind = name(args[0])?;
+        let noticed = &turn.resolved.mould.noticed;
+        let index = noticed.iter().position(|noticed| noticed.kind == kind);
+        let index = index.ok_or_else(|| {
+            format!("this mind does not notice `{}`; add it to `kinds` in observe.lua", kind.as_str())
+        })?;
+        let kinds = turn.pending.narrowing.kinds.get_or_insert_default();
+        kinds.extend((!kinds.contains(&index)).then_some(index));
+        Ok(0.0)
+    }),
+    ("can_see", |Context { turn, .. }, _, &[x, y, z, ..]| {
+        Ok(turn.world.can_see_place(turn.body, [x as f32, y as f32, z as f32]).into())
+    }),
+    ("most_salient", |Context { turn, .. }, cells, args| {
+        Ok(turn.exchange(cells).most_salient(args[0] as usize) as f64)
+    }),
+    ("older_than", |Context { turn, .. }, cells, args| Ok(turn.exchange(cells).older_than(args[0]) as f64)),
+    ("reveal", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.reveal(&mut turn.exchange(cells), args[0] as usize)))
+    }),
+    ("remember", |Context { turn, .. }, cells, args| {
+        let kind = Some(name(args[0])?).filter(|kind| !kind.is_thing());
+        let kind = kind.ok_or("only a \"review\", an \"event\" or a \"count\" can be remembered by name")?;
+        Ok(index_or_none(turn.remember(&mut turn.exchange(cells), kind, name(args[1])?)))
+    }),
+    ("truth", |Context { turn, .. }, cells, args| {
+        let cell = turn.truth(&turn.exchange(cells), args[0] as usize, name(args[1])?);
+        answer(cells, cell)
+    }),
+    ("own", |Context { turn, .. }, cells, args| answer(cells, turn.body.props.get(name(args[0])?))),
+    ("global", |Context { turn, .. }, cells, args| {
+        turn.pending.doze.reads_globals = true;
+        answer(cells, turn.world.globals.get(name(args[0])?))
+    }),
+    ("id", |Context { turn, .. }, cells, args| match args[0] {
+        own if own < 0.0 => answer(cells, Cell::of_id(turn.body.id, &turn.world.texts)),
+        index => {
+            let id = entity(&turn.exchange(cells), index);
+            answer(cells, id.map_or(Cell::NIL, |id| Cell::of_id(id, &turn.world.texts)))
+        }
+    }),
+];
