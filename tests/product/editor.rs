@@ -166,3 +166,14 @@ fn a_page_that_stops_reading_does_not_hold_the_game() {
     (0..50).for_each(|_| drop(game.play(Frame::new(DT))));
     assert_eq!(game.page().view_once(|view| view["time"] == 5.1)["total"], 1499);
 }
+
+#[test]
+fn the_page_can_make_any_of_the_pipes_requests() {
+    let game = Game::new();
+    let mut page = game.page();
+    page.call("keep_ticks", json!({ "keep_ticks": 3 }));
+    game.play(yard());
+    game.play(Frame::new(DT));
+    assert_eq!(page.call("rewind", json!({ "rewind": 1 }))["result"]["operates"][0]["name"], "go");
+    assert_eq!(page.call("inspect", json!({ "inspect": 9 }))["errors"][0]["kind"], "no_such_agent");
+}
