@@ -332,7 +332,7 @@ typedef struct HotwitFrame {
   const struct HotwitDone *done;
   // Their number.
   size_t done_count;
-  // Values named `zones`, `squads` and `orders`, each shaped as that key of the pipe's frame.
+  // Any other keys of the pipe's frame, such as `zones`, `squads` and `orders`, each as a value of that name.
   const struct HotwitValue *directions;
   // Their number.
   size_t direction_count;
@@ -455,6 +455,15 @@ HotwitStatus hotwit_host_tick(struct HotwitHost *host,
                               const struct HotwitFrame *frame,
                               struct HotwitReply *reply);
 
+// Tells whether hotwit_host_tick would refuse a frame, and why. It advances nothing.
+HotwitStatus hotwit_host_check(struct HotwitHost *host, const struct HotwitFrame *frame);
+
+// The problem in one of the last reply's notes, as hotwit_error_problems has each, or nil for a reload. It lasts as
+// long as the reply.
+HotwitStatus hotwit_host_note_problem(struct HotwitHost *host,
+                                      size_t note,
+                                      struct HotwitValue *problem);
+
 // Answers any of the pipe's requests, such as `inspect`, `edit`, `trace`, `presets`, `begin_run`, `end_run`, `rate`
 // or `save_preset`. `argument` and `answer` may be null. What the answer points at lasts until the next request.
 HotwitStatus hotwit_host_request(struct HotwitHost *host,
@@ -539,6 +548,10 @@ HotwitStatus hotwit_snapshot_free(struct HotwitSnapshot *snapshot);
 
 // Why this thread's last failed call failed, one problem to a line. It lasts until the next one fails.
 const char *hotwit_error(void);
+
+// The same as a list with a table for each problem, as the pipe has them: its `kind` and `message`, and any `file`,
+// `line`, `entity`, `agent` and `path`. It lasts until this thread asks again.
+HotwitStatus hotwit_error_problems(struct HotwitValue *problems);
 
 // Spells a value as JSON, for a log. The text lasts until this thread spells another.
 HotwitStatus hotwit_value_json(const struct HotwitValue *value, const char **json);
