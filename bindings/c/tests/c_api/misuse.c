@@ -74,7 +74,7 @@ static void bad_data(void) {
   FAILS(set((HotwitEntity){.flags = 1u << 30}), HOTWIT_REFUSED, "means nothing");
   FAILS(set((HotwitEntity){.flags = HOTWIT_ALIVE | HOTWIT_DEAD}), HOTWIT_REFUSED, "contradict");
   FAILS(tick((HotwitFrame){.dt = -1}), HOTWIT_REFUSED, "dt");
-  FAILS(tick((HotwitFrame){.directions = &zone, .direction_count = 1}), HOTWIT_REFUSED, "did you mean `zones`");
+  FAILS(tick((HotwitFrame){.directions = &zone, .direction_count = 1}), HOTWIT_REFUSED, "unknown field `zone`");
   FAILS(hotwit_host_request(host, "inspekt", NULL, NULL), HOTWIT_REFUSED, "did you mean `inspect`");
   FAILS(hotwit_host_activity(host, 9, &activity), HOTWIT_REFUSED, "9 is not an agent");
   FAILS(hotwit_project_unpack((const uint8_t*)"text", 4, &project), HOTWIT_REFUSED, "not a pack");

@@ -212,7 +212,7 @@ function remarks({ path, node }) {
   ];
 }
 
-/** @param {import("./spot.js").Node} hider */
+/** @param {import("./store.js").Node} hider */
 export function hiddenBy(hider) {
   const preset = hider.file?.match(/([^/]*)\.json$/)?.[1];
   return `Once saved, ${preset ? `the preset ${preset}` : `the ${hider.layer} layer`} hides this with ${brief(valueOf(hider))}`;
