@@ -20,6 +20,8 @@ words! {
         UnknownName = "unknown_name",
         /// The entity is not there, or has no mind.
         NoSuchAgent = "no_such_agent",
+        /// The Operate has ended, or the tick is not among those kept.
+        Gone = "gone",
         /// A frame is past one of the limits.
         OverLimit = "over_limit",
         /// A later release wrote this.
@@ -189,8 +191,10 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIte
         None => "there are none".into(),
         Some(other) if likeness(other) >= 0.6 => format!("did you mean `{}`?", other.as_ref()),
         Some(_) => {
-            let names: Vec<&str> = known.iter().take(20).map(AsRef::as_ref).collect();
-            let more = if known.len() > names.len() { ", ..." } else { "" };
+            let mut seen = std::collections::BTreeSet::new();
+            let mut distinct = known.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name));
+            let names: Vec<&str> = distinct.by_ref().take(20).collect();
+            let more = if distinct.next().is_some() { ", ..." } else { "" };
             format!("expected one of {}{more}", names.join(", "))
         }
     };

@@ -291,7 +291,10 @@ impl Library {
             let mut next = Some(name);
             while let Some(name) = next {
                 let origin = chain.last().map_or(Origin::of(Layer::Preset), |child| child.origin("parent"));
-                let missing = || origin.problem(unknown(&format!("preset of {mind}:"), name, known.keys()));
+                let missing = || {
+                    let problem = origin.problem(unknown(&format!("preset of {mind}:"), name, known.keys()));
+                    if chain.is_empty() { problem.of_kind(ProblemKind::UnknownName) } else { problem }
+                };
                 let file = known.get(name).ok_or_else(missing)?;
                 if chain.iter().any(|seen| seen.file == file.file) {
                     return Err(origin.problem(format!("`{name}` is its own ancestor")));

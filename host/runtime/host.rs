@@ -66,7 +66,14 @@ impl Host {
 
     /// Tells whether [`tick`](Self::tick) would refuse a frame, and why. It advances nothing.
     pub fn check(&mut self, frame: &Frame) -> Result<()> {
-        with_room(|| self.checked.check(&mut self.sim, frame))
+        let sim = &mut self.sim;
+        // What it would warn of is left for the tick to say.
+        let said = sim.outbox.warnings.len();
+        let warned = std::mem::take(&mut sim.faults.warned);
+        let outcome = with_room(|| Checked::default().check(sim, frame));
+        sim.outbox.warnings.truncate(said);
+        sim.faults.warned = warned;
+        outcome
     }
 
     /// `before_turns` is called once the frame is in, and nobody has yet acted on it.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Restored, Sim, Snapshot, restore};
-use crate::{Error, Result};
+use crate::{Error, Problem, ProblemKind, Result};
 
 #[derive(Default)]
 pub struct Past {
@@ -45,7 +45,8 @@ impl Past {
         let held = [self.before.front(), self.before.back()].map(|it| it.map_or(0, Snapshot::tick));
         let place = self.before.iter().position(|snapshot| snapshot.tick() == tick);
         let place = place.ok_or_else(|| {
-            Error::refused(format!("cannot rewind to tick {tick}; ticks {} to {} are kept", held[0], held[1]))
+            Problem::new(format!("cannot rewind to tick {tick}; ticks {} to {} are kept", held[0], held[1]))
+                .of_kind(ProblemKind::Gone)
         })?;
         restore::roll_back(sim, &self.before[place]).inspect(|_| self.before.truncate(place))
     }

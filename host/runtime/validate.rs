@@ -74,8 +74,12 @@ impl Checked {
         report(&|it| it.within("dt"), check_dt(*dt, &sim.clock))?;
         Self::check_counts(sim, frame)?;
         for entity in set {
+            let said = sim.outbox.warnings.len();
             if let Err(error) = self.check_entity(sim, entity) {
                 report(&|it| it.in_entity(entity.id), Err(error))?;
+            }
+            for warning in &mut sim.outbox.warnings[said..] {
+                warning.entity = Some(entity.id);
             }
         }
         for (name, value) in globals.iter() {
@@ -162,12 +166,7 @@ impl Checked {
                 distances.all(|m| (0.0..f32::INFINITY).contains(m)),
                 "path_m must be finite and 0 or more",
             )?;
-            let kind = rare
-                .kind
-                .as_deref()
-                .map(|kind| sim.world.texts.keep(kind))
-                .transpose()
-                .map_err(Error::refused)?;
+            let kind = rare.kind.as_deref().map(|kind| keep(sim, "kind", kind)).transpose()?;
             require(kind.is_none_or(Symbol::is_thing), "`review`, `event` and `count` cannot be kinds")?;
             for kind in rare.kind.iter() {
                 self.check_kind(sim, kind);
@@ -235,7 +234,7 @@ impl Checked {
         name: &str,
         value: &Value,
     ) -> Result<(Symbol, Cell)> {
-        let symbol = sim.world.texts.keep(name).map_err(Error::refused)?;
+        let symbol = keep(sim, "a name", name)?;
         let cell = Cell::kept(value, &sim.world.texts)
             .map_err(|cause| Error::refused(format!("`{name}` is {value:.60}; {cause}")))?;
         let library = &sim.project.library;
@@ -327,7 +326,7 @@ impl Checked {
         event.data.iter().try_for_each(|(name, value)| check_value(name, value))?;
         let bytes = event.data.iter().map(|(name, value)| name.len() + value.bytes()).sum();
         require_room(bytes, "bytes in its data", limits::MESSAGE_BYTES)?;
-        let name = sim.world.texts.keep(&event.name).map_err(Error::refused)?;
+        let name = keep(sim, "name", &event.name)?;
         self.events.push(name);
         let known = sim.project.library.games.values().flatten().map(|game| &game.events);
         if !known.clone().any(|events| events.contains_key(&*event.name))
@@ -340,6 +339,11 @@ impl Checked {
         }
         Ok(())
     }
+}
+
+fn keep(sim: &Sim, key: &str, text: &str) -> Result<Symbol> {
+    let kept = sim.world.texts.keep(text);
+    kept.map_err(|cause| Problem::new(cause).within(key).of_kind(ProblemKind::OverLimit).into())
 }
 
 fn undeclared(message: String) -> Problem {

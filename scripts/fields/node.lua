@@ -88,7 +88,7 @@ node.record = field.record("Node", {
   set = name("params", "A leaf that sets this parameter to the argument `to`."),
   wait_s = seconds("A leaf that waits this long."),
   wait_for = name("heard", "A leaf that waits for this event."),
-  planner = field.text({ optional = true, help = "A leaf that runs this entry of `utility`, `aggro` or `rules`." }),
+  planner = field.text({ optional = true, help = "A leaf that runs this guest, such as an entry of `utility`." }),
   subgraph = name("nodes", "Runs this node, with `args` as its parameters."),
   call = field.input({ optional = true, help = "Likewise, for the node whose name this input gives." }),
   impulse = name("nodes", "Refers to this behaviour, as `mode` says."),

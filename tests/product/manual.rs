@@ -21,14 +21,17 @@ fn the_committed_types_are_current() {
     let folder = tempfile::tempdir().unwrap();
     Project::create(folder.path()).unwrap();
     let is_current = read(CHECKOUT, COMMITTED) == read(&folder, GENERATED);
-    assert!(is_current, "{COMMITTED} is stale; run `cargo run -- types`");
+    assert!(is_current, "{COMMITTED} is stale; run `target/debug/hotwit types`");
 }
 
 #[test]
 fn the_committed_reference_is_current() {
     let printed = hotwit(Path::new(CHECKOUT), &["reference"]).stdout;
     let is_current = read(CHECKOUT, "docs/reference.md").as_bytes() == printed;
-    assert!(is_current, "docs/reference.md is stale; run `cargo run -- reference > docs/reference.md`");
+    assert!(
+        is_current,
+        "docs/reference.md is stale; run `target/debug/hotwit reference > docs/reference.md`"
+    );
 }
 
 #[test]

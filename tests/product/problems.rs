@@ -35,6 +35,12 @@ fn a_refusal_names_its_entity_its_agent_or_its_path() {
     let edit = Edit::Set { of: Whom::Agent(9), values: <_>::default() };
     assert_about(host.edit(&edit).unwrap_err(), (NoSuchAgent, None, Some(9), None));
 
+    let edit = Edit::Presets { agent: CAT, presets: vec!["none".into()] };
+    assert_about(host.edit(&edit).unwrap_err(), (UnknownName, None, Some(CAT), None));
+    assert_about(host.edit(&Edit::Cancel { op: 999 }).unwrap_err(), (Gone, None, None, None));
+    let long_kind = Frame::new(DT).with(Entity::new(2).kind("k".repeat(5000)));
+    assert_about(host.tick(&long_kind).unwrap_err(), (OverLimit, Some(2), None, None));
+
     let newer =
         String::from_utf8(host.snapshot().to_bytes()).unwrap().replace("\"version\":2", "\"version\":99");
     assert_about(Snapshot::from_bytes(newer.as_bytes()).unwrap_err(), (NewerFormat, None, None, None));
@@ -83,4 +89,14 @@ fn outcomes_and_events_are_enums_that_are_written_as_words() {
     assert_eq!(scene.trace[0].event, TraceEvent::Other("muse".into()));
     let read: Vec<hotwit::Record> = serde_json::from_value(json!(scene.trace)).unwrap();
     assert!(read.iter().map(|it| &it.event).eq(scene.trace.iter().map(|it| &it.event)));
+}
+
+#[test]
+fn checking_a_frame_leaves_its_warnings_for_the_tick_that_has_it() {
+    let mut host = Scene::with(&cat_project(), [cat()]).host;
+    let odd = Frame::new(DT).with(mouse(2, 0.0).prop("whiskers", 3));
+    host.check(&odd).unwrap();
+    assert_eq!(host.tick(&Frame::new(DT)).unwrap().warnings, []);
+    let warnings = &host.tick(&odd).unwrap().warnings;
+    assert_eq!(warnings.iter().map(about).collect::<Vec<_>>(), [(Undeclared, Some(2), None, None)]);
 }

@@ -61,7 +61,8 @@ namespace Hotwit.Tests
                     Each(from, it => ReadDone(frame, ToValue(it)));
                     break;
                 default:
-                    throw new FormatException($"a frame has `{key}`");
+                    frame.Key(key, ToValue(from));
+                    break;
             }
         }
 

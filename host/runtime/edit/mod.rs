@@ -18,7 +18,7 @@ use crate::methods::{METHODS, Recipe, Strictness};
 use crate::runtime::lives;
 use crate::runtime::record::Input;
 use crate::world::{Cell, Symbol};
-use crate::{Error, Event, Fields, Result, Value, Values, limits};
+use crate::{Error, Event, Fields, Problem, ProblemKind, Result, Value, Values, limits};
 
 /// Who an [`Edit`] is for. In JSON it is a mind's name or an agent's id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,9 +89,31 @@ pub enum Edit {
     Budget { thinks: Option<NonZeroU32> },
 }
 
+impl Edit {
+    fn agent(&self) -> Option<u64> {
+        match self {
+            Self::Set { of: Whom::Agent(agent), .. }
+            | Self::SwapMethod { of: Whom::Agent(agent), .. }
+            | Self::Presets { agent, .. }
+            | Self::State { agent, .. }
+            | Self::Data { agent, .. }
+            | Self::Believe { agent, .. }
+            | Self::Forget { agent, .. }
+            | Self::Unlearn { agent }
+            | Self::ForcePlan { agent, .. }
+            | Self::ForceAct { agent, .. }
+            | Self::Review { agent, .. }
+            | Self::MoveMind { agent, .. }
+            | Self::SetParam { agent, .. } => Some(*agent),
+            _ => None,
+        }
+    }
+}
+
 pub fn edit(sim: &mut Sim, edit: &Edit) -> Result<()> {
     let _span = tracing::debug_span!("edit").entered();
-    with_room(|| apply(sim, edit))?;
+    let about_its_agent = |problem: Problem| Problem { agent: problem.agent.or(edit.agent()), ..problem };
+    with_room(|| apply(sim, edit)).map_err(|error| error.map_problems(about_its_agent))?;
     sim.note_input(|| Input::Edit(edit.clone()));
     Ok(())
 }
@@ -162,8 +184,9 @@ fn apply(sim: &mut Sim, edit: &Edit) -> Result<()> {
         Edit::MoveMind { agent, to } => lives::move_mind(sim, *agent, *to),
         Edit::SetParam { agent, name, value } => set_param(sim, *agent, name, value),
         Edit::Cancel { op } => {
-            let owner =
-                sim.owners.get(op).ok_or_else(|| Error::refused(format!("Operate {op} is not under way")))?;
+            let owner = sim.owners.get(op).ok_or_else(|| {
+                Problem::new(format!("Operate {op} is not under way")).of_kind(ProblemKind::Gone)
+            })?;
             sim.roster.find(owner.agent).map(|index| sim.cancel(index, *op, Symbol::CANCELLED))
         }
     }

@@ -32,25 +32,29 @@ fn world_around(sim: &Sim, id: u64, seat: &Seat) -> Frame {
     let mut bodies: Vec<_> = present.chain(removed.map(|(_, death)| (death.kind, &death.body))).collect();
     bodies.sort_by_key(|(_, body)| (body.id != id, own.distance_m(body.pos).to_bits(), body.id));
 
-    let mut frame = Frame::new(0.0);
-    frame.set = bodies.into_iter().map(|(kind, body)| entity(kind, body)).collect();
+    let mut set: Vec<_> = bodies.into_iter().map(|(kind, body)| entity(kind, body)).collect();
     let recipe = in_full(&sim.makeups[seat.makeup].recipe, &sim.makeups.minds);
     let values = recipe.layers().into_iter().flat_map(|(_, values)| values.clone()).collect();
-    frame.set[0] =
-        frame.set[0].clone().mind(recipe.mind).presets(recipe.presets).values(values).home(seat.agent.home);
+    set[0] = set[0].clone().mind(recipe.mind).presets(recipe.presets).values(values).home(seat.agent.home);
 
     let mut walls = world.walls.as_slice().to_vec();
     walls.sort_by_key(|wall| own.distance_m(wall.from).to_bits());
-    frame.walls = Some(walls);
-    frame.zones = Some(board.zones.iter().map(|(zone, _)| zone.clone()).collect());
-    frame.globals = fields(&world.globals);
-    frame.orders = board.orders.clone().into();
     let squad = |(name, team): (&String, &crate::world::Team)| Squad {
         order: team.order.clone(),
         ..Squad::new(name).members(team.members.clone())
     };
-    frame.squads = board.squads.iter().map(squad).collect();
-    frame
+    Frame {
+        dt: 0.0,
+        set,
+        remove: Vec::new(),
+        globals: fields(&world.globals),
+        walls: Some(walls),
+        zones: Some(board.zones.iter().map(|(zone, _)| zone.clone()).collect()),
+        orders: board.orders.clone().into(),
+        squads: board.squads.iter().map(squad).collect(),
+        events: Vec::new(),
+        done: Vec::new(),
+    }
 }
 
 fn mindset(sim: &Sim, id: u64, seat: &Seat) -> Mindset {

@@ -56,6 +56,9 @@ namespace Hotwit
         /// <summary>Merges in the game's own orders, from a table that is shaped as the pipe's <c>orders</c>.</summary>
         public void Orders(Value orders) => _directions.Add(("orders", orders));
 
+        /// <summary>Sets a key of the frame that has no method here, with a value that is shaped as on the pipe.</summary>
+        public void Key(string name, Value value) => _directions.Add((name, value));
+
         /// <summary>Empties it, and keeps its room.</summary>
         public void Clear()
         {
