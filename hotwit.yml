@@ -35,6 +35,8 @@ globals:
   FLAGS: { property: read-only }
   GONE: { property: read-only }
   HAS_LEARNED: { property: read-only }
+  HAS_NEWS: { property: read-only }
+  STEADY_UNTIL: { property: read-only }
   HAS_MESSAGES: { property: read-only }
   HOME: { property: read-only }
   HOOKED: { property: read-only }

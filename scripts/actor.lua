@@ -1,6 +1,7 @@
 -- The Actor starts the Act that the Plan asks for, and decides when it is over or may be interrupted.
 
 local clock = require("clock")
+local follow_args = require("follow_args")
 local host = require("host")
 local operator = require("operator")
 local reviewer = require("reviewer")
@@ -34,10 +35,42 @@ local function start(agent, name, target, reason, methods, why)
     local act = agent.act
     act.target, act.reason, act.started_s, act.asked = allowed_target, reason, agent.now_s, name
     act.outcome, act.step, act.step_mark, act.waiting_for = false, 0, false, 0
+    act.aim, act.event_in_hand = false, agent.plan.event_in_hand
+    follow_args.drop(agent, "lane", act.lane)
     reviewer.look_before(agent, "act", act.name, methods.review)
     operator.advance(agent, methods)
   end
   return allowed
+end
+
+--- Why an Act would come to nothing if it began now. A planner asks before it interrupts anything for one.
+---@param agent Agent
+---@param name string
+---@param target Memory|false
+---@param methods Methods
+---@return "not_applicable"|"unknown_argument"|nil
+function actor.obstacle(agent, name, target, methods)
+  local definition = methods.acts[name]
+  if not definition or (definition.when and not definition.when(agent, target)) then
+    return "not_applicable"
+  end
+  local first = methods.operates[definition.operates[1] or false]
+  if first and not first.when and not first.optional then
+    local asked = host.begin_asking(true)
+    if select(2, first.args(agent, target)) then
+      operator.trace_lack(first.operate or first.name, asked)
+      return "unknown_argument"
+    end
+  end
+  return nil
+end
+
+--- Whether an Act, a plan or a node lets a rival cut it short.
+---@param definition live.Act|live.Plan|live.Node|nil
+---@param rival string|false|nil
+---@return boolean
+function actor.yields_to(definition, rival)
+  return not definition or definition.interruptible ~= false or table.find(definition.interrupted_by, rival) ~= nil
 end
 
 --- Starts an Act if it applies, as the main one or in a place from `beside.add`.
@@ -68,6 +101,7 @@ local function finish(agent, outcome)
   local final = host.end_act(outcome)
   if final then
     agent.act.outcome = false
+    follow_args.drop(agent, "lane", agent.act.lane)
   end
   return final
 end
@@ -158,9 +192,7 @@ function actor.make_way(agent, plan, acts)
   if not act.name then
     return true
   end
-  local definition = acts[act.name]
-  local yields = not definition or definition.interruptible or table.find(definition.interrupted_by, plan) ~= nil
-  return act.asked and yields and finish(agent, "interrupted") ~= nil
+  return act.asked and actor.yields_to(acts[act.name], plan) and finish(agent, "interrupted") ~= nil
 end
 
 --- Starts the Act that the Plan asks for, unless it is running already.

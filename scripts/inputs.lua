@@ -2,7 +2,11 @@
 -- A project adds its own in scripts/add/inputs.lua. `read` gives nil when there is nothing to know.
 -- An entry without it is a field of the target's memory.
 
+local aggro = require("aggro")
+local heard_events = require("heard_events")
 local host = require("host")
+local observer = require("observer")
+local threat_list = require("threat_list")
 
 ---@type table<string, Input>
 local inputs = {}
@@ -23,6 +27,52 @@ inputs["target"] = {
   end,
 }
 
+inputs["target.id"] = {
+  type = "entity",
+  since = 2,
+  help = "The game's id for the target.",
+  read = function(_, target)
+    return target and target.id or nil
+  end,
+}
+
+inputs["self.id"] = {
+  type = "entity",
+  since = 2,
+  steady = true,
+  help = "The game's id for the agent.",
+  read = function(agent)
+    return agent.id
+  end,
+}
+
+inputs["target.is_ally"] = {
+  type = "boolean",
+  since = 2,
+  help = "Whether the target is of the agent's own `faction`.",
+  read = function(_, target)
+    return target and observer.is_ally(target)
+  end,
+}
+
+inputs["target.threat"] = {
+  type = "number",
+  since = 2,
+  help = "The threat that the target has earned.",
+  read = function(_, target)
+    return target and aggro.threat_of(target) or nil
+  end,
+}
+
+inputs["target.is_top_threat"] = {
+  type = "boolean",
+  since = 2,
+  help = "Whether the target is at the top of the threat list, which it keeps until passed by `threat_margin`.",
+  read = function(agent, target)
+    return target and target == threat_list.top(agent)
+  end,
+}
+
 ---@param direction vector
 ---@return number
 local function heading_deg(direction)
@@ -37,15 +87,32 @@ inputs["target.heading_deg"] = {
   end,
 }
 
-inputs["target.away"] = {
-  type = "position",
-  help = "The point 10 m from the agent, straight away from the target.",
+inputs["target.angle_deg"] = {
+  type = "number",
+  since = 2,
+  help = "How far the agent would have to turn to face the target: 0 straight ahead, 180 behind.",
   read = function(agent, target)
     if not target then
       return nil
     end
-    local away = agent.pos - target.pos
-    return agent.pos + vector.normalize(vector.magnitude(away) > 0 and away or -agent.facing) * 10
+    local to, facing = target.pos - agent.pos, agent.facing
+    return math.deg(math.atan2(math.abs(facing.x * to.z - facing.z * to.x), facing.x * to.x + facing.z * to.z + 0))
+  end,
+}
+
+local GROUND = vector.create(1, 0, 1)
+
+inputs["target.away"] = {
+  type = "position",
+  help = "The point `flee_m` from the agent, along the ground and straight away from the target.",
+  read = function(agent, target)
+    if not target then
+      return nil
+    end
+    local away = (agent.pos - target.pos) * GROUND
+    away = vector.magnitude(away) > 0 and away or -agent.facing * GROUND
+    away = vector.magnitude(away) > 0 and away or vector.create(-1, 0, 0)
+    return agent.pos + vector.normalize(away) * agent.methods.plan.flee_m
   end,
 }
 
@@ -136,10 +203,40 @@ inputs["review.*.score"] = {
 inputs["event.*.age_s"] = {
   type = "number",
   each = "heard",
-  help = "How long since this event was last heard; endless if it is not remembered.",
+  help = "How long since the first think that knew of this event; endless if it is not remembered.",
   read = function(_, _, name)
     local memory = host.recall("event", name)
     return memory and memory.age_s or math.huge
+  end,
+}
+
+inputs["event.*.pos"] = {
+  type = "position",
+  each = "heard",
+  since = 2,
+  help = "Where this event happened: its `pos`, or else where its target or its source was.",
+  read = function(agent, _, name)
+    return heard_events.pos_of(heard_events.find(agent, name))
+  end,
+}
+
+inputs["event.*.source"] = {
+  type = "entity",
+  each = "heard",
+  since = 2,
+  help = "Who caused this event.",
+  read = function(agent, _, name)
+    return heard_events.source_of(heard_events.find(agent, name))
+  end,
+}
+
+inputs["event.*.data.*"] = {
+  type = "value",
+  each = "heard",
+  since = 2,
+  help = "One of this event's own keys, such as `event.hit.data.amount`.",
+  read = function(agent, _, name_and_key)
+    return heard_events.data(agent, name_and_key:match("^([^.]*)%.(.*)$"))
   end,
 }
 

@@ -42,8 +42,27 @@ local function close_act(agent, methods)
     if asked then
       planner.act_ended(agent, outcome, methods.plan)
     end
-  elseif outcome then
+  elseif outcome and agent.act.lane == 0 then
     plans.drop(agent, outcome)
+  end
+end
+
+--- Ends an Act that has lost its target, even one that nothing may interrupt.
+---@param agent Agent
+---@param methods Methods
+local function let_go(agent, methods)
+  if actor.stop(agent, agent.act, "target_lost") and agent.act.asked then
+    planner.act_ended(agent, "target_lost", methods.plan)
+  end
+end
+
+---@param agent Agent
+---@param methods Methods
+local function review_act(agent, methods)
+  close_act(agent, methods)
+  local act = agent.act
+  if act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe) then
+    let_go(agent, methods)
   end
 end
 
@@ -91,6 +110,14 @@ end
 local function receive(agent, message, methods)
   if message.type == "operate_ended" then
     return settle(agent, message, methods)
+  elseif message.type == "event" and message.name == observer.SIDE_CHANGED then
+    observer.hear_of_side(agent, message, function(memory)
+      for_each_act(agent, methods, function()
+        if agent.alive and agent.act.name and agent.act.aim and agent.act.target == memory then
+          let_go(agent, methods)
+        end
+      end)
+    end)
   elseif message.type == "event" then
     local source = observer.hear(agent, message, methods.observe)
     planner.hear(agent, message, source, methods.plan)
@@ -100,9 +127,12 @@ local function receive(agent, message, methods)
     planner.force(agent, message.name, message.target, methods)
   elseif message.type == "force_act" then
     actor.force(agent, message.name, message.target, "forced", methods)
-  elseif message.type == "died" and methods.plan.death_act then
-    planner.die(methods.plan.death_act)
-    actor.force(agent, methods.plan.death_act, nil, "died", methods)
+  elseif message.type == "died" then
+    planner.bury(agent, methods)
+    if methods.plan.death_act then
+      planner.die(methods.plan.death_act)
+      actor.force(agent, methods.plan.death_act, nil, "died", methods)
+    end
   end
   return false
 end
@@ -117,7 +147,7 @@ function loop.turn(agent, methods)
   end
 
   if not agent.alive then
-    close_act(agent, methods)
+    for_each_act(agent, methods, close_act)
     return false
   end
 
@@ -129,12 +159,15 @@ function loop.turn(agent, methods)
   evaluator.drift(agent, methods.evaluate)
   observer.observe(agent, methods.observe)
   -- Before forgetting, so that a Review can still see the target that the Act has just done away with.
-  for_each_act(agent, methods, close_act)
+  for_each_act(agent, methods, review_act)
   observer.forget(agent, methods.observe)
   local retrieved = retriever.retrieve(agent, planner.focus(agent, methods.plan), methods.retrieve)
   planner.plan(agent, retrieved, methods)
   planner.start_wanted_act(agent, methods)
   for_each_act(agent, methods, operator.repeat_if_idle)
+  if agent.lists.follow_args[1] then
+    for_each_act(agent, methods, operator.follow)
+  end
   pace.set(agent, methods)
   return true
 end

@@ -1,6 +1,7 @@
 -- The Observer turns the world, events and Reviews into Memory. It alone decides what the agent believes.
 
 local aggro = require("aggro")
+local heard_events = require("heard_events")
 local host = require("host")
 local world = require("world")
 
@@ -12,12 +13,18 @@ local GONE = math.huge
 local COUNT_IMPORTANCE = 100
 -- For being seen, or for a blow that does no harm.
 local LEAST_THREAT = 0.001
+-- An age is a sum of many steps, and so is this much less exact than a time.
+local SLACK_S = 1e-6
+-- The host holds 512 memories, and a think needs room to look.
+local MOST_IN_ALL = 384
 
 observer.state = {
   memory = {
     -- How far this agent's guesses about this thing lean, in standard deviations. It is drawn once, because
     -- a fresh error on every look would make the agent change its mind for no reason.
     bias = 0,
+    -- When it was last seen, if the agent then saw it go out of sight.
+    left_view_at_s = -1,
   },
 }
 
@@ -81,6 +88,21 @@ local function give_up(gone)
   end
 end
 
+--- Of the things that are not where they were, it keeps those that it saw leave, and those that are behind a wall.
+---@param agent Agent
+---@param missing Memory[]
+local function miss(agent, missing)
+  for _, memory in ipairs(missing) do
+    local seen_at_s = agent.now_s - memory.age_s
+    local saw_it_go = memory.age_s <= agent.dt_s + SLACK_S or math.abs(memory.left_view_at_s - seen_at_s) <= SLACK_S
+    if world.is_living(memory) and (saw_it_go or world.is_hidden(memory)) then
+      memory.left_view_at_s = seen_at_s
+    else
+      memory.age_s = GONE
+    end
+  end
+end
+
 ---@param agent Agent
 ---@param sense live.Sense
 ---@param method live.ObserveMethod
@@ -98,7 +120,7 @@ local function use_sense(agent, sense, method)
     meet(agent, memory, sense.name, method)
   end
   if gone[1] and method.forgets_missing then
-    give_up(gone)
+    miss(agent, gone)
   end
 end
 
@@ -106,7 +128,8 @@ end
 ---@param method live.ObserveMethod
 local function hate_on_sight(agent, method)
   for _, other in ipairs(world.survey({ range_m = method.hate_on_sight_m, faction = "other" })) do
-    local memory = other.faction ~= nil and #agent.memory < method.capacity and observer.attend(agent, other, method)
+    local has_room = aggro.count_threats() < method.capacity
+    local memory = other.faction ~= nil and has_room and observer.attend(agent, other, method)
     if memory and aggro.threat_of(memory) == 0 then
       aggro.add_threat(memory, LEAST_THREAT)
     end
@@ -121,16 +144,17 @@ local function follow_threats(agent, method)
   give_up(gone)
 end
 
---- The memory to give up when there are too many: the oldest and least important, and of equals the least threat.
+--- The memory to give up when there are too many of a kind: the oldest and least important, and of equals the least threat.
 --- It is never the Plan's target.
 ---@param agent Agent
 ---@param threats table<Memory, number> The greatest threat counts as endless, and stays too.
+---@param kind string
 ---@return Memory?
-local function least_missed(agent, threats)
+local function least_missed(agent, threats, kind)
   local weakest, lowest, least_threat = nil, math.huge, 0
   for _, memory in ipairs(agent.memory) do
     local worth = (0.1 + memory.importance) / (1 + memory.age_s)
-    if worth <= lowest then
+    if worth <= lowest and memory.kind == kind then
       local threat = threats[memory] or 0
       if (worth < lowest or threat < least_threat) and threat < math.huge and memory ~= agent.plan.target then
         weakest, lowest, least_threat = memory, worth, threat
@@ -140,22 +164,50 @@ local function least_missed(agent, threats)
   return weakest
 end
 
-local NO_THREATS = table.freeze({})
+---@param agent Agent
+---@return table<Memory, number>
+local function threats_by_memory(agent)
+  local threats, greatest = {}, aggro.count_threats() > 0 and aggro.top_threat()
+  for _, memory in ipairs(greatest and agent.memory or {}) do
+    threats[memory] = memory == greatest and math.huge or aggro.threat_of(memory)
+  end
+  return threats
+end
 
+--- Each kind has `capacity` to itself, so that none can crowd out another.
 ---@param agent Agent
 ---@param method live.ObserveMethod
 local function make_room(agent, method)
-  local threats, greatest = NO_THREATS, aggro.count_threats() > 0 and aggro.top_threat()
-  if greatest then
-    threats = {}
-    for _, memory in ipairs(agent.memory) do
-      threats[memory] = memory == greatest and math.huge or aggro.threat_of(memory)
-    end
+  local counts, kinds = {}, {}
+  for _, memory in ipairs(agent.memory) do
+    local kind = memory.kind
+    kinds[#kinds + 1] = not counts[kind] and kind or nil
+    counts[kind] = (counts[kind] or 0) + 1
   end
-  for _ = method.capacity + 1, #agent.memory do
-    local weakest = least_missed(agent, threats)
+  local threats = nil
+  while true do
+    local commonest = kinds[1]
+    for _, kind in ipairs(kinds) do
+      commonest = counts[kind] > counts[commonest] and kind or commonest
+    end
+    if counts[commonest] <= method.capacity and #agent.memory <= MOST_IN_ALL or counts[commonest] == 0 then
+      return
+    end
+    threats = threats or threats_by_memory(agent)
+    local weakest = least_missed(agent, threats, commonest)
+    counts[commonest] = counts[commonest] - 1
     if weakest then
       forget(agent, weakest, "crowded_out")
+    end
+  end
+end
+
+--- What it has heard since its last think is as new at this one, wherever between the two it came.
+---@param agent Agent
+local function freshen_news(agent)
+  for _, memory in ipairs(agent.memory) do
+    if memory.age_s < agent.dt_s - SLACK_S then
+      memory.age_s = 0
     end
   end
 end
@@ -163,6 +215,9 @@ end
 ---@param agent Agent
 ---@param method live.ObserveMethod
 function observer.observe(agent, method)
+  if agent.has_news then
+    freshen_news(agent)
+  end
   for _, sense in ipairs(method.senses) do
     if sense.counts then
       host.remember("count", sense.name, world.count(sense), COUNT_IMPORTANCE)
@@ -185,6 +240,41 @@ end
 -- an agent miscount, or overlook something, wrap one of these.
 observer.count, observer.survey, observer.deaths = world.count, world.survey, world.deaths
 observer.target_of, observer.follow, observer.clear_line = world.target_of, world.follow, world.clear_line
+observer.is_ally = world.is_ally
+
+--- Whether what an Operate is aimed at has died or been removed. If the game was given the entity itself, the agent knows
+--- that without seeing it.
+---@param memory Memory
+---@param aim "entity"|"belief"
+---@param method live.ObserveMethod
+---@return boolean
+function observer.has_lost(memory, aim, method)
+  local would_know = memory.age_s == GONE or method.follows_threats or aim == "entity" and method.forgets_missing
+  if would_know and not world.is_living(memory) then
+    memory.age_s = GONE
+    return true
+  end
+  return not memory.alive
+end
+
+--- The host's news that someone has joined the agent's side, or left it.
+observer.SIDE_CHANGED = "side.changed"
+
+--- One who has joined is no threat. Either way, what was believed of it no longer holds.
+---@param agent Agent
+---@param event Message
+---@param let_go fun(memory: Memory) Is told of its memory, before that is forgotten.
+function observer.hear_of_side(agent, event, let_go)
+  if event.data.is_ally then
+    aggro.blame_source(event, -math.huge)
+  end
+  for _, memory in ipairs(agent.memory) do
+    if memory.id == event.source_id then
+      let_go(memory)
+      return forget(agent, memory, "changed_sides")
+    end
+  end
+end
 
 --- Remembers something that another agent has told of.
 ---@param id EntityId?
@@ -249,8 +339,9 @@ function observer.hear(agent, event, method)
   if heard.importance > 0 then
     host.remember("event", event.name, tonumber(event.data.amount) or 1, heard.importance)
   end
+  local source, is_new = nil, false
   if heard.reveals_source or heard.threat > 0 and event.is_target then
-    local source, is_new = world.reveal(event)
+    source, is_new = world.reveal(event)
     if source then
       weigh(agent, { source }, method)
       if is_new then
@@ -265,9 +356,9 @@ function observer.hear(agent, event, method)
         aggro.blame_source(event, threat)
       end
     end
-    return source
   end
-  return nil
+  heard_events.hear(agent, event, source)
+  return source
 end
 
 ---@param review Review

@@ -1,6 +1,7 @@
 -- The Operator carries an Act out: it asks the game for each of its Operates in turn. While one is under way
 -- the host does the waiting, and no script runs for it.
 
+local follow_args = require("follow_args")
 local host = require("host")
 local places = require("places")
 local reviewer = require("reviewer")
@@ -14,6 +15,8 @@ operator.state = {
     step_mark = false,
     -- The ticket of the Operate that it is waiting for, or 0.
     waiting_for = 0,
+    -- What an Operate under way was given of its target, which was alive then: the "entity" itself, or a "belief" about it.
+    aim = false,
   },
 }
 
@@ -26,6 +29,54 @@ local function arguments(agent, operate, methods)
   -- Required here, because the kinds require this module.
   local add = operate.planned_args and require("planners")[methods.plan.kind].add_arguments
   return not lacking and (not add or add(agent, args, methods.plan)) and args or nil
+end
+
+--- Reads an Operate's arguments as they are now, with the event in hand that the Act began with.
+---@param agent Agent
+---@param operate live.Operate
+---@param methods Methods
+---@param is_trial boolean? It draws no random number for them.
+---@return table<string, any>? args
+---@return Asked
+local function read(agent, operate, methods, is_trial)
+  local plan, asked = agent.plan, host.begin_asking(is_trial)
+  local in_hand = plan.event_in_hand
+  plan.event_in_hand = agent.act.event_in_hand
+  local args = arguments(agent, operate, methods)
+  plan.event_in_hand = in_hand
+  return args, asked
+end
+
+--- Tells the trace which argument has kept an Operate from being asked for.
+---@param name string
+---@param asked Asked
+function operator.trace_lack(name, asked)
+  local why = { reason = "unknown_argument", argument = asked.argument or nil, input = asked.input or nil }
+  host.trace("operate", "refuse", { name = name, why = why })
+end
+
+---@param agent Agent
+---@param operate live.Operate
+---@param until_s number?
+---@param methods Methods
+---@return integer? ticket
+---@return "refused"|"failure" outcome What it comes to, if there is no ticket.
+local function ask(agent, operate, until_s, methods)
+  local act, name = agent.act, operate.operate or operate.name
+  local args, asked = read(agent, operate, methods)
+  if not args then
+    operator.trace_lack(name, asked)
+    return nil, "failure"
+  end
+  local aim, follows = act.target and (args.target == act.target and "entity" or asked.aim), asked.follows
+  local ticket = host.start_operate(name, args, until_s and math.max(0, until_s - agent.now_s) or operate.timeout_s)
+  if ticket and follows then
+    follow_args.add(agent, operate.name, ticket, until_s or agent.now_s + operate.timeout_s, follows)
+  end
+  if ticket and aim and act.target.alive and act.aim ~= "entity" then
+    act.aim = aim
+  end
+  return ticket, "refused"
 end
 
 --- Finds the Act's place again, since its list may have been edited.
@@ -56,14 +107,13 @@ function operator.advance(agent, methods)
     act.step_mark = places.marks(definition.operates)[act.step]
     local operate = methods.operates[definition.operates[act.step]]
     if not operate.when or operate.when(agent, act.target) then
-      local args = arguments(agent, operate, methods)
-      local ticket = args and host.start_operate(operate.operate or operate.name, args, operate.timeout_s)
+      local ticket, outcome = ask(agent, operate, nil, methods)
       if ticket and operate.waits then
         act.waiting_for = ticket
         reviewer.look_before(agent, "operate", operate.name, methods.review)
         return
       elseif not ticket and not operate.optional then
-        act.outcome = args and "refused" or "failure"
+        act.outcome = outcome
         return
       end
     end
@@ -82,16 +132,53 @@ end
 function operator.settle(agent, message, methods)
   local act = agent.act
   local definition = act.name and methods.acts[act.name]
+  follow_args.drop(agent, "ticket", message.ticket)
   if not definition or message.ticket ~= act.waiting_for then
     return nil
   end
-  act.waiting_for = 0
+  act.waiting_for, act.aim = 0, false
 
   local operate = methods.operates[find_step(act, definition)]
   if message.outcome ~= "success" and not (operate and operate.optional) then
     act.outcome = message.outcome
   end
   return operate and operate.name or message.name
+end
+
+--- Cancels an Operate, and asks for it with the arguments that it would have now.
+---@param agent Agent
+---@param row state.lists.follow_args
+---@param methods Methods
+local function ask_anew(agent, row, methods)
+  local act, operate = agent.act, methods.operates[row.operate]
+  host.cancel_operate(row.ticket, "followed")
+  follow_args.drop(agent, "ticket", row.ticket)
+  local ticket, outcome = ask(agent, operate, row.until_s, methods)
+  if act.waiting_for == row.ticket then
+    act.waiting_for = ticket or 0
+    act.outcome = not ticket and not operate.optional and outcome
+  end
+end
+
+--- Asks anew for each of the Act's Operates that follows a position which has moved.
+---@param agent Agent
+---@param methods Methods
+function operator.follow(agent, methods)
+  local act = agent.act
+  if not act.name then
+    return follow_args.drop(agent, "lane", act.lane)
+  end
+  local seen_to = nil
+  for _, row in ipairs(table.clone(agent.lists.follow_args)) do
+    local operate = row.lane == act.lane and row.ticket ~= seen_to and methods.operates[row.operate]
+    if operate and not act.outcome then
+      local args, asked = read(agent, operate, methods, true)
+      if args and follow_args.has_moved(row, asked.follows) then
+        seen_to = row.ticket
+        ask_anew(agent, row, methods)
+      end
+    end
+  end
 end
 
 --- Begins a repeating Act's list again. Only a think does this, so Operates that end at once cannot spin.

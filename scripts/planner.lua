@@ -2,6 +2,7 @@
 -- planners/ is a kind.
 
 local actor = require("actor")
+local aggro = require("aggro")
 local host = require("host")
 local plans = require("plans")
 
@@ -21,11 +22,19 @@ local function adopt(agent, choice, method)
   end
 end
 
+---@param retrieved Memory[]
+---@param methods Methods
+---@return Memory[]
+local function first_few(retrieved, methods)
+  return { unpack(retrieved, 1, math.min(#retrieved, methods.retrieve.count)) }
+end
+
 ---@param agent Agent
 ---@param retrieved Memory[]
 ---@param methods Methods
 function planner.plan(agent, retrieved, methods)
-  local choice = kinds[methods.plan.kind].choose(agent, retrieved, methods.plan, methods)
+  local kind = kinds[methods.plan.kind]
+  local choice = kind.choose(agent, kind.sifts and retrieved or first_few(retrieved, methods), methods.plan, methods)
   if not choice or (agent.plan.forced and not choice.ends) then
     return
   end
@@ -35,7 +44,7 @@ function planner.plan(agent, retrieved, methods)
   plans.drop(agent, choice.ends or "interrupted")
   if choice.name then
     if agent.watched and retrieved[1] then
-      host.trace("retrieve", "done", { memories = retrieved })
+      host.trace("retrieve", "done", { memories = first_few(retrieved, methods) })
     end
     adopt(agent, choice, methods.plan)
   end
@@ -49,6 +58,24 @@ function planner.force(agent, name, target, methods)
   plans.drop(agent, "interrupted")
   adopt(agent, { name = name, target = target, reason = "forced" }, methods.plan)
   agent.plan.forced = true
+end
+
+local KEPT_BY_THE_DEAD = { "beside", "follow_args" }
+
+--- The kind has a last look at all that the agent knew. Only the Acts that it starts now go on.
+---@param agent Agent
+---@param methods Methods
+function planner.bury(agent, methods)
+  agent.lists.beside, agent.lists.follow_args = {}, {}
+  local die = kinds[methods.plan.kind].die
+  if die then
+    die(agent, methods.plan, methods)
+  end
+  host.start_afresh(KEPT_BY_THE_DEAD)
+  aggro.clear_threats()
+  for place = #agent.memory, 1, -1 do
+    host.forget(agent.memory[place])
+  end
 end
 
 --- The last Plan, which no kind chooses, goes by the name of its Act.

@@ -1,4 +1,4 @@
--- The Retriever picks the few memories that matter now. The Planner sees only these.
+-- The Retriever ranks the memories by how much they matter now. A plan or a node weighs the first few that suit it.
 
 local host = require("host")
 
@@ -30,7 +30,7 @@ function retriever.retrieve(agent, focus, method)
       host.explain("retrieve", { target = memory, name = memory.name, score = score, parts = parts })
     end
   end
-  return agent.memory[1] and host.most_salient(method.count) or agent.memory
+  return agent.memory[1] and host.most_salient(#agent.memory) or agent.memory
 end
 
 return retriever

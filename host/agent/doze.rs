@@ -58,7 +58,7 @@ impl Agent {
     /// Skips the think that is due, unless there is a reason to wake. `percepts` is working space.
     pub fn dozes_on(&mut self, viewer: Viewer<'_>, now: Nanos, percepts: &mut Vec<Percept>) -> bool {
         let mut is_unchanged = |watch: &Watch| match watch {
-            Watch::Count(look, count) => viewer.count(look) == *count,
+            Watch::Count(look, count) => viewer.count(look, percepts) == *count,
             Watch::Survey { look, fields, ids, values } => {
                 viewer.survey_by_id(look, percepts);
                 percepts.iter().map(|percept| &percept.id).eq(ids)

@@ -33,8 +33,10 @@ cells! {
     FILLED_LISTS = 16;
     /// How many thinks the agent has dozed through.
     DOZED = 17;
+    /// Until when nothing that the turn has read will change unannounced.
+    STEADY_UNTIL = 18;
     /// One message, on its way in.
-    MESSAGE = 18;
+    MESSAGE = 19;
     STATE = MESSAGE + MESSAGE_CELLS;
     FACTS = STATE + limits::STATE_FIELDS;
     /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.
@@ -45,7 +47,7 @@ cells! {
     MEMORIES = ROWS + limits::LIST_CELLS;
 }
 
-pub const MESSAGE_CELLS: usize = 11;
+pub const MESSAGE_CELLS: usize = 14;
 pub const SIZE: usize = MEMORIES + limits::MEMORIES * limits::MEMORY_FIELDS;
 
 pub mod flag {
@@ -57,6 +59,8 @@ pub mod flag {
     pub const HAS_MESSAGES: u32 = 16;
     pub const HAS_LEARNED: u32 = 32;
     pub const HOOKED: u32 = 64;
+    /// It has had a turn since it last thought.
+    pub const HAS_NEWS: u32 = 128;
 }
 
 #[inline]
@@ -117,23 +121,19 @@ impl Exchange<'_> {
 
     /// Lists the things with the highest salience from [`SEEN`] on, and gives how many there are.
     pub fn most_salient(&mut self, wanted: usize) -> usize {
-        let (count, mut held) = (self.count(), 0);
+        let (count, width) = (self.count(), self.width);
         let (lists, memories) = self.cells.split_at_mut(MEMORIES);
-        let (places, scores) = lists[SEEN..].split_at_mut(limits::MEMORIES);
-        for (place, memory) in (1..).zip(memories.chunks_exact(self.width).take(count)) {
-            let score = memory[column::SALIENCE].float();
-            let to_beat = if held == wanted { scores[held.max(1) - 1].float() } else { f64::NEG_INFINITY };
-            if score > to_beat && wanted > 0 && entity_of(memory).is_some() {
-                held = wanted.min(held + 1);
-                let mut rank = held - 1;
-                while rank > 0 && scores[rank - 1].float() < score {
-                    (places[rank], scores[rank]) = (places[rank - 1], scores[rank - 1]);
-                    rank -= 1;
-                }
-                (places[rank], scores[rank]) = (Cell::from_id(place), Cell::number(score));
+        let memory = |place: Cell| &memories[(place.id() as usize - 1) * width..];
+        let salience = |place: Cell| memory(place)[column::SALIENCE].float();
+        let mut held = 0;
+        for place in (1..=count as u64).map(Cell::from_id) {
+            if salience(place) > f64::NEG_INFINITY && entity_of(memory(place)).is_some() {
+                lists[SEEN + held] = place;
+                held += 1;
             }
         }
-        held
+        lists[SEEN..][..held].sort_by(|&a, &b| (salience(b) + 0.0).total_cmp(&(salience(a) + 0.0)));
+        held.min(wanted)
     }
 
     /// Lists the memories that are older than this from [`SEEN`] on, and gives how many there are.

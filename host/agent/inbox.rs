@@ -19,9 +19,14 @@ fn amount(event: &Event) -> f64 {
 impl Agent {
     /// `id` is its own. Gives a warning if anything has had to be merged or dropped.
     pub fn hear(&mut self, id: u64, event: &Arc<Event>, at: Nanos) -> Option<&'static str> {
-        if !self.alive {
-            return None;
-        }
+        // The dead hear nothing but the rest of the frame that has killed them.
+        let death = self.inbox.pop_if(|last| matches!(last, Message::Died));
+        let warning = (self.alive || death.is_some()).then(|| self.take_in(id, event, at));
+        self.inbox.extend(death);
+        warning.flatten()
+    }
+
+    fn take_in(&mut self, id: u64, event: &Arc<Event>, at: Nanos) -> Option<&'static str> {
         if self.inbox.len() >= limits::OVERHEARD && ![event.target, event.source].contains(&Some(id)) {
             return Some("so many events wait for it that it misses those which it only overhears");
         }

@@ -62,8 +62,11 @@ pub enum Message {
 pub enum Wish {
     /// With the entity that the value is the id of, if it is one.
     Share(String, Value, Option<u64>),
-    /// All that it claims now.
-    Claims(Vec<String>),
+    /// All that it claims now, and those for which it goes to the back of the line.
+    Claims {
+        kept: Vec<String>,
+        released: Vec<String>,
+    },
     Order(String),
     /// To the rest of its squad.
     Tell(Event),
@@ -162,6 +165,14 @@ impl Agent {
         self.data = None;
         self.threats.clear();
         self.inbox.clear();
+    }
+
+    /// Its scripts get a last look at its state and Memory, and drop those themselves.
+    pub fn die(&mut self) {
+        self.doze = Doze::default();
+        self.data = None;
+        self.inbox.retain(|message| matches!(message, Message::Event { .. }));
+        self.inbox.push(Message::Died);
     }
 
     /// One of its mind's numbers, with what it has learned on top.

@@ -1,16 +1,15 @@
 //! The bulk work of sensing: finding what is there, and copying it into memories.
 //! What to make of it is up to `scripts/observer.lua`.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 
 use super::doze::Watch;
 use super::exchange::{self as at, Exchange, entity_of, read_pos, write_pos};
+use super::survey::{Found, Percept};
 use super::{Layout, Message, Turn, column};
 use crate::methods::mould::{Mould, Noticed};
-use crate::spatial::{Hit, Shape};
-use crate::world::{Body, Cell, Filter, Herd, Place, Reach, Side, Symbol, Test, World};
+use crate::spatial::Shape;
+use crate::world::{Body, Cell, Filter, Herd, Reach, Side, Symbol, Test, World};
 use crate::{Value, limits};
 
 /// One use of a sense.
@@ -30,6 +29,9 @@ pub struct Look {
 pub struct Narrowing {
     /// In place of the range and the angle: its bounds along the facing, and across it.
     pub turned_box: Option<[[f32; 2]; 2]>,
+    /// The least and the most that a thing may be above the agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heights_m: Option<[f32; 2]>,
     /// A faction's name, or [`Symbol::OWN`] or [`Symbol::OTHER`].
     pub faction: Option<Symbol>,
     /// A property, and what it must be.
@@ -99,18 +101,16 @@ impl Look {
         Filter { side, tests: [property, self.narrowing.also] }
     }
 
+    fn is_level_with(&self, own: &Body, pos: [f32; 3]) -> bool {
+        self.narrowing.heights_m.is_none_or(|[a, b]| (a.min(b)..=a.max(b)).contains(&(pos[1] - own.pos[1])))
+    }
+
     /// Whether it picks up a body that is in its view, and that its filter admits.
     pub(super) fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
-        other.id != own.id && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
+        other.id != own.id
+            && self.is_level_with(own, other.pos)
+            && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Sighting {
-    distance_m: f32,
-    id: u64,
-    noticed: u32,
-    place: Place,
 }
 
 #[inline(always)]
@@ -146,43 +146,17 @@ pub fn sight(memory: &mut [Cell], own: &Body, seen: &Body, noticed: &Noticed, li
     }
 }
 
-impl Turn<'_> {
-    /// Refreshes or adds a memory for each of the nearest things in view, and lists what it found in the
+impl<'a> Turn<'a> {
+    /// Refreshes or adds a memory for the nearest things of each kind in view, and lists what it found in the
     /// exchange. Gives how many it saw, and leaves how many have gone as the result.
     pub fn look(&mut self, exchange: &mut Exchange<'_>, look: &Look) -> usize {
         let (mould, own, world) = (&*self.resolved.mould, self.body, self.world);
         let (view, kinds) = (look.view(own), look.kinds(mould));
-        let sightings = &mut self.pending.sightings;
+        let (viewer, sightings) = (self.viewer(), &mut self.pending.sightings);
         sightings.clear();
-        let filter = look.filter(world, own);
         // The dead are noticed only by those who knew them, or corpses would crowd out the living.
-        let notices = |body: &Body| {
-            (body.is_alive(mould.life) || exchange.find(body.id).is_some()) && look.takes(world, own, body)
-        };
-        for (noticed, herd_index, herd) in look.herds(mould, world) {
-            let sighting = |hit: Hit| Sighting {
-                distance_m: hit.distance_m,
-                id: herd.bodies[hit.key as usize].id,
-                noticed: noticed as u32,
-                place: Place::new(herd_index, hit.key),
-            };
-            let first = sightings.len();
-            // In a crowd, it is quicker to search outwards for the few that it has attention for.
-            let crowd = first + 4 * look.attention + 64;
-            let flow = herd.visit(&view, &filter, |hit, body| {
-                if notices(body) {
-                    sightings.push(sighting(hit));
-                }
-                if sightings.len() > crowd { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
-            if flow.is_break() {
-                let is_seen = |body: &Body| view.contains(body.pos) && notices(body);
-                sightings.truncate(first);
-                sightings.extend(
-                    herd.nearest(own.pos, look.attention + 1, &filter, is_seen).into_iter().map(sighting),
-                );
-            }
-        }
+        let notices = |body: &Body| body.is_alive(mould.life) || exchange.find(body.id).is_some();
+        viewer.find(look, look.attention + 1, notices, sightings);
         if sightings.is_empty() && exchange.memories().all(|memory| entity_of(memory).is_none()) {
             // Until something comes into view, another look would change nothing.
             self.pending.watch(Watch::Count(look.clone(), 0));
@@ -190,25 +164,29 @@ impl Turn<'_> {
             return 0;
         }
         self.pending.may_doze = false;
-        // The bits of distances, which are never negative, sort as the distances do.
-        let order = |sighting: &Sighting| (sighting.distance_m.to_bits(), sighting.id);
-        let mut horizon_m = f32::INFINITY;
-        if sightings.len() > look.attention {
-            horizon_m = sightings.select_nth_unstable_by_key(look.attention, order).1.distance_m;
-            sightings.truncate(look.attention);
-        }
-        sightings.sort_unstable_by_key(order);
+        sightings.sort_unstable_by_key(Percept::order);
 
         let (known, mut seen, mut gone) = (exchange.count(), at::SEEN, at::GONE);
+        // For each noticed kind, how many it has taken in, and how far off the first is that it had no attention for.
+        let attended = &mut self.pending.attended;
+        attended.clear();
+        attended.resize(mould.noticed.len(), (0, f32::INFINITY));
         for sighting in sightings.iter() {
-            let noticed = &mould.noticed[sighting.noticed as usize];
+            let Found::At(place, kind) = sighting.found else { continue };
+            let (count, horizon_m) = &mut attended[kind as usize];
+            if *count == look.attention {
+                *horizon_m = horizon_m.min(sighting.distance_m);
+                continue;
+            }
+            *count += 1;
+            let noticed = &mould.noticed[kind as usize];
             let Some(index) =
                 exchange.find(sighting.id).or_else(|| exchange.push(blank_memory(&mould.layout)))
             else {
                 continue;
             };
             let memory = exchange.memory_mut(index);
-            sight(memory, own, world.at(sighting.place), noticed, mould.life);
+            sight(memory, own, world.at(place), noticed, mould.life);
             let dead = memory[column::ALIVE] == Cell::FALSE;
             exchange.list(&mut seen, index);
             if dead {
@@ -218,12 +196,18 @@ impl Turn<'_> {
         for index in 0..known {
             let memory = &*exchange.memory_mut(index);
             let pos = read_pos(memory, column::POS);
+            let would_be_noticed = |&kind: &usize| {
+                Cell::symbol(mould.noticed[kind].kind) == memory[column::KIND]
+                    && own.distance_m(pos) < attended[kind].1
+            };
             if memory[column::AGE].float() > 0.0
                 && view.contains(pos)
-                && own.distance_m(pos) < horizon_m
-                && kinds.iter().any(|&kind| Cell::symbol(mould.noticed[kind].kind) == memory[column::KIND])
+                && look.is_level_with(own, pos)
+                && kinds.iter().any(would_be_noticed)
                 && (!look.line_of_sight || world.can_see_place(own, pos))
-                && entity_of(memory).and_then(|id| world.body(id)).is_none_or(|it| filter.admits(it))
+                && entity_of(memory)
+                    .and_then(|id| world.body(id))
+                    .is_none_or(|it| look.filter(world, own).admits(it))
             {
                 exchange.list(&mut gone, index);
             }
@@ -261,6 +245,14 @@ impl Turn<'_> {
         memory[column::AGE..=column::DISTANCE].fill(Cell::number(0.0));
         write_pos(memory, column::POS, self.body.pos);
         Some(index)
+    }
+
+    /// The thing that a memory is of, unless that is dead or removed.
+    pub fn living(&mut self, exchange: &Exchange<'_>, memory: usize) -> Option<&'a Body> {
+        let body =
+            self.world.body(exchange.entity(memory)?).filter(|it| it.is_alive(self.resolved.mould.life))?;
+        self.pending.watch(Watch::Alive(body.id));
+        Some(body)
     }
 
     /// A property of the thing that a memory is of, as it really is.

@@ -1,4 +1,4 @@
-//! Questions that are answered without filling Memory: how many are there, who they are, and who has died.
+//! Finds what is in view, for every sense and question. Counts, surveys and deaths are answered without filling Memory.
 
 use std::ops::ControlFlow;
 
@@ -8,19 +8,28 @@ use super::senses::{Look, blank_memory, sight};
 use super::{Message, Turn};
 use crate::limits;
 use crate::methods::mould::Mould;
+use crate::spatial::Hit;
 use crate::world::{Body, Cell, Place, Symbol, World};
 
-/// Something that a survey found.
+/// Something that is in view.
 #[derive(Clone, Copy)]
 pub struct Percept {
-    distance_m: f32,
+    pub(super) distance_m: f32,
     pub(super) id: u64,
-    found: Found,
+    pub(super) found: Found,
+}
+
+impl Percept {
+    /// Nearest first. The bits of distances, which are never negative, sort as the distances do.
+    pub(super) fn order(&self) -> (u32, u64) {
+        (self.distance_m.to_bits(), self.id)
+    }
 }
 
 #[derive(Clone, Copy)]
-enum Found {
-    At(Place),
+pub(super) enum Found {
+    /// With the index of its noticed kind.
+    At(Place, u32),
     /// An index into the world's recent deaths.
     Dead(usize),
 }
@@ -34,31 +43,64 @@ pub struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
-    /// It stops once it has found enough.
-    fn each_living(self, look: &Look, mut found: impl FnMut(Percept)) {
+    /// Lists what is in view and wanted, in no order. Of a crowd, it may leave out all but the `nearest`.
+    /// It stops once it has found the look's `enough`.
+    #[inline]
+    pub(super) fn find(
+        self,
+        look: &Look,
+        nearest: usize,
+        is_wanted: impl Fn(&Body) -> bool,
+        percepts: &mut Vec<Percept>,
+    ) {
         let (view, filter) = (look.view(self.body), look.filter(self.world, self.body));
-        let mut wanted = look.narrowing.enough.unwrap_or(usize::MAX).max(1);
-        let _ = look.herds(self.mould, self.world).try_for_each(|(_, herd_index, herd)| {
-            herd.visit(&view, &filter, |hit, body| {
-                if look.takes(self.world, self.body, body) && body.is_alive(self.mould.life) {
-                    let place = Place::new(herd_index, hit.key);
-                    found(Percept { distance_m: hit.distance_m, id: body.id, found: Found::At(place) });
-                    wanted -= 1;
+        let enough = look.narrowing.enough.unwrap_or(usize::MAX).max(1);
+        let takes = |body: &Body| is_wanted(body) && look.takes(self.world, self.body, body);
+        for (noticed, herd_index, herd) in look.herds(self.mould, self.world) {
+            let percept = |hit: Hit| Percept {
+                distance_m: hit.distance_m,
+                id: herd.bodies[hit.key as usize].id,
+                found: Found::At(Place::new(herd_index, hit.key), noticed as u32),
+            };
+            let first = percepts.len();
+            let crowd = nearest.saturating_mul(4).saturating_add(first + 64);
+            let flow = herd.visit(&view, &filter, |hit, body| {
+                if takes(body) {
+                    percepts.push(percept(hit));
                 }
-                if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })
-        });
+                if percepts.len() >= enough.min(crowd) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+            if percepts.len() >= enough {
+                return;
+            } else if flow.is_break() {
+                // In a crowd, it is quicker to search outwards for the few that are wanted.
+                percepts.truncate(first);
+                for hit in
+                    herd.nearest(self.body.pos, nearest, &filter, |it| view.contains(it.pos) && takes(it))
+                {
+                    percepts.push(percept(hit));
+                }
+            }
+        }
     }
 
-    pub(super) fn count(self, look: &Look) -> usize {
-        let mut count = 0;
-        self.each_living(look, |_| count += 1);
-        count
+    fn each_living(self, look: &Look, percepts: &mut Vec<Percept>) {
+        percepts.clear();
+        self.find(look, usize::MAX, |body| body.is_alive(self.mould.life), percepts);
+    }
+
+    /// `percepts` is working space.
+    pub(super) fn count(self, look: &Look, percepts: &mut Vec<Percept>) -> usize {
+        self.each_living(look, percepts);
+        percepts.len()
     }
 
     pub(super) fn survey_by_id(self, look: &Look, percepts: &mut Vec<Percept>) {
-        percepts.clear();
-        self.each_living(look, |percept| percepts.push(percept));
+        self.each_living(look, percepts);
         percepts.sort_unstable_by_key(|percept| percept.id);
     }
 
@@ -85,7 +127,7 @@ impl<'a> Viewer<'a> {
     /// A percept's `id`, its `_serial`, its `distance_m`, or one of its properties.
     fn field(self, percept: &Percept, field: Symbol) -> Cell {
         let body = match percept.found {
-            Found::At(place) => self.world.at(place),
+            Found::At(place, _) => self.world.at(place),
             Found::Dead(index) => &self.world.deaths[index].body,
         };
         match field {
@@ -110,7 +152,7 @@ impl<'a> Turn<'a> {
 
     /// How many living things are in view.
     pub fn count(&mut self, look: Look) -> usize {
-        let count = self.viewer().count(&look);
+        let count = self.viewer().count(&look, &mut self.pending.sightings);
         self.pending.watch(Watch::Count(look, count));
         count
     }
@@ -118,9 +160,8 @@ impl<'a> Turn<'a> {
     /// Lists the living things in view, nearest first, and gives how many there are.
     pub fn survey(&mut self, look: Look) -> usize {
         let (viewer, percepts) = (self.viewer(), &mut self.pending.percepts);
-        percepts.clear();
-        viewer.each_living(&look, |percept| percepts.push(percept));
-        percepts.sort_unstable_by_key(|percept| (percept.distance_m.to_bits(), percept.id));
+        viewer.each_living(&look, percepts);
+        percepts.sort_unstable_by_key(Percept::order);
         self.pending.watch(Watch::Survey { look, fields: Vec::new(), ids: Vec::new(), values: Vec::new() });
         self.pending.percepts.len()
     }
@@ -144,7 +185,7 @@ impl<'a> Turn<'a> {
             self.pending.percepts.push(Percept {
                 distance_m: self.body.distance_m(pos),
                 id,
-                found: Found::At(place),
+                found: Found::At(place, 0),
             });
         }
         self.pending.percepts.len()
@@ -160,7 +201,7 @@ impl<'a> Turn<'a> {
 
     /// Makes or refreshes the memory of a living percept.
     pub fn remember_percept(&self, exchange: &mut Exchange<'_>, percept: usize) -> Option<usize> {
-        let Found::At(place) = self.pending.percepts.get(percept)?.found else { return None };
+        let Found::At(place, _) = self.pending.percepts.get(percept)?.found else { return None };
         self.glimpse(exchange, place)
     }
 

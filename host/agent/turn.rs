@@ -4,9 +4,9 @@ use rand_pcg::Pcg32;
 
 use super::doze::{Doze, Watch};
 use super::exchange::{self as at, Exchange, flag};
-use super::senses::{Narrowing, Sighting, believed_distance};
+use super::senses::{Narrowing, believed_distance};
 use super::survey::Percept;
-use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, seconds};
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, nanos, seconds};
 use crate::api::Hooks;
 use crate::methods::Resolved;
 use crate::methods::mould::Fact;
@@ -32,6 +32,8 @@ pub struct Pending {
     pub explained: Vec<(Stage, Value)>,
     pub wishes: Vec<Wish>,
     pub claims: Vec<String>,
+    /// Those that it has handed on to another in this turn, even if it has claimed them again.
+    pub released: Vec<String>,
     /// What the scripts want a designer to know.
     pub warnings: Vec<String>,
     /// The lists that the scripts have touched: each one's index, and where it ends in `rows`.
@@ -42,7 +44,8 @@ pub struct Pending {
     /// Not if it has seen anything, drawn a random number, or asked a great many questions.
     pub may_doze: bool,
     pub percepts: Vec<Percept>,
-    pub(super) sightings: Vec<Sighting>,
+    pub(super) sightings: Vec<Percept>,
+    pub(super) attended: Vec<(usize, f32)>,
     pub rest: Rest,
     /// The most cells that any list has taken in the exchange during this turn.
     longest_list: usize,
@@ -64,6 +67,7 @@ impl Pending {
             explained: Vec::new(),
             wishes: Vec::new(),
             claims: Vec::new(),
+            released: Vec::new(),
             warnings: Vec::new(),
             lists: Vec::new(),
             rows: Vec::new(),
@@ -71,6 +75,7 @@ impl Pending {
             may_doze: true,
             percepts: Vec::new(),
             sightings: Vec::new(),
+            attended: Vec::new(),
             rest: Rest::default(),
             longest_list: 0,
         }
@@ -131,6 +136,7 @@ impl Turn<'_> {
         pending.output.clear();
         pending.wishes.clear();
         pending.claims.clear();
+        pending.released.clear();
         pending.warnings.clear();
         pending.lists.clear();
         pending.rows.clear();
@@ -138,7 +144,7 @@ impl Turn<'_> {
         pending.doze.watches.clear();
         pending.doze.until = 0;
         pending.doze.reads_globals = false;
-        pending.may_doze = mould.has_steady_inputs;
+        pending.may_doze = true;
 
         let flags = [
             (self.think_due, flag::THINK_DUE),
@@ -148,6 +154,7 @@ impl Turn<'_> {
             (!agent.inbox.is_empty(), flag::HAS_MESSAGES),
             (!agent.lessons.is_empty(), flag::HAS_LEARNED),
             (!self.hooks.are_idle(), flag::HOOKED),
+            (agent.last_turn > agent.last_think, flag::HAS_NEWS),
         ];
         cells[at::FLAGS] =
             Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
@@ -155,6 +162,7 @@ impl Turn<'_> {
         cells[at::DT] = Cell::number(seconds(self.now.saturating_sub(agent.last_think)));
         cells[at::FILLED_LISTS] = Cell::number(agent.lists.filled().into());
         cells[at::DOZED] = Cell::number(agent.doze.skipped.into());
+        cells[at::STEADY_UNTIL] = Cell::number(f64::INFINITY);
         cells[at::PLAN] = Cell::name(agent.doing.plan);
         cells[at::ACT] = Cell::name(agent.doing.act);
         at::write_pos(cells, at::POS, self.body.pos);
@@ -241,7 +249,8 @@ impl Turn<'_> {
         agent.inbox.shrink_to(64);
         agent.last_turn = self.now;
         if thought && !(pending.claims.is_empty() && agent.claims.is_empty()) {
-            pending.wishes.insert(0, Wish::Claims(std::mem::take(&mut pending.claims)));
+            let [kept, released] = [&mut pending.claims, &mut pending.released].map(std::mem::take);
+            pending.wishes.insert(0, Wish::Claims { kept, released });
         }
         (agent.doze.until, agent.rest) = (0, pending.rest);
         if thought {
@@ -249,6 +258,9 @@ impl Turn<'_> {
             agent.deaths_known = self.world.deaths.total();
             agent.doze.skipped = 0;
         }
+        // A microsecond early, so that rounding cannot make it a think late.
+        pending.doze.until =
+            pending.doze.until.min(nanos(cells[at::STEADY_UNTIL].float())).saturating_sub(1000);
         if thought && pending.doze.until > self.now && pending.may_doze {
             pending.doze.note_answers(viewer, &mut pending.percepts);
             pending.doze.reads_globals |=

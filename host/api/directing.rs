@@ -13,7 +13,7 @@ use crate::Fields;
 pub struct Zone {
     /// What orders call it.
     pub name: String,
-    /// Two opposite corners of its box, whose height does not count. Without them nobody is inside it.
+    /// Two opposite corners of its box, which is of any height if they are level. Without them nobody is inside it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[[f32; 3]; 2]>,
     /// Its firing positions, by area.
@@ -41,7 +41,8 @@ impl Zone {
 
     pub(crate) fn contains(&self, pos: [f32; 3]) -> bool {
         self.bounds.is_some_and(|[a, b]| {
-            [0, 2].iter().all(|&it| (a[it].min(b[it])..=a[it].max(b[it])).contains(&pos[it]))
+            let is_within = |it: usize| (a[it].min(b[it])..=a[it].max(b[it])).contains(&pos[it]);
+            is_within(0) && is_within(2) && (a[1] == b[1] || is_within(1))
         })
     }
 }

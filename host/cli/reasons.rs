@@ -108,6 +108,8 @@ fn passed_over(reasons: &Reasons) -> Vec<Row> {
             _ if reasons.plan.as_ref() == Some(&name) => return None,
             (Some(place), _) => format!("its condition {place} does not hold"),
             (_, Some("chance")) => "it lost its roll".into(),
+            (_, Some("failing")) => "it keeps failing".into(),
+            _ if unit["stage"].as_text() == Some("first") => "it is waiting for its first turn".into(),
             (_, Some(_)) => "another move is under way".into(),
             _ => format!("it last fired at {} s", short(began_s?)),
         };

@@ -1,5 +1,5 @@
 //! The declared fields as classes for lua-language-server: once as designers write them, and once, under `live.`,
-//! as `lua/codegen/` shows them to scripts.
+//! as `script/codegen/` shows them to scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -119,7 +119,7 @@ fn list_of(item: &str) -> String {
 }
 
 fn written(catalog: &Catalog<'_>, field: &Field) -> String {
-    match (field.holds, &field.of) {
+    match (field.holds, field.entry()) {
         (Type::Name, _) => field.from.and_then(names::alias).unwrap_or("string").into(),
         (Type::Input, _) => if field.truth { "MeasureName" } else { "InputName" }.into(),
         (Type::List, Some(of)) => {
@@ -137,6 +137,7 @@ fn written(catalog: &Catalog<'_>, field: &Field) -> String {
             forms.extend(field.or_value.then(|| "number|string|boolean|number[]".into()));
             forms.join("|")
         }
+        _ if field.takes_fields() => format!("{}|{}", plain(field), catalog.name_of(field)),
         _ => plain(field),
     }
 }
@@ -174,8 +175,8 @@ fn live_class(catalog: &Catalog<'_>, class: &Class<'_>) -> String {
 }
 
 fn live(catalog: &Catalog<'_>, name: &str, field: &Field) -> String {
-    match (field.compile, field.holds, &field.of) {
-        (Some(Compiled::Conditions), ..) => "live.Conditions|false".into(),
+    match (field.compile, field.holds, field.entry()) {
+        (Some(Compiled::Conditions | Compiled::Tests), ..) => "live.Conditions|false".into(),
         (Some(Compiled::Considerations), ..) => "live.Considerations|false".into(),
         (Some(Compiled::Arguments), ..) => "live.Arguments".into(),
         (_, Type::Input, _) if name != "input" => "live.Reader".into(),

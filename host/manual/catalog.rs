@@ -79,7 +79,7 @@ impl<'a> Catalog<'a> {
     fn visit(&mut self, field: &'a Field, place: Place<'a>, is_entry: bool) {
         if let Some(of) = &field.of {
             self.visit(of, place, field.holds == Type::Map);
-        } else if field.holds == Type::Record && !field.refers {
+        } else if field.takes_fields() && !field.refers {
             let index = self.find(field).unwrap_or(self.classes.len());
             if index == self.classes.len() {
                 self.add(field, field.in_order(), place, false);

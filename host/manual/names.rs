@@ -62,13 +62,13 @@ pub fn inputs(library: &Library) -> Offer {
     inputs.extend(properties(library, "target"));
     let globals = games(library).flat_map(|game| &game.globals);
     inputs.extend(globals.map(|(name, slot)| (name.clone(), slot.help.clone())));
-    for (name, input) in &library.declarations.inputs {
+    for (name, input) in library.declarations.inputs.iter().filter(|(_, input)| !input.is_private) {
         let mut each: Vec<_> =
             input.each.into_iter().flat_map(|from| names(library, from).into_keys()).collect();
         if each.is_empty() {
             each.push("*".into());
         }
-        inputs.extend(each.iter().map(|each| (name.replace('*', each), input.help.clone())));
+        inputs.extend(each.iter().map(|each| (name.replacen('*', each, 1), input.help.clone())));
     }
     let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
     let vars = state.filter(|field| field.group == "vars");

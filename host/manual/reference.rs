@@ -104,8 +104,8 @@ fn section(declarations: &Declarations, catalog: &Catalog<'_>, class: &Class<'_>
 }
 
 fn holds(catalog: &Catalog<'_>, field: &Field) -> String {
-    let item = || field.of.as_ref().map_or("anything".into(), |of| holds(catalog, of));
-    match field.holds {
+    let item = || field.entry().map_or("anything".into(), |of| holds(catalog, of));
+    let plain = match field.holds {
         Type::Number => "number".into(),
         Type::Integer => "whole number".into(),
         Type::Boolean => "boolean".into(),
@@ -121,8 +121,9 @@ fn holds(catalog: &Catalog<'_>, field: &Field) -> String {
         Type::List if field.or_one => format!("{}, or a list of them", item()),
         Type::List => format!("list of {}", item()),
         Type::Map => format!("{} by {}", item(), field.keys.map_or("name", |keys| keys.noun())),
-        Type::Record => link(catalog.name_of(field)),
-    }
+        Type::Record => return link(catalog.name_of(field)),
+    };
+    if field.takes_fields() { format!("{plain}, or {}", link(catalog.name_of(field))) } else { plain }
 }
 
 fn default(field: &Field) -> String {
@@ -145,10 +146,13 @@ fn range(field: &Field) -> String {
 }
 
 fn inputs(declarations: &Declarations) -> String {
-    let rows = declarations.inputs.iter().map(|(name, input)| {
+    let rows = declarations.inputs.iter().filter(|(_, input)| !input.is_private).map(|(name, input)| {
         let each = input.each.map_or(String::new(), |each| format!("`*` is any {}.", each.noun()));
         let only = input.planner.as_ref().map_or(String::new(), |kind| format!("For `{kind}` minds: "));
-        [format!("`{name}`"), input.sort.to_string(), format!("{only}{} {each}", input.help)]
+        let params: Vec<_> = input.params.keys().map(|name| format!("`{name}`")).collect();
+        let args =
+            if params.is_empty() { String::new() } else { format!("Its `args`: {}.", params.join(", ")) };
+        [format!("`{name}`"), input.sort.to_string(), format!("{only}{} {each} {args}", input.help)]
     });
     table(["Input", "Gives", "Meaning"], rows)
 }

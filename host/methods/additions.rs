@@ -84,7 +84,9 @@ pub fn add_fields(modules: &Modules, declarations: &mut Declarations) -> Result<
             each_record(declarations, &mut |record, shared_class| {
                 classes.push(record.class.clone());
                 if record.class == class || shared_class == Some(&class) {
-                    let held = fields.keys().find(|name| record.fields.contains_key(*name));
+                    let is_taken =
+                        |name: &&String| record.fields.get(*name).is_some_and(|it| it.since.is_none());
+                    let held = fields.keys().find(is_taken);
                     taken = taken.take().or(held.map(|name| (record.class.clone(), name)));
                     record.fields.extend(fields.clone());
                 }
@@ -109,6 +111,7 @@ pub fn add_fields(modules: &Modules, declarations: &mut Declarations) -> Result<
             owners.extend(fields.into_keys().map(|name| ((class.clone(), name), script.file.clone())));
         }
     }
+    each_record(declarations, &mut |record, _| record.close());
     Ok(())
 }
 

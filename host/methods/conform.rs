@@ -21,7 +21,7 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
     let before = problems.len();
     let origin = node.origin.clone();
     let data = match (field.holds, node.data) {
-        (Type::Record, Data::Table(table)) => record(table, &origin, field, path, problems),
+        (_, Data::Table(table)) if field.takes_fields() => record(table, &origin, field, path, problems),
         (Type::Record, plain) if field.or_value => plain,
         (Type::Record, plain) => {
             let table =
@@ -64,7 +64,7 @@ fn fits(node: &Node, field: &Field) -> bool {
         (Type::List, Data::List(items)) => of_length(items.len()),
         (Type::List, Data::Leaf(_)) => field.or_one,
         (Type::List, Data::Table(_)) => is_empty && of_length(0),
-        (Type::Map | Type::Record, Data::Table(_)) => true,
+        (holds, Data::Table(_)) => holds == Type::Map || field.takes_fields(),
         (Type::Map, Data::List(_)) => is_empty,
         (Type::Record, Data::List(_)) => field.or_value || (is_empty && field.shorthand.is_none()),
         (Type::Record, Data::Leaf(_)) => field.or_value || field.shorthand.is_some(),
@@ -93,7 +93,7 @@ fn list(items: Vec<Node>, field: &Field, path: &str, problems: &mut Vec<Problem>
 
 fn map(table: BTreeMap<String, Node>, field: &Field, path: &str, problems: &mut Vec<Problem>) -> Data {
     let conformed = table.into_iter().filter_map(|(key, item)| {
-        let of = field.of.as_deref()?;
+        let of = field.entry()?;
         // `name = false` is how a Method that extends another, or a preset, takes an entry away.
         if item.leaf().as_bool() == Some(false) && of.false_removes() {
             return None;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::field::{Field, Names, Type};
-use super::game::Sort;
+use super::game::{Slot, Sort};
 use super::half::{Half, HalfKind, Terms};
 use super::{METHODS, additions};
 use crate::sandbox::Modules;
 use crate::{Problem, Value};
 
 /// The scripts that may declare agent state, besides the planner kinds.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 16] = [
     "pace",
     "loop",
     "observer",
@@ -26,6 +26,10 @@ const MODULES: [&str; 12] = [
     "reviewer",
     "evaluator",
     "hooks",
+    "failed_work",
+    "follow_args",
+    "heard_events",
+    "threat_list",
 ];
 
 #[derive(Clone, Debug, Deserialize)]
@@ -43,9 +47,38 @@ pub struct DerivedInput {
     /// It reads nothing that could change while its agent dozes.
     #[serde(default)]
     pub steady: bool,
+    /// It counts seconds, and is otherwise steady. So an agent can doze until it reaches what it is compared with.
+    #[serde(default)]
+    pub is_clock: bool,
+    /// Only the scripts' own formulas may name it.
+    #[serde(default)]
+    pub is_private: bool,
+    /// What it takes as `args`.
+    #[serde(default)]
+    pub params: Params,
+    /// The format version that brought it. A project's own input of that name is older, and takes its place.
+    pub since: Option<u32>,
     /// The planner kind that declares it, if it is not for every mind.
     #[serde(skip)]
     pub planner: Option<String>,
+}
+
+/// An argument of an input or a task.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Param {
+    #[serde(rename = "type")]
+    sort: Sort,
+    #[serde(default)]
+    pub default: Value,
+    #[serde(default)]
+    optional: bool,
+}
+
+pub type Params = BTreeMap<String, Param>;
+
+pub fn slots(params: &Params) -> BTreeMap<String, Slot> {
+    let slot = |param: &Param| Slot::plain(param.sort, param.optional || !param.default.is_nil());
+    params.iter().map(|(name, param)| (name.clone(), slot(param))).collect()
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -111,7 +144,10 @@ impl Declarations {
             let own: Option<BTreeMap<String, DerivedInput>> = parse(modules, &module, Some("inputs"))?;
             for (name, input) in own.into_iter().flatten() {
                 let ours = DerivedInput { planner: Some(kind.clone()), ..input };
-                if let Some(theirs) = inputs.insert(name.clone(), ours) {
+                if ours.since.is_some() && inputs.contains_key(&name) {
+                    continue;
+                }
+                if let Some(theirs) = inputs.insert(name.clone(), ours).filter(|it| it.since.is_none()) {
                     let theirs = theirs.planner.map_or("inputs".into(), |kind| format!("planners.{kind}"));
                     return Err(additions::clash(modules, &name, &theirs, &module));
                 }

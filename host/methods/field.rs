@@ -1,6 +1,7 @@
 //! One declared field, as `scripts/fields/declare.lua` makes it.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +34,11 @@ pub enum Compiled {
     Conditions,
     Considerations,
     Arguments,
+    /// Conditions in short: each key names an input under `test.` that must be true, and holds its arguments.
+    Tests,
 }
 
-/// A second function that scripts get beside a map of considerations, to go through a list of memories in one call.
+/// A second function that scripts get beside a compiled map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Bulk {
@@ -43,6 +46,8 @@ pub enum Bulk {
     BestTarget,
     /// Sets the importance of those of the kind that the record is for.
     Weigh,
+    /// Asks only those conditions that read the target.
+    StillSuits,
 }
 
 /// A set of names defined somewhere else.
@@ -136,6 +141,7 @@ pub struct Field {
     /// A map's keys may have dots in them.
     pub dotted: bool,
     pub of: Option<Box<Field>>,
+    /// A record's fields. A plain value that has some may be written as a table of them instead.
     pub fields: BTreeMap<String, Field>,
     pub compile: Option<Compiled>,
     pub bulk: Option<Bulk>,
@@ -153,12 +159,53 @@ pub struct Field {
     pub refers: bool,
     /// There is no target for the inputs in here to read.
     pub targetless: bool,
+    /// A map whose entries are of the record that it is in, to any depth.
+    pub nests: bool,
+    #[serde(skip)]
+    pub nested: Nested,
+    /// The format version that brought it. A project's own field of that name is older, and takes its place.
+    pub since: Option<u32>,
+}
+
+/// The record that a nesting map holds. Each level is made when a Method first reaches it.
+#[derive(Clone, Debug, Default)]
+pub struct Nested {
+    record: Option<Arc<Field>>,
+    made: OnceLock<Box<Field>>,
 }
 
 impl Field {
     /// The declaration of what is under `key`.
     pub fn child(&self, key: &str) -> Option<&Field> {
-        self.of.as_deref().or_else(|| self.fields.get(key))
+        self.entry().or_else(|| self.fields.get(key))
+    }
+
+    /// The declaration of what a list or a map holds.
+    pub fn entry(&self) -> Option<&Field> {
+        let Some(record) = &self.nested.record else { return self.of.as_deref() };
+        Some(self.nested.made.get_or_init(|| {
+            let mut level = Field::clone(record);
+            level.nest(record);
+            level.into()
+        }))
+    }
+
+    /// To be called on a record once it has all its fields.
+    pub fn close(&mut self) {
+        if self.fields.values().any(|field| field.nests) {
+            self.nest(&Arc::new(self.clone()));
+        }
+    }
+
+    fn nest(&mut self, record: &Arc<Field>) {
+        for map in self.fields.values_mut().filter(|field| field.nests) {
+            map.nested = Nested { record: Some(record.clone()), made: OnceLock::new() };
+        }
+    }
+
+    /// Whether a table of named fields may stand here.
+    pub fn takes_fields(&self) -> bool {
+        self.holds == Type::Record || !self.fields.is_empty()
     }
 
     /// A record's fields as they were declared.
@@ -203,7 +250,7 @@ impl Field {
     /// What may be written here, to follow "expected".
     pub fn expectation(&self) -> String {
         let ranged = |what: &str| self.range().map_or(what.into(), |range| format!("{what}, {range}"));
-        match self.holds {
+        let plain = match self.holds {
             Type::Number => ranged("a number"),
             Type::Integer => ranged("a whole number"),
             Type::Boolean => "true or false".into(),
@@ -216,7 +263,8 @@ impl Field {
             Type::Path => "a PATH in quotes".into(),
             Type::List => self.range().map_or("a list".into(), |range| format!("a list of {range}")),
             Type::Map => "a table of named entries, such as { name = ... }".into(),
-            Type::Record => "a table of fields".into(),
-        }
+            Type::Record => return "a table of fields".into(),
+        };
+        if self.fields.contains_key("input") { format!("{plain}, or {{ input = ... }}") } else { plain }
     }
 }

@@ -5,10 +5,11 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Library;
-use super::field::Field;
+use super::conform::conform;
+use super::field::{Compiled, Field};
 use super::game::Game;
 use super::link::Linker;
-use super::node::{Node, Origin};
+use super::node::{Layer, Node, Origin};
 use crate::{Problem, Value};
 
 /// A key of a planner kind's script, and what makes a half from its value.
@@ -63,9 +64,48 @@ pub struct Site<'a> {
     pub lost: &'a mut dyn FnMut(&Origin, &str, String),
 }
 
+impl Site<'_> {
+    /// Gives a map of the mind an entry that it lacks, on behalf of what is written at `origin`.
+    pub fn supply(&mut self, map: &str, name: &str, entry: &Value, origin: &Origin) {
+        let origin = Origin { layer: Layer::Default, ..origin.clone() };
+        let declared = map.split('.').try_fold(self.field, Field::child).and_then(Field::entry);
+        let entry = declared.and_then(|field| conform(Node::new(entry, &origin), field, "", &mut Vec::new()));
+        if let Some((table, entry)) = self.mind.at_mut(map).and_then(Node::table_mut).zip(entry) {
+            table.entry(name.into()).or_insert(entry);
+        }
+    }
+
+    /// Gives the mind the Act `do_OPERATE`, which asks for one of the game's Operates with the planner's arguments.
+    pub fn supply_act(&mut self, operate: &str, origin: &Origin) {
+        if self.game.operates.contains_key(operate) {
+            let name = format!("do_{operate}");
+            self.supply("acts", &name, &Value::from_iter([("operates", name.as_str())]), origin);
+            let entry = Value::from_iter([("operate", Value::from(operate)), ("planned_args", true.into())]);
+            self.supply("operates", &name, &entry, origin);
+        }
+    }
+}
+
+/// Conditions or arguments that an attachment has. `{ given = NAME }` stands for a value that scripts pass in, and
+/// `args = true` for all of those, so that many uses can share one.
+#[derive(Debug)]
+pub struct Formula {
+    /// Scripts find its function under this, in the PlanMethod's `formulas`.
+    pub key: String,
+    pub compile: Compiled,
+    pub node: Node,
+    /// Its inputs are named by the scripts, and not by a designer.
+    pub is_declared: bool,
+}
+
 /// Data that belongs to a PlanMethod, and is too large to be in the mind's tree.
 pub trait Attachment: Any + Debug + Send + Sync {
     fn warnings(&self) -> &[Problem];
+
+    fn formulas(&self) -> &[Formula];
+
+    /// Checks its names and values against the mind.
+    fn check(&self, linker: &mut Linker<'_>);
 
     /// The names of the Plans that it can lead to.
     fn plans(&self) -> Vec<&str>;

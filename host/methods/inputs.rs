@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::declarations::{Declarations, Planner, StateField};
+use super::declarations::{Declarations, Params, Planner, StateField};
 use super::field::Names;
 use super::game::{Game, Slot, Sort};
+use super::half::Attachments;
+use super::language::texts_in;
 use super::node::Node;
 use crate::Value;
 
@@ -28,7 +30,21 @@ pub struct Input {
     pub source: Source,
     pub sort: Sort,
     pub options: Vec<String>,
+    pub params: Params,
+    pub change: Change,
+    pub is_private: bool,
 }
+
+/// How an input can change while its agent dozes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// Not without the host waking the agent.
+    Never,
+    WithTime,
+    Freely,
+}
+
+pub type Inputs = BTreeMap<String, Input>;
 
 /// Whether an input has nothing to read without a target.
 pub fn is_about_target(name: &str) -> bool {
@@ -116,11 +132,36 @@ impl<'a> Scope<'a> {
         self.game.properties(Some(kind)).filter(|(name, _)| wanted(name)).collect()
     }
 
-    pub fn inputs(&self) -> BTreeMap<String, Input> {
-        let mut inputs = BTreeMap::new();
+    pub fn inputs(&self, attachments: &Attachments) -> Inputs {
+        let mut inputs = Inputs::new();
         let mut offer = |name: String, source: Source, slot: &Slot| {
-            inputs.insert(name, Input { source, sort: slot.sort, options: slot.options.clone() });
+            let (params, change) = match &source {
+                Source::Own(_) | Source::Global(_) | Source::Var(_) => (Params::new(), Change::Never),
+                Source::Believed(_) | Source::Truth(_) => (Params::new(), Change::Freely),
+                Source::Derived(name, _) => {
+                    let derived = &self.declarations.inputs[name];
+                    let change = if derived.steady { Change::Never } else { Change::Freely };
+                    (derived.params.clone(), if derived.is_clock { Change::WithTime } else { change })
+                }
+            };
+            let is_private =
+                matches!(&source, Source::Derived(name, _) if self.declarations.inputs[name].is_private);
+            inputs.insert(
+                name,
+                Input { source, sort: slot.sort, options: slot.options.clone(), params, change, is_private },
+            );
         };
+        let formulas = || attachments.iter().flat_map(|(_, it)| it.formulas());
+        for formula in formulas().filter(|formula| formula.is_declared) {
+            // The scripts may read a property that the game's file leaves out.
+            for property in texts_in(&formula.node).filter_map(|text| text.strip_prefix("self.")) {
+                offer(
+                    format!("self.{property}"),
+                    Source::Own(property.into()),
+                    &Slot::plain(Sort::Value, false),
+                );
+            }
+        }
 
         let kinds: Vec<_> =
             self.guests().map(|(kind, ..)| kind).chain(self.mind.text_at("plan.kind")).collect();
@@ -137,6 +178,18 @@ impl<'a> Scope<'a> {
                     offer(name.clone(), Source::Believed(name.trim_start_matches("target.").into()), &slot);
                 }
                 None => offer(name.clone(), Source::Derived(name.clone(), None), &slot),
+                // Its last part may be anything, so it is offered wherever it is written.
+                Some(from) if name.matches('*').count() == 2 => {
+                    let written = || texts_in(self.mind).chain(formulas().flat_map(|it| texts_in(&it.node)));
+                    for each in self.names(from, None) {
+                        let start = name.replacen('*', each, 1).replace('*', "");
+                        let keys = written().filter_map(|text| text.strip_prefix(&start));
+                        for key in keys.filter(|key| !key.is_empty()).chain(["amount"]) {
+                            let source = Source::Derived(name.clone(), Some(format!("{each}.{key}")));
+                            offer(format!("{start}{key}"), source, &slot);
+                        }
+                    }
+                }
                 Some(from) => {
                     for each in self.names(from, None) {
                         // Each parameter has a type of its own.

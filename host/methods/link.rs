@@ -1,29 +1,31 @@
 //! Checks that every name in a mind refers to something, and that each input suits its use.
 
-use std::collections::BTreeMap;
-
 use super::conform::name_the_path;
 use super::field::{Compiled, Field, Names, Type};
-use super::game::{Slot, Sort};
-use super::inputs::{Input, Scope, Source, is_about_target};
+use super::game::Slot;
+use super::half::Attachments;
+use super::inputs::{Inputs, Scope, Source, is_about_target};
 use super::mould::{Numbers, tunable_range};
-use super::node::{Data, Node, join};
+use super::node::{Node, join};
+use crate::Problem;
 use crate::base::unknown;
-use crate::{Problem, Value};
 
-pub fn link(scope: Scope<'_>, numbers: &Numbers, problems: &mut Vec<Problem>) {
-    let mut linker = Linker { scope, inputs: scope.inputs(), numbers, problems };
-    linker.walk(scope.mind, &scope.planner.mind, "", Context::default());
+pub fn link(mut linker: Linker<'_>, attachments: &Attachments) {
+    let Scope { mind, planner, .. } = linker.scope;
+    linker.walk(mind, &planner.mind, "", Context::default());
     linker.tunables();
     linker.dials();
-    for half in &scope.planner.halves {
+    for half in &planner.halves {
         half.check(&mut linker);
+    }
+    for (_, attachment) in attachments {
+        attachment.check(&mut linker);
     }
 }
 
 /// What the tables around a value say about it.
 #[derive(Clone, Copy, Default)]
-struct Context<'a> {
+pub struct Context<'a> {
     /// The kind that `target` is, where that is known.
     kind: Option<&'a str>,
     targetless: bool,
@@ -31,14 +33,22 @@ struct Context<'a> {
 
 pub struct Linker<'a> {
     pub scope: Scope<'a>,
-    pub inputs: BTreeMap<String, Input>,
-    numbers: &'a Numbers,
+    pub inputs: &'a Inputs,
+    pub numbers: &'a Numbers,
+    /// The project's.
+    pub minds: Vec<&'a str>,
     pub problems: &'a mut Vec<Problem>,
+    pub warnings: &'a mut Vec<Problem>,
 }
 
 impl<'a> Linker<'a> {
     pub fn report(&mut self, node: &Node, message: String) {
         self.problems.push(node.origin.problem(message));
+    }
+
+    /// Tells of something that is allowed, and yet cannot work.
+    pub fn warn(&mut self, node: &Node, message: String) {
+        self.warnings.push(node.origin.problem(message));
     }
 
     fn walk(&mut self, node: &'a Node, field: &Field, path: &str, mut context: Context<'a>) {
@@ -50,6 +60,10 @@ impl<'a> Linker<'a> {
         }
         if let Some(text) = node.leaf().as_text() {
             match (field.holds, field.from) {
+                (Type::Name, Some(Names::Acts)) if context.targetless => {
+                    self.name(node, Names::Acts, text, context);
+                    self.warn_of_target_in_act(text, &format!("{path} runs the Act `{text}` without one"));
+                }
                 (Type::Name, Some(from)) => drop(self.name(node, from, text, context)),
                 (Type::Input, _) => self.input(node, field, text, context),
                 (Type::Path, _) => self.path(node, field, text),
@@ -97,13 +111,19 @@ impl<'a> Linker<'a> {
         false
     }
 
-    fn input(&mut self, node: &Node, field: &Field, name: &str, context: Context<'a>) {
-        let message = match self.inputs.get(name).map(|input| &input.source) {
-            None => unknown(
-                "input",
-                name,
-                self.inputs.keys().filter(|name| field.truth || !name.starts_with("truth.")),
-            ),
+    pub fn input(&mut self, node: &Node, field: &Field, name: &str, context: Context<'a>) {
+        let public = || self.inputs.iter().filter(|(_, input)| !input.is_private).map(|(name, _)| name);
+        let message = match self.inputs.get(name).filter(|input| !input.is_private).map(|input| &input.source)
+        {
+            None if name.starts_with("event.") => {
+                let known = public().filter(|name| name.starts_with("event."));
+                let hint =
+                    "The event must be in observe.lua, and its own keys are read as `event.NAME.data.KEY`";
+                format!("{}. {hint}", unknown("input", name, known).trim_end_matches('?'))
+            }
+            None => {
+                unknown("input", name, public().filter(|name| field.truth || !name.starts_with("truth.")))
+            }
             Some(Source::Truth(_)) if !field.truth => {
                 format!(
                     "`{name}` reads the world, which only a Review may do; use `target.` for what the agent believes"
@@ -138,71 +158,6 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn input_of(&self, node: &Node) -> Option<(String, Input)> {
-        let name = node.text_at("input")?;
-        Some((name.into(), self.inputs.get(name)?.clone()))
-    }
-
-    pub fn literal(&mut self, node: &Node, what: &str, sort: Sort, options: &[String]) {
-        let value = node.value();
-        if !sort.admits(&value) {
-            self.report(node, format!("{what} is {sort}, but this is {}", node.describe()));
-        } else if let Value::Text(text) = value
-            && !options.is_empty()
-            && !options.contains(&text)
-        {
-            self.report(node, unknown(&format!("value of {what}:"), &text, options));
-        }
-    }
-
-    fn condition(&mut self, node: &Node, path: &str) {
-        let Some((name, input)) = self.input_of(node) else { return };
-        if node.entries().count() < 2 {
-            self.report(
-                node,
-                format!("{path} tests nothing; add below, at_most, above, at_least, is, is_not or has"),
-            );
-        }
-        let bound = |tests: [&str; 2]| tests.into_iter().find_map(|test| node.number_at(test));
-        if let Some((low, high)) =
-            bound(["above", "at_least"]).zip(bound(["below", "at_most"])).filter(|(low, high)| low > high)
-        {
-            self.report(node, format!("{path} can never hold: nothing is both above {low} and below {high}"));
-        }
-        for (test, operand) in node.entries().filter(|(key, _)| *key != "input") {
-            match (test, input.sort) {
-                ("has", Sort::List) => {}
-                ("has", sort) => self.report(operand, format!("`has` needs a list, but `{name}` is {sort}")),
-                _ => self.literal(operand, &format!("`{name}`"), input.sort, &input.options),
-            }
-        }
-    }
-
-    fn consideration(&mut self, node: &Node, path: &str) {
-        if let Some((name, input)) = self.input_of(node)
-            && !matches!(input.sort, Sort::Number | Sort::Boolean)
-        {
-            self.report(node, format!("{path} needs a number or a boolean, but `{name}` is {}", input.sort));
-        }
-        let curve = node.text_at("curve").and_then(|curve| self.scope.declarations.curves.get(curve));
-        let is_given = |key: &&String| node.child(key).is_some_and(|given| !given.items().is_empty());
-        let mut needs =
-            self.scope.declarations.curves.iter().filter_map(|(name, it)| Some((name, it.needs.as_ref()?)));
-        if let Some((name, unused)) =
-            needs.find(|(_, needed)| is_given(needed)).filter(|_| curve.is_some_and(|it| it.needs.is_none()))
-        {
-            self.report(
-                node,
-                format!("{path} has `{unused}`, which does nothing without `curve = \"{name}\"`"),
-            );
-        }
-        if let Some(needed) = curve.and_then(|curve| curve.needs.as_ref())
-            && node.child(needed).is_none_or(|given| given.value() == Value::List(Vec::new()))
-        {
-            self.report(node, format!("{path} has a curve that needs `{needed}`"));
-        }
-    }
-
     fn operate(&mut self, operate: &Node, args: &Node, path: &str) {
         let name = operate.text_at("operate").unwrap_or(path.rsplit('.').next().unwrap_or(path));
         let Some(request) = self.scope.game.operates.get(name) else {
@@ -218,50 +173,6 @@ impl<'a> Linker<'a> {
             .iter()
             .map(|(arg, slot)| (arg.clone(), Slot { optional: slot.optional || is_planned, ..slot.clone() }));
         self.arguments(operate, Some(args), name, &slots.collect());
-    }
-
-    /// Checks what `owner` gives to something named `name` against what that takes.
-    pub fn arguments(
-        &mut self,
-        owner: &Node,
-        args: Option<&Node>,
-        name: &str,
-        slots: &BTreeMap<String, Slot>,
-    ) {
-        for (missing, slot) in
-            slots.iter().filter(|(arg, slot)| !slot.optional && args.and_then(|it| it.child(arg)).is_none())
-        {
-            self.report(owner, format!("{name} needs the argument `{missing}`, {}", slot.sort));
-        }
-        for (arg, given) in args.into_iter().flat_map(Node::entries) {
-            let what = format!("{name}'s `{arg}`");
-            let Some(slot) = slots.get(arg) else {
-                self.report(given, unknown(&format!("argument of {name}:"), arg, slots.keys()));
-                continue;
-            };
-            let input = given.leaf().as_text().filter(|text| {
-                ![Sort::Text, Sort::Value].contains(&slot.sort) && self.inputs.contains_key(*text)
-            });
-            if let Some(input) = input {
-                self.report(
-                    given,
-                    format!("{what} is {}; to read an input, write `{{ input = \"{input}\" }}`", slot.sort),
-                );
-            } else if !matches!(given.data, Data::Table(_)) {
-                self.literal(given, &what, slot.sort, &slot.options);
-            } else if let Some((input, Input { sort, .. })) = self.input_of(given) {
-                if sort != slot.sort && slot.sort != Sort::Value {
-                    self.report(given, format!("{what} is {}, but `{input}` is {sort}", slot.sort));
-                }
-                for (key, needs) in
-                    [("times", Sort::Number), ("plus", Sort::Number), ("scatter_m", Sort::Position)]
-                {
-                    if given.child(key).is_some() && sort != needs {
-                        self.report(given, format!("`{key}` needs {needs}, but `{input}` is {sort}"));
-                    }
-                }
-            }
-        }
     }
 
     /// A step whose Review never comes would never teach anything, and nobody would be told.

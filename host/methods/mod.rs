@@ -10,6 +10,7 @@ pub mod field;
 pub mod game;
 pub mod half;
 pub mod inputs;
+pub mod language;
 pub mod layout;
 mod library;
 pub mod lines;

@@ -1,6 +1,6 @@
 //! A mind with its numbers taken out: the part that is compiled, and that agents with different values share.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 
 use super::field::{Field, Names, Type};
 use super::half::{Attachments, Terms};
-use super::inputs::{Input, Scope, Source};
+use super::inputs::{Inputs, Scope, Source};
+use super::language::texts_in;
 use super::layout::Layout;
 use super::node::{Data, Node, join};
 use crate::world::Symbol;
@@ -114,7 +115,9 @@ pub struct Mould {
     pub numbers: Numbers,
     pub tunables: Vec<Tunable>,
     pub layout: Arc<Layout>,
-    pub inputs: BTreeMap<String, Input>,
+    /// Those that it could read, and the names of those that it does.
+    pub inputs: Inputs,
+    pub reads: BTreeSet<String>,
     pub facts: Vec<Fact>,
     pub noticed: Vec<Noticed>,
     /// For each sense, in the order of their names, the indices into `noticed` that it picks up.
@@ -122,8 +125,6 @@ pub struct Mould {
     pub every_kind: Vec<usize>,
     pub heard: Vec<Heard>,
     pub notices_deaths: bool,
-    /// Whether its PlanMethod reads nothing that could change while it dozes.
-    pub has_steady_inputs: bool,
     pub attachments: Attachments,
     pub terms: Terms,
     pub life: Option<Symbol>,
@@ -138,6 +139,7 @@ impl Mould {
         name: &str,
         scope: Scope<'_>,
         numbers: Numbers,
+        inputs: Inputs,
         attachments: Attachments,
     ) -> Result<Self, String> {
         let tree = scope.mind;
@@ -161,17 +163,15 @@ impl Mould {
             let hearing_m = numbers.get_index_of(&format!("observe.events.{event}.hearing_m"));
             Ok(Heard { event: Symbol::new(event)?, hearing_m, by_source: heard.is_true_at("by_source") })
         });
-        let inputs = scope.inputs();
-        let mut read = tree.at("plan").into_iter().flat_map(|plan| inputs_in(plan, &inputs));
-        let has_steady_inputs = read.all(|source| match source {
-            Source::Own(_) | Source::Global(_) | Source::Var(_) => true,
-            Source::Derived(name, _) => scope.declarations.inputs[name].steady,
-            Source::Believed(_) | Source::Truth(_) => false,
-        });
-        drop(read);
+        let formulas = attachments.iter().flat_map(|(_, it)| it.formulas());
+        let named = texts_in(tree).chain(formulas.clone().flat_map(|it| texts_in(&it.node)));
+        let reads: BTreeSet<_> = named.filter(|text| inputs.contains_key(*text)).map(String::from).collect();
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         name.hash(&mut hasher);
         hash_without_numbers(tree, &mut hasher);
+        for formula in formulas {
+            formula.key.hash(&mut hasher);
+        }
 
         Ok(Self {
             key: hasher.finish(),
@@ -179,13 +179,13 @@ impl Mould {
             tree: tree.clone(),
             field: scope.planner.mind.clone(),
             tunables: tunables(tree, &numbers)?,
-            facts: facts(tree, &inputs)?,
+            facts: facts(&reads, &inputs)?,
             noticed: noticed.collect::<Result<_, String>>()?,
             senses: senses.collect(),
             every_kind: (0..kinds.len()).collect(),
             heard: heard.collect::<Result<_, String>>()?,
             notices_deaths: tree.is_true_at("observe.notices_deaths"),
-            has_steady_inputs,
+            reads,
             attachments,
             terms: scope.planner.terms,
             life: tree.text_at("observe.life").map(Symbol::new).transpose()?,
@@ -254,28 +254,15 @@ fn relations(numbers: &Numbers) -> Vec<(usize, usize, bool)> {
     pairs.flatten().collect()
 }
 
-/// Of every text in a tree that is an input's name.
-fn inputs_in<'a>(tree: &'a Node, inputs: &'a BTreeMap<String, Input>) -> impl Iterator<Item = &'a Source> {
-    let mut pending = vec![tree];
-    let nodes = std::iter::from_fn(move || {
-        let node = pending.pop()?;
-        pending.extend(node.items().iter().chain(node.entries().map(|(_, item)| item)));
-        Some(node)
-    });
-    nodes.filter_map(|node| Some(&inputs.get(node.leaf().as_text()?)?.source))
-}
-
-fn facts(tree: &Node, inputs: &BTreeMap<String, Input>) -> Result<Vec<Fact>, String> {
+fn facts(reads: &BTreeSet<String>, inputs: &Inputs) -> Result<Vec<Fact>, String> {
     let mut facts = Vec::new();
-    for source in inputs_in(tree, inputs) {
+    for source in reads.iter().map(|name| &inputs[name].source) {
         let fact = match source {
             Source::Own(name) => Fact::Own(Symbol::new(name)?),
             Source::Global(name) => Fact::Global(Symbol::new(name)?),
             _ => continue,
         };
-        if !facts.contains(&fact) {
-            facts.push(fact);
-        }
+        facts.push(fact);
     }
     if facts.len() > limits::FACTS {
         return Err(format!(

@@ -10,7 +10,7 @@ use super::field::{Field, Type};
 use super::half::{Attachments, Site};
 use super::inputs::Scope;
 use super::library::{Library, Mind, PresetFile};
-use super::link::link;
+use super::link::{Linker, link};
 use super::mould::{Mould, numbers};
 use super::node::{Data, Layer, Node, Origin};
 use super::own_texts::OwnTexts;
@@ -246,11 +246,15 @@ impl Library {
             tree.at_mut(path).into_iter().for_each(|node| *node = Node::new(&value.into(), &origin));
         }
         let scope = Scope { declarations: &self.declarations, planner, game, mind: &tree };
-        link(scope, &slots, &mut problems);
+        let inputs = scope.inputs(&attachments);
+        let minds = self.minds.keys().map(String::as_str).collect();
+        let linker =
+            Linker { scope, inputs: &inputs, numbers: &slots, minds, problems: &mut problems, warnings };
+        link(linker, &attachments);
         if !problems.is_empty() {
             return Err(problems);
         }
-        let mould = Mould::new(&recipe.mind, scope, slots, attachments);
+        let mould = Mould::new(&recipe.mind, scope, slots, inputs, attachments);
         let mould =
             mould.map_err(|cause| vec![tree.origin.problem(format!("this mind is too large: {cause}"))])?;
         Ok(Resolved::new(Arc::new(mould), values, OwnTexts::new()))

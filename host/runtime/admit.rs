@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::validate::{Casting, Checked};
-use super::{Sim, lives, rebirth, upkeep};
+use super::{Sim, lives, rebirth, sides, upkeep};
 use crate::agent::{Nanos, nanos, seconds};
 use crate::api::Rare;
 use crate::spatial::{Shape, Walls};
@@ -40,6 +40,7 @@ pub fn admit(sim: &mut Sim, frame: &Frame, checked: &mut Checked) {
     if !reborn.is_empty() {
         rebirth::forget_everywhere(sim, &reborn);
     }
+    let mut turned = FxHashMap::default();
     let mut props = &checked.props[..];
     let mut rares = checked.rare.iter();
     for (nth, entity) in set.iter().enumerate() {
@@ -69,6 +70,11 @@ pub fn admit(sim: &mut Sim, frame: &Frame, checked: &mut Checked) {
         // Games send their velocity as facing, and one that stands still keeps facing as it did.
         if let Some(facing) = entity.facing.and_then(|facing| Vec3::from(facing).try_normalize()) {
             body.facing = facing.into();
+        }
+        if let Some(&(_, faction)) = own.iter().find(|(name, _)| is_known && *name == Symbol::FACTION)
+            && faction != body.props.get(Symbol::FACTION)
+        {
+            turned.entry(entity.id).or_insert(body.props.get(Symbol::FACTION));
         }
         let has_changed =
             own.iter().filter(|&&(name, cell)| body.props.set(name, cell)).count() > 0 || rare.is_some();
@@ -108,6 +114,10 @@ pub fn admit(sim: &mut Sim, frame: &Frame, checked: &mut Checked) {
     upkeep::weed_the_gone(sim);
     for (event, &name) in events.iter().zip(&checked.events) {
         announce(sim, event, name, before);
+    }
+    // After the events, so that a blow in the same frame does not make an enemy of a new ally.
+    if !turned.is_empty() {
+        sides::announce(sim, &turned, before);
     }
     for done in done {
         finish(sim, done);

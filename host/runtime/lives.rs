@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::makeups::Renewal;
 use super::roster::Seat;
 use super::{Sim, runs};
-use crate::agent::{Agent, Message, Nanos, phase};
+use crate::agent::{Agent, Nanos, phase, seconds};
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Place, Symbol};
 use crate::{Error, Outcome, Result};
@@ -68,13 +68,13 @@ pub fn follow_life(sim: &mut Sim, index: usize) {
     end_all(sim, index, if alive { &Outcome::Revived } else { &Outcome::Died });
     let Seat { agent, layout, .. } = &mut sim.roster.seats[index];
     agent.alive = alive;
-    agent.start_afresh(layout);
-    agent.cells.truncate(layout.state.len());
     if alive {
+        agent.start_afresh(layout);
+        agent.cells.truncate(layout.state.len());
         agent.last_think = sim.clock.now;
         agent.deaths_known = sim.world.deaths.total();
     } else {
-        agent.inbox.push(Message::Died);
+        agent.die();
     }
     sim.roster.rouse(index);
 }
@@ -116,9 +116,12 @@ pub fn move_mind(sim: &mut Sim, from: u64, to: u64) -> Result<()> {
 /// Ends all that an agent is doing and holding, for a cause outside it such as its death.
 pub fn end_all(sim: &mut Sim, index: usize, outcome: &Outcome) {
     let Some((&id, seat)) = sim.roster.seats.get_index_mut(index) else { return };
-    sim.world.board.renew_claims(id, &std::mem::take(&mut seat.agent.claims), &[], 0.0);
-    let entered: Vec<_> =
-        if sim.traced.has(id) { seat.agent.lists.entered(&seat.layout).collect() } else { Vec::new() };
+    sim.world.board.let_go(id, &std::mem::take(&mut seat.agent.claims), seconds(sim.clock.now));
+    let entered: Vec<_> = if sim.traced.has(id) && seat.agent.alive {
+        seat.agent.lists.entered(&seat.layout).collect()
+    } else {
+        Vec::new()
+    };
     sim.with_ledger(index, |ledger| {
         ledger.end_all(outcome);
         entered.iter().rev().for_each(|&node: &Symbol| ledger.leave_node(node, outcome));

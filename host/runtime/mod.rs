@@ -24,6 +24,7 @@ mod rewind;
 mod roster;
 mod runs;
 mod self_check;
+mod sides;
 mod sim;
 mod snapshot;
 mod turns;

@@ -241,7 +241,7 @@ fn cancel_undeclared(sim: &mut Sim, restored: &mut Restored, losses: &mut Losses
 
 /// Ends all that an agent without a mind was doing and holding.
 fn let_go(sim: &mut Sim, id: u64, mut agent: Agent, layout: &Layout) {
-    sim.world.board.renew_claims(id, &agent.claims, &[], 0.0);
+    sim.world.board.let_go(id, &agent.claims, crate::agent::seconds(sim.clock.now));
     let mut output = Output::default();
     let noted = sim.traced.has(id) || sim.hooks.are_watching();
     let mut ledger =

@@ -36,10 +36,13 @@ fn settle(sim: &mut Sim, index: usize, id: u64, wish: Wish) -> Result<()> {
             )));
         }
         Wish::Share(key, value, entity) => board.set_value(key, value, entity),
-        Wish::Claims(claims) => {
+        Wish::Claims { kept, released } => {
             let held = &mut sim.roster.seats[index].agent.claims;
-            board.renew_claims(id, held, &claims, now_s);
-            *held = claims;
+            let is_over = |key: &&String| !kept.contains(key) || released.contains(key);
+            let over: Vec<_> = held.iter().filter(is_over).cloned().collect();
+            board.let_go(id, &over, now_s);
+            board.claim(id, &kept, now_s);
+            *held = kept;
         }
         Wish::Order(order) => {
             // The first member to move the squad on does so. The others saw the old order too.

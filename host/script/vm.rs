@@ -62,6 +62,7 @@ fn constants() -> String {
         ("WATCHED", flag::WATCHED),
         ("NOTED", flag::NOTED),
         ("HOOKED", flag::HOOKED),
+        ("HAS_NEWS", flag::HAS_NEWS),
     ];
     let flags =
         flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
@@ -124,6 +125,7 @@ impl Vm {
         let lua = &sandbox.lua;
         let bridge = compile_own(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
         let api = compile_own(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
+        let language = compile_own(lua, "=language", &(constants() + include_str!("bridge/language.lua")))?;
         let aggro = compile_own(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
         let board = compile_own(lua, "=board", include_str!("bridge/board.lua"))?;
         let require = compile_own(lua, "=require", include_str!("bridge/require.lua"))?;
@@ -131,6 +133,7 @@ impl Vm {
         let mut interpreted = vec![
             bridge.clone(),
             api.clone(),
+            language.clone(),
             aggro.clone(),
             board.clone(),
             require.clone(),
@@ -153,6 +156,7 @@ impl Vm {
             let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset))?;
             bridge.set("meter", &sandbox.meter.left)?;
             bridge.set("stop", &sandbox.meter.stop)?;
+            bridge.set("language", language.call::<Table>((&native, &bridge))?)?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
             offered.set("board", board.call::<Table>(&native)?)?;

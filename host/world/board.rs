@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::line::Line;
 use crate::{Squad, Value, Zone};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +34,9 @@ pub struct Board {
     entities: BTreeMap<String, u64>,
     /// Who holds each, and since when.
     pub claims: BTreeMap<String, (u64, f64)>,
+    /// Who is waiting for each of those.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    lines: BTreeMap<String, Line>,
     #[serde(skip)]
     squad_of: FxHashMap<u64, String>,
     /// The squads that members have left during this frame.
@@ -161,17 +165,37 @@ impl Board {
         is_news
     }
 
-    /// Lets go of the `old` claims that are not among the `new`, and takes those of the new that are free.
-    pub fn renew_claims(&mut self, id: u64, old: &[String], new: &[String], now_s: f64) {
-        for key in old.iter().filter(|key| !new.contains(key)) {
+    /// Takes those that are free, and waits in line for the rest.
+    pub fn claim(&mut self, id: u64, keys: &[String], now_s: f64) {
+        for key in keys {
+            match (self.claims.get(key), self.lines.get_mut(key)) {
+                (None, _) => drop(self.claims.insert(key.clone(), (id, now_s))),
+                (Some(&(holder, _)), _) if holder == id => {}
+                (_, Some(line)) => line.join(id),
+                (_, None) => drop(self.lines.insert(key.clone(), vec![id].into())),
+            }
+        }
+    }
+
+    /// Stops holding these, or waiting for them. Each that it held goes to whoever has waited longest.
+    pub fn let_go(&mut self, id: u64, keys: &[String], now_s: f64) {
+        for key in keys {
+            let mut line = self.lines.get_mut(key);
             if self.claims.get(key).is_some_and(|(holder, _)| *holder == id) {
-                self.claims.remove(key);
+                match line.as_mut().and_then(|line| line.serve()) {
+                    Some(next) => self.claims.insert(key.clone(), (next, now_s)),
+                    None => self.claims.remove(key),
+                };
+            } else if let Some(line) = &mut line {
+                line.leave(id);
+            }
+            if line.is_some_and(|line| line.is_empty()) {
+                self.lines.remove(key);
             }
         }
-        for key in new {
-            if !self.claims.contains_key(key) {
-                self.claims.insert(key.clone(), (id, now_s));
-            }
-        }
+    }
+
+    pub fn is_awaited(&self, key: &str) -> bool {
+        self.lines.contains_key(key)
     }
 }

@@ -6,6 +6,7 @@ mod crowds;
 mod deaths;
 mod gone;
 mod holdings;
+mod line;
 mod symbol;
 mod texts;
 
@@ -384,4 +385,9 @@ impl World {
 /// False for NaN too.
 pub fn is_on_the_map(pos: [f32; 3]) -> bool {
     pos.iter().all(|coordinate| coordinate.abs() <= crate::limits::COORDINATE_M)
+}
+
+/// Whether two factions are one side. Those without any are on nobody's.
+pub fn are_allies(a: Cell, b: Cell) -> bool {
+    a == b && a != Cell::NIL
 }

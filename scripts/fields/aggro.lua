@@ -27,9 +27,10 @@ end
 
 ---@param default string
 ---@param help string
+---@param targetless boolean?
 ---@return Field
-local function act(default, help)
-  return field.name({ from = "acts", default = default, help = help })
+local function act(default, help, targetless)
+  return field.name({ from = "acts", default = default, help = help, targetless = targetless })
 end
 
 return {
@@ -74,10 +75,10 @@ return {
   companion = field.name({ from = "noticed", optional = true, help = "The other kind that it fights." }),
   hit = field.name({ from = "heard", optional = true, help = "The event that adds `hit_boost`." }),
   acts = field.record("AggroActs", {
-    idle = act("idle", "With nothing to fight."),
+    idle = act("idle", "With nothing to fight.", true),
     walk = act("walk", "To reach its target."),
     attack = act("attack", "Within range."),
-    ["return"] = act("return", "To go home."),
+    ["return"] = act("return", "To go home.", true),
   }, { help = "The Act that carries out each state." }),
   expect = field.list({
     of = shared.step,

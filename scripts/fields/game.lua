@@ -110,7 +110,7 @@ return field.record("Game", {
   globals = field.map({ of = property, dotted = true, help = "What every agent knows, such as `match.time_left_s`." }),
   events = field.map({ of = field.text({}), help = "What can happen, each with a line of help." }),
   operates = field.map({ of = operate, help = "What an agent can ask for." }),
-  signals = field.map({ of = operate, help = "What a graph can raise to it, with no answer." }),
+  signals = field.map({ of = operate, help = "What a node or a row can raise to it, with no answer." }),
   metrics = field.map({ of = field.text({}), help = "What the game measures about a run, each with a line of help." }),
   ids = field.map({
     of = field.map({ of = field.integer({}) }),

@@ -102,8 +102,9 @@ node.record = field.record("Node", {
   prefer = shared.considerations("Which is best. With none, the first to come to mind."),
   when = shared.conditions("It runs only while these hold."),
   tests = field.map({
-    of = field.map({ of = shared.argument, compile = "arguments" }),
-    help = "And these entries of scripts/graph/tests.lua, each with its arguments.",
+    of = field.map({ of = shared.argument }),
+    compile = "tests",
+    help = "And the input `test.NAME` is true for each of these names, with these arguments.",
   }),
   enter_when = shared.conditions("It starts only if these hold."),
   cooldown_s = seconds("After it ends in any way, it cannot start for this long."),
@@ -111,6 +112,9 @@ node.record = field.record("Node", {
   timeout_s = seconds("It fails after this long."),
   lock = name("locks", "It holds this lock while it runs."),
   if_locked = choice({ "fail", "succeed", "wait" }, "What it does if another has that. Left out: `fail`."),
+  interruptible = shared.interruptible("False: once started, it runs until it ends or loses its target."),
+  interrupted_by = shared.interrupted_by("nodes"),
+  optional = field.boolean({ optional = true, since = 2, help = "Its failure does not fail its parent." }),
   resume = flag("After an interruption, it goes on from where it was."),
 
   weight = field.number({

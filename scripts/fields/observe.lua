@@ -7,12 +7,20 @@ local function side(help)
   return field.number({ default = 0, min = -10000, max = 10000, unit = "m", help = help })
 end
 
+---@param help string
+---@return Field
+local function height(help)
+  return field.number({ optional = true, min = -10000, max = 10000, unit = "m", since = 2, help = help })
+end
+
 local box = field.record("Box", {
   ahead_m = side("How far it reaches in front of the agent."),
   behind_m = side("How far behind. Below 0, it starts that far in front."),
   left_m = side("How far towards -z, for an agent that faces +x."),
   right_m = side("How far the other way."),
-}, { optional = true, help = "A box that turns with the agent, at any height, in place of the range and the angle." })
+  above_m = height("How far above the agent. Left out: to any height."),
+  below_m = height("How far below. Left out: to any depth."),
+}, { optional = true, help = "A box that turns with the agent, in place of the range and the angle." })
 
 local sense = field.record("Sense", {
   range_m = field.number({ default = 20, min = 0, max = 10000, unit = "m", help = "How far it reaches." }),
@@ -27,7 +35,12 @@ local sense = field.record("Sense", {
     help = "It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that.",
   }),
   line_of_sight = field.boolean({ default = true, help = "Whether walls block it." }),
-  attention = field.integer({ default = 8, min = 1, max = 128, help = "How many things it takes in, nearest first." }),
+  attention = field.integer({
+    default = 8,
+    min = 1,
+    max = 128,
+    help = "How many things of each kind it takes in, nearest first.",
+  }),
   error = field.number({
     default = 0,
     min = 0,
@@ -115,7 +128,7 @@ return field.record("ObserveMethod", {
   }),
   forgets_missing = field.boolean({
     default = true,
-    help = "Whether to forget at once what is seen dead, or is not where it was when the agent looks there.",
+    help = "Whether to forget at once what is dead or removed, or has been moved while the agent looked away.",
   }),
   hate_on_sight_m = field.number({
     default = 0,
@@ -124,11 +137,18 @@ return field.record("ObserveMethod", {
     unit = "m",
     help = "Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does.",
   }),
+  threat_margin = field.number({
+    default = 0.1,
+    min = 0,
+    max = 10,
+    since = 2,
+    help = "The share by which another threat must pass the top one to take its place.",
+  }),
   follows_threats = field.boolean({
     default = false,
     help = "Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list.",
   }),
   notices_deaths = field.boolean({ default = false, help = "Whether its planner can ask who has died." }),
-  capacity = field.integer({ default = 16, min = 1, max = 256, help = "How many memories it keeps." }),
+  capacity = field.integer({ default = 16, min = 1, max = 256, help = "How many memories of each kind it keeps." }),
   review_importance = field.number({ default = 1, min = 0, max = 10, help = "How much a Review's memory matters." }),
 }, { help = "What the agent notices, and how well it remembers." })

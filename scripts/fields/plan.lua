@@ -17,5 +17,20 @@ return field.record("PlanMethod", {
     help = "The time between thinks. At 0 the agent thinks on every frame.",
   }),
   far = far,
-  death_act = field.name({ from = "acts", optional = true, help = "The Act to run on dying." }),
+  tries = field.integer({
+    default = 8,
+    min = 1,
+    max = 1e9,
+    since = 2,
+    help = "After failing this often in a row, a piece of work is left alone for longer and longer.",
+  }),
+  flee_m = field.number({
+    default = 10,
+    min = 0,
+    max = 10000,
+    unit = "m",
+    since = 2,
+    help = "How far off the input `target.away` is.",
+  }),
+  death_act = field.name({ from = "acts", optional = true, targetless = true, help = "The Act to run on dying." }),
 }, { help = "How the agent chooses what to pursue." })

@@ -1,7 +1,12 @@
 local field = require("fields.declare")
 
 return field.record("RetrieveMethod", {
-  count = field.integer({ default = 4, min = 1, max = 256, help = "How many memories the Planner gets." }),
+  count = field.integer({
+    default = 4,
+    min = 1,
+    max = 256,
+    help = "How many of the memories that suit a plan or a node are weighed.",
+  }),
   recency = field.number({ default = 1, min = 0, max = 10, help = "The weight of having been sensed lately." }),
   importance = field.number({ default = 1, min = 0, max = 10, help = "The weight of the Observer's importance." }),
   relevance = field.number({

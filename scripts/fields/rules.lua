@@ -20,7 +20,8 @@ local row = field.record("Row", {
   active = cell("Whether it is on at birth. Left out: it is."),
   conditions = cell("Such as `{14}&{hp_percent,<,30}`."),
   actions = cell("Such as `{11,0,1}&{say,500,7}`."),
-  interval = cell("The least milliseconds between firings, a range such as `3000~5000`, or `once`."),
+  interval = cell("The least milliseconds between firings, a range such as `3000~5000`, `once` or `once_per_fight`."),
+  first_wait = cell("The milliseconds, or a range of them, before its first firing."),
   priority = cell("Higher goes first."),
   chance = cell("In percent."),
 })
@@ -35,6 +36,9 @@ local unit = field.record("Unit", {
   interval_ms = milliseconds("The least time between firings. Left out, each of these is as the row has it."),
   spread_ms = milliseconds("Up to this much is added to each interval, at random."),
   once = field.boolean({ optional = true, help = "It fires at most once in a life." }),
+  once_per_fight = field.boolean({ optional = true, help = "It fires at most once in each fight." }),
+  first_wait_ms = milliseconds("The least time from when its conditions first hold to its first firing."),
+  first_spread_ms = milliseconds("Up to this much is added to that, at random."),
   priority = field.number({ optional = true, min = -1e9, max = 1e9, help = "Higher goes first." }),
   chance = field.number({ optional = true, min = 0, max = 100, unit = "%", help = "That it fires when it holds." }),
 })

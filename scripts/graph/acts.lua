@@ -3,12 +3,16 @@
 
 local actor = require("actor")
 local beside = require("beside")
+local failed_work = require("failed_work")
+local host = require("host")
+local operator = require("operator")
 local plans = require("plans")
 local stack = require("graph.stack")
 
 local acts = {}
 
-local SUCCEEDED, FAILED = -1, -2
+--- The last is for an end that is a failure, and yet no sign that the work cannot be done.
+local SUCCEEDED, FAILED, FELL_SHORT = -1, -2, -3
 
 ---@param agent Agent
 ---@param frame Visit
@@ -49,7 +53,31 @@ end
 ---@param frame Visit
 ---@return Status? outcome
 function acts.outcome(frame)
-  return frame.count == SUCCEEDED and "success" or frame.count == FAILED and "failure" or nil
+  return frame.count == SUCCEEDED and "success" or frame.count < SUCCEEDED and "failure" or nil
+end
+
+---@param frame Visit
+---@return boolean
+function acts.has_failed(frame)
+  return frame.count == FAILED
+end
+
+--- Why a leaf's Act would come to nothing if it began now.
+---@param think Think
+---@param node Behaviour
+---@param target Memory|false
+---@return string? reason
+---@return string? detail
+function acts.obstacle(think, node, target)
+  if node.def.act then
+    return actor.obstacle(think.agent, node.def.act, target, think.methods)
+  end
+  local asked = host.begin_asking(true)
+  if node.def.args and select(2, node.def.args(think.agent, target)) then
+    operator.trace_lack(node.def.operate or node.def.raise or node.name, asked)
+    return "unknown_argument", asked.argument or nil
+  end
+  return nil
 end
 
 ---@param think Think
@@ -98,21 +126,57 @@ end
 function acts.note_end(agent, outcome)
   local act = agent.act
   for _, frame in ipairs(agent.lists.stack) do
-    if frame.node == act.node and frame.count == act.lane + 1 then
-      frame.count = outcome == "success" and SUCCEEDED or FAILED
+    if frame.node == act.node and frame.count == act.lane + 1 and outcome ~= "target_lost" then
+      frame.count = outcome == "success" and SUCCEEDED or failed_work.counts(act, outcome) and FAILED or FELL_SHORT
     end
   end
   act.node = false
 end
 
---- Wakes the leaves that are waiting for this event.
+local MOST_UNCLAIMED = 64
+
+--- Wakes the leaves that are waiting for this event. If none is, one that starts in the next think may still claim it.
 ---@param agent Agent
 ---@param event Message
 ---@param method live.GraphPlanMethod
 function acts.hear(agent, event, method)
+  local is_claimed = false
   for _, frame in ipairs(agent.lists.stack) do
     local def = method.nodes[stack.name_of(frame.node)]
-    frame.count = def and def.wait_for == event.name and SUCCEEDED or frame.count
+    if def and def.wait_for == event.name and frame.count == 0 then
+      frame.count, is_claimed = SUCCEEDED, true
+    end
+  end
+  if not is_claimed and #agent.lists.unclaimed_events < MOST_UNCLAIMED then
+    table.insert(agent.lists.unclaimed_events, { event = event.name, is_late = false })
+  end
+end
+
+--- For a leaf that begins to wait for an event.
+---@param agent Agent
+---@param frame Visit
+---@param event string
+function acts.claim(agent, frame, event)
+  for place, row in ipairs(agent.lists.unclaimed_events) do
+    if row.event == event then
+      table.remove(agent.lists.unclaimed_events, place)
+      frame.count = SUCCEEDED
+      return
+    end
+  end
+end
+
+--- At the end of a think. If that has stopped between two leaves, the next one has the events too.
+---@param think Think
+function acts.drop_unclaimed(think)
+  local all, last = think.agent.lists.unclaimed_events, think.frames[#think.frames]
+  local is_between = not last or not think.graph.by_key[last.node].type.is_leaf
+  for place = #all, 1, -1 do
+    if is_between and not all[place].is_late then
+      all[place].is_late, think.steady_until_s = true, 0
+    else
+      table.remove(all, place)
+    end
   end
 end
 

@@ -2,7 +2,6 @@
 
 local places = require("places")
 local tasks = require("graph.tasks")
-local tests = require("graph.tests")
 local types = require("graph.types")
 
 --- By PlanMethod. A graph follows from that and the scripts alone, so this is no agent's state.
@@ -12,9 +11,9 @@ local bound = {}
 ---@type any
 local NO_FIELDS = table.freeze({})
 
---- Gives a function for the arguments of a task or a test, with its defaults. That gives nothing if one is not known.
+--- Gives a function for the arguments of a task, with its defaults. That gives nothing if one is not known.
 ---@param read live.Arguments?
----@param definition Task|Test
+---@param definition Task
 ---@return fun(agent: Agent, target: Memory|false): table?
 local function arguments(read, definition)
   return function(agent, target)
@@ -64,7 +63,8 @@ local function new_node(name, key, node_type, def)
     tag_mask = 0,
     tags_wanted = 0,
     when = def.when or false,
-    tests = false,
+    tests = def.tests or false,
+    is_optional = def.optional == true,
     lock = def.lock or false,
     -- An effect interrupts nothing.
     is_aside = def.mode == "effect" or def.type == "log",
@@ -94,14 +94,6 @@ local function bind_node(def, method, methods)
       node.tag_mask = bit32.bor(node.tag_mask, bit)
       node.tags_wanted = tags == def.tags and bit32.bor(node.tags_wanted, bit) or node.tags_wanted
     end
-  end
-  ---@type any[] In order, a map of compiled entries has the tables that they were compiled from.
-  local listed = def.tests
-  for place, test in ipairs(listed) do
-    local definition = tests[test.name]
-    node.tests = node.tests or {}
-    node.tests[place] =
-      { name = test.name, definition = definition, read = arguments(def.tests[test.name], definition) }
   end
   node.needs, node.act = operates_needed(def, methods), def.act or def.operate and "do_" .. def.operate
   node.read = def.task and arguments(def.args, tasks[def.task])
@@ -144,6 +136,8 @@ local function join(graph)
     end
     children[#children + 1] = nodes[def.subgraph or def.mode ~= "redirect" and def.impulse or false]
     graph.takes_zones = graph.takes_zones or def.type == "zone"
+    graph.may_resist = graph.may_resist or def.interruptible == false or def.planner ~= nil
+    graph.awaited[def.wait_for or false] = true
   end
   for _, custom in ipairs(method.custom) do
     insert(nodes[custom.into].children, nodes[custom.name], custom.before)
@@ -172,6 +166,10 @@ local function graph_of(method, methods)
     return bound[method]
   end
   local graph = { method = method, nodes = {}, by_key = {}, forbidden = {}, takes_zones = false, guest_methods = {} }
+  graph.awaited, graph.may_resist = {}, false
+  for _, act in ipairs(methods.acts) do
+    graph.may_resist = graph.may_resist or not act.interruptible
+  end
   for _, def in ipairs(method.nodes) do
     local node = bind_node(def, method, methods)
     graph.nodes[node.name], graph.by_key[node.key] = node, node

@@ -3,6 +3,7 @@
 local board = require("board")
 local direction = require("graph.direction")
 local params = require("graph.params")
+local tests = require("graph.tests")
 
 ---@type table<string, Input>
 local inputs = {}
@@ -71,5 +72,19 @@ inputs["zone.name"] = input("text", "The zone that it is in.", function()
   local zone = board.zone_here()
   return zone and zone.name
 end, true)
+
+local NO_ARGUMENTS = table.freeze({})
+
+for name, test in pairs(tests) do
+  inputs["test." .. name] = {
+    type = "boolean",
+    help = test.help,
+    params = test.params,
+    steady = test.steady,
+    read = function(agent, target, _, _, p)
+      return test.holds(agent, p or NO_ARGUMENTS, target or false) and true or false
+    end,
+  }
+end
 
 return inputs

@@ -1,8 +1,10 @@
 -- Whether a node may run and, if not, why it is passed over. Nothing here changes the agent.
 
+local failed_work = require("failed_work")
 local host = require("host")
 local locks = require("graph.locks")
 local notes = require("graph.notes")
+local stack = require("graph.stack")
 local thinks = require("graph.thinks")
 
 local relevance = {}
@@ -27,21 +29,6 @@ local function unmet_tag(think, node)
     end
   end
   return ""
-end
-
----@param think Think
----@param node Behaviour
----@param target Memory|false
----@return string? name
-local function unmet_test(think, node, target)
-  for _, test in ipairs(node.tests) do
-    think.steady_until_s = test.definition.steady and think.steady_until_s or 0
-    local p = test.read(think.agent, target)
-    if not p or not test.definition.holds(think.agent, p, target) then
-      return test.name
-    end
-  end
-  return nil
 end
 
 --- The cheapest reasons: a bit mask, and a look in a set.
@@ -71,8 +58,11 @@ local function unmet(think, node, target)
       return "condition", name
     end
   end
-  local test = node.tests and unmet_test(think, node, target)
-  return test and "condition" or nil, test or nil
+  if node.tests then
+    local holds, name = node.tests(think.agent, target)
+    return not holds and "condition" or nil, name
+  end
+  return nil
 end
 
 ---@param think Think
@@ -93,7 +83,8 @@ local function has_failed_for(think, node, target)
   return type(failed_at_s) == "number" and not thinks.has_come(think, failed_at_s + node.def.avoid_failed_s)
 end
 
---- The parent's target if that will do, or else the best that has come to mind.
+--- The parent's target if that will do, or else the best of the first few that suit. One that the agent has given
+--- up on is taken only if there is no other.
 ---@param think Think
 ---@param node Behaviour
 ---@param inherited Memory|false
@@ -103,12 +94,19 @@ function relevance.pick_target(think, node, inherited)
     return inherited
   end
   ---@type Memory|false
-  local best, best_score, prefer = false, -1, node.def.prefer
+  local best, best_score, prefer = false, -math.huge, node.def.prefer
+  local agent, to_weigh = think.agent, prefer and think.methods.retrieve.count or 1
+  local has_failed = agent.lists.failed_work[1]
   for _, memory in ipairs(think.retrieved) do
     if suits(think, node, memory) and not has_failed_for(think, node, memory) then
-      local score = prefer and prefer(think.agent, memory) or 0
+      local is_shunned = has_failed and failed_work.shuns(agent, memory)
+      local score = (prefer and prefer(agent, memory) or 0) - (is_shunned and 2 or 0)
       if score > best_score then
         best, best_score = memory, score
+      end
+      to_weigh = to_weigh - (is_shunned and 0 or 1)
+      if to_weigh == 0 then
+        break
       end
     end
   end
@@ -142,6 +140,7 @@ local function hindrance(think, node, parent, target)
   elseif has_failed_for(think, node, target) then
     return "failed_before"
   elseif node.lock and (def.if_locked or "fail") == "fail" and locks.is_held(think, node, parent) then
+    locks.wait_in_line(think, node)
     return "lock", def.lock
   elseif def.enter_when then
     local holds, name = def.enter_when(think.agent, target)
@@ -220,12 +219,32 @@ function relevance.check(think, node, parent, inherited)
   return not reason, target
 end
 
---- Whether a running node may go on.
+--- Whether the agent has given up on a node's target, and could take another.
 ---@param think Think
 ---@param node Behaviour
 ---@param frame Visit
 ---@return boolean
-function relevance.holds(think, node, frame)
+local function has_better_hope(think, node, frame)
+  local agent = think.agent
+  if not (agent.lists.failed_work[1] and failed_work.shuns(agent, frame.target)) then
+    return false
+  end
+  -- One that has its target from above would only be handed the same again.
+  local parent = stack.parent(think.frames, frame)
+  local other = relevance.pick_target(think, node, parent and parent.target or false)
+  return other and not failed_work.shuns(agent, other)
+end
+
+--- Whether a running node may go on or, if it is a loop, begin another round.
+---@param think Think
+---@param node Behaviour
+---@param frame Visit
+---@param is_between_rounds boolean?
+---@return boolean
+function relevance.holds(think, node, frame, is_between_rounds)
+  if think.resisting and think.resisting[frame] and not is_between_rounds then
+    return true
+  end
   -- A node that is forced from outside has no origin, and not even a tag or a style stops that.
   if think.route and think.route.nodes[node] and not (think.route.origin and barred(think, node)) then
     return true
@@ -233,6 +252,8 @@ function relevance.holds(think, node, frame)
   local reason, detail = barred(think, node)
   if not reason and node.picks_target and not suits(think, node, frame.target) then
     reason = "target_lost"
+  elseif not reason and node.picks_target and has_better_hope(think, node, frame) then
+    reason = "keeps_failing"
   elseif not reason then
     reason, detail = unmet(think, node, frame.target)
   end

@@ -4,6 +4,7 @@
 local host = require("host")
 local notes = require("graph.notes")
 local relevance = require("graph.relevance")
+local resist = require("graph.resist")
 local run = require("graph.run")
 local stack = require("graph.stack")
 
@@ -49,6 +50,9 @@ end
 --- Why an impulse cannot redirect to a node. Tags, styles, its cooldown and the Operates that it needs are not waived.
 ---@type Obstacle
 function route.obstacle(think, to, parent, target)
+  if resist.against(think, think.frames[1], to) then
+    return "uninterruptible"
+  end
   for _, frame in ipairs(think.frames) do
     if frame.node == to.key then
       return "running_already"

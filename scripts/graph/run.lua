@@ -7,6 +7,7 @@ local locks = require("graph.locks")
 local notes = require("graph.notes")
 local places = require("places")
 local relevance = require("graph.relevance")
+local retries = require("graph.retries")
 local stack = require("graph.stack")
 local thinks = require("graph.thinks")
 
@@ -98,6 +99,9 @@ local function leave(think, place, outcome)
   if node and has_started and node.type.stop then
     node.type.stop(think, node, frame, outcome)
   end
+  if node and has_started and outcome ~= "interrupted" and (outcome == "failure" or agent.lists.failed_work[1]) then
+    retries.note(think, node, frame, outcome)
+  end
   if node and has_started and node.leaves_notes then
     take_notes(think, node, frame, outcome)
   elseif not node and has_started then
@@ -168,6 +172,27 @@ function run.commit(think)
     close(think, displaced.frame)
   end
   run.announce(think)
+end
+
+--- To be called by a node that does something and is over at once. That ends a rival, but not a step that comes later.
+---@param think Think
+function run.take_effect(think)
+  local displaced = think.displaced
+  while displaced do
+    if displaced.is_rival then
+      close(think, displaced.frame)
+    end
+    displaced = displaced.outer
+  end
+  run.announce(think)
+end
+
+--- What a child's status is to a parent that would fail with it.
+---@param node Behaviour
+---@param status Status
+---@return Status
+function run.excused(node, status)
+  return status == "failure" and node.is_optional and "success" or status
 end
 
 --- For a node that has more to do, but not in this think.
@@ -266,6 +291,9 @@ function run.start(think, node, parent, target)
   if parent and parent.depth >= DEEPEST then
     host.warn(("subgraphs call one another more than %d nodes deep, so `%s` fails"):format(DEEPEST, node.name))
     return "failure"
+  elseif think.agent.lists.failed_work[1] and retries.are_spent(think, node, parent, target) then
+    relevance.explain(think, node, "keeps_failing")
+    return "failure"
   elseif not host.pass_node(node.name, target) then
     thinks.stir(think)
     return "failure"
@@ -285,6 +313,21 @@ end
 function run.try(think, node, parent)
   local is_relevant, target = relevance.check(think, node, parent, parent and parent.target or false)
   return is_relevant and run.start(think, node, parent, target) or nil
+end
+
+--- As `start`, for a node that outranks a running sibling. That ends only if this one comes to do something.
+---@param think Think
+---@param node Behaviour
+---@param parent Visit
+---@param target Memory|false
+---@param sibling Visit?
+---@return Status
+function run.start_as_rival(think, node, parent, target, sibling)
+  local outer = think.displaced
+  think.displaced = sibling and { frame = sibling, outer = outer, is_rival = true } or outer
+  local status = run.start(think, node, parent, target)
+  think.displaced = think.displaced and outer
+  return status
 end
 
 --- As `try`, for a node that is to end a running sibling only if it comes to last.
@@ -339,13 +382,35 @@ end
 ---@param child_node Behaviour
 ---@param frame Visit
 ---@return Status
-function run.only(think, child_node, frame)
+function run.one(think, child_node, frame)
   local child = stack.child(think.frames, frame)
   if child and child.node == child_node.key then
     return run.tick(think, child_node, child)
   end
   run.interrupt(think, child)
   return run.try(think, child_node, frame) or "failure"
+end
+
+--- The same, for a parent that would fail with that child.
+---@param think Think
+---@param child_node Behaviour
+---@param frame Visit
+---@return Status
+function run.only(think, child_node, frame)
+  return run.excused(child_node, run.one(think, child_node, frame))
+end
+
+--- Whether a loop may begin another round. If not, it has been interrupted.
+---@param think Think
+---@param node Behaviour
+---@param frame Visit
+---@return boolean
+function run.may_go_round(think, node, frame)
+  local may = relevance.holds(think, node, frame, true)
+  if not may then
+    close(think, frame)
+  end
+  return may
 end
 
 return run

@@ -55,6 +55,18 @@ function stack.children(frames, frame)
   return found
 end
 
+---@param frames Visit[]
+---@param frame Visit
+---@return Visit?
+function stack.parent(frames, frame)
+  for place = place_of(frames, frame) - 1, 1, -1 do
+    if frames[place].depth < frame.depth then
+      return frames[place]
+    end
+  end
+  return nil
+end
+
 --- Whether a frame is the other, or one of its descendants.
 ---@param frames Visit[]
 ---@param frame Visit

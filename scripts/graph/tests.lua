@@ -1,4 +1,4 @@
--- Named conditions, for what an input and a comparison cannot say. A node lists them in `tests`.
+-- Inputs that are true or false, and may take arguments. Each is the input `test.NAME`, which a node's `tests` says in short.
 -- A project adds its own in scripts/add/graph/tests.lua.
 
 local observer = require("observer")

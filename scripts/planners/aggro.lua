@@ -1,18 +1,21 @@
 -- The aggro planner is an action-RPG enemy's brain. It wants one of four states, each a Plan of one Act: idle, walk,
 -- attack and return. The arithmetic is the host's; every choice is here.
 
+local actor = require("actor")
 local arithmetic = require("aggro")
 local clock = require("clock")
+local failed_work = require("failed_work")
 local host = require("host")
+local observer = require("observer")
 local plans = require("plans")
 
 local aggro = {}
 
 aggro.help = "An action-RPG enemy: it picks a target, chases it as far as its leash allows, and goes home."
 aggro.fields = require("fields.aggro")
+aggro.sifts = true
 
 local NEVER = -1
--- Keeps rounding from making eight thinks of 0.15 s fall short of 1.2 s.
 
 aggro.state = {
   vars = {
@@ -27,6 +30,10 @@ aggro.state = {
     -- Where it is returning to, from home. That way the point follows a home that the game moves.
     return_x_m = 0,
     return_z_m = 0,
+    -- Where it has settled, from home, when it could get no nearer.
+    settled_x_m = 0,
+    settled_y_m = 0,
+    settled_z_m = 0,
   },
 }
 
@@ -41,6 +48,13 @@ end
 ---@return boolean
 local function has_arrived(agent, method)
   return vector.magnitude(agent.pos - return_point(agent)) <= method.arrive_m
+end
+
+--- Its leash counts from here until it next tries to go home.
+---@param agent Agent
+---@param offset vector
+local function settle(agent, offset)
+  agent.vars.settled_x_m, agent.vars.settled_y_m, agent.vars.settled_z_m = offset.x, offset.y, offset.z
 end
 
 ---@type table<string, Input>
@@ -83,12 +97,37 @@ function aggro.hear(agent, event, _, method)
   end
 end
 
+---@param agent Agent
 ---@param memory Memory
 ---@param method live.AggroPlanMethod
 ---@return boolean
-local function is_candidate(memory, method)
+local function is_candidate(agent, memory, method)
   local kind = memory.kind
-  return (kind == method.player or kind == method.companion) and memory.age_s <= method.recall_s and memory.alive
+  return (kind == method.player or kind == method.companion)
+    and memory.age_s <= method.recall_s
+    and memory.alive
+    and not observer.is_ally(memory)
+    and not failed_work.is_left_alone(agent, memory.distance_m <= method.attack_range_m and "attack" or "walk", memory)
+end
+
+--- Filled afresh in each think.
+---@type Memory[]
+local candidates = {}
+
+--- The first few that come to mind, and its target.
+---@param agent Agent
+---@param retrieved Memory[]
+---@param count integer
+---@param method live.AggroPlanMethod
+---@return Memory[]
+local function sift(agent, retrieved, count, method)
+  table.clear(candidates)
+  for _, memory in ipairs(retrieved) do
+    if (#candidates < count or memory == agent.plan.target) and is_candidate(agent, memory, method) then
+      table.insert(candidates, memory)
+    end
+  end
+  return candidates
 end
 
 --- Goes through the candidates.
@@ -102,13 +141,11 @@ end
 local function survey(agent, retrieved, method)
   local held, held_m, nearest_m, companion_m = nil, nil, math.huge, math.huge
   for _, memory in ipairs(retrieved) do
-    if is_candidate(memory, method) then
-      if memory == agent.plan.target then
-        held, held_m = memory, memory.distance_m
-      end
-      nearest_m = math.min(nearest_m, memory.distance_m)
-      companion_m = memory.kind == method.companion and math.min(companion_m, memory.distance_m) or companion_m
+    if memory == agent.plan.target then
+      held, held_m = memory, memory.distance_m
     end
+    nearest_m = math.min(nearest_m, memory.distance_m)
+    companion_m = memory.kind == method.companion and math.min(companion_m, memory.distance_m) or companion_m
   end
   return held, held_m, nearest_m, companion_m
 end
@@ -124,18 +161,16 @@ end
 local function pick_target(agent, retrieved, held, companion_m, method)
   local best, best_score, best_m, held_score, held_m = retrieved[1], -math.huge, math.huge, -math.huge, math.huge
   for _, memory in ipairs(retrieved) do
-    if is_candidate(memory, method) then
-      local is_player = memory.kind == method.player
-      local score = arithmetic.score(memory.distance_m, is_player, companion_m, agent.vars.aggro, method)
-      if score > best_score or (score == best_score and memory.distance_m < best_m) then
-        best, best_score, best_m = memory, score, memory.distance_m
-      end
-      if memory == held then
-        held_score, held_m = score, memory.distance_m
-      end
-      if agent.watched then
-        host.explain("plan", { name = memory.kind, target = memory, score = score, distance_m = memory.distance_m })
-      end
+    local is_player = memory.kind == method.player
+    local score = arithmetic.score(memory.distance_m, is_player, companion_m, agent.vars.aggro, method)
+    if score > best_score or (score == best_score and memory.distance_m < best_m) then
+      best, best_score, best_m = memory, score, memory.distance_m
+    end
+    if memory == held then
+      held_score, held_m = score, memory.distance_m
+    end
+    if agent.watched then
+      host.explain("plan", { name = memory.kind, target = memory, score = score, distance_m = memory.distance_m })
     end
   end
   -- Without a margin, two targets at about the same distance would trade places on every think.
@@ -212,13 +247,27 @@ end
 ---@param agent Agent
 ---@param retrieved Memory[]
 ---@param method live.AggroPlanMethod
+---@param methods Methods
 ---@return Choice? choice Nothing, to carry on.
-function aggro.choose(agent, retrieved, method)
+function aggro.choose(agent, retrieved, method, methods)
+  local vars, plan = agent.vars, agent.plan
   update_boost(agent, agent.now_s, 0, method)
-  local home_m = vector.magnitude(agent.pos - agent.home)
-  local state, target, reason = want(agent, retrieved, home_m, method)
-  if state == agent.plan.name and (target or false) == agent.plan.target then
+  local base = agent.home + vector.create(vars.settled_x_m, vars.settled_y_m, vars.settled_z_m)
+  local home_m = vector.magnitude(agent.pos - base)
+  local state, target, reason = want(agent, sift(agent, retrieved, methods.retrieve.count, method), home_m, method)
+  if state == plan.name and (target or false) == plan.target then
     return nil
+  end
+  -- What it is doing still makes sense, so that is not interrupted for an Act that could not start.
+  local can_wait = agent.act.name and (not plan.target or plan.name == "walk" and plan.target == target)
+  if target and can_wait then
+    local held = plan.target
+    plan.target = target
+    local obstacle = actor.obstacle(agent, method.acts[state], target, methods)
+    plan.target = held
+    if obstacle then
+      return nil
+    end
   end
   local why = agent.watched and { aggro = agent.vars.aggro, boost = agent.vars.boost, home_m = home_m } or nil
   return { name = state, target = target, reason = reason, why = why }
@@ -228,7 +277,10 @@ end
 ---@param choice Choice
 ---@param method live.AggroPlanMethod
 function aggro.begin(agent, choice, method)
-  if choice.name == "return" then
+  if choice.name == "attack" then
+    failed_work.clear(agent, "walk", choice.target or false)
+  elseif choice.name == "return" then
+    settle(agent, vector.zero)
     -- The square root makes every part of the disc as likely as any other.
     local angle, distance_m = 2 * math.pi * host.random(), method.home_scatter_m * math.sqrt(host.random())
     agent.vars.return_x_m, agent.vars.return_z_m = math.cos(angle) * distance_m, math.sin(angle) * distance_m
@@ -240,6 +292,9 @@ end
 ---@return string|false act
 ---@return string reason
 function aggro.wanted_act(agent, method)
+  if agent.plan.name == "idle" and failed_work.is_left_alone(agent, "idle", false) then
+    return false, "keeps_failing"
+  end
   return method.acts[agent.plan.name] or agent.plan.name, "wanted_state"
 end
 
@@ -254,16 +309,27 @@ function aggro.steady_until(agent)
   return math.huge
 end
 
---- A state outlasts its Act, which starts again. Only arriving ends one from within.
+--- A state outlasts its Act, which starts again. Only the end of the way home ends one from within.
 ---@param agent Agent
 ---@param outcome string
 ---@param method live.AggroPlanMethod
 ---@return string? plan_outcome
 function aggro.act_ended(agent, outcome, method)
-  if agent.plan.name == "return" and has_arrived(agent, method) then
-    return "success"
+  local plan, gives_up = agent.plan, false
+  local state = plan.name --[[@as string]]
+  if outcome == "success" then
+    failed_work.clear(agent, state, plan.target)
+  elseif state == "return" or outcome ~= "not_applicable" and failed_work.counts(agent.act, outcome) then
+    gives_up = failed_work.note(agent, state, plan.target, math.max(agent.act.started_s, plan.started_s))
   end
-  return agent.plan.forced and outcome or nil
+  if state == "return" and has_arrived(agent, method) then
+    return "success"
+  elseif state == "return" and (outcome == "success" or gives_up) then
+    -- If the game says that it has arrived, it has.
+    settle(agent, agent.pos - agent.home)
+    return gives_up and "failure" or "success"
+  end
+  return plan.forced and outcome or nil
 end
 
 ---@param agent Agent

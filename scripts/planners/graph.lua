@@ -8,6 +8,7 @@ local guests = require("graph.guests")
 local notes = require("graph.notes")
 local params = require("graph.params")
 local plans = require("plans")
+local resist = require("graph.resist")
 local route = require("graph.route")
 local run = require("graph.run")
 local stimuli = require("graph.stimuli")
@@ -18,8 +19,9 @@ local graph = {}
 graph.help = "A behaviour graph for squads and bosses, with orders, styles and stimuli."
 graph.fields = require("fields.graph")
 graph.inputs = require("graph.inputs")
+graph.sifts = true
 graph.starter = require("starters.graph")
-graph.grammar = { types = require("graph.types"), tasks = require("graph.tasks"), tests = require("graph.tests") }
+graph.grammar = { types = require("graph.types"), tasks = require("graph.tasks") }
 
 graph.state = {
   plan = {
@@ -35,7 +37,10 @@ graph.state = {
     stack = { node = false, depth = 0, started_s = 0, count = 0, mark = false, target = false },
     notes = { node = false, is_brief = false, is_of_object = false, object = false, key = false, value = false },
     params = { param = false, type = false, value = false, x = 0, y = 0, z = 0 },
-    stimuli = { stimulus = false, until_s = 0, target = false },
+    -- `tells` stands for where its event happened.
+    stimuli = { stimulus = false, until_s = 0, lasts_s = 0, target = false, event = 0, tells = 0 },
+    -- The events since the last think that a `wait_for` names, and that none was waiting for.
+    unclaimed_events = { event = false, is_late = false },
   },
 }
 
@@ -70,6 +75,9 @@ function graph.choose(agent, retrieved, method, methods)
   if has_notes then
     notes.prune(agent)
   end
+  if think.graph.may_resist then
+    resist.find(think)
+  end
   if agent.lists.stimuli[1] then
     stimuli.expire(think)
   end
@@ -81,7 +89,23 @@ function graph.choose(agent, retrieved, method, methods)
   while think.redirect and route.follow(think) do
     run_root(think)
   end
+  if agent.lists.unclaimed_events[1] then
+    acts.drop_unclaimed(think)
+  end
   agent.plan.is_thinking = false
+end
+
+---@param agent Agent
+---@param method live.GraphPlanMethod
+---@param methods Methods
+function graph.die(agent, method, methods)
+  local own = agent.plan.guest and guests.method(method, agent.plan.guest)
+  local die = own and require("planners")[own.kind].die
+  if own and die then
+    local its_methods = table.clone(methods)
+    its_methods.plan, agent.act.node = own, false
+    die(agent, own, its_methods)
+  end
 end
 
 --- Its guests are under the names of their kinds.
@@ -114,7 +138,9 @@ function graph.hear(agent, event, source, method)
     params.write(agent, event.data.param, event.data.to, method)
   end
   stimuli.hear(agent, event, source, method)
-  acts.hear(agent, event, method)
+  if bind.graph_of(method, agent.methods).awaited[event.name] then
+    acts.hear(agent, event, method)
+  end
   guests.tell(agent, method, "hear", event, source)
 end
 

@@ -1,13 +1,17 @@
 -- The utility planner scores every plan against every retrieved memory, and follows the best one step by step.
 
+local clock = require("clock")
+local failed_work = require("failed_work")
 local field = require("fields.declare")
 local host = require("host")
 local places = require("places")
+local ranking = require("utility.ranking")
 local shared = require("fields.shared")
 
 local utility = {}
 
 utility.help = "Weighs its options, and learns within a match."
+utility.sifts = true
 
 utility.fields = {
   switch_margin = field.number({
@@ -28,7 +32,13 @@ utility.fields = {
       weight = field.number({ default = 1, min = 0, max = 10, help = "Multiplies the score. At 0 it is never chosen." }),
       target = field.name({ from = "noticed", optional = true, help = "The kind of thing that the plan is about." }),
       when = shared.conditions("The plan is open only while all of these hold.", { targetless = true }),
-      suits = shared.conditions("A memory can be the target only while all of these hold for it."),
+      suits = shared.conditions(
+        "A memory can become the target only if all of these hold. It stays so while those that read it do.",
+        { bulk = "still_suits" }
+      ),
+      cooldown_s = shared.cooldown_s("After it ends in any way, it cannot start for this long."),
+      interruptible = shared.interruptible("False: once started, it goes through all its steps unless one fails."),
+      interrupted_by = shared.interrupted_by("plans"),
       consider = shared.considerations(
         "What makes the plan attractive. With none, it scores its weight.",
         "best_target"
@@ -57,6 +67,10 @@ utility.state = {
     -- How many plans about this thing have failed.
     misses = 0,
   },
+  lists = {
+    -- When each plan that has a cooldown was last held.
+    cooling_plans = { plan = false, held_at_s = 0 },
+  },
 }
 
 --- The smallest mind of this kind, for `hotwit new-mind`.
@@ -73,60 +87,6 @@ utility.starter = {
   acts = [[
   rest = { lasts_s = 1 },]],
 }
-
---- Gives a function that shows a plan's working for one target.
----@param plan live.Plan
----@return fun(target: Memory|false, average: number, shares: table)
-local function explainer(plan)
-  return function(target, average, shares)
-    local name, weight = plan.name, plan.weight
-    host.explain(
-      "plan",
-      { name = name, target = target or nil, score = weight * average, weight = weight, consider = shares }
-    )
-  end
-end
-
----@param agent Agent
----@param plan live.Plan
----@param target Memory|false
----@return number
-local function score(agent, plan, target)
-  local shares = agent.watched and {} or nil
-  local average = plan.consider and plan.consider(agent, target, plan.hope, shares) or 1
-  if shares then
-    explainer(plan)(target, average, shares)
-  end
-  return plan.weight * average
-end
-
---- The best that a plan can do with these memories.
----@param agent Agent
----@param plan live.Plan
----@param retrieved Memory[]
----@return number score Zero when the plan is not open.
----@return Memory|false target
-local function best_use(agent, plan, retrieved)
-  if plan.when then
-    local open, unmet = plan.when(agent, false)
-    if not open then
-      if agent.watched then
-        host.explain("plan", { name = plan.name, score = 0, unmet = unmet })
-      end
-      return 0, false
-    end
-  end
-
-  local average, target = plan.best_target(agent, retrieved, plan.suits, agent.watched and explainer(plan) or nil)
-  if target then
-    return plan.weight * average, target
-  elseif not plan.target or plan.expect[1].finds_target then
-    return score(agent, plan, false), false
-  elseif agent.watched then
-    host.explain("plan", { name = plan.name, score = 0, unmet = "no_target" })
-  end
-  return 0, false
-end
 
 --- The step that the agent is at, wherever an edit has moved that to.
 ---@param agent Agent
@@ -154,8 +114,12 @@ local function broken(agent, plan)
     return "removed"
   elseif plan.target and not agent.plan.target and not step.finds_target then
     return "target_lost"
-  elseif not agent.plan.forced and plan.when and not plan.when(agent, false) then
+  elseif agent.plan.forced or plan.interruptible == false then
+    return nil
+  elseif plan.when and not plan.when(agent, false) then
     return "no_longer_open"
+  elseif plan.suits and agent.plan.target and not plan.still_suits(agent, agent.plan.target) then
+    return "no_longer_suits"
   end
   return nil
 end
@@ -163,32 +127,33 @@ end
 ---@param agent Agent
 ---@param retrieved Memory[]
 ---@param method live.UtilityPlanMethod
+---@param methods Methods
+---@param tries_first boolean?
 ---@return Choice? choice Nothing, to carry on.
-function utility.choose(agent, retrieved, method)
+function utility.choose(agent, retrieved, method, methods, tries_first)
   local current = agent.plan
   local held = current.name and method.plans[current.name] or nil
+  ranking.keep_warm(agent, held)
   local ends = current.name and broken(agent, held) or nil
   if ends then
     held = nil
   end
 
-  ---@type live.Plan?, Memory|false
-  local best, best_target = nil, false
-  local best_score, best_luck = 0, 0
-  for _, plan in ipairs(method.plans) do
-    local total, target = best_use(agent, plan, retrieved)
-    local luck = (not held and total > 0 and method.noise > 0) and method.noise * host.random() or 0
-    if total + luck > best_score + best_luck then
-      best, best_target, best_score, best_luck = plan, target, total, luck
-    end
-    -- A plan that was searching takes the first target that turns up: that is progress, not a change of mind.
-    if plan == held and not current.target then
-      current.target = target
-    end
+  local best, best_target, best_score, best_luck
+  if tries_first or agent.lists.failed_work[1] then
+    best, best_target, best_score, best_luck =
+      ranking.best_that_works(agent, retrieved, methods, held, tries_first == true)
+  else
+    best, best_target, best_score, best_luck = ranking.best_plan(agent, retrieved, methods, held)
   end
 
   if not best then
-    if held and not current.forced and score(agent, held, current.target) <= 0 then
+    if
+      held
+      and not current.forced
+      and held.interruptible ~= false
+      and ranking.score(agent, held, current.target) <= 0
+    then
       ends = "worthless"
     end
     return ends and { ends = ends, reason = "nothing_open" } or nil
@@ -196,13 +161,17 @@ function utility.choose(agent, retrieved, method)
 
   local held_score = nil
   if held then
-    if best == held and best_target == current.target then
+    if best == held and (best_target == current.target or held.interruptible == false) then
       return nil
     end
-    held_score = score(agent, held, current.target)
+    held_score = ranking.score(agent, held, current.target)
     -- Without a margin, two similar plans would trade places on every think.
     if held_score > 0 and best_score <= held_score + current.luck + method.switch_margin then
       return nil
+    elseif not tries_first and ranking.obstacle(agent, best, best_target, methods) then
+      -- Nothing is interrupted for a plan that would then do nothing. That is rare, so only now is each one asked.
+      host.explain_afresh("plan")
+      return utility.choose(agent, retrieved, method, methods, true)
     end
   end
 
@@ -221,8 +190,9 @@ end
 ---@param method live.UtilityPlanMethod
 function utility.begin(agent, choice, method)
   local plan = method.plans[choice.name]
-  local found_already = plan and choice.target and plan.expect[1].finds_target and plan.expect[2]
-  agent.plan.step, agent.plan.verdict, agent.plan.luck = found_already and 2 or 1, false, choice.luck or 0
+  ranking.keep_warm(agent, plan)
+  agent.plan.step, agent.plan.verdict = plan and ranking.first_step(plan, choice.target) or 1, false
+  agent.plan.luck = choice.luck or 0
   agent.plan.step_mark = false
 end
 
@@ -255,24 +225,60 @@ function utility.compare_with_expect(agent, review, method)
   return nil
 end
 
+--- A game takes a frame or two to say that it cannot do something.
+local AT_ONCE_S = 0.25
+
+---@param agent Agent
+---@param outcome string
+local function note_failure(agent, outcome)
+  local plan = agent.plan
+  if plan.target then
+    plan.target.misses = plan.target.misses + 1
+  end
+  local counts = failed_work.counts(agent.act, outcome)
+  local is_first = agent.act.started_s <= plan.started_s or outcome == "not_applicable" and plan.step == 1
+  local is_at_once = counts and is_first and clock.is_due(agent.now_s, plan.started_s + math.max(AT_ONCE_S, agent.dt_s))
+  if not is_at_once then
+    failed_work.stop_yielding(agent)
+  end
+  if counts then
+    failed_work.note(agent, plan.name --[[@as string]], plan.target, plan.started_s, is_at_once)
+  end
+end
+
 ---@param agent Agent
 ---@param outcome string
 ---@param method live.UtilityPlanMethod
 ---@return string? plan_outcome Nothing, while there are steps to go.
 function utility.act_ended(agent, outcome, method)
   local plan = agent.plan
+  ranking.keep_warm(agent, method.plans[plan.name])
+  if outcome == "target_lost" then
+    return outcome
+  end
   -- The Review has the last word: an Act can run to its end and still achieve nothing.
   local met = plan.verdict == "met" or (not plan.verdict and outcome == "success")
   if not met then
-    if plan.target then
-      plan.target.misses = plan.target.misses + 1
-    end
+    note_failure(agent, outcome)
     return "failure"
   end
   local at = current_step(agent, method)
   -- The step that has ended may have been edited away, and then the agent stands at the next already.
   plan.step, plan.verdict = plan.step + (at and at.act ~= agent.act.asked and 0 or 1), false
-  return not current_step(agent, method) and "success" or nil
+  if current_step(agent, method) then
+    return nil
+  end
+  failed_work.clear(agent, plan.name --[[@as string]], plan.target)
+  failed_work.stop_yielding(agent)
+  return "success"
+end
+
+---@param agent Agent
+---@param method live.UtilityPlanMethod
+---@return live.Plan?
+function utility.uninterruptible(agent, method)
+  local plan = method.plans[agent.plan.name]
+  return plan and plan.interruptible == false and plan or nil
 end
 
 ---@param agent Agent

@@ -2,8 +2,11 @@
 -- One with `act` starts that Act, whose Operate gets its parameters. One with `perform` changes the monster itself.
 
 local aggro = require("aggro")
+local host = require("host")
+local operator = require("operator")
 local params = require("rules.params")
 local targets = require("rules.targets")
+local threat_list = require("threat_list")
 local units = require("rules.units")
 
 ---@type table<string, ActionDefinition>
@@ -18,6 +21,12 @@ end
 ---@type Pick
 local function pick(agent, p, book, method, methods)
   return target_types[p.target_type].pick(agent, p, book, method, methods)
+end
+
+---@param agent Agent
+---@return Memory|"self"|nil
+local function its_target(agent)
+  return agent.vars.target or threat_list.top(agent)
 end
 
 actions.cast = {
@@ -50,9 +59,7 @@ actions.move = {
   says = "move as {type}",
   act = "move",
   moves = true,
-  aim = function(agent)
-    return agent.vars.target or aggro.top_threat()
-  end,
+  aim = its_target,
 }
 
 actions.animate = { id = 4, params = { params.id("id", "animation") }, says = "play animation {id}", act = "animate" }
@@ -99,6 +106,30 @@ actions.switch_off = {
   switches = false,
   perform = function(agent, p, book)
     units.switch(agent, book, p.label, false)
+  end,
+}
+
+local arguments = { name = "args", type = "arguments", optional = true, default = {}, says = " with {}" }
+
+actions.operate = {
+  since = 2,
+  params = { { name = "operate", type = "operate" }, arguments },
+  says = "ask for {operate}",
+  aim = its_target,
+}
+
+actions.signal = {
+  since = 2,
+  params = { { name = "signal", type = "signal" }, arguments },
+  says = "raise {signal}",
+  perform = function(agent, p, _, method, _, action)
+    local target, asked = its_target(agent), host.begin_asking()
+    local args, lacking = method.formulas[action.formula](agent, type(target) == "table" and target, p.args)
+    if lacking then
+      operator.trace_lack(p.signal, asked)
+    else
+      host.raise(p.signal, args)
+    end
   end,
 }
 

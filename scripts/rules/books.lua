@@ -20,6 +20,12 @@ local function argument_names(definition)
   return definition.arguments or names
 end
 
+---@param args table<string, any>
+---@return boolean
+local function is_waited_for(args)
+  return args.queued ~= 0 and args.queued ~= false and args.queued ~= "no"
+end
+
 ---@param row RuleRow
 ---@param order integer
 ---@param book Book
@@ -29,7 +35,15 @@ local function bind_unit(row, order, book)
   local unit = { id = row.id, row = row, order = order, conditions = {}, events = {}, actions = {}, only_moves = true }
   for place, call in ipairs(row.conditions) do
     local definition = conditions[call.verb]
-    unit.conditions[place] = { definition = definition, params = call.params, key = call.key }
+    unit.conditions[place] = {
+      definition = definition,
+      params = call.params,
+      key = call.key,
+      formula = call.formula,
+      is_alternative = call.is_alternative,
+      is_negated = call.is_negated,
+    }
+    unit.is_last = unit.is_last or definition.is_last and not call.is_negated
     if definition.event then
       table.insert(unit.events, unit.conditions[place])
       book.listens[definition.event] = true
@@ -38,8 +52,8 @@ local function bind_unit(row, order, book)
       table.insert(book.tracking, unit)
     end
     book.hits_kept_s = math.max(book.hits_kept_s, definition.reads_hits and call.params.ms / 1000 or -1)
-    for _, side in ipairs(call.params.box or {}) do
-      book.largest_box = math.max(book.largest_box, math.abs(side))
+    for side = 1, call.params.box and 4 or 0 do
+      book.largest_box = math.max(book.largest_box, math.abs(call.params.box[side]))
     end
   end
   for place, call in ipairs(row.actions) do
@@ -49,6 +63,9 @@ local function bind_unit(row, order, book)
       definition = definition,
       params = call.params,
       arguments = argument_names(definition),
+      formula = call.formula,
+      act = definition.act or call.formula and call.params.operate and "do_" .. call.params.operate,
+      is_queued = call.params.queued == 1 or call.formula and call.params.operate and is_waited_for(call.params.args),
       delay_s = call.delay_ms / 1000,
       key = call.key,
       sort = call.sort,

@@ -17,7 +17,9 @@ end
 
 ---@param agent Agent
 ---@param unit RuleUnit
-function moves.take_turn(agent, unit)
+---@param event integer
+function moves.take_turn(agent, unit, event)
+  agent.plan.mover_event = event
   agent.plan.mover, agent.plan.moves_started, agent.plan.move_free_s = unit.id, 0, agent.now_s
   if agent.watched then
     host.trace("plan", "move", { name = unit.id, why = { note = unit.row.note } })
@@ -34,7 +36,7 @@ function moves.work(agent, book, method, methods, must_wait)
   local unit, owner = book.by_id[plan.mover], under_way and book.by_id[under_way.unit]
   if under_way and owner == unit and plan.moves_started > 0 then
     -- It stands still for the run list, and then makes the same move again.
-    if must_wait and perform.stop_moving(agent) then
+    if must_wait and perform.may_stop_moving(agent, plan.name) and perform.stop_moving(agent) then
       count_started(plan, unit, plan.moves_started - 1)
     end
     return
@@ -53,7 +55,23 @@ function moves.work(agent, book, method, methods, must_wait)
       return
     end
     count_started(plan, unit, action.place)
-    perform.action(agent, book, action, false, method, methods)
+    perform.action(agent, book, action, false, method, methods, plan.mover_event)
+  end
+end
+
+--- A move whose target has been lost or replaced is made again, for the one that the monster has now.
+---@param agent Agent
+---@param book Book
+---@param act AgentAct
+---@param method live.RulesPlanMethod
+---@param methods Methods
+function moves.make_again(agent, book, act, method, methods)
+  local plan, action = agent.plan, books.find_action(book, act.unit, act)
+  if action and action.unit.id == plan.mover and plan.moves_started > 0 then
+    count_started(plan, action.unit, plan.moves_started - 1)
+    plan.move_free_s = agent.now_s - action.delay_s
+  elseif action and plan.target and perform.make_room(agent) then
+    perform.action(agent, book, action, false, method, methods, act.event_in_hand)
   end
 end
 

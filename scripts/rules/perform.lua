@@ -4,6 +4,8 @@ local actor = require("actor")
 local beside = require("beside")
 local books = require("rules.books")
 local host = require("host")
+local targets = require("rules.targets")
+local threat_list = require("threat_list")
 
 local perform = {}
 
@@ -40,6 +42,24 @@ function perform.moving(agent)
   return nil
 end
 
+--- Whether the move that is under way lets a unit cut it short.
+---@param agent Agent
+---@param unit string|false
+---@return boolean
+function perform.may_stop_moving(agent, unit)
+  local act = perform.moving(agent)
+  return not act or actor.yields_to(agent.methods.acts[act.name], unit)
+end
+
+--- Why an action's Act would come to nothing if it began now.
+---@param agent Agent
+---@param action RuleAction
+---@param methods Methods
+---@return string?
+function perform.obstacle(agent, action, methods)
+  return action.act and actor.obstacle(agent, action.act, agent.plan.target, methods)
+end
+
 ---@param agent Agent
 ---@return boolean is_still
 function perform.stop_moving(agent)
@@ -66,8 +86,16 @@ end
 ---@param reason string
 local function skip(agent, action, reason)
   if agent.watched then
-    host.trace("act", "refuse", { name = action.definition.act, why = { reason = reason, unit = action.unit.id } })
+    host.trace("act", "refuse", { name = action.act, why = { reason = reason, unit = action.unit.id } })
   end
+end
+
+--- By a target type's id: whether it picks the top of the threat list.
+---@type table<integer|false, boolean>
+local BY_THREAT = {}
+local CURRENT = targets.current_target.id
+for _, target_type in pairs(targets) do
+  BY_THREAT[target_type.id] = target_type.goes_by_threat
 end
 
 ---@param agent Agent
@@ -76,13 +104,13 @@ end
 ---@param is_queued boolean Whether it is the main Act, which the run list waits for.
 ---@param method live.RulesPlanMethod
 ---@param methods Methods
-function perform.action(agent, book, action, is_queued, method, methods)
+local function do_action(agent, book, action, is_queued, method, methods)
   local definition, params = action.definition, action.params
   agent.plan.steady_until_s = 0
   if definition.perform then
-    definition.perform(agent, params, book, method, methods)
+    definition.perform(agent, params, book, method, methods, action)
   end
-  if not definition.act then
+  if not action.act then
     return
   elseif params.skill and is_dying(agent, book) then
     return skip(agent, action, "dying")
@@ -90,6 +118,8 @@ function perform.action(agent, book, action, is_queued, method, methods)
   local target = definition.aim and definition.aim(agent, params, book, method, methods)
   if params.target_type and not target then
     return skip(agent, action, "no_target")
+  elseif definition.moves and perform.moving(agent) and perform.obstacle(agent, action, methods) then
+    return skip(agent, action, "not_applicable")
   elseif definition.moves then
     perform.stop_moving(agent)
   end
@@ -98,8 +128,24 @@ function perform.action(agent, book, action, is_queued, method, methods)
   books.mark(act, action)
   act.unit, act.skill = action.unit.id, params.skill and tostring(params.skill) or false
   act.is_move, act.is_on_self = definition.moves == true, target == "self"
+  local target_type = params.target_type or action.formula and CURRENT
+  local is_by_threat = BY_THREAT[target_type or false] and not (target_type == CURRENT and agent.vars.target)
+  act.goes_by_threat = is_by_threat and target and target == threat_list.top(agent) or false
   local why = agent.watched and { unit = act.unit } or nil
-  actor.begin(agent, act, definition.act, target ~= "self" and target --[[@as Memory]] or false, "action", methods, why)
+  actor.begin(agent, act, action.act, target ~= "self" and target --[[@as Memory]] or false, "action", methods, why)
+end
+
+---@param agent Agent
+---@param book Book
+---@param action RuleAction
+---@param is_queued boolean
+---@param method live.RulesPlanMethod
+---@param methods Methods
+---@param event integer The serial of the event that set its unit off, or 0.
+function perform.action(agent, book, action, is_queued, method, methods, event)
+  agent.plan.event_in_hand = event
+  do_action(agent, book, action, is_queued, method, methods)
+  agent.plan.event_in_hand = 0
 end
 
 return perform

@@ -17,6 +17,19 @@ function run_list.has_work(agent)
   return (agent.plan.name or agent.act.name or agent.lists.run_list[1]) and true or false
 end
 
+--- The unit that has itself ended the fight is not set off again by that.
+---@param agent Agent
+---@param states UnitState[]
+local function let_off(agent, states)
+  for _, state in ipairs(states) do
+    if state.stage == "first" then
+      state.waits_from_s, state.stage = -1, false
+    elseif state.fired_at_s < agent.now_s and state.unit ~= agent.plan.name then
+      state.stage = "let_off"
+    end
+  end
+end
+
 --- When the threat list has emptied, nothing that the fight set going may go on.
 ---@param agent Agent
 ---@param drops_plan boolean Not for a unit that has cleared the list itself, and has more to do.
@@ -36,6 +49,9 @@ function run_list.end_combat_if_over(agent, drops_plan)
   if drops_plan then
     plans.drop(agent, "left_combat")
   end
+  plan.target = false
+  let_off(agent, agent.lists.active)
+  let_off(agent, agent.lists.resting)
 end
 
 ---@param agent Agent
@@ -44,10 +60,11 @@ end
 ---@param repeats integer How many times it has been done already.
 ---@param method live.RulesPlanMethod
 ---@param methods Methods
-local function do_unqueued(agent, book, action, repeats, method, methods)
-  perform.action(agent, book, action, false, method, methods)
+---@param event integer
+local function do_unqueued(agent, book, action, repeats, method, methods, event)
+  perform.action(agent, book, action, false, method, methods, event)
   if action.params.gap_ms and repeats + 1 < (action.params.count or 1) then
-    timers.set(agent, action, repeats + 1)
+    timers.set(agent, action, repeats + 1, event)
   end
 end
 
@@ -61,8 +78,8 @@ function run_list.fire_timers(agent, book, method, methods)
     if not timers.is_one_due(agent) or not perform.make_room(agent) then
       return
     end
-    local action, repeats = timers.take(agent, book)
-    do_unqueued(agent, book, action, repeats, method, methods)
+    local action, repeats, event = timers.take(agent, book)
+    do_unqueued(agent, book, action, repeats, method, methods, event)
     run_list.end_combat_if_over(agent, true)
   end
 end
@@ -79,7 +96,7 @@ local function step(agent, book, unit, method, methods)
   if plan.repeats > 0 then
     if clock.is_due(plan.repeat_at_s, agent.now_s) then
       plan.repeats = plan.repeats - 1
-      perform.action(agent, book, unit.actions[plan.action], true, method, methods)
+      perform.action(agent, book, unit.actions[plan.action], true, method, methods, plan.unit_event)
     end
     return false
   end
@@ -88,17 +105,17 @@ local function step(agent, book, unit, method, methods)
   if not action then
     plans.drop(agent, "success")
     return true
-  elseif action.definition.act and not perform.make_room(agent) then
+  elseif action.act and not perform.make_room(agent) then
     return false
   end
   books.mark(plan, action)
   if action.delay_s > 0 then
-    timers.set(agent, action, 0)
-  elseif action.params.queued == 1 then
-    perform.action(agent, book, action, true, method, methods)
+    timers.set(agent, action, 0, plan.unit_event)
+  elseif action.is_queued then
+    perform.action(agent, book, action, true, method, methods, plan.unit_event)
     plan.repeats = agent.act.name and math.max(0, (action.params.count or 1) - 1) or 0
   else
-    do_unqueued(agent, book, action, 0, method, methods)
+    do_unqueued(agent, book, action, 0, method, methods, plan.unit_event)
     run_list.end_combat_if_over(agent, false)
   end
   return true
@@ -111,7 +128,7 @@ local function start_next(agent, book)
   local note = book.by_id[entry.unit].row.note
   local why = agent.watched and { note = note, priority = entry.priority, again = plan.last_unit == entry.unit } or nil
   plans.start(agent, entry.unit, false, "conditions_hold", why)
-  plan.action, plan.repeats, plan.last_unit = 0, 0, entry.unit
+  plan.action, plan.repeats, plan.last_unit, plan.unit_event = 0, 0, entry.unit, entry.event
 end
 
 --- Does the list in order, until it is empty or a queued cast is under way.

@@ -3,8 +3,10 @@
 
 local aggro = require("aggro")
 local around = require("rules.around")
+local heard_events = require("heard_events")
 local host = require("host")
 local observer = require("observer")
+local threat_list = require("threat_list")
 
 ---@type table<string, TargetType>
 local targets = {}
@@ -31,8 +33,9 @@ end
 targets.current_target = {
   id = 0,
   says = "its target",
+  goes_by_threat = true,
   pick = function(agent, params, book, method)
-    local target = agent.vars.target or aggro.top_threat()
+    local target = agent.vars.target or threat_list.top(agent)
     if type(target) ~= "table" or not params.box then
       return target
     end
@@ -76,12 +79,16 @@ targets.nearest_enemy = {
 targets.top_hate = {
   id = 3,
   says = "the most hated",
+  goes_by_threat = true,
   pick = function(agent, params, book, method)
     if not params.box then
-      return (aggro.top_threat())
+      return threat_list.top(agent)
     end
-    local top = nil
+    local top, overall = nil, threat_list.top(agent)
     for _, memory in ipairs(hated(agent, params, book, method)) do
+      if memory == overall then
+        return memory
+      end
       top = (not top or aggro.threat_of(memory) > aggro.threat_of(top)) and memory or top
     end
     return top
@@ -109,6 +116,15 @@ targets.weakest_ally = {
       end
     end
     return weakest and observer.attend(agent, weakest, methods.observe)
+  end,
+}
+
+targets.event_source = {
+  id = 1000,
+  since = 2,
+  says = "the event's source",
+  pick = function(agent)
+    return observer.hear_of(heard_events.source_of(heard_events.find(agent)))
   end,
 }
 

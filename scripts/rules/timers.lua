@@ -31,7 +31,8 @@ end
 ---@param agent Agent
 ---@param action RuleAction
 ---@param repeats integer How many times it has been done already.
-function timers.set(agent, action, repeats)
+---@param event integer
+function timers.set(agent, action, repeats, event)
   if #agent.lists.timers >= MOST_TIMERS then
     host.warn(
       ("unit %s is not given its timer, since %d are waiting; has it an interval?"):format(action.unit.id, MOST_TIMERS)
@@ -40,6 +41,7 @@ function timers.set(agent, action, repeats)
   end
   local timer = host.new_row("timers")
   timer.unit, timer.set_at_s, timer.repeats = action.unit.id, agent.now_s, repeats
+  timer.event = event
   time(timer, action)
   insert(agent, timer)
 end
@@ -60,11 +62,12 @@ end
 ---@param book Book
 ---@return RuleAction action
 ---@return integer repeats
+---@return integer event
 function timers.take(agent, book)
   local all = agent.lists.timers
   local timer = table.remove(all, 1)
   agent.plan.next_timer_s = all[1] and all[1].due_s or math.huge
-  return book.by_id[timer.unit].actions[timer.action], timer.repeats
+  return book.by_id[timer.unit].actions[timer.action], timer.repeats, timer.event
 end
 
 --- After an edit, a timer does what its action says now, after the delay that it has now. If that has gone, so has it.

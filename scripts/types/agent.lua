@@ -14,6 +14,7 @@
 ---@field alive boolean
 ---@field watched boolean # Someone wants its reasons. Tables of them are worth building only then.
 ---@field has_learned boolean # It has lessons from `host.adjust`.
+---@field has_news boolean # It has had a turn, for its messages, since it last thought.
 ---@field pos vector
 ---@field facing vector
 ---@field home vector # Where it first appeared, unless the game names another place.
@@ -67,6 +68,8 @@
 ---@field target_id EntityId? # "event": whom it happened to.
 ---@field is_source boolean # "event": whether the agent caused it.
 ---@field is_target boolean # "event": whether it happened to the agent.
+---@field pos vector? # "event": its `pos`, or else where its target or its source is.
+---@field serial integer? # "event": set once `heard_events` has kept it.
 ---@field data table<string, any> # "event": its other keys, such as `amount`.
 ---@field target Memory? # "force_plan" and "force_act": the target, if the agent remembers it.
 ---@field score number # "review": a score that the game imposes.
@@ -86,8 +89,9 @@
 ---@field operates live.Operates
 ---@field review live.ReviewMethod
 ---@field evaluate live.EvaluateMethod
+---@field reads string[] # The inputs that they name.
 
---- Whether all of a Method's conditions hold and, if not, the name of the first that does not.
+--- Whether all of a Method's conditions hold and, if not, the PATH from there of the part that does not.
 ---@alias live.Conditions fun(agent: Agent, target: Memory|false|nil): boolean, string?
 
 --- The weighted average of a Method's considerations, from 0 to 1. With no target, those that read it count as `hope`.
@@ -97,13 +101,25 @@
 --- An Operate's arguments and, if the input of one is not known, that argument's name.
 ---@alias live.Arguments fun(agent: Agent, target: Memory|false|nil): table<string, any>, string?
 
+--- What the arguments that have been read since `host.begin_asking` say of themselves.
+---@class Asked
+---@field is_trial boolean
+---@field aim "entity"|"belief"|false # One is the target itself, or something that is believed of it.
+---@field argument string|false # The one that is not known.
+---@field input string|false # What that reads.
+---@field follows table<string, Follow>|false # Those with `follow_m`.
+
+---@alias Follow { pos: vector, follow_m: number }
+
 --- An input's value, or nil if it is not known.
 ---@alias live.Reader fun(agent: Agent, target: Memory|false|nil): any
 
 ---@class live.Plan
 --- The best that its considerations give to any of these memories that is of its `target` kind and suits, and that
 --- memory; false if there is none. The first wins a tie. `report`, if given, is told of each with its working.
----@field best_target fun(agent: Agent, memories: Memory[], suits: live.Conditions|false, report: fun(target: Memory, average: number, shares: table)?): number, Memory|false
+--- Only the first `count` that suit are weighed.
+---@field best_target fun(agent: Agent, memories: Memory[], suits: live.Conditions|false, report: fun(target: Memory, average: number, shares: table)?, count: integer?): number, Memory|false
+---@field still_suits live.Conditions # Those of `suits` that read the target.
 
 ---@class live.NoticedKind
 --- Sets the importance of each of these memories that is of its kind, to `scale` times its considerations.

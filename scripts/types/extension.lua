@@ -10,7 +10,10 @@
 ---@field inputs? table<string, Input> # Inputs that only its minds can name.
 ---@field starter? Starter
 ---@field vocabulary? table # The conditions, actions and codes of its rule table, if it has one.
----@field grammar? table # The types of node, tasks and tests of its graph, if it has one.
+---@field grammar? table # The types of node and the tasks of its graph, if it has one.
+--- `choose` gets all that the Retriever has ranked, and itself weighs only the first `count` that suit. Without this it gets
+--- the first `count` of any kind.
+---@field sifts? boolean
 --- Called on every think. Gives nothing to carry on.
 ---@field choose fun(agent: Agent, retrieved: Memory[], method: live.PlanMethod, methods: Methods): Choice?
 --- Adds to the arguments of an Operate that has `planned_args`. Gives false if it cannot.
@@ -18,7 +21,7 @@
 --- The Act that the current Plan needs now, if any, and the reason. A kind without it starts its own, with
 --- `actor.begin`, and may run several at once.
 ---@field wanted_act? fun(agent: Agent, method: live.PlanMethod): string?, string?
---- The wanted Act has ended, or could not start. Gives the Plan's outcome if that ends it too.
+--- The wanted Act has ended, could not start, or has lost its target. Gives the Plan's outcome if that ends it too.
 ---@field act_ended fun(agent: Agent, outcome: string, method: live.PlanMethod): string?
 --- Until when thinking again would change nothing, unless something happens that `host.doze` wakes it for.
 ---@field steady_until? fun(agent: Agent, method: live.PlanMethod): number
@@ -30,6 +33,10 @@
 ---@field hosts? fun(kind: string, method: live.PlanMethod): boolean
 --- What the current Plan is about.
 ---@field focus? fun(agent: Agent, method: live.PlanMethod): Focus?
+--- The agent has died. Its state and Memory are still there, and only the Acts that this starts `beside` go on.
+---@field die? fun(agent: Agent, method: live.PlanMethod, methods: Methods)
+--- The definition of its Plan, if a graph that it is a guest of must leave that to finish.
+---@field uninterruptible? fun(agent: Agent, method: live.PlanMethod): table?
 --- An event has come, perhaps between thinks.
 ---@field hear? fun(agent: Agent, event: Message, source: Memory?, method: live.PlanMethod)
 
@@ -73,12 +80,16 @@
 
 --- An entry of scripts/add/inputs.lua.
 ---@class Input
----@field type "number"|"boolean"|"text"|"list"|"position"|"entity"
+---@field type "number"|"boolean"|"text"|"list"|"position"|"entity"|"value"
 ---@field help? string
----@field steady? boolean # It reads nothing that could change while the agent dozes.
+---@field params? TaskParams # What a condition or a consideration gives it as `args`.
+---@field steady? boolean # It reads nothing that could change while the agent dozes, or else calls `host.wake_at`.
+---@field is_clock? boolean # It counts seconds, and is otherwise steady.
+---@field is_private? boolean # No Method may name it.
+---@field since? integer # For the stock: the format version that brought it. A project's own of that name takes its place.
 ---@field each? Names # What a `*` in its name stands for. `read` is told which.
 --- Gives nil when there is nothing to know. An input without it is a field of the target's memory.
----@field read? fun(agent: Agent, target: Memory|false|nil, each: string, methods: Methods): any
+---@field read? fun(agent: Agent, target: Memory|false|nil, each: string, methods: Methods, args: table, row: RowInHand?): any
 
 --- A set of names that is defined somewhere else.
 ---@alias Names
@@ -122,15 +133,17 @@
 ---@field or_one? boolean # A list of one may be written as its item.
 ---@field keys? Names # Where a map's keys come from.
 ---@field dotted? boolean # A map's keys may have dots in them.
----@field bulk? "best_target"|"weigh" # A second function for considerations, over a list of memories.
----@field compile? "conditions"|"considerations"|"arguments" # Scripts get this map as a function.
+---@field bulk? "best_target"|"weigh"|"still_suits" # A second function that scripts get beside a compiled map.
+---@field compile? "conditions"|"considerations"|"arguments"|"tests" # Scripts get this map as a function.
 ---@field targetless? boolean # There is no target for the inputs in here to read.
 ---@field shorthand? string # A plain value stands for the record with only this field.
 ---@field or_value? boolean # A plain value may stand in place of the record.
 ---@field tunable? boolean # A path must name a tunable value.
 ---@field truth? boolean # An input may read the world itself.
+---@field nests? boolean # A map whose entries are of the record that it is in.
+---@field since? integer # For the stock: the format version that brought it. A project's own of that name takes its place.
 ---@field refers? boolean # A record whose class the manual describes elsewhere.
 ---@field class? string # Its type's name, in annotations and in the reference.
----@field fields? table<string, Field> # Set by `field.record`.
+---@field fields? table<string, Field> # Set by `field.record`. A plain value that has some may be a table of them instead.
 ---@field type? string # Set by the function that declares it.
 ---@field order? integer # Set by the function that declares it.

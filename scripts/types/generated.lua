@@ -12,21 +12,22 @@
 ---@field events? table<EventName, HeardEvent|false> # The events that it notices.
 ---@field delay_s? number # Reaction time: how long a new memory stays out of planning. Range: 0 to 60 s. Default: 0.
 ---@field forget_s? number # How long a memory lasts without being refreshed. Range: 0 to 86400 s. Default: 10.
----@field forgets_missing? boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there. Default: true.
+---@field forgets_missing? boolean # Whether to forget at once what is dead or removed, or has been moved while the agent looked away. Default: true.
 ---@field hate_on_sight_m? number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does. Range: 0 to 10000 m. Default: 0.
+---@field threat_margin? number # The share by which another threat must pass the top one to take its place. Range: 0 to 10. Default: 0.1.
 ---@field follows_threats? boolean # Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list. Default: false.
 ---@field notices_deaths? boolean # Whether its planner can ask who has died. Default: false.
----@field capacity? integer # How many memories it keeps. Range: 1 to 256. Default: 16.
+---@field capacity? integer # How many memories of each kind it keeps. Range: 1 to 256. Default: 16.
 ---@field review_importance? number # How much a Review's memory matters. Range: 0 to 10. Default: 1.
 
 ---@class Sense
----@field box? Box # A box that turns with the agent, at any height, in place of the range and the angle.
+---@field box? Box # A box that turns with the agent, in place of the range and the angle.
 ---@field range_m? number # How far it reaches. Range: 0 to 10000 m. Default: 20.
 ---@field angle_deg? number # The view cone's full width. Range: 0 to 360 °. Default: 360.
 ---@field faction? string # It picks up only those whose `faction` property is this. `own` and `other` go by the agent's.
 ---@field counts? boolean # It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that. Default: false.
 ---@field line_of_sight? boolean # Whether walls block it. Default: true.
----@field attention? integer # How many things it takes in, nearest first. Range: 1 to 128. Default: 8.
+---@field attention? integer # How many things of each kind it takes in, nearest first. Range: 1 to 128. Default: 8.
 ---@field error? number # How far `estimated` properties are misjudged at full range: 0.2 is about 20%. Range: 0 to 2. Default: 0.
 ---@field position_error_m? number # How far positions are misjudged at full range. Range: 0 to 100 m. Default: 0.
 ---@field kinds? KindName|KindName[] # The kinds that it picks up. Left out: every noticed kind.
@@ -36,6 +37,8 @@
 ---@field behind_m? number # How far behind. Below 0, it starts that far in front. Range: -10000 to 10000 m. Default: 0.
 ---@field left_m? number # How far towards -z, for an agent that faces +x. Range: -10000 to 10000 m. Default: 0.
 ---@field right_m? number # How far the other way. Range: -10000 to 10000 m. Default: 0.
+---@field above_m? number # How far above the agent. Left out: to any height. Range: -10000 to 10000 m.
+---@field below_m? number # How far below. Left out: to any depth. Range: -10000 to 10000 m.
 
 ---@class NoticedKind
 ---@field properties? PropertyName|PropertyName[] # The properties that are remembered. Left out: all that the game declares.
@@ -45,6 +48,7 @@
 
 ---@class Consideration
 ---@field input? InputName # What to look at. An input that is not known counts as `from`. Required.
+---@field args? table<string, Argument|number|string|boolean|number[]> # For an input that takes arguments.
 ---@field from? number # The input that counts for nothing. Default: 0.
 ---@field to? number # The input that counts in full. It may be below `from`. Default: 1.
 ---@field curve? CurveName # How the values between are bent. Default: "linear".
@@ -54,6 +58,13 @@
 ---@field midpoint? number # For `logistic`, `bell` and `step`. Range: 0 to 1. Default: 0.5.
 ---@field steepness? number # For `logistic` and `bell`. Range: 0.1 to 100. Default: 10.
 ---@field points? number[][] # For the `points` curve, such as `{ { 0, 0 }, { 0.3, 1 }, { 1, 0.5 } }`.
+
+---@class Argument
+---@field input? InputName # Where the value comes from. If it is not known, the Operate or the node fails. Required.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+---@field scatter_m? number # Moves a position to a random point on the ground within this distance. Range: 0 to 10000 m.
+---@field follow_m? number # The Operate is asked for anew whenever this position has moved so far. Range: 0.001 to 10000 m.
 
 ---@class HeardEvent
 ---@field hearing_m? number # How far away it is heard when it happens to someone else. At 0, only its target hears it. Range: 0 to 10000 m. Default: 0.
@@ -65,7 +76,7 @@
 --- Which memories come to mind.
 ---@class RetrieveMethod
 ---@field extends? string # The mind whose file of this name it starts from.
----@field count? integer # How many memories the Planner gets. Range: 1 to 256. Default: 4.
+---@field count? integer # How many of the memories that suit a plan or a node are weighed. Range: 1 to 256. Default: 4.
 ---@field recency? number # The weight of having been sensed lately. Range: 0 to 10. Default: 1.
 ---@field importance? number # The weight of the Observer's importance. Range: 0 to 10. Default: 1.
 ---@field relevance? number # The weight of being near, and of suiting the current Plan. Range: 0 to 10. Default: 1.
@@ -78,6 +89,8 @@
 ---@field far? Far # Slower thinking, while nothing of some kinds is near. Walls do not count.
 ---@field kind? PlannerName # The planner: a file in scripts/planners/. Required.
 ---@field think_interval_s? number # The time between thinks. At 0 the agent thinks on every frame. Range: 0 to 3600 s. Default: 0.25.
+---@field tries? integer # After failing this often in a row, a piece of work is left alone for longer and longer. Range: 1 to 1000000000. Default: 8.
+---@field flee_m? number # How far off the input `target.away` is. Range: 0 to 10000 m. Default: 10.
 ---@field death_act? string # The Act to run on dying.
 
 ---@class Far
@@ -170,7 +183,7 @@
 ---@field set? string # A leaf that sets this parameter to the argument `to`.
 ---@field wait_s? number # A leaf that waits this long. Range: 0 to 86400 s.
 ---@field wait_for? EventName # A leaf that waits for this event.
----@field planner? string # A leaf that runs this entry of `utility`, `aggro` or `rules`.
+---@field planner? string # A leaf that runs this guest, such as an entry of `utility`.
 ---@field subgraph? string # Runs this node, with `args` as its parameters.
 ---@field call? InputName # Likewise, for the node whose name this input gives.
 ---@field impulse? string # Refers to this behaviour, as `mode` says.
@@ -182,13 +195,16 @@
 ---@field suits? table<string, Condition|false> # A memory can be its target only while these hold for it.
 ---@field prefer? table<string, Consideration|false> # Which is best. With none, the first to come to mind.
 ---@field when? table<string, Condition|false> # It runs only while these hold.
----@field tests? table<string, table<string, Argument|number|string|boolean|number[]>|false> # And these entries of scripts/graph/tests.lua, each with its arguments.
+---@field tests? table<string, table<string, Argument|number|string|boolean|number[]>|false> # And the input `test.NAME` is true for each of these names, with these arguments.
 ---@field enter_when? table<string, Condition|false> # It starts only if these hold.
 ---@field cooldown_s? number # After it ends in any way, it cannot start for this long. Range: 0 to 86400 s.
 ---@field avoid_failed_s? number # After failing with a target, it leaves that one alone for this long. Range: 0 to 86400 s.
 ---@field timeout_s? number # It fails after this long. Range: 0 to 86400 s.
 ---@field lock? string # It holds this lock while it runs.
 ---@field if_locked? "fail"|"succeed"|"wait" # What it does if another has that. Left out: `fail`.
+---@field interruptible? boolean # False: once started, it runs until it ends or loses its target.
+---@field interrupted_by? string|string[] # The rivals that may cut it short even when it is not `interruptible`.
+---@field optional? boolean # Its failure does not fail its parent.
 ---@field resume? boolean # After an interruption, it goes on from where it was.
 ---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1. Range: 0 to 1000.
 ---@field consider? table<string, Consideration|false> # Its score, to a `scored` parent.
@@ -212,21 +228,24 @@
 ---@field invites? Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
 ---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5. Range: 0 to 86400 s.
 
----@class Argument
----@field input? InputName # Where the value comes from. If it is not known, the Operate or the node fails. Required.
+---@class Condition
+---@field input? InputName # What to look at. An input that is not known fails every test but `is_not`.
+---@field below? number|Operand # Holds when the input is less than this.
+---@field at_most? number|Operand # Holds when the input is this or less.
+---@field above? number|Operand # Holds when the input is more than this.
+---@field at_least? number|Operand # Holds when the input is this or more.
+---@field is? number|string|boolean|Operand # Holds when the input equals this.
+---@field is_not? number|string|boolean|Operand # Holds when the input is anything else.
+---@field has? number|string|boolean|Operand # Holds when the input is a list with this in it.
+---@field args? table<string, Argument|number|string|boolean|number[]> # For an input that takes arguments.
+---@field any? table<string, Condition|false> # Holds when at least one of these does.
+---@field all? table<string, Condition|false> # Holds when all of these do.
+---@field none? table<string, Condition|false> # Holds when none of these does.
+
+---@class Operand
+---@field input? InputName # The other input. If it is not known, every test but `is_not` fails. Required.
 ---@field times? number # Multiplies a number.
 ---@field plus? number # Is then added to it.
----@field scatter_m? number # Moves a position to a random point on the ground within this distance. Range: 0 to 10000 m.
-
----@class Condition
----@field input? InputName # What to look at. An input that is not known fails every test but `is_not`. Required.
----@field below? number # Holds when the input is less than this.
----@field at_most? number # Holds when the input is this or less.
----@field above? number # Holds when the input is more than this.
----@field at_least? number # Holds when the input is this or more.
----@field is? number|string|boolean # Holds when the input equals this.
----@field is_not? number|string|boolean # Holds when the input is anything else.
----@field has? number|string|boolean # Holds when the input is a list with this in it.
 
 ---@class Role
 ---@field node? string # Its part. Required.
@@ -314,7 +333,8 @@
 ---@field active? number|string|boolean # Whether it is on at birth. Left out: it is.
 ---@field conditions? number|string|boolean # Such as `{14}&{hp_percent,<,30}`.
 ---@field actions? number|string|boolean # Such as `{11,0,1}&{say,500,7}`.
----@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, or `once`.
+---@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, `once` or `once_per_fight`.
+---@field first_wait? number|string|boolean # The milliseconds, or a range of them, before its first firing.
 ---@field priority? number|string|boolean # Higher goes first.
 ---@field chance? number|string|boolean # In percent.
 
@@ -322,6 +342,9 @@
 ---@field interval_ms? number # The least time between firings. Left out, each of these is as the row has it. Range: 0 to 2592000000 ms.
 ---@field spread_ms? number # Up to this much is added to each interval, at random. Range: 0 to 2592000000 ms.
 ---@field once? boolean # It fires at most once in a life.
+---@field once_per_fight? boolean # It fires at most once in each fight.
+---@field first_wait_ms? number # The least time from when its conditions first hold to its first firing. Range: 0 to 2592000000 ms.
+---@field first_spread_ms? number # Up to this much is added to that, at random. Range: 0 to 2592000000 ms.
 ---@field priority? number # Higher goes first. Range: -1000000000 to 1000000000.
 ---@field chance? number # That it fires when it holds. Range: 0 to 100 %.
 
@@ -336,7 +359,10 @@
 ---@field weight? number # Multiplies the score. At 0 it is never chosen. Range: 0 to 10. Default: 1.
 ---@field target? KindName # The kind of thing that the plan is about.
 ---@field when? table<string, Condition|false> # The plan is open only while all of these hold.
----@field suits? table<string, Condition|false> # A memory can be the target only while all of these hold for it.
+---@field suits? table<string, Condition|false> # A memory can become the target only if all of these hold. It stays so while those that read it do.
+---@field cooldown_s? number # After it ends in any way, it cannot start for this long. Range: 0 to 86400 s.
+---@field interruptible? boolean # False: once started, it goes through all its steps unless one fails.
+---@field interrupted_by? string|string[] # The rivals that may cut it short even when it is not `interruptible`.
 ---@field consider? table<string, Consideration|false> # What makes the plan attractive. With none, it scores its weight.
 ---@field hope? number # What a consideration of the target counts for while a target is still to be found. Range: 0 to 1. Default: 0.5.
 ---@field expect? Step[] # The steps that the agent expects to go through. Length: at least 1. Required.
@@ -420,7 +446,7 @@
 ---@field globals? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What every agent knows, such as `match.time_left_s`.
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
----@field signals? table<string, GameOperate|string|false> # What a graph can raise to it, with no answer.
+---@field signals? table<string, GameOperate|string|false> # What a node or a row can raise to it, with no answer.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
 ---@field ids? table<string, table<string, integer|false>|false> # Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
@@ -696,11 +722,26 @@
 ---| string
 ---| "act.elapsed_s" # How long the current Act has been running.
 ---| "enemy.age_s" # How long since a living `enemy` was sensed; endless if none is remembered.
----| "event.bite.age_s" # How long since this event was last heard; endless if it is not remembered.
----| "event.hit.age_s" # How long since this event was last heard; endless if it is not remembered.
----| "event.leader_died.age_s" # How long since this event was last heard; endless if it is not remembered.
----| "event.sighting.age_s" # How long since this event was last heard; endless if it is not remembered.
----| "event.splash.age_s" # How long since this event was last heard; endless if it is not remembered.
+---| "event.bite.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
+---| "event.bite.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
+---| "event.bite.pos" # Where this event happened: its `pos`, or else where its target or its source was.
+---| "event.bite.source" # Who caused this event.
+---| "event.hit.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
+---| "event.hit.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
+---| "event.hit.pos" # Where this event happened: its `pos`, or else where its target or its source was.
+---| "event.hit.source" # Who caused this event.
+---| "event.leader_died.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
+---| "event.leader_died.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
+---| "event.leader_died.pos" # Where this event happened: its `pos`, or else where its target or its source was.
+---| "event.leader_died.source" # Who caused this event.
+---| "event.sighting.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
+---| "event.sighting.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
+---| "event.sighting.pos" # Where this event happened: its `pos`, or else where its target or its source was.
+---| "event.sighting.source" # Who caused this event.
+---| "event.splash.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
+---| "event.splash.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
+---| "event.splash.pos" # Where this event happened: its `pos`, or else where its target or its source was.
+---| "event.splash.source" # Who caused this event.
 ---| "match.time_left_s" # Until the weigh-in.
 ---| "memory.angler.count" # How many of this kind are remembered.
 ---| "memory.angler.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
@@ -746,6 +787,7 @@
 ---| "self.home" # The agent's home: where it first appeared, unless the game names another.
 ---| "self.home_distance_m" # How far the agent is from home.
 ---| "self.hp" # It is dead at 0 or less.
+---| "self.id" # The game's id for the agent.
 ---| "self.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "self.leads" # Whether it is its squad's leader.
 ---| "self.line" # How the line stands.
@@ -763,7 +805,8 @@
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
----| "target.away" # The point 10 m from the agent, straight away from the target.
+---| "target.angle_deg" # How far the agent would have to turn to face the target: 0 straight ahead, 180 behind.
+---| "target.away" # The point `flee_m` from the agent, along the ground and straight away from the target.
 ---| "target.bait" # What is on the hook.
 ---| "target.big_fish" # How many of those weighed 5 kg or more.
 ---| "target.buffs" # The ids of its buffs.
@@ -776,7 +819,10 @@
 ---| "target.heading_deg" # Which way the target lies: 0 along +x, 90 along +z.
 ---| "target.health" # From 1 down to 0, where it is dead.
 ---| "target.hp" # It is dead at 0 or less.
+---| "target.id" # The game's id for the target.
 ---| "target.importance" # How important the Observer found the target.
+---| "target.is_ally" # Whether the target is of the agent's own `faction`.
+---| "target.is_top_threat" # Whether the target is at the top of the threat list, which it keeps until passed by `threat_margin`.
 ---| "target.kind" # What kind of thing the target is.
 ---| "target.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "target.leads" # Whether it is its squad's leader.
@@ -790,7 +836,10 @@
 ---| "target.seat" # `gunner`, or `none`.
 ---| "target.size_kg" # From 0.3 to 12.5.
 ---| "target.state" # The id of what it is about.
+---| "target.threat" # The threat that the target has earned.
 ---| "target.total_kg" # What they all weigh.
+---| "test.clear_shot" # No wall stands between the agent and where its target is believed to be.
+---| "test.outnumbered" # More of other factions than of its own are within `range_m`, counting itself.
 ---| "time_s" # Game time since the host started.
 ---| "vars.aggro" # Declared in scripts/planners/aggro.lua.
 ---| "vars.boost" # Declared in scripts/planners/aggro.lua.
@@ -803,6 +852,9 @@
 ---| "vars.lost_hp" # Declared in scripts/planners/rules.lua.
 ---| "vars.return_x_m" # Declared in scripts/planners/aggro.lua.
 ---| "vars.return_z_m" # Declared in scripts/planners/aggro.lua.
+---| "vars.settled_x_m" # Declared in scripts/planners/aggro.lua.
+---| "vars.settled_y_m" # Declared in scripts/planners/aggro.lua.
+---| "vars.settled_z_m" # Declared in scripts/planners/aggro.lua.
 ---| "vars.target" # Declared in scripts/planners/rules.lua.
 ---| "zone.name" # The zone that it is in.
 
@@ -840,23 +892,24 @@
 ---@field events { [string]: live.HeardEvent, [integer]: live.HeardEvent } # The events that it notices.
 ---@field delay_s number # Reaction time: how long a new memory stays out of planning.
 ---@field forget_s number # How long a memory lasts without being refreshed.
----@field forgets_missing boolean # Whether to forget at once what is seen dead, or is not where it was when the agent looks there.
+---@field forgets_missing boolean # Whether to forget at once what is dead or removed, or has been moved while the agent looked away.
 ---@field hate_on_sight_m number # Anyone of another `faction` who is in sight and this near joins the threat list. At 0 nobody does.
+---@field threat_margin number # The share by which another threat must pass the top one to take its place.
 ---@field follows_threats boolean # Whether it always knows where its target and those on its threat list are. The dead and the removed then leave the list.
 ---@field notices_deaths boolean # Whether its planner can ask who has died.
----@field capacity integer # How many memories it keeps.
+---@field capacity integer # How many memories of each kind it keeps.
 ---@field review_importance number # How much a Review's memory matters.
 
 ---@class live.Sense
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
----@field box? live.Box # A box that turns with the agent, at any height, in place of the range and the angle.
+---@field box? live.Box # A box that turns with the agent, in place of the range and the angle.
 ---@field range_m number # How far it reaches.
 ---@field angle_deg number # The view cone's full width.
 ---@field faction? string # It picks up only those whose `faction` property is this. `own` and `other` go by the agent's.
 ---@field counts boolean # It remembers only how many it finds, for the input `sense.NAME.count`. Attention is no limit to that.
 ---@field line_of_sight boolean # Whether walls block it.
----@field attention integer # How many things it takes in, nearest first.
+---@field attention integer # How many things of each kind it takes in, nearest first.
 ---@field error number # How far `estimated` properties are misjudged at full range: 0.2 is about 20%.
 ---@field position_error_m number # How far positions are misjudged at full range.
 ---@field kinds? string[] # The kinds that it picks up. Left out: every noticed kind.
@@ -866,6 +919,8 @@
 ---@field behind_m number # How far behind. Below 0, it starts that far in front.
 ---@field left_m number # How far towards -z, for an agent that faces +x.
 ---@field right_m number # How far the other way.
+---@field above_m? number # How far above the agent. Left out: to any height.
+---@field below_m? number # How far below. Left out: to any depth.
 
 ---@class live.NoticedKind
 ---@field name string # Its key.
@@ -879,6 +934,7 @@
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
 ---@field input string # What to look at. An input that is not known counts as `from`.
+---@field args? { [string]: any, [integer]: any } # For an input that takes arguments.
 ---@field from number # The input that counts for nothing.
 ---@field to number # The input that counts in full. It may be below `from`.
 ---@field curve string # How the values between are bent.
@@ -888,6 +944,15 @@
 ---@field midpoint number # For `logistic`, `bell` and `step`.
 ---@field steepness number # For `logistic` and `bell`.
 ---@field points number[][] # For the `points` curve, such as `{ { 0, 0 }, { 0.3, 1 }, { 1, 0.5 } }`.
+
+---@class live.Argument
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field input string # Where the value comes from. If it is not known, the Operate or the node fails.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+---@field scatter_m? number # Moves a position to a random point on the ground within this distance.
+---@field follow_m? number # The Operate is asked for anew whenever this position has moved so far.
 
 ---@class live.HeardEvent
 ---@field name string # Its key.
@@ -900,7 +965,7 @@
 
 --- Which memories come to mind.
 ---@class live.RetrieveMethod
----@field count integer # How many memories the Planner gets.
+---@field count integer # How many of the memories that suit a plan or a node are weighed.
 ---@field recency number # The weight of having been sensed lately.
 ---@field importance number # The weight of the Observer's importance.
 ---@field relevance number # The weight of being near, and of suiting the current Plan.
@@ -912,6 +977,8 @@
 ---@field far? live.Far # Slower thinking, while nothing of some kinds is near. Walls do not count.
 ---@field kind string # The planner: a file in scripts/planners/.
 ---@field think_interval_s number # The time between thinks. At 0 the agent thinks on every frame.
+---@field tries integer # After failing this often in a row, a piece of work is left alone for longer and longer.
+---@field flee_m number # How far off the input `target.away` is.
 ---@field death_act? string # The Act to run on dying.
 
 ---@class live.Far
@@ -1004,7 +1071,7 @@
 ---@field set? string # A leaf that sets this parameter to the argument `to`.
 ---@field wait_s? number # A leaf that waits this long.
 ---@field wait_for? string # A leaf that waits for this event.
----@field planner? string # A leaf that runs this entry of `utility`, `aggro` or `rules`.
+---@field planner? string # A leaf that runs this guest, such as an entry of `utility`.
 ---@field subgraph? string # Runs this node, with `args` as its parameters.
 ---@field call? live.Reader # Likewise, for the node whose name this input gives.
 ---@field impulse? string # Refers to this behaviour, as `mode` says.
@@ -1016,13 +1083,16 @@
 ---@field suits live.Conditions|false # A memory can be its target only while these hold for it.
 ---@field prefer live.Considerations|false # Which is best. With none, the first to come to mind.
 ---@field when live.Conditions|false # It runs only while these hold.
----@field tests { [string]: live.Arguments, [integer]: live.Arguments } # And these entries of scripts/graph/tests.lua, each with its arguments.
+---@field tests live.Conditions|false # And the input `test.NAME` is true for each of these names, with these arguments.
 ---@field enter_when live.Conditions|false # It starts only if these hold.
 ---@field cooldown_s? number # After it ends in any way, it cannot start for this long.
 ---@field avoid_failed_s? number # After failing with a target, it leaves that one alone for this long.
 ---@field timeout_s? number # It fails after this long.
 ---@field lock? string # It holds this lock while it runs.
 ---@field if_locked? "fail"|"succeed"|"wait" # What it does if another has that. Left out: `fail`.
+---@field interruptible? boolean # False: once started, it runs until it ends or loses its target.
+---@field interrupted_by string[] # The rivals that may cut it short even when it is not `interruptible`.
+---@field optional? boolean # Its failure does not fail its parent.
 ---@field resume? boolean # After an interruption, it goes on from where it was.
 ---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1.
 ---@field consider live.Considerations|false # Its score, to a `scored` parent.
@@ -1046,18 +1116,10 @@
 ---@field invites? live.Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
 ---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5.
 
----@class live.Argument
----@field name string # Its key.
----@field index integer # Its place among the entries, which are sorted by name.
----@field input string # Where the value comes from. If it is not known, the Operate or the node fails.
----@field times? number # Multiplies a number.
----@field plus? number # Is then added to it.
----@field scatter_m? number # Moves a position to a random point on the ground within this distance.
-
 ---@class live.Condition
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
----@field input string # What to look at. An input that is not known fails every test but `is_not`.
+---@field input? string # What to look at. An input that is not known fails every test but `is_not`.
 ---@field below? number # Holds when the input is less than this.
 ---@field at_most? number # Holds when the input is this or less.
 ---@field above? number # Holds when the input is more than this.
@@ -1065,6 +1127,15 @@
 ---@field is? number|string|boolean # Holds when the input equals this.
 ---@field is_not? number|string|boolean # Holds when the input is anything else.
 ---@field has? number|string|boolean # Holds when the input is a list with this in it.
+---@field args? { [string]: any, [integer]: any } # For an input that takes arguments.
+---@field any? live.Conditions|false # Holds when at least one of these does.
+---@field all? live.Conditions|false # Holds when all of these do.
+---@field none? live.Conditions|false # Holds when none of these does.
+
+---@class live.Operand
+---@field input string # The other input. If it is not known, every test but `is_not` fails.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
 
 ---@class live.Role
 ---@field name string # Its key.
@@ -1173,7 +1244,8 @@
 ---@field active? number|string|boolean # Whether it is on at birth. Left out: it is.
 ---@field conditions? number|string|boolean # Such as `{14}&{hp_percent,<,30}`.
 ---@field actions? number|string|boolean # Such as `{11,0,1}&{say,500,7}`.
----@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, or `once`.
+---@field interval? number|string|boolean # The least milliseconds between firings, a range such as `3000~5000`, `once` or `once_per_fight`.
+---@field first_wait? number|string|boolean # The milliseconds, or a range of them, before its first firing.
 ---@field priority? number|string|boolean # Higher goes first.
 ---@field chance? number|string|boolean # In percent.
 
@@ -1183,6 +1255,9 @@
 ---@field interval_ms? number # The least time between firings. Left out, each of these is as the row has it.
 ---@field spread_ms? number # Up to this much is added to each interval, at random.
 ---@field once? boolean # It fires at most once in a life.
+---@field once_per_fight? boolean # It fires at most once in each fight.
+---@field first_wait_ms? number # The least time from when its conditions first hold to its first firing.
+---@field first_spread_ms? number # Up to this much is added to that, at random.
 ---@field priority? number # Higher goes first.
 ---@field chance? number # That it fires when it holds.
 
@@ -1198,7 +1273,10 @@
 ---@field weight number # Multiplies the score. At 0 it is never chosen.
 ---@field target? string # The kind of thing that the plan is about.
 ---@field when live.Conditions|false # The plan is open only while all of these hold.
----@field suits live.Conditions|false # A memory can be the target only while all of these hold for it.
+---@field suits live.Conditions|false # A memory can become the target only if all of these hold. It stays so while those that read it do.
+---@field cooldown_s? number # After it ends in any way, it cannot start for this long.
+---@field interruptible? boolean # False: once started, it goes through all its steps unless one fails.
+---@field interrupted_by string[] # The rivals that may cut it short even when it is not `interruptible`.
 ---@field consider live.Considerations|false # What makes the plan attractive. With none, it scores its weight.
 ---@field hope number # What a consideration of the target counts for while a target is still to be found.
 ---@field expect live.Step[] # The steps that the agent expects to go through.
@@ -1283,6 +1361,7 @@
 ---@class state.plan
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field book number # Declared in scripts/planners/rules.lua.
+---@field event_in_hand number # Declared in scripts/heard_events.lua.
 ---@field forced any # Declared in scripts/plans.lua.
 ---@field guest any # Declared in scripts/planners/graph.lua.
 ---@field has_left_combat any # Declared in scripts/planners/rules.lua.
@@ -1294,6 +1373,7 @@
 ---@field monster any # Declared in scripts/planners/rules.lua.
 ---@field move_free_s number # Declared in scripts/planners/rules.lua.
 ---@field mover any # Declared in scripts/planners/rules.lua.
+---@field mover_event number # Declared in scripts/planners/rules.lua.
 ---@field moves_mark any # Declared in scripts/planners/rules.lua.
 ---@field moves_started number # Declared in scripts/planners/rules.lua.
 ---@field next_timer_s number # Declared in scripts/planners/rules.lua.
@@ -1307,11 +1387,16 @@
 ---@field step_mark any # Declared in scripts/planners/utility.lua.
 ---@field target any # Declared in scripts/plans.lua.
 ---@field thinks number # Declared in scripts/planners/rules.lua.
+---@field top_threat any # Declared in scripts/threat_list.lua.
+---@field unit_event number # Declared in scripts/planners/rules.lua.
 ---@field verdict any # Declared in scripts/planners/utility.lua.
 
 ---@class state.act
 ---@field action number # Declared in scripts/planners/rules.lua.
+---@field aim any # Declared in scripts/operator.lua.
 ---@field asked any # Declared in scripts/actor.lua.
+---@field event_in_hand number # Declared in scripts/heard_events.lua.
+---@field goes_by_threat any # Declared in scripts/planners/rules.lua.
 ---@field is_move any # Declared in scripts/planners/rules.lua.
 ---@field is_on_self any # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
@@ -1340,6 +1425,9 @@
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field return_x_m number # Declared in scripts/planners/aggro.lua.
 ---@field return_z_m number # Declared in scripts/planners/aggro.lua.
+---@field settled_x_m number # Declared in scripts/planners/aggro.lua.
+---@field settled_y_m number # Declared in scripts/planners/aggro.lua.
+---@field settled_z_m number # Declared in scripts/planners/aggro.lua.
 ---@field target any # Declared in scripts/planners/rules.lua.
 
 ---@class state.memory
@@ -1356,6 +1444,7 @@
 ---@field hp any # It is dead at 0 or less.
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
 ---@field leads any # Whether it is its squad's leader.
+---@field left_view_at_s number # Declared in scripts/observer.lua.
 ---@field line any # How the line stands.
 ---@field manned any
 ---@field max_hp any
@@ -1375,6 +1464,7 @@
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field on_at number # Declared in scripts/planners/rules.lua.
 ---@field spread number # Declared in scripts/planners/rules.lua.
+---@field stage any # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
@@ -1387,6 +1477,28 @@
 ---@field kind any # Declared in scripts/beside.lua.
 ---@field name any # Declared in scripts/beside.lua.
 
+---@class state.lists.cooling_plans
+---@field held_at_s number # Declared in scripts/planners/utility.lua.
+---@field plan any # Declared in scripts/planners/utility.lua.
+
+---@class state.lists.failed_work
+---@field count number # Declared in scripts/failed_work.lua.
+---@field has_target any # Declared in scripts/failed_work.lua.
+---@field target any # Declared in scripts/failed_work.lua.
+---@field until_s number # Declared in scripts/failed_work.lua.
+---@field work any # Declared in scripts/failed_work.lua.
+---@field yields_until_s number # Declared in scripts/failed_work.lua.
+
+---@class state.lists.follow_args
+---@field argument any # Declared in scripts/follow_args.lua.
+---@field lane number # Declared in scripts/follow_args.lua.
+---@field operate any # Declared in scripts/follow_args.lua.
+---@field ticket number # Declared in scripts/follow_args.lua.
+---@field until_s number # Declared in scripts/follow_args.lua.
+---@field x number # Declared in scripts/follow_args.lua.
+---@field y number # Declared in scripts/follow_args.lua.
+---@field z number # Declared in scripts/follow_args.lua.
+
 ---@class state.lists.gone_active
 ---@field aged number # Declared in scripts/planners/rules.lua.
 ---@field failed_at number # Declared in scripts/planners/rules.lua.
@@ -1395,6 +1507,7 @@
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field on_at number # Declared in scripts/planners/rules.lua.
 ---@field spread number # Declared in scripts/planners/rules.lua.
+---@field stage any # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
@@ -1406,17 +1519,35 @@
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field on_at number # Declared in scripts/planners/rules.lua.
 ---@field spread number # Declared in scripts/planners/rules.lua.
+---@field stage any # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
 ---@class state.lists.gone_timers
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field due_s number # Declared in scripts/planners/rules.lua.
+---@field event number # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field repeats number # Declared in scripts/planners/rules.lua.
 ---@field set_at_s number # Declared in scripts/planners/rules.lua.
 ---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.heard_data
+---@field key any # Declared in scripts/heard_events.lua.
+---@field serial number # Declared in scripts/heard_events.lua.
+---@field value any # Declared in scripts/heard_events.lua.
+
+---@class state.lists.heard_events
+---@field at_s number # Declared in scripts/heard_events.lua.
+---@field event any # Declared in scripts/heard_events.lua.
+---@field has_pos any # Declared in scripts/heard_events.lua.
+---@field is_held any # Declared in scripts/heard_events.lua.
+---@field serial number # Declared in scripts/heard_events.lua.
+---@field source any # Declared in scripts/heard_events.lua.
+---@field x number # Declared in scripts/heard_events.lua.
+---@field y number # Declared in scripts/heard_events.lua.
+---@field z number # Declared in scripts/heard_events.lua.
 
 ---@class state.lists.hits
 ---@field amount number # Declared in scripts/planners/rules.lua.
@@ -1433,6 +1564,7 @@
 
 ---@class state.lists.news
 ---@field count number # Declared in scripts/planners/rules.lua.
+---@field event number # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
@@ -1460,10 +1592,12 @@
 ---@field lost_hp number # Declared in scripts/planners/rules.lua.
 ---@field on_at number # Declared in scripts/planners/rules.lua.
 ---@field spread number # Declared in scripts/planners/rules.lua.
+---@field stage any # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
 ---@class state.lists.run_list
+---@field event number # Declared in scripts/planners/rules.lua.
 ---@field priority number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
@@ -1476,26 +1610,43 @@
 ---@field target any # Declared in scripts/planners/graph.lua.
 
 ---@class state.lists.stimuli
+---@field event number # Declared in scripts/planners/graph.lua.
+---@field lasts_s number # Declared in scripts/planners/graph.lua.
 ---@field stimulus any # Declared in scripts/planners/graph.lua.
 ---@field target any # Declared in scripts/planners/graph.lua.
+---@field tells number # Declared in scripts/planners/graph.lua.
 ---@field until_s number # Declared in scripts/planners/graph.lua.
+
+---@class state.lists.struck
+---@field at_s number # Declared in scripts/planners/rules.lua.
+---@field id any # Declared in scripts/planners/rules.lua.
 
 ---@class state.lists.timers
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field due_s number # Declared in scripts/planners/rules.lua.
+---@field event number # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field repeats number # Declared in scripts/planners/rules.lua.
 ---@field set_at_s number # Declared in scripts/planners/rules.lua.
 ---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.unclaimed_events
+---@field event any # Declared in scripts/planners/graph.lua.
+---@field is_late any # Declared in scripts/planners/graph.lua.
+
 ---@class state.lists
 ---@field active state.lists.active[]
 ---@field before state.lists.before[]
 ---@field beside state.lists.beside[]
+---@field cooling_plans state.lists.cooling_plans[]
+---@field failed_work state.lists.failed_work[]
+---@field follow_args state.lists.follow_args[]
 ---@field gone_active state.lists.gone_active[]
 ---@field gone_resting state.lists.gone_resting[]
 ---@field gone_timers state.lists.gone_timers[]
+---@field heard_data state.lists.heard_data[]
+---@field heard_events state.lists.heard_events[]
 ---@field hits state.lists.hits[]
 ---@field marks state.lists.marks[]
 ---@field news state.lists.news[]
@@ -1505,4 +1656,6 @@
 ---@field run_list state.lists.run_list[]
 ---@field stack state.lists.stack[]
 ---@field stimuli state.lists.stimuli[]
+---@field struck state.lists.struck[]
 ---@field timers state.lists.timers[]
+---@field unclaimed_events state.lists.unclaimed_events[]

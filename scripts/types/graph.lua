@@ -4,7 +4,7 @@
 ---@alias Status "running"|"success"|"failure"
 --- By node and lasting; by node and dropped at its end; by target; and by both.
 ---@alias MemoryKind "lasting"|"running"|"object"|"object_and_node"
----@alias TaskParams table<string, { type: "number"|"boolean"|"text"|"position"|"entity", default: any?, optional: boolean? }>
+---@alias TaskParams table<string, { type: "number"|"boolean"|"text"|"position"|"entity"|"value"|"list", default: any?, optional: boolean? }>
 
 --- What a task or a chooser can reach.
 ---@class TaskHandle
@@ -67,6 +67,7 @@
 ---@field is_leaf? boolean
 ---@field is_on_routes? boolean # A redirect can lead through it.
 ---@field runs_several? boolean
+---@field fails_with_child? boolean # It has no other way to go, so a child's failures count against it too.
 ---@field counts? Status # Its `count` goes up by one when a child ends so.
 
 --- A node, joined to its type and its children. Its numbers are read from `def`, where they are the agent's own.
@@ -85,7 +86,8 @@
 ---@field tag_mask integer
 ---@field tags_wanted integer
 ---@field when live.Conditions|false
----@field tests { name: string, definition: Test, read: fun(agent: Agent, target: Memory|false): table? }[]|false
+---@field tests live.Conditions|false
+---@field is_optional boolean
 ---@field lock string|false
 ---@field is_aside boolean
 ---@field is_plain boolean # It has `when`, and nothing else of its own to be checked.
@@ -111,11 +113,13 @@
 ---@field forbidden table<string, table<Behaviour, string>> # By stack of styles.
 ---@field guest_methods table<string, Methods>
 ---@field takes_zones boolean
+---@field may_resist boolean # Something in it may not be interrupted.
+---@field awaited table<string|false, boolean> # The events that a `wait_for` names.
 
 --- One running of a node. The code calls it a `frame`, as of a stack, since to rename that would clash with edited copies.
 ---@alias Visit state.lists.stack
 ---@alias Scope { args: table<string, any>, outer: Scope|false }
----@alias Displaced { frame: Visit, outer: Displaced|false }
+---@alias Displaced { frame: Visit, outer: Displaced|false, is_rival: boolean? }
 ---@alias Redirect { to: Behaviour, target: Memory|false, is_impulse: boolean? }
 ---@alias Route { to: Behaviour, nodes: table<Behaviour|false, boolean>, fork_depth: integer, origin: string|false }
 
@@ -140,6 +144,8 @@
 ---@field steady_until_s number
 ---@field scope Scope|false # The `args` of the calls above the node in hand.
 ---@field displaced Displaced|false # The branches that end if the node in hand comes to last.
+---@field resisting table<Visit, table>|false # The frames that may not be interrupted, each with the definition that says so.
+---@field blamed_depth integer # Of the frame that has just failed for an Act's failure, or 0.
 ---@field unannounced Visit[]|false
 ---@field redirect Redirect|false
 ---@field redirects integer

@@ -45,6 +45,20 @@ function host.end_act(outcome) end
 ---@return integer? ticket The message will carry it. Nothing, if a hook refused the Operate.
 function host.start_operate(name, args, timeout_s) end
 
+--- Cancels one of the agent's Operates. No message comes of it.
+---@param ticket integer
+---@param outcome string
+function host.cancel_operate(ticket, outcome) end
+
+--- To be called before reading arguments. The table is refilled by the next call.
+---@param is_trial boolean? They are only being tried, so `scatter_m` draws no random number.
+---@return Asked
+function host.begin_asking(is_trial) end
+
+--- Gives every state field its first value, and empties every list but these.
+---@param kept_lists string[]
+function host.start_afresh(kept_lists) end
+
 --- Remembers a Review or an event as having just happened, where the agent stands. There is one memory for each name,
 --- so this refreshes any that is held.
 ---@param kind "review"|"event"|"count"
@@ -117,6 +131,10 @@ function host.new_row(list) end
 ---@param until_s number
 function host.doze(until_s) end
 
+--- Ends by this time any doze that this think asks for. Reading an input that is not `steady` does so at once.
+---@param at_s number
+function host.wake_at(at_s) end
+
 --- Makes the agent's own moving end the doze that this think asks for.
 function host.wake_if_moved() end
 
@@ -166,5 +184,9 @@ function host.trace(stage, event, fields) end
 ---@param stage Stage
 ---@param detail table Plain values. A memory is written as its entity's id.
 function host.explain(stage, detail) end
+
+--- Takes back what this turn has explained of a stage, since that is being worked out again.
+---@param stage Stage
+function host.explain_afresh(stage) end
 
 return host

@@ -10,8 +10,8 @@ local world = {}
 ---@class Query
 ---@field range_m? number
 ---@field angle_deg? number
----@field box? { ahead_m: number?, behind_m: number?, left_m: number?, right_m: number? }
----@field attention? integer # At most 128.
+---@field box? { ahead_m: number?, behind_m: number?, left_m: number?, right_m: number?, above_m: number|false|nil, below_m: number|false|nil }
+---@field attention? integer # For each kind. At most 128.
 ---@field kinds? string|string[] # Of those that the mind notices.
 ---@field faction? string # A faction's name, or "own" or "other".
 ---@field property? string|false # Only those whose property of this name is `is`.
@@ -27,8 +27,8 @@ local world = {}
 ---@field distance_m number
 ---@field [string] any
 
---- Uses a sense. Each of the nearest things in view, up to its `attention`, gets a memory, or has its memory refreshed,
---- with its true position and properties. Spoiling those, weighing and forgetting are left to the caller.
+--- Uses a sense. The nearest things of each kind in view, up to its `attention`, each get a memory or have it refreshed,
+--- with their true position and properties. Spoiling those, weighing and forgetting are left to the caller.
 --- The next look refills the three lists.
 ---@param sense live.Sense|Query
 ---@return Memory[] seen Nearest first. The dead are seen only by those who remember them.
@@ -102,6 +102,24 @@ function world.can_see(pos) end
 ---@return Memory? source Nothing if it has none, that is the agent or is not noticed, or Memory is very full.
 ---@return boolean is_new
 function world.reveal(event) end
+
+--- Whether the thing that a memory is of is still in the world, and alive.
+---@param memory Memory
+---@return boolean
+---@nodiscard
+function world.is_living(memory) end
+
+--- Whether that thing is alive, and behind a wall.
+---@param memory Memory
+---@return boolean
+---@nodiscard
+function world.is_hidden(memory) end
+
+--- Whether that thing has the agent's own `faction`.
+---@param memory Memory
+---@return boolean
+---@nodiscard
+function world.is_ally(memory) end
 
 --- A property of the thing that a memory is of, as it really is. The memory does not change.
 ---@param memory Memory

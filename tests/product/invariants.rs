@@ -47,7 +47,7 @@ fn editing_each_script_changes_behaviour() {
     for (script, old, new) in [
         ("observer", "older_than(method.forget_s)", "older_than(-1)"),
         ("retriever", "recency + importance + relevance", "-relevance"),
-        ("planners/utility", "return plan.weight * average, target", "return 0.1 * average, target"),
+        ("utility/ranking", "return plan.weight * average, target", "return 0.1 * average, target"),
         ("planner", "if not choice or", "if agent.now_s > 0.25 or not choice or"),
         ("actor", "elapsed_s >= definition.timeout_s", "elapsed_s >= 1"),
         ("operator", "act.outcome = message.outcome", "act.outcome = 'success'"),

@@ -2,6 +2,7 @@
 
 mod additions;
 mod aggro;
+mod alike;
 mod bad_input;
 mod commands;
 mod dungeon;

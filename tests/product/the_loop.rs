@@ -51,8 +51,11 @@ fn a_review_returns_to_memory_and_teaches_that_agent_alone() {
 }
 
 #[test]
-fn with_the_evaluator_off_it_never_gives_up() {
-    let mut scene = Scene::with(&cat_project(), [cat_with([("evaluate.learning_rate", 0.0)]), mouse(2, 3.0)]);
+fn with_the_evaluator_off_it_learns_nothing() {
+    let mut scene = Scene::with(
+        &cat_project(),
+        [cat_with([("evaluate.learning_rate", 0.0), ("plan.tries", 11.0)]), mouse(2, 3.0)],
+    );
     for _ in 0..10 {
         scene.finish(true);
         scene.finish(false);

@@ -116,7 +116,7 @@ fn a_reload_and_a_change_of_threads_reach_every_agent() {
     let (project, mut hosts) = (cat_project(), [host_on(&cat_project(), 1), host_on(&cat_project(), 3)]);
     let lazy = edited(
         &project,
-        "scripts/planners/utility.lua",
+        "scripts/utility/ranking.lua",
         "return plan.weight * average, target",
         "return 0, false",
     );

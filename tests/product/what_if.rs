@@ -17,7 +17,7 @@ fn each_planner_kind_tells_what_changed_and_both_sets_of_reasons() {
     for (game, seconds, file, old, new, words) in [
         (
             "fishing",
-            "2",
+            "120",
             "retrieve.lua",
             "count = ",
             "count = 1 + 0 * ",

@@ -96,7 +96,10 @@ fn vocabulary(subject: &Subject, mould: &Mould) -> Result<(Json, Json)> {
     for from in found {
         names[json!(from).as_str().unwrap_or_default()] = json!(scope.names(from, None));
     }
-    let inputs =
-        mould.inputs.iter().map(|(name, it)| (name, json!({"sort": it.sort, "options": it.options})));
+    let inputs = mould
+        .inputs
+        .iter()
+        .filter(|(_, it)| !it.is_private)
+        .map(|(name, it)| (name, json!({"sort": it.sort, "options": it.options})));
     Ok((names, inputs.collect()))
 }

@@ -51,6 +51,9 @@
  * @property {string[]} conditions
  * @property {string[]} actions
  * @property {boolean} once
+ * @property {boolean} once_per_fight
+ * @property {number} first_wait_ms
+ * @property {number} first_spread_ms
  * @property {number} interval_ms
  * @property {number} spread_ms
  * @property {number} priority

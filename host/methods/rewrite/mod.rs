@@ -138,7 +138,7 @@ impl Rewrite<'_> {
         let [outer @ .., Key::Name(_), Key::Position(_)] = &change.keys[..] else { return change };
         let keys = &change.keys[..=outer.len()];
         let (list, field) = descend(self.new, self.field, keys);
-        let is_in_record = descend(self.new, self.field, outer).1.of.is_none();
+        let is_in_record = descend(self.new, self.field, outer).1.entry().is_none();
         let starts_empty =
             is_in_record && !field.optional && field.default.is_nil() && !self.is_inherited(keys);
         if starts_empty && list.items().is_empty() {

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::Value;
-use crate::methods::game::{Slot, Sort};
+use crate::methods::declarations::Params;
 use crate::methods::node::{Data, Layer, Node};
 
 #[derive(Debug, Deserialize)]
 pub struct Grammar {
     pub types: BTreeMap<String, NodeType>,
-    pub tasks: BTreeMap<String, Definition>,
-    pub tests: BTreeMap<String, Definition>,
+    pub tasks: BTreeMap<String, Task>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -30,28 +28,10 @@ pub struct NodeType {
     pub hosts: bool,
 }
 
-/// A task or a named condition.
 #[derive(Debug, Deserialize)]
-pub struct Definition {
+pub struct Task {
     #[serde(default)]
-    params: BTreeMap<String, Param>,
-}
-
-#[derive(Debug, Deserialize)]
-struct Param {
-    #[serde(rename = "type")]
-    sort: Sort,
-    #[serde(default)]
-    default: Value,
-    #[serde(default)]
-    optional: bool,
-}
-
-impl Definition {
-    pub fn slots(&self) -> BTreeMap<String, Slot> {
-        let slot = |param: &Param| Slot::plain(param.sort, param.optional || !param.default.is_nil());
-        self.params.iter().map(|(name, param)| (name.clone(), slot(param))).collect()
-    }
+    pub params: Params,
 }
 
 /// The field of this name, if the designer has put anything in it.

@@ -6,6 +6,7 @@ mod complete;
 mod grammar;
 mod nodes;
 mod paths;
+mod targets;
 
 use std::sync::Arc;
 
@@ -31,12 +32,13 @@ impl Half for Grammar {
     }
 
     fn complete(&self, site: Site<'_>) -> Completed {
-        complete::complete(site.mind, site.field, self, site.game);
+        complete::complete(site, self);
         Ok(None)
     }
 
     fn check(&self, linker: &mut Linker<'_>) {
         nodes::check(linker, self);
+        targets::check(linker);
         paths::check(linker.scope.mind, self, linker.problems);
     }
 }

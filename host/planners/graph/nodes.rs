@@ -6,9 +6,11 @@ use super::NODES;
 use super::grammar::{Grammar, given};
 use crate::base::unknown;
 use crate::limits;
+use crate::methods::declarations::slots;
 use crate::methods::game::{Slot, Sort};
 use crate::methods::link::Linker;
 use crate::methods::node::Node;
+use crate::methods::own_texts::is_blank;
 
 pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
     let mind = linker.scope.mind;
@@ -42,10 +44,18 @@ pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
         }
         arguments(linker, grammar, &params, name, node);
         for (test, args) in node.entries_at("tests") {
-            match grammar.tests.get(test) {
-                Some(known) => linker.arguments(args, Some(args), test, &known.slots()),
-                None => linker.report(args, unknown("test", test, grammar.tests.keys())),
+            match linker.inputs.get(&format!("test.{test}")).map(|it| slots(&it.params)) {
+                Some(slots) => linker.arguments(args, Some(args), test, &slots),
+                None => {
+                    let known = linker.inputs.keys().filter_map(|name| name.strip_prefix("test."));
+                    linker.report(args, unknown("test", test, known));
+                }
             }
+        }
+        if let Some(at) = node.at("args.mind").filter(|_| node.text_at("task") == Some("become"))
+            && let Some(mind) = at.leaf().as_text().filter(|it| !is_blank(it) && !linker.minds.contains(it))
+        {
+            linker.warn(at, format!("`{name}` can do nothing: {}", unknown("mind", mind, &linker.minds)));
         }
         let guests: Vec<_> = linker.scope.guests().map(|(_, name, _)| name).collect();
         if let Some((guest, at)) = node.text_at("planner").zip(node.child("planner")) {
@@ -81,11 +91,6 @@ fn idle_fields(linker: &mut Linker<'_>, name: &str, node: &Node) {
         if let (Some(field), None) = (given(node, key), given(node, needed)) {
             linker.report(field, format!("`{name}` has no use for `{key}` without `{needed}`"));
         }
-    }
-    let act = node.text_at("act").and_then(|act| linker.scope.mind.at(&format!("acts.{act}")));
-    if let Some(act) = act.filter(|act| !act.is_true_at("interruptible")) {
-        let advice = "in a graph, the order of the nodes says what interrupts what";
-        linker.report(act, format!("the Act of the node `{name}` must be `interruptible`: {advice}"));
     }
     let effect = node.text_at("impulse").filter(|_| node.text_at("mode") == Some("effect"));
     let has_children = |it: &&str| {
@@ -136,14 +141,14 @@ fn arguments(
     let args = node.child("args");
     let asked = node.text_at("operate").and_then(|it| game.operates.get(it));
     let set = node.text_at("set").and_then(|param| params.get(param));
-    let slots = match asked.or(node.text_at("raise").and_then(|it| game.signals.get(it))) {
+    let taken = match asked.or(node.text_at("raise").and_then(|it| game.signals.get(it))) {
         Some(request) => request.args.clone(),
         None if node.child("subgraph").or(node.child("call")).is_some() => params.clone(),
         None => match (node.text_at("task").and_then(|task| grammar.tasks.get(task)), set) {
-            (Some(task), _) => task.slots(),
+            (Some(task), _) => slots(&task.params),
             (_, Some(param)) => [("to".into(), param.clone())].into(),
             _ => return,
         },
     };
-    linker.arguments(node, args, name, &slots);
+    linker.arguments(node, args, name, &taken);
 }

@@ -47,7 +47,7 @@ pub fn check(mind: &Node, grammar: &Grammar, problems: &mut Vec<Problem>) {
 }
 
 /// A redirect is no edge: it moves the stack to where its node lives.
-fn own_edges(node: &Node) -> Vec<Edge<'_>> {
+pub fn own_edges(node: &Node) -> Vec<Edge<'_>> {
     let impulse = node.child("impulse").filter(|_| node.text_at("mode") != Some("redirect"));
     let children = node.child("children").map_or(&[][..], Node::items).iter();
     let roles = node.entries_at("roles").filter_map(|(_, role)| role.child("node"));

@@ -10,12 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::columns::Column;
 use super::table::{Sheet, Table};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Holds, Vocabulary};
 use super::{delimited, workbook};
 use crate::base::{lock, unknown};
 use crate::methods::Library;
 use crate::methods::game::Game;
 use crate::methods::half::{Completed, Half, Site};
+use crate::methods::language::inputs_in;
 use crate::methods::node::{Data, Layer, Node, Origin};
 use crate::sources::{TABLES, is_table, split_mod};
 use crate::{Problem, Value};
@@ -52,8 +53,11 @@ impl Half for Rules {
 
     /// Reads the table, and fills in the PlanMethod's `units`. What names a unit that is not in the table is taken out
     /// of the tree, since deleting a row must not stop a reload.
-    fn complete(&self, Site { library, game, name, mind: tree, plan, lost, .. }: Site<'_>) -> Completed {
-        let table = self.table(library, name, tree, tree.at(plan).unwrap_or(tree), game)?;
+    fn complete(&self, mut site: Site<'_>) -> Completed {
+        let written = site.mind.at(site.plan).unwrap_or(site.mind);
+        let table = self.table(site.library, site.name, site.mind, written, site.game)?;
+        supply(&mut site, &table);
+        let Site { mind: tree, plan, lost, .. } = site;
         let missing =
             table.acts.iter().filter(|(act, _)| tree.at("acts").and_then(|acts| acts.child(act)).is_none());
         let missing = missing.map(|(act, &unit)| {
@@ -107,10 +111,7 @@ impl Half for Rules {
             return Vec::new();
         }
         let sheet = sheet(library, file, plan).map_err(|problem| vec![problem]);
-        sheet
-            .and_then(|sheet| Table::new(&self.vocabulary, &game.ids, Some(sheet), &[]))
-            .err()
-            .unwrap_or_default()
+        sheet.and_then(|sheet| Table::new(&self.vocabulary, game, Some(sheet), &[])).err().unwrap_or_default()
     }
 }
 
@@ -132,10 +133,41 @@ impl Rules {
         }
         let read = || {
             let sheet = file.map(|file| sheet(library, file, plan)).transpose().map_err(|it| vec![it])?;
-            Table::new(&self.vocabulary, &game.ids, sheet, plan.child("rows").map_or(&[], Node::items))
+            Table::new(&self.vocabulary, game, sheet, plan.child("rows").map_or(&[], Node::items))
                 .map(Arc::new)
         };
         cache.entry(key).or_insert_with(read).clone()
+    }
+}
+
+/// What a row names, the mind hears, remembers and can ask for, with nothing more to write.
+fn supply(site: &mut Site<'_>, table: &Table) {
+    for ((holds, name), &unit) in &table.named {
+        let origin = &table.units[unit].place.origin;
+        match holds {
+            Holds::Operate => site.supply_act(name, origin),
+            _ => site.supply("observe.events", name, &Value::Table(<_>::default()), origin),
+        }
+    }
+    for (input, place) in table.formulas.all.iter().flat_map(|formula| inputs_in(&formula.node)) {
+        let event = input.strip_prefix("event.").and_then(|rest| rest.split('.').next());
+        if let Some(event) = event.filter(|event| site.game.events.contains_key(*event)) {
+            site.supply("observe.events", event, &Value::Table(<_>::default()), &place.origin);
+        }
+        let Some(property) = input.strip_prefix("target.") else { continue };
+        for (kind, noticed) in
+            site.mind.at_mut("observe.kinds").and_then(Node::table_mut).into_iter().flatten()
+        {
+            if site.game.properties(Some(kind)).any(|(name, _)| name == property)
+                && let Some(Node { data: Data::List(remembered), .. }) = noticed.at_mut("properties")
+                && !remembered.iter().any(|it| it.leaf().as_text() == Some(property))
+            {
+                remembered.push(Node::new(
+                    &property.into(),
+                    &Origin { layer: Layer::Default, ..place.origin.clone() },
+                ));
+            }
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use super::Rule;
 use super::call::Call;
 use super::table::{Table, Unit};
 use crate::methods::Resolved;
-use crate::methods::half::Attachment;
+use crate::methods::half::{Attachment, Formula};
+use crate::methods::link::Linker;
 use crate::methods::node::Node;
 use crate::{Problem, ProblemKind, Value};
 
@@ -42,12 +43,20 @@ pub fn could_be(resolved: &Resolved, bytes: &[u8]) -> bool {
     let Ok(rows) = super::delimited::read("rules.csv", bytes, encoding_rs::UTF_8) else { return false };
     let sheet = super::table::Sheet { file: "rules.csv".into(), rows, is_stored: false };
     as_table(&*resolved.mould.attachments[0].1)
-        .is_some_and(|it| Table::new(&it.vocabulary, &it.ids, Some(sheet), &[]).is_ok())
+        .is_some_and(|it| Table::new(&it.vocabulary, &it.game, Some(sheet), &[]).is_ok())
 }
 
 impl Attachment for Table {
     fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    fn formulas(&self) -> &[Formula] {
+        &self.formulas.all
+    }
+
+    fn check(&self, linker: &mut Linker<'_>) {
+        self.formulas.check(linker);
     }
 
     fn plans(&self) -> Vec<&str> {
@@ -124,6 +133,9 @@ fn unit(table: &Table, id: &str, unit: &Unit) -> Value {
                 ("params", params),
                 ("key", key),
                 ("sort", sort),
+                ("formula", call.formula.as_deref().into()),
+                ("is_negated", call.is_negated.into()),
+                ("is_alternative", call.is_alternative.into()),
             ]
             .into_iter()
             .collect()

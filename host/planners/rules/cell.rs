@@ -93,17 +93,31 @@ pub fn flag(text: &str) -> Result<bool, String> {
     }
 }
 
-/// The least time between firings and how much more it may be, or nothing for `once`.
-pub fn interval(text: &str) -> Result<Option<(f64, f64)>, String> {
-    if text.eq_ignore_ascii_case("once") {
-        return Ok(None);
+/// How often a unit may fire.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Interval {
+    /// The least time between firings, and how much more it may be.
+    Every(f64, f64),
+    Once,
+    OncePerFight,
+}
+
+pub fn interval(text: &str) -> Result<Interval, String> {
+    match &*text.to_lowercase().replace([' ', '-'], "_") {
+        "once" => Ok(Interval::Once),
+        "once_per_fight" => Ok(Interval::OncePerFight),
+        _ => wait(text).map(|(least, spread)| Interval::Every(least, spread)).map_err(|cause| {
+            format!(
+                "{cause}; an interval is milliseconds, a range such as 3000~5000, `once` or `once_per_fight`"
+            )
+        }),
     }
+}
+
+/// A time or a range of times, as the least and how much more it may be.
+pub fn wait(text: &str) -> Result<(f64, f64), String> {
     let (from, to) = text.split_once('~').unwrap_or((text, text));
-    let [from, to] = [from, to]
-        .map(|end| number(end.trim().trim_end_matches("ms")).and_then(|ms| within(ms, 0.0, LONGEST_MS)));
-    let hint =
-        |cause: String| format!("{cause}; an interval is milliseconds, a range such as 3000~5000, or `once`");
-    let from = from.map_err(hint)?;
-    let to = to.map_err(hint)?;
-    Ok(Some((from.min(to), (to - from).abs())))
+    let time = |end: &str| within(number(end.trim().trim_end_matches("ms"))?, 0.0, LONGEST_MS);
+    let (from, to) = (time(from)?, time(to)?);
+    Ok((from.min(to), (to - from).abs()))
 }

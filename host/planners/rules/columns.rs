@@ -17,10 +17,11 @@ pub enum Column {
     Interval,
     Priority,
     Chance,
+    FirstWait,
 }
 
 /// Each with its name, and then its other spellings.
-pub const COLUMNS: [(Column, &[&str]); 11] = [
+pub const COLUMNS: [(Column, &[&str]); 12] = [
     (Column::Unit, &["unit"]),
     (Column::Monster, &["monster", "怪物id"]),
     (Column::Name, &["name", "怪物名称"]),
@@ -32,6 +33,7 @@ pub const COLUMNS: [(Column, &[&str]); 11] = [
     (Column::Interval, &["interval", "间隔时间", "interval_ms"]),
     (Column::Priority, &["priority", "优先级"]),
     (Column::Chance, &["chance", "几率"]),
+    (Column::FirstWait, &["first_wait", "firstwait", "首次等待"]),
 ];
 
 /// Words that are only warned of, since a column that has one may be about something else.

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::call::Call;
 use super::columns::Column;
 use super::table::{Table, Unit};
 use super::vocabulary::Holds;
@@ -21,6 +22,15 @@ impl Table {
                 for (label, _) in self.switches(unit).filter(|(label, _)| !labelled.contains_key(label)) {
                     let message =
                         format!("label {label} is switched, but no unit of monster {monster} has it");
+                    warnings.push(unit.place.problem(Column::Actions, message));
+                }
+            }
+
+            for unit in &own {
+                let is_last = |it: &Call| self.vocabulary.conditions[&it.verb].is_last && !it.is_negated;
+                if unit.conditions.iter().any(is_last) && unit.actions.iter().any(|it| it.delay_ms > 0.0) {
+                    let message =
+                        "the dead have no timers, so as it dies these actions are done without their delays";
                     warnings.push(unit.place.problem(Column::Actions, message));
                 }
             }

@@ -5,10 +5,12 @@
 
 mod attach;
 mod attachment;
+mod braces;
 mod call;
 mod cell;
 mod columns;
 mod delimited;
+mod formulas;
 mod lint;
 mod sheet;
 mod table;

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::call::{Call, Ids, Parser};
-use super::cell::{self, plain};
+use super::call::{Call, Parser};
+use super::cell::{self, Interval, plain};
 use super::columns::{COLUMNS, Column, Places, is_header, places};
+use super::formulas::{Formulas, argument};
 use super::sheet::{Cell, Held, Row, UNWORKED, letters};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Holds, Vocabulary};
+use crate::methods::game::Game;
 use crate::methods::node::{Layer, Node, Origin};
 use crate::{Problem, Value, limits};
 
@@ -59,6 +61,9 @@ pub struct Unit {
     pub conditions: Vec<Call>,
     pub actions: Vec<Call>,
     pub once: bool,
+    pub once_per_fight: bool,
+    pub first_wait_ms: f64,
+    pub first_spread_ms: f64,
     pub interval_ms: f64,
     pub spread_ms: f64,
     pub priority: f64,
@@ -67,11 +72,14 @@ pub struct Unit {
 
 impl Unit {
     /// What presets and tuning can change, under the names that they have in the PlanMethod's `units`.
-    pub fn settings(&self) -> [(&'static str, Value); 5] {
+    pub fn settings(&self) -> [(&'static str, Value); 8] {
         [
             ("interval_ms", self.interval_ms.into()),
             ("spread_ms", self.spread_ms.into()),
             ("once", self.once.into()),
+            ("once_per_fight", self.once_per_fight.into()),
+            ("first_wait_ms", self.first_wait_ms.into()),
+            ("first_spread_ms", self.first_spread_ms.into()),
             ("priority", self.priority.into()),
             ("chance", self.chance.into()),
         ]
@@ -81,13 +89,16 @@ impl Unit {
 #[derive(Debug)]
 pub struct Table {
     pub vocabulary: Arc<Vocabulary>,
-    pub ids: Ids,
+    pub game: Game,
     /// By id, in row order.
     pub units: IndexMap<String, Unit>,
     /// Each monster's units, as indices into those.
     pub monsters: FxHashMap<Value, Vec<usize>>,
     /// Each Act that an action starts, with the first unit that has one.
     pub acts: IndexMap<String, usize>,
+    /// Likewise, each of the game's events and Operates that is named.
+    pub named: IndexMap<(Holds, String), usize>,
+    pub formulas: Formulas,
     pub warnings: Vec<Problem>,
 }
 
@@ -103,11 +114,11 @@ impl Table {
     /// `written` are the rows in the Method itself, which come after the file's.
     pub fn new(
         vocabulary: &Arc<Vocabulary>,
-        ids: &Ids,
+        game: &Game,
         sheet: Option<Sheet>,
         written: &[Node],
     ) -> Result<Self, Vec<Problem>> {
-        let parser = Parser { vocabulary, ids, remarks: Vec::new() };
+        let parser = Parser { vocabulary, game, remarks: Vec::new() };
         let mut reader =
             Reader { parser, units: IndexMap::new(), problems: Vec::new(), warnings: Vec::new() };
         if let Some(sheet) = sheet {
@@ -127,9 +138,17 @@ impl Table {
         }
 
         let Reader { units, mut problems, warnings, .. } = reader;
-        let (monsters, acts) = <_>::default();
-        let mut table =
-            Self { vocabulary: vocabulary.clone(), ids: ids.clone(), units, monsters, acts, warnings };
+        let (monsters, acts, named, formulas) = <_>::default();
+        let mut table = Self {
+            vocabulary: vocabulary.clone(),
+            game: game.clone(),
+            units,
+            monsters,
+            acts,
+            named,
+            formulas,
+            warnings,
+        };
         table.index(&mut problems);
         if let Some(last) = problems.get(MOST_PROBLEMS).cloned() {
             problems.truncate(MOST_PROBLEMS);
@@ -144,7 +163,7 @@ impl Table {
     }
 
     fn index(&mut self, problems: &mut Vec<Problem>) {
-        for (index, unit) in self.units.values().enumerate() {
+        for (index, unit) in self.units.values_mut().enumerate() {
             let own = self.monsters.entry(unit.monster.clone()).or_default();
             own.push(index);
             if own.len() == limits::UNITS_OF_MONSTER + 1 && !unit.monster.is_nil() {
@@ -162,6 +181,21 @@ impl Table {
                 if !self.acts.contains_key(act) {
                     self.acts.insert(act.clone(), index);
                 }
+            }
+            let vocabulary = &self.vocabulary;
+            let conditions =
+                unit.conditions.iter().map(|it| (&vocabulary.conditions[&it.verb], it, Holds::Event));
+            let actions = unit.actions.iter().map(|it| (&vocabulary.actions[&it.verb], it, Holds::Operate));
+            for (verb, call, holds) in conditions.chain(actions) {
+                if let Some(name) = argument(verb, call, holds).and_then(Value::as_text) {
+                    self.named.entry((holds, name.into())).or_insert(index);
+                }
+            }
+            for condition in &mut unit.conditions {
+                self.formulas.add_condition(vocabulary, condition, &unit.place);
+            }
+            for action in &mut unit.actions {
+                self.formulas.add_arguments(vocabulary, action, &unit.place);
             }
         }
     }
@@ -225,6 +259,7 @@ impl<'a> Reader<'a> {
         let conditions = self.cell(at, Column::Conditions, |parser, text| parser.calls(text, false));
         let actions = self.cell(at, Column::Actions, |parser, text| parser.calls(text, true));
         let interval = self.cell(at, Column::Interval, |_, text| cell::interval(text).map_err(one));
+        let first_wait = self.cell(at, Column::FirstWait, |_, text| cell::wait(text).map_err(one));
         let priority = self.cell(at, Column::Priority, within(-1e9, 1e9));
         // No chance runs into the thousands.
         let chance = self.cell(at, Column::Chance, |parser, text| {
@@ -237,7 +272,11 @@ impl<'a> Reader<'a> {
                 place.problem(Column::Unit, format!("duplicate unit {id}; {} has it too", first.place)),
             );
         }
-        let (interval_ms, spread_ms) = interval.flatten().unwrap_or_default();
+        let (interval_ms, spread_ms) = match interval {
+            Some(Interval::Every(least_ms, spread_ms)) => (least_ms, spread_ms),
+            _ => (0.0, 0.0),
+        };
+        let (first_wait_ms, first_spread_ms) = first_wait.unwrap_or_default();
         let unit = Unit {
             place,
             monster: monster.unwrap_or_default(),
@@ -247,7 +286,10 @@ impl<'a> Reader<'a> {
             active: active.unwrap_or(true),
             conditions: conditions.unwrap_or_default(),
             actions: actions.unwrap_or_default(),
-            once: interval == Some(None),
+            once: interval == Some(Interval::Once),
+            once_per_fight: interval == Some(Interval::OncePerFight),
+            first_wait_ms,
+            first_spread_ms,
             interval_ms,
             spread_ms,
             priority: priority.unwrap_or(0.0),

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::Value;
+use crate::base::unknown;
+use crate::methods::language::TESTS;
 
 #[derive(Debug, Deserialize)]
 pub struct Vocabulary {
@@ -28,6 +30,17 @@ pub struct Verb {
     pub act: Option<String>,
     /// Whether it switches its label on, or off.
     pub switches: Option<bool>,
+    /// A condition is a short way to write one of the language's. This is its input, unless a parameter names that.
+    pub input: Option<String>,
+    /// Its comparison, unless a code among its parameters gives that.
+    pub test: Option<String>,
+    /// The parameter that the input is compared with. Without one the input must be true.
+    pub with: Option<String>,
+    /// Multiplies that parameter, such as from milliseconds to an input's seconds.
+    pub times: Option<f64>,
+    /// It holds only as the monster dies.
+    #[serde(default)]
+    pub is_last: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -37,9 +50,11 @@ pub struct Code {
     #[serde(default)]
     pub also: Vec<String>,
     pub says: Option<String>,
+    /// The comparison that it stands for.
+    pub test: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Holds {
     Number,
@@ -50,8 +65,18 @@ pub enum Holds {
     Id,
     Code,
     Label,
-    /// Four numbers.
+    /// Four numbers, and perhaps heights.
     Box,
+    /// An input's name.
+    Input,
+    /// A plain value, or an input's name.
+    Operand,
+    /// The name of one of the game's events, Operates or signals.
+    Event,
+    Operate,
+    Signal,
+    /// All that are left, each as `name=value`.
+    Arguments,
 }
 
 #[derive(Debug, Deserialize)]
@@ -79,6 +104,10 @@ pub struct Param {
 }
 
 impl Param {
+    pub fn takes_the_rest(&self) -> bool {
+        self.rest || self.holds == Holds::Arguments
+    }
+
     /// How many of a cell's numbers it takes.
     pub fn width(&self) -> usize {
         if self.holds == Holds::Box { 4 } else { 1 }
@@ -95,7 +124,7 @@ impl Verb {
             }
             taken += param.width();
         }
-        count == taken || (count > taken && self.params.last().is_some_and(|last| last.rest))
+        count == taken || (count > taken && self.params.last().is_some_and(Param::takes_the_rest))
     }
 
     /// Such as `{3,cmp,percent}`. What may be left out is in square brackets.
@@ -103,11 +132,15 @@ impl Verb {
         let mut form = format!("{{{}", self.id.map_or(name.into(), |id| id.to_string()));
         form += if is_action { ",delay_ms" } else { "" };
         for param in &self.params {
-            let name = if param.holds == Holds::Box { "x1,x2,z1,z2" } else { &param.name };
+            let name = match param.holds {
+                Holds::Box => "x1,x2,z1,z2",
+                Holds::Arguments => "name=value",
+                _ => &param.name,
+            };
             form += &format!(
                 "{},{name}{}",
                 if param.optional { "[" } else { "" },
-                if param.rest { "..." } else { "" }
+                if param.takes_the_rest() { "..." } else { "" }
             );
         }
         form + &"]".repeat(self.params.iter().filter(|param| param.optional).count()) + "}"
@@ -132,6 +165,15 @@ impl Vocabulary {
             }
         }
         for (name, verb) in self.conditions.iter().chain(&self.actions) {
+            let is_known = |test: &&String| TESTS.iter().any(|(known, _)| known == test);
+            if let Some(test) = verb.test.as_ref().filter(|test| !is_known(test)) {
+                return Err(format!("`{name}`: {}", unknown("test", test, TESTS.map(|(test, _)| test))));
+            }
+            if let Some(with) =
+                verb.with.as_ref().filter(|with| !verb.params.iter().any(|it| it.name == **with))
+            {
+                return Err(format!("`{name}` compares with `{with}`, which is not one of its parameters"));
+            }
             let is_lost = |param: &&Param| param.holds == Holds::Code && !self.codes.contains_key(&param.of);
             if let Some(param) = verb.params.iter().find(is_lost) {
                 return Err(format!("`{name}` takes a code of `{}`, and there is no such set", param.of));

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::entries::Added;
+use super::merge::merge;
 use super::outline::Outline;
 use super::{ADD, entries, fields};
 use crate::sources::{Sources, split_mod, stock};
@@ -62,6 +63,9 @@ impl<'a> Copy<'a> {
         if let Some(line) = self.text.lines().position(|line| line.starts_with("<<<<<<< ")) {
             return (None, Rest::Marked(line as u32 + 1));
         }
+        if stock::is_of_an_earlier_build(self.text) {
+            return (None, Rest::Stock);
+        }
         // One that does not parse is left for the compiler to report.
         let outlines = || Outline::read(self.text).zip(Outline::read(self.base));
         let Some((own, base)) = (!self.is_current()).then(outlines).flatten() else {
@@ -111,7 +115,7 @@ impl<'a> Copy<'a> {
 
     fn merge(&self, own: &str) -> Result<String, String> {
         let [base, own, today] = [self.base, own, self.today].map(|text| text.replace("\r\n", "\n"));
-        diffy::merge(&base, &own, &today)
+        merge(&base, &own, &today)
     }
 
     fn merged(&self, rest: &str, base: &Outline<'_>) -> Rest {

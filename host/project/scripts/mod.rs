@@ -4,6 +4,7 @@ mod calls;
 mod copy;
 mod entries;
 mod fields;
+mod merge;
 mod outline;
 mod stubs;
 

@@ -35,7 +35,9 @@ pub fn believe(sim: &mut Sim, id: u64, about: u64, fields: &Fields) -> Result<()
             memory[column::AGE] = Cell::number(memory[column::AGE].float() - since_s);
         }
         Ok(())
-    })
+    })?;
+    sim.roster.rouse(index);
+    Ok(())
 }
 
 pub fn forget(seat: &mut Seat, about: u64) -> Result<()> {

@@ -37,7 +37,15 @@ function host.explain(stage, detail)
   end
 end
 
+function host.explain_afresh(stage)
+  if agent.watched then
+    native.explain_afresh(stage)
+  end
+end
+
 host.warn, host.doze, host.wake_if_moved = native.warn, native.doze, native.wake_if_moved
+
+host.wake_at, host.begin_asking = bridge.language.wake_at, bridge.language.begin_asking
 
 host.sleep, host.slow = native.sleep, native.slow
 
@@ -133,6 +141,20 @@ function host.start_operate(name, args, timeout_s)
   return ticket ~= 0 and ticket or nil
 end
 
+function host.cancel_operate(ticket, outcome)
+  native.cancel_operate(ticket, code(outcome))
+end
+
+function host.start_afresh(kept_lists)
+  local program = bridge.running()
+  program.reset()
+  for name in next, program.starts do
+    if not table.find(kept_lists, name) then
+      agent.lists[name] = {}
+    end
+  end
+end
+
 function host.remember(kind, name, score, importance)
   local index = native.remember(code(kind), code(name))
   if index >= 0 then
@@ -197,6 +219,9 @@ local function aim(sense)
   local box, index = sense.box, sense.index
   if box then
     native.in_box(box.behind_m or 0, box.ahead_m or 0, box.left_m or 0, box.right_m or 0)
+    if box.below_m or box.above_m then
+      native.at_heights(box.below_m or math.huge, box.above_m or math.huge)
+    end
   end
   if sense.faction then
     native.of_faction(code(sense.faction))
@@ -304,21 +329,24 @@ function world.reveal(event)
   return admit(index)
 end
 
+function world.is_living(memory)
+  return native.is_living(memory._index) == 1
+end
+
+function world.is_hidden(memory)
+  return native.is_hidden(memory._index) == 1
+end
+
+function world.is_ally(memory)
+  return native.is_ally(memory._index) == 1
+end
+
 function world.truth(memory, property)
   native.truth(memory._index, code(property))
   return read_cell(RESULT)
 end
 
 bridge.truth = world.truth
-
---- A point on the ground within `radius_m` of `center`, with every part of the disc as likely as any other.
----@param center vector
----@param radius_m number
----@return vector
-function bridge.scatter(center, radius_m)
-  local angle, distance_m = 2 * math.pi * host.random(), radius_m * math.sqrt(host.random())
-  return center + vector.create(math.cos(angle), 0, math.sin(angle)) * distance_m
-end
 
 --- Loads the scripts that the bridge and compiled Methods call.
 ---@param require fun(name: string): table
@@ -328,7 +356,7 @@ local function link(require, hook_files, join_hooks)
   hooks, bridge.inputs, bridge.curves = join_hooks(hook_files()), table.clone(require("inputs")), require("curves")
   for _, kind in pairs(require("planners")) do
     for name, input in pairs(kind.inputs or {}) do
-      bridge.inputs[name] = input
+      bridge.inputs[name] = input.since and bridge.inputs[name] or input
     end
   end
   bridge.run = require("loop").turn or error("scripts/loop.lua:1: this script needs a `turn` function", 0)

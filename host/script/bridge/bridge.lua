@@ -213,6 +213,7 @@ local agent = {
   alive = false,
   watched = false,
   has_learned = false,
+  has_news = false,
   messages = NO_MESSAGES,
   memory = memories,
   plan = {},
@@ -336,6 +337,7 @@ local function read_messages()
       is_target = read_cell(MESSAGE + 56),
       target = read_cell(MESSAGE + 64),
       score = read_cell(MESSAGE + 72),
+      pos = read_cell(MESSAGE + 88) and read_pos(MESSAGE + 88),
       data = is_event and (more or {}) or nil,
     }
     if not is_event and read_name(MESSAGE + 80) then
@@ -369,6 +371,7 @@ function bridge.enter(entering)
   shown.pos, shown.home = read_pos(POS), read_pos(HOME)
   shown.think_due, shown.alive = bit32.btest(flags, THINK_DUE), bit32.btest(flags, ALIVE)
   shown.watched, shown.has_learned = bit32.btest(flags, WATCHED), bit32.btest(flags, HAS_LEARNED)
+  shown.has_news = bit32.btest(flags, HAS_NEWS)
 
   if count > aimed then
     aim_views(count)

@@ -70,7 +70,9 @@ local function add_to(name, module)
     loaded[chunk] = run(chunk)
     for key, entry in pairs(loaded[chunk]) do
       local id = type(entry) == "table" and type(entry.id) == "number" and entry.id
-      if module[key] ~= nil then
+      -- A project may have had a name before the stock did.
+      local gives_way = not owners[key] and type(module[key]) == "table" and module[key].since
+      if module[key] ~= nil and not gives_way then
         refuse(chunk, key, "is also defined in", key)
       elseif id and names_by_id[id] then
         refuse(chunk, key, ("has the id %s, and so has `%s` in"):format(id, names_by_id[id]), names_by_id[id])

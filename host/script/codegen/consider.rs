@@ -8,6 +8,7 @@ use super::methods::{Compiler, Entry, LOCALS, emit, quoted};
 use crate::agent::column;
 use crate::methods::field::Bulk;
 use crate::methods::inputs::is_about_target;
+use crate::methods::language::inputs_in;
 use crate::world::{Cell, Symbol};
 
 /// So many considerations have their numbers read ahead of a loop. A function can have only 200 locals.
@@ -21,9 +22,13 @@ struct Case {
     reads_ahead: bool,
 }
 
-impl Compiler<'_> {
+fn names<'a>(entries: &[Entry<'a>]) -> impl Iterator<Item = &'a str> {
+    entries.iter().flat_map(|entry| inputs_in(entry.node)).map(|(name, _)| name)
+}
+
+impl<'a> Compiler<'a> {
     /// A function expression, of `agent, target, hope, shares`.
-    pub(super) fn for_one(&self, entries: &[Entry<'_>]) -> String {
+    pub(super) fn for_one(&self, entries: &[Entry<'a>]) -> String {
         let case = |has_target, explained| {
             let at = if has_target { "local at: number = target._at" } else { "" };
             format!(
@@ -32,9 +37,10 @@ impl Compiler<'_> {
             )
         };
         format!(
-            "function(agent, target, hope, shares)\n{LOCALS}
+            "function(agent, target, hope, shares)\n{LOCALS}\n{}
             if not shares then if target then {} else {} end end
             if target then {} else {} end end",
+            self.vigil(names(entries)),
             case(true, false),
             case(false, false),
             case(true, true),
@@ -43,10 +49,10 @@ impl Compiler<'_> {
     }
 
     /// A function expression that goes through the memories of one kind in a list.
-    pub(super) fn for_many(&self, entries: &[Entry<'_>], bulk: Bulk, kind: Option<&str>) -> String {
+    pub(super) fn for_many(&self, entries: &[Entry<'a>], bulk: Bulk, kind: Option<&str>) -> String {
         let code =
             kind.and_then(Symbol::find).and_then(|kind| Cell::symbol(kind).code()).map_or(-1, i64::from);
-        let mut ahead = String::new();
+        let mut ahead = self.vigil(names(entries)) + "\n";
         for (nth, entry) in entries.iter().enumerate().take(READ_AHEAD) {
             emit!(ahead, "local from{nth}, span{nth}, weight{nth} = {}", self.numbers_of(entry));
         }
@@ -69,12 +75,14 @@ impl Compiler<'_> {
                     each(false, "", &store)
                 )
             }
-            Bulk::BestTarget => {
+            _ => {
                 let suits = "and (not suits or suits(agent, target))";
-                let keep = "if average > best then best, best_place = average, place end";
+                let keep = "if average > best then best, best_place = average, place end
+                    most -= 1
+                    if most == 0 then break end";
                 format!(
-                    "function(agent, memories: {{any}}, suits, report)\n{LOCALS}\n{ahead}
-                    local best, best_place = -1, 0
+                    "function(agent, memories: {{any}}, suits, report, count)\n{LOCALS}\n{ahead}
+                    local best, best_place, most = -1, 0, count or -1
                     if not report then {} else {} end
                     if best_place > 0 then return best, memories[best_place] end
                     return 0, false end",
@@ -91,17 +99,17 @@ impl Compiler<'_> {
     }
 
     /// Statements that leave the weighted average in `average`. With a target, `at` is the offset of its memory.
-    fn average(&self, entries: &[Entry<'_>], case: Case) -> String {
+    fn average(&self, entries: &[Entry<'a>], case: Case) -> String {
         let mut out = String::from("local sum, weights, gates = 0, 0, 1\n");
         for (nth, entry) in entries.iter().enumerate() {
-            let input = entry.node.text_at("input").unwrap_or("");
+            let read = self.read_by(entry);
             let [from, span, weight] = ["from", "span", "weight"].map(|name| format!("{name}{nth}"));
             emit!(out, "do");
             if !case.reads_ahead || nth >= READ_AHEAD {
                 emit!(out, "local {from}, {span}, {weight} = {}", self.numbers_of(entry));
             }
-            if case.has_target || !is_about_target(input) {
-                emit!(out, "local x: number = {}", self.float(input, "at"));
+            if case.has_target || !is_about_target(read.name) {
+                emit!(out, "local x: number = {}", self.float(&read, "at"));
                 emit!(out, "local y = math.min(1, math.max(0, (x - {from}) / {span}))");
                 let curve =
                     entry.node.text_at("curve").filter(|curve| self.bends.iter().any(|it| it == curve));
@@ -124,7 +132,11 @@ impl Compiler<'_> {
             }
             if case.explained {
                 let gate = if gate { ", gate = true" } else { "" };
-                emit!(out, "shares[{}] = {{ input = x, value = y, weight = {weight}{gate} }}", entry.name);
+                emit!(
+                    out,
+                    "shares[{}] = {{ input = x, value = y, weight = {weight}{gate} }}",
+                    quoted(entry.key)
+                );
             }
             emit!(out, "end");
         }

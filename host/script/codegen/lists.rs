@@ -4,10 +4,10 @@
 
 use std::fmt::Write;
 
-use super::methods::{emit, quoted};
+use super::methods::{emit, literal, quoted};
 use crate::agent::{Layout, exchange};
+use crate::limits;
 use crate::world::{Cell, Symbol};
-use crate::{Value, limits};
 
 /// Statements for each place in a program.
 #[derive(Default)]
@@ -41,10 +41,7 @@ impl ListCode {
             let blame = quoted(&format!("`{}` in a row of agent.lists.{name}", field.as_str()));
             let field = quoted(field.as_str());
             let at = format!("at + {}", column * 8);
-            let literal = match start.value() {
-                Value::Text(text) => quoted(&text),
-                other => other.to_string(),
-            };
+            let literal = literal(&start.value());
             emit!(starts, "[{field}] = {literal},");
             emit!(writes, "x = row[{field}]\nif type(x) == \"number\" then buffer.writef64(cells, {at}, x)");
             if start.code().is_none() {

@@ -8,12 +8,9 @@ use std::fmt::Write;
 use crate::Value;
 use crate::agent::exchange;
 use crate::methods::field::Compiled;
-use crate::methods::game::Sort;
-use crate::methods::inputs::{Source, is_about_target};
-use crate::methods::mould::{Fact, Mould};
+use crate::methods::mould::Mould;
 use crate::methods::node::{Data, Node, join};
 use crate::methods::own_texts::is_blank;
-use crate::world::Symbol;
 
 /// Luau reads a local far more quickly than an upvalue, and knows a typed one's checks to hold.
 pub(super) const LOCALS: &str = "local cells: buffer, numbers: buffer = cells, numbers";
@@ -35,145 +32,54 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escape).collect::<String>())
 }
 
+/// A plain value as a Luau expression.
+pub fn literal(value: &Value) -> String {
+    match value {
+        Value::Nil => "nil".into(),
+        Value::Number(number) if number.is_infinite() => format!("({} / 0)", number.signum()),
+        Value::Text(text) => quoted(&Value::spell_text(text)),
+        Value::LargeId(id) => quoted(&Value::spell_large_id(*id)),
+        other => format!("({other})").replace('[', "{").replace(']', "}"),
+    }
+}
+
 pub struct Compiler<'a> {
     pub mould: &'a Mould,
     /// The curves that bend anything.
     pub bends: &'a [String],
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     /// A function expression. `data` is the map as scripts would see it, and must be in scope.
     /// `path` is absent within a list, where numbers are constants.
-    pub fn function(&self, compiled: Compiled, map: &Node, path: Option<&str>) -> String {
-        let mut out = String::new();
+    pub fn function(&self, compiled: Compiled, map: &'a Node, path: Option<&str>) -> String {
         let entries = entries(map, path);
         match compiled {
-            Compiled::Conditions => {
-                emit!(out, "function(agent, target)\n{LOCALS}");
-                for entry in entries {
-                    self.condition(&entry, &mut out);
-                }
-                emit!(out, "return true");
-            }
-            Compiled::Considerations => return self.for_one(&entries.collect::<Vec<_>>()),
-            Compiled::Arguments => {
-                emit!(out, "function(agent, target)\nlocal args = {{}}");
-                for entry in entries {
-                    self.argument(&entry, &mut out);
-                }
-                emit!(out, "return args");
-            }
+            Compiled::Conditions => self.conditions(&entries),
+            Compiled::Tests => self.tests(&entries),
+            Compiled::Considerations => self.for_one(&entries),
+            Compiled::Arguments => self.arguments(&entries),
         }
-        out + "end"
-    }
-
-    /// A function expression that reads one input.
-    pub fn reader(&self, input: &str) -> String {
-        format!("function(agent, target) return {} end", self.value(input))
     }
 
     pub(super) fn number(&self, entry: &Entry<'_>, key: &str) -> String {
-        match entry.path.as_ref().and_then(|path| self.mould.numbers.get_index_of(&join(path, key))) {
-            Some(index) => format!("buffer.readf64(numbers, {})", index * 8),
-            None => format!("({:?})", entry.node.number_at(key).unwrap_or(0.0)),
+        entry.child(key).map_or("0".into(), |number| self.plain(&number))
+    }
+
+    /// An expression for a value that is written out.
+    pub(super) fn plain(&self, entry: &Entry<'_>) -> String {
+        let index = entry.path.as_ref().and_then(|path| self.mould.numbers.get_index_of(path));
+        match (index, &entry.node.data) {
+            (Some(index), _) => format!("buffer.readf64(numbers, {})", index * 8),
+            (_, Data::Leaf(value)) if !value.as_text().is_some_and(is_blank) => literal(value),
+            _ => entry.data.clone(),
         }
-    }
-
-    /// The offset of the cell that holds an input, if one does. `memory` is the offset of the target's.
-    fn cell(&self, input: &str, memory: &str) -> Option<String> {
-        let fact = match &self.mould.inputs.get(input)?.source {
-            Source::Own(name) => Fact::Own(Symbol::find(name)?),
-            Source::Global(name) => Fact::Global(Symbol::find(name)?),
-            Source::Believed(name) => {
-                return Some(format!("{memory} + {}", self.mould.layout.column(Symbol::find(name)?)? * 8));
-            }
-            _ => return None,
-        };
-        Some(((exchange::FACTS + self.mould.facts.iter().position(|held| *held == fact)?) * 8).to_string())
-    }
-
-    /// An expression for an input of any sort. It is nil when the input is not known.
-    fn value(&self, input: &str) -> String {
-        let read = match (self.cell(input, "target._at"), self.mould.inputs.get(input).map(|it| &it.source)) {
-            (Some(cell), _) => format!("read_cell({cell})"),
-            (_, Some(Source::Believed(name))) if name == "pos" => {
-                format!("target.{name}")
-            }
-            (_, Some(Source::Truth(name))) => format!("truth(target, {})", quoted(name)),
-            (_, Some(Source::Var(name))) => return format!("agent.vars[{}]", quoted(name)),
-            (_, Some(Source::Derived(name, each))) => {
-                let each = each.as_deref().map_or("nil".into(), quoted);
-                return format!("(inputs[{}].read(agent, target, {each}, methods))", quoted(name));
-            }
-            _ => return "nil".into(),
-        };
-        if is_about_target(input) { format!("(if target then {read} else nil)") } else { read }
-    }
-
-    /// An expression for an input as a number, given that there is a target. It is NaN when the input is not
-    /// known: that fails every comparison, and a clamp makes it 0.
-    pub(super) fn float(&self, input: &str, memory: &str) -> String {
-        let known = self.mould.inputs.get(input);
-        match (known.map(|it| it.sort), self.cell(input, memory)) {
-            (Some(Sort::Boolean), _) => format!("(if {} then 1 else 0)", self.value(input)),
-            (_, Some(cell)) => format!("buffer.readf64(cells, {cell})"),
-            _ => format!("({} or 0 / 0)", self.value(input)),
-        }
-    }
-
-    fn condition(&self, entry: &Entry<'_>, out: &mut String) {
-        let input = entry.node.text_at("input").unwrap_or("");
-        let is_number = self.mould.inputs.get(input).is_some_and(|input| input.sort == Sort::Number);
-        let is_number =
-            is_number && !entry.node.entries().any(|(_, it)| matches!(it.leaf(), Value::LargeId(_)));
-        let read = match (is_number, is_about_target(input)) {
-            (true, true) => format!("if target then {} else 0 / 0", self.float(input, "target._at")),
-            (true, false) => self.float(input, ""),
-            (false, _) => self.value(input),
-        };
-        let tests = entry.node.entries().filter_map(|(test, operand)| {
-            let operand = match operand.leaf() {
-                Value::Number(_) => self.number(entry, test),
-                Value::Text(text) if is_blank(text) => format!("{}[{}]", entry.data, quoted(test)),
-                Value::Text(text) => quoted(&Value::spell_text(text)),
-                Value::LargeId(id) => quoted(&Value::spell_large_id(*id)),
-                other => other.to_string(),
-            };
-            let operator = match test {
-                "has" => return Some(format!("type(x) == \"table\" and table.find(x, {operand})")),
-                "below" => "<",
-                "at_most" => "<=",
-                "above" => ">",
-                "at_least" => ">=",
-                "is" => "==",
-                "is_not" => "~=",
-                _ => return None,
-            };
-            Some(format!("x {operator} {operand}"))
-        });
-        let tests = tests.collect::<Vec<_>>().join(" and ");
-        emit!(out, "do local x = {read}\nif not ({tests}) then return false, {} end end", entry.name);
-    }
-
-    fn argument(&self, entry: &Entry<'_>, out: &mut String) {
-        let name = &entry.name;
-        let Data::Table(given) = &entry.node.data else {
-            return emit!(out, "args[{name}] = data[{name}]");
-        };
-        emit!(out, "do local x = {}", self.value(entry.node.text_at("input").unwrap_or("")));
-        emit!(out, "if x == nil or x == math.huge then return args, {name} end");
-        for (key, step) in [("times", "x * #"), ("plus", "x + #"), ("scatter_m", "scatter(x, #)")] {
-            if given.contains_key(key) {
-                emit!(out, "x = {}", step.replace('#', &self.number(entry, key)));
-            }
-        }
-        emit!(out, "args[{name}] = x end");
     }
 
     /// The statements that fill the agent's state tables from the exchange, and those that write them back.
-    /// The third part clears the references to a forgotten `memory`.
-    pub fn state(&self, declared_in: impl Fn(&str) -> String) -> [String; 3] {
-        let [mut unpack, mut pack, mut release] = <[String; 3]>::default();
+    /// The third part clears the references to a forgotten `memory`, and the fourth gives each field its first value.
+    pub fn state(&self, declared_in: impl Fn(&str) -> String) -> [String; 4] {
+        let [mut unpack, mut pack, mut release, mut reset] = <[String; 4]>::default();
         for (group, at) in [("plan", exchange::PLAN * 8), ("act", exchange::ACT * 8)] {
             emit!(unpack, "{group}.name = things[buffer.readu32(cells, {at})] or read_name({at})");
         }
@@ -182,6 +88,7 @@ impl Compiler<'_> {
             let place = format!("{group}[{}]", quoted(key));
             let at = (exchange::STATE + index) * 8;
             let blame = quoted(&format!("{}: agent.{}", declared_in(name.as_str()), name.as_str()));
+            emit!(reset, "{place} = {}", literal(&start.value()));
             if start.code().is_none() {
                 emit!(unpack, "{place} = buffer.readf64(cells, {at})");
                 emit!(
@@ -201,25 +108,36 @@ impl Compiler<'_> {
                 emit!(release, "if {place} == memory then {place} = false end");
             }
         }
-        [unpack, pack, release]
+        [unpack, pack, release, reset]
     }
 }
 
-/// One entry of a map that is being compiled.
+/// A part of what is being compiled.
 pub(super) struct Entry<'a> {
-    /// Quoted.
-    pub name: String,
-    /// An expression for its table.
+    pub key: &'a str,
+    /// An expression for its table or its value.
     pub data: String,
     pub node: &'a Node,
     path: Option<String>,
 }
 
-pub(super) fn entries<'a>(map: &'a Node, path: Option<&'a str>) -> impl Iterator<Item = Entry<'a>> {
-    (1..).zip(map.entries()).map(move |(position, (name, node))| Entry {
-        name: quoted(name),
-        data: format!("data[{position}]"),
-        node,
-        path: path.map(|path| join(path, name)),
-    })
+impl<'a> Entry<'a> {
+    pub fn child(&self, key: &'a str) -> Option<Self> {
+        let path = self.path.as_deref().map(|path| join(path, key));
+        Some(Self { key, data: format!("{}[{}]", self.data, quoted(key)), node: self.node.child(key)?, path })
+    }
+
+    /// The entries of a map.
+    pub fn entries(&self) -> Vec<Self> {
+        // By place, since `name` and `index` are also the keys under which scripts find those of a map's entry.
+        let entry = |(place, (key, node)): (u32, _)| {
+            let path = self.path.as_deref().map(|path| join(path, key));
+            Self { key, data: format!("{}[{place}]", self.data), node, path }
+        };
+        (1..).zip(self.node.entries()).map(entry).collect()
+    }
+}
+
+pub(super) fn entries<'a>(map: &'a Node, path: Option<&str>) -> Vec<Entry<'a>> {
+    Entry { key: "", data: "data".into(), node: map, path: path.map(String::from) }.entries()
 }

@@ -2,10 +2,12 @@
 
 mod attachment;
 mod block;
+mod conditions;
 mod consider;
 pub mod inline;
 mod lists;
 mod methods;
+mod reads;
 
 use mlua::{Function, IntoLua, Lua, Table};
 
@@ -50,6 +52,7 @@ pub fn build(
         within: String::new(),
     };
     let methods = builder.value(&mould.tree, &mould.field, Some("")).map_err(internal)?;
+    let formulas = builder.formulas().map_err(internal)?;
     let source = source(&builder, library);
     let chunk = compile(lua, "=methods", &source)?;
     let starts = (1..).zip(source.lines()).filter(|(_, line)| line.starts_with(PART)).map(|(start, _)| start);
@@ -62,10 +65,14 @@ pub fn build(
         for (hole, function) in builder.holes.iter().zip(functions) {
             hole.table.raw_set(hole.key.as_str(), function)?;
         }
-        for (path, attached) in &mould.attachments {
+        for ((path, attached), formulas) in mould.attachments.iter().zip(&formulas) {
             let plan = path.split('.').try_fold(methods.clone(), |table, key| table.raw_get::<Table>(key))?;
             plan.raw_set(attached.function(), attachment::look_up(lua, bridge, attached)?)?;
+            plan.raw_set("formulas", formulas)?;
         }
+        let reads = lua.create_sequence_from(mould.reads.iter().map(String::as_str))?;
+        reads.set_readonly(true);
+        methods.raw_set("reads", reads)?;
         for table in builder.tables.iter() {
             table.set_readonly(true);
         }
@@ -79,7 +86,8 @@ const PART: &str = "-- part";
 
 fn source(builder: &Builder<'_>, library: &Library) -> String {
     let mould = builder.compiler.mould;
-    let [unpack, pack, release] = builder.compiler.state(|name| declaration_place(library, mould, name));
+    let [unpack, pack, release, reset] =
+        builder.compiler.state(|name| declaration_place(library, mould, name));
     let ListCode { setup, enter, leave, release: release_rows } = ListCode::new(&mould.layout);
     let functions: String = (1..)
         .zip(&builder.holes)
@@ -95,13 +103,17 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local cells: buffer = bridge.cells
         local agent, inputs, curves, run = bridge.agent, bridge.inputs, bridge.curves, bridge.run
         local read_cell, read_name, write_name = bridge.read_cell, bridge.read_name, bridge.write_name
-        local truth, scatter, misfit = bridge.truth, bridge.scatter, bridge.misfit
+        local truth, misfit, language = bridge.truth, bridge.misfit, bridge.language
+        local ask, known, all_known, as_number = language.ask, language.known, language.all_known, language.as_number
+        local asked, follow, scatter, scaled = language.asked, language.follow, language.scatter, language.scaled
+        local id_of, wake_at = language.id_of, language.wake_at
         local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
         program.methods = methods
         local plan, act, vars = program.plan, program.act, program.vars
         local load_list, keep_list, new_row = bridge.load_list, bridge.keep_list, bridge.new_row\n{setup}
         function program.release(memory)\n{release}{release_rows} end
+        function program.reset()\n{reset} end
         local functions = {{}}\n{functions}{PART}
         return function()
             local cells: buffer, things, plan, act, vars = cells, things, plan, act, vars
@@ -150,7 +162,25 @@ struct Builder<'a> {
     within: String,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// A table for each attachment, which will hold its compiled formulas.
+    fn formulas(&mut self) -> mlua::Result<Vec<Table>> {
+        let mut tables = Vec::new();
+        for (path, attachment) in &self.compiler.mould.attachments {
+            let table = self.lua.create_table()?;
+            self.holes.extend(attachment.formulas().iter().map(|formula| Hole {
+                table: table.clone(),
+                key: formula.key.clone(),
+                path: join(path, "table"),
+                source: self.compiler.function(formula.compile, &formula.node, None),
+                data: mlua::Value::Nil,
+            }));
+            self.tables.push(table.clone());
+            tables.push(table);
+        }
+        Ok(tables)
+    }
+
     fn note_any_blank(&mut self, node: &Node, table: &Table, key: impl IntoLua) -> mlua::Result<()> {
         if let Some(blank) = node.leaf().as_text().filter(|text| is_blank(text)) {
             self.block.blanks.push((table.clone(), key.into_lua(self.lua)?, blank.into()));
@@ -159,7 +189,7 @@ impl Builder<'_> {
     }
 
     /// `path` is absent within a list.
-    fn value(&mut self, node: &Node, field: &Field, path: Option<&str>) -> mlua::Result<mlua::Value> {
+    fn value(&mut self, node: &'a Node, field: &Field, path: Option<&str>) -> mlua::Result<mlua::Value> {
         if let Data::Leaf(value) = &node.data {
             return value.into_lua(self.lua);
         }
@@ -189,12 +219,12 @@ impl Builder<'_> {
                 }
             }
             if let Some(bulk) = declared.bulk {
-                let (key, kind) = match bulk {
-                    Bulk::BestTarget => ("best_target", node.text_at("target")),
-                    Bulk::Weigh => ("weigh", own_key),
+                let for_many = |kind| self.compiler.for_many(&entries(item, path.as_deref()), bulk, kind);
+                let (key, source) = match bulk {
+                    Bulk::BestTarget => ("best_target", for_many(node.text_at("target"))),
+                    Bulk::Weigh => ("weigh", for_many(own_key)),
+                    Bulk::StillSuits => ("still_suits", self.compiler.still_suits(item, path.as_deref())),
                 };
-                let source =
-                    self.compiler.for_many(&entries(item, path.as_deref()).collect::<Vec<_>>(), bulk, kind);
                 self.holes.push(Hole {
                     table: table.clone(),
                     key: key.into(),
@@ -204,7 +234,12 @@ impl Builder<'_> {
                 });
             }
             let source = match (declared.compile, item.leaf()) {
-                (Some(Compiled::Conditions | Compiled::Considerations), _)
+                // A group is compiled with the conditions that it is among.
+                _ if declared.nests => {
+                    table.raw_set(key, value)?;
+                    continue;
+                }
+                (Some(Compiled::Conditions | Compiled::Tests | Compiled::Considerations), _)
                     if item.entries().next().is_none() =>
                 {
                     // False, not nil: reading a key that is there is quicker than finding that it is not.

@@ -124,17 +124,19 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     }));
     add!(lua, native, "release", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.pending.claims.retain(|claimed| *claimed != key);
+        let board = &turn.world.board;
+        let was_held = board.claims.get(&key).is_some_and(|(holder, _)| *holder == turn.body.id);
+        if was_held && board.is_awaited(&key) && !turn.pending.released.contains(&key) {
+            turn.pending.released.push(key);
+        }
         Ok(())
     }));
     add!(lua, native, "holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.pending.may_doze = false;
-        Ok(turn
-            .world
-            .board
-            .claims
-            .get(&key)
-            .map(|&(id, since_s)| (if id == turn.body.id { "self" } else { "other" }, since_s))
-            .unzip())
+        let board = &turn.world.board;
+        let is_handed_on = turn.pending.released.contains(&key);
+        let holder = |id| if id == turn.body.id && !is_handed_on { "self" } else { "other" };
+        Ok(board.claims.get(&key).map(|&(id, since_s)| (holder(id), since_s)).unzip())
     }));
     add!(lua, native, "give_order", |_, order: String| in_turn(|context, _| context
         .turn

@@ -58,6 +58,13 @@ pub const GATE: &[(&str, Quick)] = &[
             .map_or(Cell::NIL, Cell::symbol);
         show_doing(context, cells)
     }),
+    ("cancel_operate", |context, cells, args| {
+        let running = context.turn.pending.doing.operates.iter().find(|it| it.ticket == args[0] as u64);
+        if let Some(op) = running.map(|it| it.op) {
+            context.turn.ledger().cancel_operate(op, &name(args[1])?.into());
+        }
+        show_doing(context, cells)
+    }),
     // Gives the ticket, or 0 for a refusal.
     ("start_operate", |context, cells, args| {
         let ticket =

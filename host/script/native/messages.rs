@@ -19,6 +19,7 @@ const IS_TARGET: usize = 7;
 const TARGET: usize = 8;
 const SCORE: usize = 9;
 const HAS_MORE: usize = 10;
+const POS: usize = 11;
 
 /// Gives the message's type, as its place in `bridge.lua`'s list, or 0 past the last message.
 fn show(turn: &Turn<'_>, cells: &mut [Cell], index: usize) -> Result<f64, String> {
@@ -50,6 +51,13 @@ fn show(turn: &Turn<'_>, cells: &mut [Cell], index: usize) -> Result<f64, String
             fill(&[(NAME, Cell::symbol(*name)), (SCORE, Cell::number(*score))])
         }
         Some(Message::Died) | None => {}
+    }
+    if let Some(Message::Event { event, .. }) = message {
+        let of_body =
+            || [event.target, event.source].into_iter().find_map(|id| Some(turn.world.body(id?)?.pos));
+        if let Some(pos) = event.pos.or_else(of_body) {
+            exchange::write_pos(&mut shown, POS, pos);
+        }
     }
     cells[exchange::MESSAGE..][..shown.len()].copy_from_slice(&shown);
     Ok(match message {

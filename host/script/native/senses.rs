@@ -3,7 +3,7 @@
 use super::{answer, entity, index_or_none, name};
 use crate::agent::{Look, Turn};
 use crate::script::engine::{Context, Quick};
-use crate::world::{Cell, Test};
+use crate::world::{Cell, Symbol, Test, are_allies};
 
 /// A snapshot may have to hold the parts of a look.
 fn finite(number: f64) -> f32 {
@@ -79,6 +79,10 @@ pub const SENSES: &[(&str, Quick)] = &[
             Some([[-behind_m, ahead_m].map(finite), [-left_m, right_m].map(finite)]);
         Ok(0.0)
     }),
+    ("at_heights", |Context { turn, .. }, _, &[below_m, above_m, ..]| {
+        turn.pending.narrowing.heights_m = Some([-below_m, above_m].map(finite));
+        Ok(0.0)
+    }),
     ("of_faction", |Context { turn, .. }, _, args| {
         turn.pending.narrowing.faction = Some(name(args[0])?);
         Ok(0.0)
@@ -112,6 +116,17 @@ pub const SENSES: &[(&str, Quick)] = &[
     ("truth", |Context { turn, .. }, cells, args| {
         let cell = turn.truth(&turn.exchange(cells), args[0] as usize, name(args[1])?);
         answer(cells, cell)
+    }),
+    ("is_living", |Context { turn, .. }, cells, args| {
+        Ok(turn.living(&turn.exchange(cells), args[0] as usize).is_some().into())
+    }),
+    ("is_hidden", |Context { turn, .. }, cells, args| {
+        let body = turn.living(&turn.exchange(cells), args[0] as usize);
+        Ok(body.is_some_and(|body| !turn.world.can_see(turn.body, body.id, body.pos)).into())
+    }),
+    ("is_ally", |Context { turn, .. }, cells, args| {
+        let own = turn.body.props.get(Symbol::FACTION);
+        Ok(are_allies(own, turn.truth(&turn.exchange(cells), args[0] as usize, Symbol::FACTION)).into())
     }),
     ("own", |Context { turn, .. }, cells, args| answer(cells, turn.body.props.get(name(args[0])?))),
     ("global", |Context { turn, .. }, cells, args| {

@@ -40,8 +40,7 @@ pub const NUMBERS: &[(&str, Quick)] = &[
 
 pub const PACE: &[(&str, Quick)] = &[
     ("doze", |Context { turn, .. }, _, args| {
-        // A microsecond early, so that rounding cannot make it a think late.
-        turn.pending.doze.until = nanos(args[0] - 1e-6);
+        turn.pending.doze.until = nanos(args[0]);
         Ok(0.0)
     }),
     ("wake_if_moved", |Context { turn, .. }, _, _| {

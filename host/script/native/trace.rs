@@ -27,6 +27,11 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
             turn.check_effects()
         }
     ));
+    add!(lua, native, "explain_afresh", |_, of: String| in_turn(|Context { turn, .. }, _| {
+        let of = stage(&of)?;
+        turn.pending.explained.retain(|(stage, _)| *stage != of);
+        Ok(())
+    }));
     add!(lua, native, "trace", |_, (of, event, fields): (String, String, mlua::Value)| in_turn(
         |Context { turn, .. }, exchange| {
             let event = TraceEvent::from(Name::from(super::board::checked(event)?));

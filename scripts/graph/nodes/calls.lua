@@ -6,6 +6,7 @@ local direction = require("graph.direction")
 local host = require("host")
 local params = require("graph.params")
 local relevance = require("graph.relevance")
+local resist = require("graph.resist")
 local route = require("graph.route")
 local run = require("graph.run")
 local stack = require("graph.stack")
@@ -23,6 +24,7 @@ local types = {}
 ---@return NodeType
 local function caller(callee, looks_inside)
   return {
+    fails_with_child = true,
     obstacle = function(think, node, parent, target)
       local called, outer = callee(think, node, target), think.scope
       if not called or not looks_inside then
@@ -34,7 +36,9 @@ local function caller(callee, looks_inside)
       return not is_relevant and "no_child" or nil
     end,
     tick = function(think, node, frame)
-      local called, outer = callee(think, node, frame.target), think.scope
+      local child = think.resisting and stack.child(think.frames, frame) or nil
+      local stays = child and resist.against(think, child) and think.graph.by_key[child.node]
+      local called, outer = stays or callee(think, node, frame.target), think.scope
       params.enter(think.agent, node.def, frame.target)
       local status = called and run.only(think, called, frame) or "failure"
       params.leave(outer)
@@ -73,10 +77,8 @@ end, false)
 ---@param frame Visit
 ---@return Status
 local function onward(think, frame)
-  local parent = nil
-  for place = 1, stack.place_of(think.frames, frame) do
-    parent = think.frames[place].depth < frame.depth and think.graph.by_key[think.frames[place].node] or parent
-  end
+  local above = stack.parent(think.frames, frame)
+  local parent = above and think.graph.by_key[above.node]
   if parent and parent.type.runs_several then
     return parent.def.ends_on == "success" and "failure" or "success"
   end
@@ -87,7 +89,7 @@ end
 ---@type Tick
 local function side_effect(think, node, frame)
   local agent, leaf = think.agent, node.children[1]
-  run.announce(think)
+  run.take_effect(think)
   thinks.stir(think)
   think.has_had_effect = true
   host.trace("plan", "log", { name = node.name, text = node.def.log })
@@ -135,17 +137,19 @@ types.log = {
 --- The place that a stimulus has among a node's children. No Method names this type.
 types.stimulus = {
   obstacle = function(think, node, parent)
-    local row = stimuli.find(think.agent, node.name)
-    if not row then
-      return "absent"
-    end
-    return not relevance.check(think, node.children[1], parent, row.target) and "no_child" or nil
+    return stimuli.pick(think, node, function(row)
+      return (relevance.check(think, node.children[1], parent, row.target))
+    end)
   end,
   tick = function(think, node, frame)
-    local row = stimuli.find(think.agent, node.name)
+    local row, plan = stimuli.find(think.agent, node.name), think.agent.plan
     frame.target = frame.count == 0 and row and row.target or frame.target
     frame.count = 1
-    return run.only(think, node.children[1], frame)
+    local outer = plan.event_in_hand
+    plan.event_in_hand = row and row.event or 0
+    local status = run.only(think, node.children[1], frame)
+    plan.event_in_hand = outer
+    return status
   end,
   stop = function(think, node)
     local _, place = stimuli.find(think.agent, node.name)

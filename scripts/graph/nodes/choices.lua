@@ -6,6 +6,7 @@ local host = require("host")
 local notes = require("graph.notes")
 local params = require("graph.params")
 local relevance = require("graph.relevance")
+local resist = require("graph.resist")
 local run = require("graph.run")
 local stack = require("graph.stack")
 local stimuli = require("graph.stimuli")
@@ -28,7 +29,7 @@ local function candidates_of(think, node, frame, failed)
     local is_relevant, target = false, false
     if child == running and running_frame then
       is_relevant, target = relevance.holds(think, child, running_frame), running_frame.target
-    elseif not failed[child] then
+    elseif not failed[child] and (child.is_aside or not resist.against(think, running_frame, child)) then
       is_relevant, target = relevance.check(think, child, frame, frame.target)
     end
     candidates[#candidates + 1] = is_relevant
@@ -43,7 +44,7 @@ end
 ---@return Tick
 local function ticker(pick, reconsiders)
   return function(think, node, frame)
-    local failed = {}
+    local failed, is_excused = {}, false
     while true do
       local running_frame, running = run.child(think, node, frame)
       local is_over = running_frame and running and running.finished and running.finished(think, running, running_frame)
@@ -53,16 +54,15 @@ local function ticker(pick, reconsiders)
         choice = candidates[1] and pick(think, node, frame, candidates)
       end
       if not choice then
-        return "failure"
-      elseif not choice.is_running and not choice.node.is_aside then
-        run.interrupt(think, running_frame)
+        return is_excused and "success" or "failure"
       end
+      local rival = not choice.node.is_aside and running_frame or nil
       local status = running_frame and choice.is_running and run.tick(think, choice.node, running_frame)
-        or run.start(think, choice.node, frame, choice.target)
+        or run.start_as_rival(think, choice.node, frame, choice.target, rival)
       if status ~= "failure" then
         return status
       end
-      failed[choice.node] = true
+      failed[choice.node], is_excused = true, is_excused or choice.node.is_optional
     end
   end
 end

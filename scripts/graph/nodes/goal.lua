@@ -168,7 +168,7 @@ local function tick(think, node, frame)
       trace(node, chain)
     end
     ---@cast step -nil
-    local status = run.only(think, step, frame)
+    local status = run.one(think, step, frame)
     if status == "running" then
       return status
     elseif status == "success" then

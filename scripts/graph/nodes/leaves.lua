@@ -4,7 +4,9 @@ local acts = require("graph.acts")
 local guests = require("graph.guests")
 local handle = require("graph.handle")
 local host = require("host")
+local operator = require("operator")
 local params = require("graph.params")
+local relevance = require("graph.relevance")
 local run = require("graph.run")
 local tasks = require("graph.tasks")
 local thinks = require("graph.thinks")
@@ -44,6 +46,12 @@ end
 local function run_act(think, node, frame)
   if frame.count ~= 0 then
     return acts.status(think.agent, frame)
+  elseif think.displaced then
+    local reason, detail = acts.obstacle(think, node, frame.target)
+    if reason then
+      relevance.explain(think, node, reason, detail)
+      return "failure"
+    end
   end
   run.commit(think)
   return acts.start(think, node, frame, node.act)
@@ -59,8 +67,6 @@ function types.act.obstacle(think, node, _, target)
   if when then
     local holds, name = when(think.agent, target)
     if not holds then
-      -- The host lets an agent doze by what its PlanMethod reads, and knows nothing of what its Acts do.
-      think.steady_until_s = 0
       return "condition", name
     end
   end
@@ -84,6 +90,9 @@ end
 ---@return Tick
 local function waiter(finished)
   return function(think, node, frame)
+    if node.def.wait_for and frame.count == 0 then
+      acts.claim(think.agent, frame, node.def.wait_for)
+    end
     local outcome = finished(think, node, frame)
     if not outcome then
       run.commit(think)
@@ -100,16 +109,19 @@ types.wait.finished, types.wait_for.finished = has_waited, act_outcome
 ---@return Tick
 local function instant(effect)
   return function(think, node, frame)
-    local args, lacking = {}, nil
+    local args, lacking, asked = {}, nil, host.begin_asking()
     if node.def.args then
       args, lacking = node.def.args(think.agent, frame.target)
     end
-    run.announce(think)
-    think.steady_until_s, think.has_had_effect = 0, true
-    if not lacking then
-      effect(think, node.def, args)
+    if lacking then
+      operator.trace_lack(node.def.raise or node.name, asked)
+      relevance.explain(think, node, "unknown_argument", lacking)
+      return "failure"
     end
-    return lacking and "failure" or "success"
+    run.take_effect(think)
+    think.steady_until_s, think.has_had_effect = 0, true
+    effect(think, node.def, args)
+    return "success"
   end
 end
 
@@ -138,7 +150,11 @@ types.task = leaf("task", function(think, node, frame)
     acts.lead(think, node, frame)
     think.steady_until_s = task.sleeps and think.steady_until_s or 0
   elseif status == "success" or status == "failure" then
-    run.announce(think)
+    if status == "success" then
+      run.take_effect(think)
+    elseif not think.displaced then
+      run.announce(think)
+    end
     thinks.stir(think)
     think.has_had_effect = think.has_had_effect or frame.started_s == think.now_s
   else

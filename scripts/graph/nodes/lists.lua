@@ -1,8 +1,10 @@
 -- The parents that go down their children in order, passing over those that are not relevant.
 
 local relevance = require("graph.relevance")
+local resist = require("graph.resist")
 local route = require("graph.route")
 local run = require("graph.run")
+local stack = require("graph.stack")
 
 ---@type table<string, NodeType>
 local types = {}
@@ -18,6 +20,7 @@ types.prioritized = {
     local children = think.has_stimuli and node.with_stimuli or node.children
     local running_frame, running = run.child(think, node, frame)
     local rivals = think.route and route.rivals(think, children, frame, running) or math.huge
+    local is_excused = false
     for place, child in ipairs(children) do
       local status = nil
       if child == running and running_frame then
@@ -30,16 +33,21 @@ types.prioritized = {
         local is_relevant, target = relevance.check(think, child, frame, frame.target)
         if is_relevant and child.is_aside then
           run.start(think, child, frame, target)
+        elseif is_relevant and running and resist.against(think, running_frame, child) then
+          relevance.explain(think, child, "uninterruptible", running.name)
         elseif is_relevant then
-          run.interrupt(think, running and running_frame)
-          status, running, rivals = run.start(think, child, frame, target), nil, math.huge
+          status = run.start_as_rival(think, child, frame, target, running and running_frame)
+          if not (running and running_frame and stack.place_of(think.frames, running_frame)) then
+            running, rivals = nil, math.huge
+          end
         end
       end
       if status == "running" or status == "success" then
         return status
       end
+      is_excused = is_excused or status == "failure" and child.is_optional
     end
-    return "failure"
+    return is_excused and "success" or "failure"
   end,
 }
 
@@ -56,7 +64,7 @@ local function go_through(think, node, frame)
     status = running_frame and running and run.tick(think, running, running_frame)
       or run.try(think, node.children[place], frame)
       or status
-    running = nil
+    status, running = status and run.excused(running or node.children[place], status), nil
     if status == "running" or status == "failure" then
       return status
     end
@@ -67,6 +75,7 @@ end
 --- It fails when a child does.
 types.sequential = {
   counts = "success",
+  fails_with_child = true,
   needs = { "children" },
   is_on_routes = true,
   obstacle = relevance.of_any_child,
@@ -79,6 +88,7 @@ types.sequential = {
 --- As `sequential`, and round again, until a child fails or none is relevant.
 types.looping = {
   counts = "success",
+  fails_with_child = true,
   needs = { "children" },
   is_on_routes = true,
   obstacle = relevance.of_any_child,
@@ -89,7 +99,10 @@ types.looping = {
       return status or "failure"
     end
     frame.count, frame.mark = 0, false
-    return is_new_round and run.yield(think) or node.tick(think, node, frame)
+    if is_new_round then
+      return run.yield(think)
+    end
+    return run.may_go_round(think, node, frame) and node.tick(think, node, frame) or "failure"
   end,
 }
 

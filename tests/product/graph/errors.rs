@@ -164,16 +164,6 @@ fn a_field_that_would_do_nothing_is_refused() {
 }
 
 #[test]
-fn an_act_that_may_not_be_interrupted_is_refused() {
-    let acts = [("methods/g/acts.lua", "return { swing = { lasts_s = 1, interruptible = false } }")];
-    let error = try_project("nodes = { root = { act = 'swing' } }", &acts).expect_err("it loaded");
-    assert!(
-        error.to_string().contains("acts.lua:1: the Act of the node `root` must be `interruptible`"),
-        "{error}"
-    );
-}
-
-#[test]
 fn a_fault_in_an_inherited_file_names_the_mind_that_has_it() {
     let plan = "nodes = { root = { children = 'rest' },\nrest = { wait_s = 1 } }";
     let heir = [("methods/heir/plan.lua", "return { extends = 'g', nodes = { rest = false } }")];

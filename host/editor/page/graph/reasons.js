@@ -5,7 +5,7 @@
 
 import { short } from "../dom.js";
 import { spoken } from "../shell/words.js";
-import { condition } from "../why/verdict.js";
+import { failure } from "../why/verdict.js";
 
 /** @typedef {{ name: string, score: number, unmet?: string, detail?: string }} Judgement */
 
@@ -18,6 +18,9 @@ import { condition } from "../why/verdict.js";
 const PLAIN = /** @type {Record<string, [brief: string, full: string]>} */ ({
   no_child: ["no child can run", "Nothing under it can run."],
   failed_before: ["failed before", "It has failed with this target, and leaves it alone for now."],
+  keeps_failing: ["keeps failing", "It has failed again and again, and is left alone for now."],
+  uninterruptible: ["must wait", "What is running cannot be interrupted."],
+  not_applicable: ["cannot start", "Its Act's conditions do not hold."],
   target_lost: ["target lost", "Its target no longer suits it."],
   nothing_to_call: ["nothing to call", "No input or zone names a node for it to run."],
   running_already: ["running already", "What it redirects to is running already."],
@@ -63,10 +66,13 @@ export function reasonFor({ name, score, unmet, detail = "" }, plan) {
         ? reason(`style: ${detail}`, `The style ${detail} forbids it.`)
         : reason("style: not allowed", "It runs only while a style allows it, and none does.");
     case "condition": {
-      const among = ["when", "enter_when"].find((key) => node[key]?.[detail]);
-      const needs = among ? `: it needs ${condition(`plan.nodes.${name}.${among}.${detail}`)}` : "";
-      return reason(`condition: not ${detail}`, `The condition ${detail} does not hold${needs}.`);
+      const [first] = detail.split(".");
+      const among = ["when", "enter_when"].find((key) => node[key]?.[first]) ?? "when";
+      const { brief, needs } = failure(`plan.nodes.${name}.${among}`, detail);
+      return reason(`condition: ${brief}`, `The condition ${first} does not hold${needs && `: it needs ${needs}`}.`);
     }
+    case "unknown_argument":
+      return reason(`no ${detail || "argument"}`, `The argument ${detail && `${detail} `}is not known.`, "other");
     case "cooldown":
       return reason(`cooldown: ${detail}`, `It cannot start again for ${detail}.`);
     case "lock":

@@ -77,7 +77,7 @@ function unused({ field, node }) {
 /** @param {Spot} spot */
 function begin(spot) {
   const entry = child(spot, "");
-  const required = Object.keys(entry.field.fields).filter((key) => isRequired(entry.field.fields[key]));
+  const required = Object.keys(entry.field.fields).filter((key) => isRequired(entry.field.fields[key], key));
   const firsts = required.map((key) => [key, optionsFor(child(entry, key))?.[0]]);
   const chosen = Object.fromEntries(firsts.filter(([, first]) => first !== undefined));
   draft = { path: spot.path, name: unused(spot)[0] ?? "", copy: BLANK, plain: "", chosen };

@@ -3,7 +3,7 @@
 /** @import { Spot } from "./spot.js" */
 /** @import { Field } from "./store.js" */
 
-import { child, children, own, root, spotAt, valueOf } from "./spot.js";
+import { child, children, isOperand, own, root, spotAt, valueOf } from "./spot.js";
 import { store } from "./store.js";
 
 /**
@@ -22,11 +22,50 @@ export function optionsFor(spot) {
   }
   if (field.type !== "input") return undefined;
   const map = parent?.parent?.field;
+  const compared = parent && isOperand(parent.field) && own(inputs, parent.parent?.node?.entries?.input?.value);
   return Object.keys(inputs).filter((name) => {
+    if (compared && !canCompare(compared.sort, inputs[name].sort, parent.field)) return false;
     if (name.startsWith("truth.") && !field.truth) return false;
-    if (name.split(".")[0] === "target" && map?.targetless) return false;
+    if (name.split(".")[0] === "target" && isTargetless(spot)) return false;
     return map?.compile !== "considerations" || ["number", "boolean"].includes(inputs[name].sort);
   });
+}
+
+/**
+ * @param {Spot | undefined} spot
+ * @returns {boolean}
+ */
+function isTargetless(spot) {
+  return spot !== undefined && (spot.field.targetless || isTargetless(spot.parent));
+}
+
+/**
+ * @param {string} sort The condition's input.
+ * @param {string} other
+ * @param {Field} test
+ */
+function canCompare(sort, other, test) {
+  if (test.type === "number") return ["number", "value"].includes(other);
+  if (other === "list") return false;
+  if (sort === "position" || other === "position") return sort === other;
+  const both = [sort, other];
+  return (
+    sort === other ||
+    sort === "list" ||
+    both.includes("value") ||
+    (both.includes("entity") && !both.includes("boolean"))
+  );
+}
+
+/**
+ * An input in place of a plain value, or the other way round.
+ * @param {Spot} spot
+ */
+export function otherOperand(spot) {
+  if (spot.node?.entries) return starter(spot);
+  const first = spot.parent?.node?.entries?.input?.value;
+  const options = optionsFor(child(spot, "input")) ?? [];
+  return { input: options.find((it) => it !== first && it.startsWith("self.")) ?? options[0] };
 }
 
 /**
@@ -38,8 +77,13 @@ function numberPaths(spot) {
   return spot.node?.entries ? children(spot).flatMap(numberPaths) : [];
 }
 
-/** @param {Field} field */
-export function isRequired({ type, optional, min, default: preset }) {
+/**
+ * Whether a new record is to begin with it. A condition can do without its `input`, but a new one has nothing else.
+ * @param {Field} field
+ * @param {string} key
+ */
+export function isRequired({ type, optional, min, default: preset }, key) {
+  if (key === "input") return true;
   if (optional || type === "map" || type === "record") return false;
   return type === "list" ? (min ?? 0) > 0 : preset === null;
 }
@@ -53,12 +97,13 @@ export function isRequired({ type, optional, min, default: preset }) {
 export function starter(spot, chosen = {}) {
   const { type, min, max, fields } = spot.field;
   if (type === "list") return Array.from({ length: min || 1 }, (_, position) => starter(child(spot, position)));
+  if (spot.field.nests) return { first: starter(child(spot, "first")) };
   if (type === "map") return {};
   if (type === "boolean") return true;
   if (type === "number" || type === "integer") return Math.min(Math.max(1, min ?? -Infinity), max ?? Infinity);
   if (type !== "record") return optionsFor(spot)?.[0] ?? (type === "value" ? testOf(spot.parent).is : undefined) ?? "";
 
-  const required = Object.keys(fields).filter((key) => isRequired(fields[key]));
+  const required = Object.keys(fields).filter((key) => isRequired(fields[key], key));
   const record = { ...Object.fromEntries(required.map((key) => [key, starter(child(spot, key))])), ...chosen };
   // Numbers beside a PATH are values for it, so they start at what it is.
   const path = required.find((key) => fields[key].type === "path");
@@ -78,6 +123,8 @@ const testOf = (condition) => ({ is: 0, ...firstTest(condition?.node?.entries?.i
 function firstTest(name) {
   const { sort, options } = own(store.form.inputs, name) ?? { sort: "number", options: [] };
   if (sort === "number") return { above: 0 };
+  if (sort === "entity") return { is: { input: "self.id" } };
+  if (sort === "position") return { is: { input: "self.home" } };
   return sort === "list" ? { has: "" } : { is: sort === "boolean" ? true : (options[0] ?? "") };
 }
 
@@ -91,7 +138,9 @@ export function alongWith({ field, node, parent }, value) {
   const { inputs } = store.form;
   if (field.type === "input" && parent?.parent?.field.compile === "conditions") {
     const isAlike = inputs[value].sort === inputs[node?.value]?.sort && inputs[value].sort !== "text";
-    return isAlike ? undefined : { input: value, ...firstTest(value) };
+    const groups = children(parent).filter((it) => it.field.nests && it.node);
+    const kept = Object.fromEntries(groups.map((it) => [it.keys.at(-1), valueOf(it.node)]));
+    return isAlike ? undefined : { input: value, ...firstTest(value), ...kept };
   }
   if (field.from !== "curves" || !parent) return undefined;
   const [needed, spare] = [value, node?.value].map((curve) => own(store.declarations.curves, curve)?.needs);

@@ -7,10 +7,10 @@ import { h, short } from "../dom.js";
 import { showSource } from "../source/panel.js";
 import { state } from "../state.js";
 import { adder } from "./adder.js";
-import { starter } from "./choices.js";
+import { otherOperand, starter } from "./choices.js";
 import { control } from "./controls.js";
 import { plot } from "./plot.js";
-import { brief, children, isSet, isTable, set, spotAt, valueOf } from "./spot.js";
+import { brief, children, isOperand, isSet, isTable, set, spotAt, valueOf } from "./spot.js";
 import { send, store } from "./store.js";
 
 /** The designer's words for the layers. */
@@ -39,7 +39,7 @@ export function contents(spot, words) {
   const { path, field } = spot;
   const all = children(spot);
   if (words.length) return all.filter((it) => matches(it, words)).map((it) => entry(it, words));
-  if (field.type !== "record") {
+  if (field.type !== "record" && !isOperand(field)) {
     return [all.map((it) => entry(it, words)), adder(spot, (added) => (opened.set(added, true), store.redraw()))];
   }
   const isUnfolded = unfolded.has(path);
@@ -76,9 +76,9 @@ export function matches(spot, words) {
  * @param {string[]} words
  */
 function entry(spot, words) {
-  return spot.node && !("value" in spot.node) && isTable(spot.field) && !(spot.field.or_value && spot.node.items)
-    ? group(spot, words)
-    : row(spot);
+  const { node, field } = spot;
+  const hasParts = isTable(field) || isOperand(field);
+  return node && !("value" in node) && hasParts && !(field.or_value && node.items) ? group(spot, words) : row(spot);
 }
 
 /** @param {Spot} spot */
@@ -109,7 +109,8 @@ function row(spot) {
 function group(spot, words) {
   const { keys, path, field, parent } = spot;
   const isFirst = parent?.keys.length === 2 && parent.field.type === "map" && children(parent)[0].path === path;
-  const startsOpen = isFirst || (field.type === "map" && (parent?.keys.length === 1 || field.compile !== "conditions"));
+  const isOpenMap = field.type === "map" && (parent?.keys.length === 1 || field.compile !== "conditions");
+  const startsOpen = isFirst || isOpenMap || field.nests || isOperand(field);
   if (!opened.has(path)) opened.set(path, startsOpen);
   const isOpen = words.length > 0 || opened.get(path);
   const isCurve = parent?.field.compile === "considerations";
@@ -150,10 +151,12 @@ function gist(spot) {
     .map((it) => {
       const value = valueOf(it.node);
       if (["input", "path"].includes(it.field.type)) return value;
+      if (it.node?.entries) return `${label(it)} ${gist(it)}`;
       return value === true ? label(it) : `${label(it)} ${[value].flat().map(brief).join(", ")}`;
     });
   const given = parts.filter((it) => it.field.of?.or_value).flatMap(children);
   plain.push(...given.map((it) => `${label(it)} ${it.node?.entries ? gist(it) : brief(valueOf(it.node))}`));
+  plain.push(...parts.filter((it) => it.field.nests).map((it) => `${label(it)} of ${gist(it)}`));
   return (plain.length ? plain : parts.map((it) => `${label(it)} ${gist(it)}`)).join(" · ");
 }
 
@@ -174,7 +177,9 @@ function layer({ keys, node }) {
 
 /** @param {Spot} spot */
 function tools({ keys, path, field, node, parent }) {
-  const isRemovable = node && (field.optional || parent?.field.type !== "record");
+  const isRemovable =
+    node && (field.optional || (parent?.field.type !== "record" && !(parent && isOperand(parent.field))));
+  const swap = () => set(keys, otherOperand(spotAt(keys)));
   const position = keys[keys.length - 1];
   /** @param {string} name @param {string} symbol @param {() => void} onclick */
   const tool = (name, symbol, onclick) =>
@@ -190,6 +195,7 @@ function tools({ keys, path, field, node, parent }) {
     "span",
     { class: "tools" },
     !isPlain && typeof position === "number" && position > 0 && tool("Move up", "↑", raise),
+    node && isOperand(field) && tool(isPlain ? "Use an input for" : "Use a plain value for", "⇄", swap),
     isUnsaved && tool("Revert", "↺", () => send("change", { reverts: [path] })),
     isRemovable && !(isUnsaved && isPlain) && tool("Remove", "×", () => set(keys, null)),
   );

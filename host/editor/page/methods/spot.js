@@ -25,7 +25,9 @@ export function root() {
  * @returns {Spot}
  */
 export function child(parent, key) {
-  const [keys, field] = [[...parent.keys, key], parent.field.of ?? parent.field.fields[key] ?? parent.field];
+  const keys = [...parent.keys, key];
+  const entry = parent.field.nests ? parent.parent?.field : parent.field.of;
+  const field = entry ?? parent.field.fields[key] ?? parent.field;
   const node = typeof key === "number" ? parent.node?.items?.[key] : own(parent.node?.entries, key);
   return { keys, path: keys.join("."), field, node, parent };
 }
@@ -70,6 +72,14 @@ export function children(spot) {
  */
 export function isTable({ type, of }) {
   return type === "map" || type === "record" || (type === "list" && ["map", "record", "list"].includes(of?.type ?? ""));
+}
+
+/**
+ * Whether it holds a plain value, or else a table that names an input.
+ * @param {Field} field
+ */
+export function isOperand({ type, fields }) {
+  return type !== "record" && Object.hasOwn(fields, "input");
 }
 
 /**

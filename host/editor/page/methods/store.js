@@ -24,6 +24,7 @@ import { state } from "../state.js";
  * @property {Record<string, Field>} fields
  * @property {string | null} compile
  * @property {boolean} or_value
+ * @property {boolean} nests
  * @property {boolean} tunable
  * @property {boolean} truth
  * @property {boolean} targetless

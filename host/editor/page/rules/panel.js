@@ -15,7 +15,7 @@ import { force } from "../why/plan.js";
 
 /**
  * What the planner keeps of a unit. scripts/rules/state.lua describes it.
- * @typedef {{ unit: string, aged: number, failed_at: number, fired_at_s: number, waits_from_s: number, spread: number, held: number | string | false }} UnitState
+ * @typedef {{ unit: string, aged: number, failed_at: number, fired_at_s: number, waits_from_s: number, spread: number, stage: string | false, held: number | string | false }} UnitState
  */
 
 /** For how long a unit that has fired stays lit. */
@@ -129,8 +129,14 @@ function standingOf(rule, own, { watched, time, isOn }) {
   if (watched.lists.run_list?.some((/** @type {UnitState} */ it) => it.unit === rule.unit))
     return ["In the run list", "good"];
   if (!isOn) return ["Off", "dim"];
-  if (own.waits_from_s >= 0 && rule.once) return [`${lost}Has had its one turn`, "dim"];
-  if (own.waits_from_s >= 0 && left_s > 0) return [`${lost}Ready in ${left_s.toFixed(1)} s`, "warn"];
+  const first_s = own.waits_from_s + (rule.first_wait_ms + own.spread * rule.first_spread_ms) / 1000 - time;
+  const waits = own.waits_from_s >= 0 && own.stage !== "first";
+  if (own.stage === "first" && first_s > 0) return [`Its first turn is in ${first_s.toFixed(1)} s`, "warn"];
+  if (waits && rule.once) return [`${lost}Has had its one turn`, "dim"];
+  if (waits && rule.once_per_fight && own.waits_from_s >= watched.vars.combat_since_s)
+    return [`${lost}Has had its turn in this fight`, "dim"];
+  if (own.held === "failing") return ["Left alone for now: it keeps failing", "bad"];
+  if (waits && !own.stage && left_s > 0) return [`${lost}Ready in ${left_s.toFixed(1)} s`, "warn"];
   if (own.held === "moving") return ["Held back: another move is under way", "bad"];
   if (typeof own.held === "number") return [`Held back by condition ${own.held}`, "bad"];
   return [watched.act ? "Not checked while the run list has work" : "Ready", "dim"];

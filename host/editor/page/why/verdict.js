@@ -51,20 +51,63 @@ export function sharesOf({ consider = {}, weight: planWeight = 1 }) {
 }
 
 /**
- * Such as "match.time_left_s < 100".
+ * A plain value, or such as "self.max_hp × 0.5".
  * @param {string} path
  */
-export function condition(path) {
-  const tests = Object.entries(TESTS).filter(([key]) => valueAt(`${path}.${key}`) !== undefined);
-  return `${valueAt(`${path}.input`)} ${tests.map(([key, sign]) => `${sign} ${show(valueAt(`${path}.${key}`))}`).join(" and ")}`;
+function operand(path) {
+  const [input, times, plus] = ["input", "times", "plus"].map((key) => valueAt(`${path}.${key}`));
+  if (input === undefined) return show(valueAt(path));
+  const sum = plus === undefined ? "" : ` ${plus < 0 ? "−" : "+"} ${show(Math.abs(plus))}`;
+  return `${input}${times === undefined ? "" : ` × ${show(times)}`}${sum}`;
 }
 
+/**
+ * Such as "match.time_left_s < 100".
+ * @param {string} path
+ * @returns {string}
+ */
+function condition(path) {
+  const keys = keysAt(path);
+  const tests = Object.entries(TESTS).filter(([key]) => keys.includes(key));
+  const own = `${valueAt(`${path}.input`)} ${tests.map(([key, sign]) => `${sign} ${operand(`${path}.${key}`)}`).join(" and ")}`;
+  /** @type {(key: string, joint: string) => string} */
+  const group = (key, joint) => {
+    const parts = keysAt(`${path}.${key}`).map((name) => condition(`${path}.${key}.${name}`));
+    return parts.map((it) => (parts.length > 1 && / (and|or) /.test(it) ? `(${it})` : it)).join(joint);
+  };
+  const [all, any, none] = [group("all", " and "), group("any", " or "), group("none", " or ")];
+  const others = [tests.length > 0 && own, all, none && `not (${none})`].filter(Boolean);
+  return [...others, any && others.length ? `(${any})` : any].filter(Boolean).join(" and ");
+}
+
+/**
+ * Of the part that has failed, among the conditions at a PATH: a few words, and what it needs.
+ * @param {string} path
+ * @param {string} part Such as "calm.none.hurt".
+ * @returns {{ brief: string, needs: string }}
+ */
+export function failure(path, part) {
+  const keys = part.split(".");
+  const needs = condition(`${path}.${part}`);
+  const mustNot = keys.length > 1 && keys.at(-2) === "none";
+  return mustNot ? { brief: `${keys.at(-1)}`, needs: `not (${needs})` } : { brief: `not ${keys.at(-1)}`, needs };
+}
+
+/** Why a plan is closed, where no condition of its own says so. */
+const CLOSED = /** @type {Record<string, string>} */ ({
+  cooldown: "It is waiting out its cooldown",
+  keeps_failing: "It has been failing, and is left alone for now",
+  uninterruptible: "The current plan cannot be interrupted",
+  not_applicable: "Its first Act cannot start",
+  unknown_argument: "An argument of its first Operate is not known",
+});
+
 /** @param {Candidate} candidate */
-function whyClosed({ name, unmet }) {
+function whyClosed({ name, unmet = "" }) {
   const plan = `plan.plans.${name}`;
   if (unmet !== "no_target") {
-    const path = `${plan}.when.${unmet}`;
-    return valueAt(`${path}.input`) ? `Closed: not ${unmet} (needs ${condition(path)})` : `Closed: ${spoken(unmet)}`;
+    const { brief, needs } = failure(`${plan}.when`, unmet);
+    return needs ? `Closed: ${brief} (needs ${needs})` : (CLOSED[unmet] ?? `Closed: ${spoken(unmet)}`);
   }
   const suits = keysAt(`${plan}.suits`);
   return `No ${valueAt(`${plan}.target`) ?? "target"} in mind${suits.length ? ` suits it (${suits.join(", ")})` : ""}`;
