@@ -248,6 +248,11 @@ impl Turn<'_> {
         agent.inbox.clear();
         agent.inbox.shrink_to(64);
         agent.last_turn = self.now;
+        if pending.rest.until > self.now {
+            // Were a sleeper handed what it waits for, it would keep that from the rest until it woke.
+            let holders = &self.world.board.claims;
+            pending.claims.retain(|key| holders.get(key).is_none_or(|(holder, _)| *holder == self.body.id));
+        }
         if thought && !(pending.claims.is_empty() && agent.claims.is_empty()) {
             let [kept, released] = [&mut pending.claims, &mut pending.released].map(std::mem::take);
             pending.wishes.insert(0, Wish::Claims { kept, released });

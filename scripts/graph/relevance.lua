@@ -241,6 +241,7 @@ end
 ---@param frame Visit
 ---@param is_between_rounds boolean?
 ---@return boolean
+---@return boolean? needs_another_target
 function relevance.holds(think, node, frame, is_between_rounds)
   if think.resisting and think.resisting[frame] and not is_between_rounds then
     return true
@@ -260,7 +261,7 @@ function relevance.holds(think, node, frame, is_between_rounds)
   if reason and think.watched then
     relevance.explain(think, node, reason, detail)
   end
-  return not reason
+  return not reason, reason == "target_lost" or reason == "keeps_failing"
 end
 
 --- The `obstacle` of a node that can do nothing unless one of its children can.

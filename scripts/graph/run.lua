@@ -270,15 +270,14 @@ end
 ---@param node Behaviour
 ---@param frame Visit
 ---@return Status
+---@return boolean? needs_another_target
 function run.tick(think, node, frame)
-  if
-    relevance.holds(think, node, frame)
-    or node.finished and frame.started_s >= 0 and node.finished(think, node, frame)
-  then
+  local holds, needs_another_target = relevance.holds(think, node, frame)
+  if holds or node.finished and frame.started_s >= 0 and node.finished(think, node, frame) then
     return step(think, node, frame)
   end
   close(think, frame)
-  return "failure"
+  return "failure", needs_another_target
 end
 
 --- Starts a node that is relevant.
@@ -385,7 +384,7 @@ end
 function run.one(think, child_node, frame)
   local child = stack.child(think.frames, frame)
   if child and child.node == child_node.key then
-    return run.tick(think, child_node, child)
+    return (run.tick(think, child_node, child))
   end
   run.interrupt(think, child)
   return run.try(think, child_node, frame) or "failure"

@@ -234,6 +234,18 @@ fn an_edit_that_meets_a_stock_change_needs_a_hand_and_loses_nothing() {
 }
 
 #[test]
+fn an_edit_that_only_touches_a_stock_change_is_merged() {
+    let (folder, file) = (old_project("untouched"), "scripts/retriever.lua");
+    let last_line = "  return agent.memory[1] and";
+    replace_in(folder.path(), file, last_line, &format!("  host.warn('mine')\n{last_line}"));
+    assert_eq!(Project::upgrade(&folder, &[]).unwrap().errors, []);
+    let merged = fs::read_to_string(folder.path().join(file)).unwrap();
+    assert!(
+        merged.contains("host.warn('mine')\n  return agent.memory[1] and host.most_salient(#agent.memory)")
+    );
+}
+
+#[test]
 fn a_copy_that_would_fail_in_every_turn_is_refused_as_it_loads() {
     for (file, old, new, says) in [
         ("scripts/loop.lua", "planner.start_wanted_act(", "planner.act(", "`planner` has no `act`"),

@@ -27,13 +27,17 @@ local function candidates_of(think, node, frame, failed)
   for _, child in ipairs(think.has_stimuli and node.with_stimuli or node.children) do
     ---@type boolean, Memory|false
     local is_relevant, target = false, false
+    ---@type boolean?
+    local is_new = true
     if child == running and running_frame then
-      is_relevant, target = relevance.holds(think, child, running_frame), running_frame.target
-    elseif not failed[child] and (child.is_aside or not resist.against(think, running_frame, child)) then
+      is_relevant, is_new = relevance.holds(think, child, running_frame)
+      target = running_frame.target
+    end
+    if is_new and not failed[child] and (child.is_aside or not resist.against(think, running_frame, child)) then
       is_relevant, target = relevance.check(think, child, frame, frame.target)
     end
     candidates[#candidates + 1] = is_relevant
-        and { name = child.name, node = child, target = target, is_running = child == running }
+        and { name = child.name, node = child, target = target, is_running = not is_new }
       or nil
   end
   return candidates

@@ -24,7 +24,9 @@ types.prioritized = {
     for place, child in ipairs(children) do
       local status = nil
       if child == running and running_frame then
-        status = run.tick(think, child, running_frame)
+        local needs_another_target
+        status, needs_another_target = run.tick(think, child, running_frame)
+        status = needs_another_target and run.try(think, child, frame) or status
         if status == "failure" and rivals < math.huge and think.redirects == 0 then
           return route.give_up(think, node, frame)
         end

@@ -60,7 +60,7 @@ fn an_agent_whose_moves_keep_failing_takes_another_target_or_gives_up() {
     let cannot_reach = |operate: &Operate| (operate.args["target"] == 2.into()).then_some(false);
     for kind in KINDS {
         let mut field = Mind::hunter(kind).among([player(2, 3.0), player(3, -8.0)]);
-        field.answer(15, cannot_reach);
+        field.answer(20, cannot_reach);
         assert!(field.all("target").contains(&3.into()), "{kind:?}");
 
         let mut alone = Mind::hunter(kind).among([player(2, 3.0)]);

@@ -135,3 +135,13 @@ fn a_zone_has_a_height_unless_its_corners_are_level() {
         assert_eq!(!field.doing().is_empty(), is_inside);
     }
 }
+
+#[test]
+fn a_sleeper_is_not_handed_a_lock() {
+    let acts = "return { nap = { lasts_s = 99, sleeps = true } }";
+    let nodes = "root = { children = { 'turn', 'nap' } }, nap = { act = 'nap', when = { b = { input = 'self.b', is = 1 } } },
+        turn = { lock = 'one', operate = 'hum' }";
+    let mind = graph(nodes).plan("locks = { one = { scope = 'global' } },").file("methods/m/acts.lua", acts);
+    let mut field = mind.among([hunter(2).prop("b", 1), hunter(3)]);
+    assert!(field.wait(3).obey(20).asked.len() > 6);
+}

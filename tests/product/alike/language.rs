@@ -110,14 +110,15 @@ fn an_input_of_ones_own_takes_arguments() {
 
 #[test]
 fn a_projects_own_names_outlast_a_later_stock_that_has_them_too() {
-    let inputs = "return { ['target.angle_deg'] = { type = 'number', read = function() return 777 end } }";
+    let inputs = "return { ['self.id'] = { type = 'number', read = function() return 777 end } }";
     let fields = "return { Node = { optional = require('fields.declare').text({ optional = true }) } }";
     let conditions = "return { event = { id = 24, says = 'always', holds = function() return true end } }";
     let own = |mind: Mind| {
         let mind = mind.file("scripts/add/inputs.lua", inputs).file("scripts/add/fields.lua", fields);
         mind.file("scripts/add/rules/conditions.lua", conditions).among([])
     };
-    let node = "root = { operate = 'hum', optional = 'mine', when = { it = { input = 'target.angle_deg', is = 777 } } }";
+    let node =
+        "root = { operate = 'hum', optional = 'mine', when = { it = { input = 'self.id', is = 777 } } }";
     assert_eq!(own(Mind::graph(node)).doing(), ["hum"]);
     assert_eq!(own(Mind::of(Rules, &rows(&["{event}&{24}; {say,0,1}"]))).doing(), ["say"]);
 }

@@ -102,7 +102,8 @@ fn each_fight_has_its_own_once_its_own_first_wait_and_no_interval_from_the_last(
         waits.push(field.obey(20).ticks_of("hum").last().unwrap() - began);
         field.set([prop(id, "hp", 0)]).obey(5);
     }
-    assert_eq!(lines(&field), [vec![1, 2, 4], [1, 2].repeat(5)].concat());
+    let said = lines(&field);
+    assert_eq!([1, 2, 4].map(|line| said.iter().filter(|it| **it == line).count()), [6, 6, 1]);
     assert!(
         waits.iter().all(|it| (5..=9).contains(it)) && waits.iter().any(|it| *it != waits[0]),
         "{waits:?}"

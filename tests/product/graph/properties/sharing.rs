@@ -47,7 +47,12 @@ fn locks_keep_branches_apart_and_are_always_released() {
                 }
 
                 let has_use = stack.iter().map(name_of).any(|name| lock_of(name) == Some("door"));
-                assert!(agent.claims.is_empty() || has_use && agent.alive, "{}", life.story(tick));
+                let is_in_line = agent.candidates.iter().any(|it| it["unmet"] == "lock".into());
+                assert!(
+                    agent.claims.is_empty() || (has_use || is_in_line) && agent.alive,
+                    "{}",
+                    life.story(tick)
+                );
                 let is_released = !earlier.claims.is_empty() && agent.claims.is_empty();
                 tally.count("the door is released", is_released && agent.alive);
                 tally.count("the door is released by a death", is_released && !agent.alive);
