@@ -50,6 +50,14 @@ local function wanted_by(reads)
   return wanted[reads]
 end
 
+--- Whether the mind reads how long ago this event was.
+---@param agent Agent
+---@param name string
+---@return boolean
+function heard_events.is_timed(agent, name)
+  return table.find(agent.methods.reads, "event." .. name .. ".age_s") ~= nil
+end
+
 ---@param agent Agent
 ---@param name string
 local function make_room(agent, name)

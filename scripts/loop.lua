@@ -6,6 +6,7 @@
 local actor = require("actor")
 local beside = require("beside")
 local evaluator = require("evaluator")
+local follow_args = require("follow_args")
 local host = require("host")
 local observer = require("observer")
 local operator = require("operator")
@@ -61,7 +62,8 @@ end
 local function review_act(agent, methods)
   close_act(agent, methods)
   local act = agent.act
-  if act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe) then
+  local has_lost = act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe)
+  if has_lost or agent.lists.follow_args[1] and act.name and follow_args.has_lost_entity(agent) then
     let_go(agent, methods)
   end
 end

@@ -240,7 +240,7 @@ end
 -- an agent miscount, or overlook something, wrap one of these.
 observer.count, observer.survey, observer.deaths = world.count, world.survey, world.deaths
 observer.target_of, observer.follow, observer.clear_line = world.target_of, world.follow, world.clear_line
-observer.is_ally = world.is_ally
+observer.is_ally, observer.standing = world.is_ally, world.standing
 
 --- Whether what an Operate is aimed at has died or been removed. If the game was given the entity itself, the agent knows
 --- that without seeing it.
@@ -336,7 +336,7 @@ function observer.hear(agent, event, method)
   if not heard then
     return nil
   end
-  if heard.importance > 0 then
+  if heard.importance > 0 or heard_events.is_timed(agent, event.name) then
     host.remember("event", event.name, tonumber(event.data.amount) or 1, heard.importance)
   end
   local source, is_new = nil, false

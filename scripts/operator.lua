@@ -64,7 +64,8 @@ end
 local function ask(agent, operate, until_s, methods)
   local act, name = agent.act, operate.operate or operate.name
   local args, asked = read(agent, operate, methods)
-  if not args then
+  asked.argument = asked.argument or asked.follows and follow_args.of_the_removed(asked.follows)
+  if not args or asked.argument then
     operator.trace_lack(name, asked)
     return nil, "failure"
   end
@@ -170,7 +171,7 @@ function operator.follow(agent, methods)
   end
   local seen_to = nil
   for _, row in ipairs(table.clone(agent.lists.follow_args)) do
-    local operate = row.lane == act.lane and row.ticket ~= seen_to and methods.operates[row.operate]
+    local operate = not row.entity and row.lane == act.lane and row.ticket ~= seen_to and methods.operates[row.operate]
     if operate and not act.outcome then
       local args, asked = read(agent, operate, methods, true)
       if args and follow_args.has_moved(row, asked.follows) then

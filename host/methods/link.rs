@@ -118,8 +118,8 @@ impl<'a> Linker<'a> {
             None if name.starts_with("event.") => {
                 let known = public().filter(|name| name.starts_with("event."));
                 let hint =
-                    "The event must be in observe.lua, and its own keys are read as `event.NAME.data.KEY`";
-                format!("{}. {hint}", unknown("input", name, known).trim_end_matches('?'))
+                    "the event must be in observe.lua, and its own keys are read as `event.NAME.data.KEY`";
+                format!("{} ({hint})", unknown("input", name, known))
             }
             None => {
                 unknown("input", name, public().filter(|name| field.truth || !name.starts_with("truth.")))

@@ -1,6 +1,7 @@
 -- Planners of other kinds, as leaves. One at a time has the Plan, and is told all that the Planner would tell it.
 
 local actor = require("actor")
+local notes = require("graph.notes")
 local plans = require("plans")
 
 local guests = {}
@@ -41,10 +42,33 @@ function guests.tell(agent, method, what, ...)
   return listener(agent, unpack(args, 1, count + 1))
 end
 
---- Gives a guest the state that it would have at birth.
+--- Tells of an event to each guest that has state, so that one which has been interrupted knows of it when it is back.
 ---@param agent Agent
+---@param event Message
+---@param source Memory?
+---@param method live.GraphPlanMethod
+function guests.hear(agent, event, source, method)
+  for kind, definition in pairs(kinds()) do
+    local all = definition.hear and method[kind]
+    local own = type(all) == "table"
+      and all[1]
+      and all[notes.get(agent, false, false, "guest " .. kind) or agent.plan.guest]
+    if own then
+      definition.hear(agent, event, source, own)
+    end
+  end
+end
+
+--- A guest finds its state as it left it, unless another of its kind has run since. Then it starts as at birth.
+---@param agent Agent
+---@param name string
 ---@param kind string
-function guests.reset(agent, kind)
+function guests.welcome(agent, name, kind)
+  local last = notes.get(agent, false, false, "guest " .. kind)
+  notes.set(agent, false, false, "guest " .. kind, name)
+  if last == name or not last then
+    return
+  end
   local state = kinds()[kind].state or {}
   for _, group in ipairs({ "plan", "vars" }) do
     for name, start in next, state[group] or {} do

@@ -65,7 +65,7 @@ end
 ---@param outcome string
 local function take_notes(think, node, frame, outcome)
   local agent, def, name = think.agent, node.def, node.name
-  if def.cooldown_s then
+  if def.cooldown_s and not (think.has_balked and think.displaced and outcome == "failure") then
     notes.set(agent, name, false, "ended_at_s", think.now_s)
   end
   if def.avoid_failed_s and frame.target and outcome == "failure" then
@@ -325,7 +325,7 @@ function run.start_as_rival(think, node, parent, target, sibling)
   local outer = think.displaced
   think.displaced = sibling and { frame = sibling, outer = outer, is_rival = true } or outer
   local status = run.start(think, node, parent, target)
-  think.displaced = think.displaced and outer
+  think.displaced, think.has_balked = think.displaced and outer, outer and think.has_balked
   return status
 end
 

@@ -24,7 +24,7 @@ function thinks.begin(agent, retrieved, graph, methods)
   think.now_s, think.watched, think.has_stimuli, think.has_had_effect = agent.now_s, agent.watched, false, false
   think.serial, think.steps, think.pushed, think.redirects, think.steady_until_s = think.serial + 1, 0, 0, 0, math.huge
   think.scope, think.displaced, think.unannounced, think.redirect, think.route = false, false, false, false, false
-  think.resisting, think.blamed_depth = false, 0
+  think.resisting, think.blamed_depth, think.has_balked = false, 0, false
   agent.plan.is_thinking = true
   return think
 end

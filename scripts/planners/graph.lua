@@ -141,7 +141,7 @@ function graph.hear(agent, event, source, method)
   if bind.graph_of(method, agent.methods).awaited[event.name] then
     acts.hear(agent, event, method)
   end
-  guests.tell(agent, method, "hear", event, source)
+  guests.hear(agent, event, source, method)
 end
 
 ---@param agent Agent

@@ -172,7 +172,7 @@ local function check_one(agent, unit, state, method)
   news.use_up(agent, heard)
   if unmet then
     state.held, state.aged, state.failed_at = unmet, state.aged + 1, plan.thinks
-    return nil, agent.lists.news[1] and 0 or math.huge
+    return nil, (next(heard) or agent.lists.news[1]) and 0 or math.huge
   end
   return { unit = unit, state = state, priority = settings.priority + state.aged, event = event }, 0
 end
@@ -227,8 +227,9 @@ function check.last(agent, book, method)
   local holding = {}
   for _, state in ipairs(agent.lists.active) do
     local unit = book.by_id[state.unit]
-    if unit.is_last then
-      local settings, heard, event = units.settings(unit, method), news.peek(agent, unit)
+    local settings = units.settings(unit, method)
+    if unit.is_last and ready_at_s(agent, state, settings) < math.huge then
+      local heard, event = news.peek(agent, unit)
       agent.plan.event_in_hand = event
       if not first_unmet(agent, unit, state, method, heard) and host.random() * 100 < settings.chance then
         table.insert(holding, { unit = unit, state = state, priority = settings.priority, event = event })

@@ -3,7 +3,9 @@
 local actor = require("actor")
 local beside = require("beside")
 local books = require("rules.books")
+local failed_work = require("failed_work")
 local host = require("host")
+local operator = require("operator")
 local targets = require("rules.targets")
 local threat_list = require("threat_list")
 
@@ -90,6 +92,22 @@ local function skip(agent, action, reason)
   end
 end
 
+--- Asked first, so that the monster does not stand still for an Operate that cannot be asked for.
+---@param agent Agent
+---@param action RuleAction
+---@param target Memory|"self"|nil
+---@param method live.RulesPlanMethod
+---@return boolean
+local function lacks_argument(agent, action, target, method)
+  local asked = host.begin_asking(true)
+  local _, lacking = method.formulas[action.formula](agent, type(target) == "table" and target, action.params.args)
+  if lacking then
+    operator.trace_lack(action.params.operate, asked)
+    failed_work.note(agent, action.unit.id, false, agent.now_s)
+  end
+  return lacking ~= nil
+end
+
 --- By a target type's id: whether it picks the top of the threat list.
 ---@type table<integer|false, boolean>
 local BY_THREAT = {}
@@ -118,6 +136,8 @@ local function do_action(agent, book, action, is_queued, method, methods)
   local target = definition.aim and definition.aim(agent, params, book, method, methods)
   if params.target_type and not target then
     return skip(agent, action, "no_target")
+  elseif action.formula and lacks_argument(agent, action, target, method) then
+    return
   elseif definition.moves and perform.moving(agent) and perform.obstacle(agent, action, methods) then
     return skip(agent, action, "not_applicable")
   elseif definition.moves then

@@ -124,7 +124,12 @@ targets.event_source = {
   since = 2,
   says = "the event's source",
   pick = function(agent)
-    return observer.hear_of(heard_events.source_of(heard_events.find(agent)))
+    local event = heard_events.find(agent)
+    if not event then
+      host.warn("a unit aims at `event_source`, but no `{event,NAME}` has set it off")
+    end
+    local source = observer.hear_of(heard_events.source_of(event))
+    return source and source.alive and source or nil
   end,
 }
 

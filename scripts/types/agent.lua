@@ -107,9 +107,9 @@
 ---@field aim "entity"|"belief"|false # One is the target itself, or something that is believed of it.
 ---@field argument string|false # The one that is not known.
 ---@field input string|false # What that reads.
----@field follows table<string, Follow>|false # Those with `follow_m`.
+---@field follows table<string, Follow>|false # Those with `follow_m`, and the entities other than the target.
 
----@alias Follow { pos: vector, follow_m: number }
+---@alias Follow { pos: vector, follow_m: number, entity: EntityId?, standing: Standing? }
 
 --- An input's value, or nil if it is not known.
 ---@alias live.Reader fun(agent: Agent, target: Memory|false|nil): any

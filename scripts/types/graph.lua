@@ -145,6 +145,7 @@
 ---@field scope Scope|false # The `args` of the calls above the node in hand.
 ---@field displaced Displaced|false # The branches that end if the node in hand comes to last.
 ---@field resisting table<Visit, table>|false # The frames that may not be interrupted, each with the definition that says so.
+---@field has_balked boolean # The rival that is being tried has come to an Act that could not start.
 ---@field blamed_depth integer # Of the frame that has just failed for an Act's failure, or 0.
 ---@field unannounced Visit[]|false
 ---@field redirect Redirect|false

@@ -121,6 +121,14 @@ function world.is_hidden(memory) end
 ---@nodiscard
 function world.is_ally(memory) end
 
+---@alias Standing "removed"|"dead"|"ally"|"other"
+
+--- What has become of an entity, whether it is remembered or not.
+---@param id EntityId
+---@return Standing
+---@nodiscard
+function world.standing(id) end
+
 --- A property of the thing that a memory is of, as it really is. The memory does not change.
 ---@param memory Memory
 ---@param property PropertyName

@@ -40,7 +40,6 @@ test("a group and a comparison with an input are explained, drawn, made and save
   await label(`Defaults of ${WHEN}.weary`).click();
   await label(`Set ${WHEN}.weary.none`).click();
   await label(`${WHEN}.weary.none.first`).waitFor();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 
   await page.keyboard.press("Control+s");
   await page.getByRole("tab", { name: "Methods" }).click();

@@ -199,17 +199,16 @@ test("a designer goes back, changes a value, and plays on from there", async () 
   const { epoch } = await until(page, ({ view }) => view.time > 90 && view);
   await page.getByLabel("Moment shown").fill("20");
   await until(page, ({ view }) => view.paused && view.time <= 20);
-  const before = await until(page, starts);
-  assert.ok(before.some((it) => it.t > 20 && it.name === "big_fish"));
+  const { name } = (await until(page, starts)).find((it) => it.t > 20);
 
   await page.getByRole("tab", { name: "Methods" }).click();
-  await page.getByLabel("plan.plans.big_fish.weight value", { exact: true }).fill("0");
+  await page.getByLabel(`plan.plans.${name}.weight value`, { exact: true }).fill("0");
   await page.keyboard.press("Enter");
-  await page.locator('.setting.override[data-key="plan.plans.big_fish.weight"]').waitFor();
+  await page.locator(`.setting.override[data-key="plan.plans.${name}.weight"]`).waitFor();
   await button(page, "Play on from here").click();
   await until(page, ({ view }, epoch) => view.epoch > epoch && view.time > 90, epoch);
   const after = (await until(page, starts)).filter((it) => it.t > 20);
-  assert.ok(after.length > 0 && after.every((it) => it.name !== "big_fish"), JSON.stringify(after));
+  assert.ok(after.length > 0 && after.every((it) => it.name !== name), JSON.stringify(after));
   await stop();
 });
 

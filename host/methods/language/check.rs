@@ -58,7 +58,13 @@ impl<'a> Linker<'a> {
 
     /// Checks a plain value that stands where an input could. Text that names one was most likely meant to read it.
     fn value_or_slip(&mut self, node: &Node, what: &str, sort: Sort, options: &[String]) {
-        let Some(input) = node.leaf().as_text().filter(|text| self.inputs.contains_key(*text)) else {
+        let text = node.leaf().as_text().unwrap_or("");
+        let own = format!("self.{}", if text == "self" { "id" } else { text });
+        if !sort.admits(&node.value()) && self.inputs.contains_key(&own) {
+            let advice = format!("did you mean the input `{own}`?");
+            return self.report(node, format!("{what} is {sort}, but this is {}; {advice}", node.describe()));
+        }
+        let Some(input) = Some(text).filter(|text| self.inputs.contains_key(*text)) else {
             return self.literal(node, what, sort, options);
         };
         let advice = format!("to read an input, write `{{ input = \"{input}\" }}`");

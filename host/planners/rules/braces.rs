@@ -54,6 +54,11 @@ pub fn braces(mut cell: &str) -> Result<Vec<Braced<'_>>, String> {
         has_and |= is_joined;
 
         let outside = after_not(cell);
+        if outside.is_some_and(|rest| rest.starts_with('(')) {
+            return Err(
+                "a group cannot be negated; negate each of its conditions, as in `!{14}&!{5,7}`".into()
+            );
+        }
         let inside = outside.unwrap_or(cell).strip_prefix('{');
         let inside =
             inside.ok_or_else(|| format!("expected `{{id,...}}`, joined by `&`, but found `{cell:.40}`"))?;

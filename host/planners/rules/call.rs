@@ -64,8 +64,10 @@ impl<'a> Parser<'a> {
         let heights = heights.map(|word| range(&word[HEIGHTS.len()..])).transpose()?;
         let is_whole =
             words.len() > usize::from(is_action) && verb.takes(words.len() - 1 - usize::from(is_action));
-        let with_form =
-            |cause: String| format!("{cause}; expected {}{}", verb.form(name, is_action), mistyped(&words));
+        let with_form = |cause: String| {
+            let joint = if cause.ends_with('?') { " Expected" } else { "; expected" };
+            format!("{cause}{joint} {}{}", verb.form(name, is_action), mistyped(&words))
+        };
         if !is_whole {
             let count = words.len() - 1;
             let plural = if words.len() == 2 { "" } else { "s" };

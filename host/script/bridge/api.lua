@@ -341,6 +341,8 @@ function world.is_ally(memory)
   return native.is_ally(memory._index) == 1
 end
 
+world.standing = bridge.language.standing
+
 function world.truth(memory, property)
   native.truth(memory._index, code(property))
   return read_cell(RESULT)

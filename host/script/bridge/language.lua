@@ -29,6 +29,27 @@ function language.follow(argument, pos, follow_m)
   asked.follows[argument] = { pos = pos, follow_m = follow_m }
 end
 
+local STANDINGS = { [0] = "removed", "dead", "other", "ally" }
+
+---@param id EntityId
+---@return Standing
+function language.standing(id)
+  local is_number = type(id) == "number"
+  return STANDINGS[native.standing(is_number and id or 0, is_number and 0 or bridge.code_of(id))]
+end
+
+--- For an argument that is an entity other than the target.
+---@param argument string
+---@param entity Memory|EntityId
+function language.name_entity(argument, entity)
+  local id = type(entity) == "table" and entity.id or entity
+  local standing = language.standing(id --[[@as EntityId]])
+  if standing ~= "dead" then
+    asked.follows = asked.follows or {}
+    asked.follows[argument] = { pos = vector.zero, follow_m = math.huge, entity = id, standing = standing }
+  end
+end
+
 --- A point on the ground within `radius_m` of `center`, with every part of the disc as likely as any other.
 ---@param center vector
 ---@param radius_m number

@@ -106,7 +106,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local truth, misfit, language = bridge.truth, bridge.misfit, bridge.language
         local ask, known, all_known, as_number = language.ask, language.known, language.all_known, language.as_number
         local asked, follow, scatter, scaled = language.asked, language.follow, language.scatter, language.scaled
-        local id_of, wake_at = language.id_of, language.wake_at
+        local id_of, wake_at, name_entity = language.id_of, language.wake_at, language.name_entity
         local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
         program.methods = methods

@@ -148,6 +148,8 @@ impl<'a> Compiler<'a> {
                 emit!(out, "asked.aim = \"entity\"");
             } else if is_about_target(input) {
                 emit!(out, "asked.aim = asked.aim or \"belief\"");
+            } else if input != "self.id" && self.read_by(entry).sort() == Some(Sort::Entity) {
+                emit!(out, "name_entity({name}, x)");
             }
             if entry.node.child("follow_m").is_some() {
                 emit!(out, "follow({name}, x, {})", self.number(entry, "follow_m"));

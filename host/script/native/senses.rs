@@ -3,7 +3,7 @@
 use super::{answer, entity, index_or_none, name};
 use crate::agent::{Look, Turn};
 use crate::script::engine::{Context, Quick};
-use crate::world::{Cell, Symbol, Test, are_allies};
+use crate::world::{Body, Cell, Symbol, Test, are_allies};
 
 /// A snapshot may have to hold the parts of a look.
 fn finite(number: f64) -> f32 {
@@ -127,6 +127,14 @@ pub const SENSES: &[(&str, Quick)] = &[
     ("is_ally", |Context { turn, .. }, cells, args| {
         let own = turn.body.props.get(Symbol::FACTION);
         Ok(are_allies(own, turn.truth(&turn.exchange(cells), args[0] as usize, Symbol::FACTION)).into())
+    }),
+    ("standing", |Context { turn, .. }, _, args| {
+        let faction = |body: &Body| body.props.get(Symbol::FACTION);
+        Ok(match value(args[0], args[1]).value().as_id().and_then(|id| turn.world.body(id)) {
+            None => 0.0,
+            Some(body) if !body.is_alive(turn.resolved.mould.life) => 1.0,
+            Some(body) => 2.0 + f64::from(are_allies(faction(turn.body), faction(body))),
+        })
     }),
     ("own", |Context { turn, .. }, cells, args| answer(cells, turn.body.props.get(name(args[0])?))),
     ("global", |Context { turn, .. }, cells, args| {

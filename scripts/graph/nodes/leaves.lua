@@ -50,6 +50,7 @@ local function run_act(think, node, frame)
     local reason, detail = acts.obstacle(think, node, frame.target)
     if reason then
       relevance.explain(think, node, reason, detail)
+      think.has_balked = true
       return "failure"
     end
   end
@@ -182,9 +183,8 @@ types.planner = leaf("planner", function(think, node, frame)
     run.commit(think)
     if agent.plan.name or agent.plan.guest then
       return run.yield(think)
-    elseif not node.resumes then
-      guests.reset(agent, known[name].plan.kind)
     end
+    guests.welcome(agent, name, known[name].plan.kind)
     agent.plan.guest, agent.act.node, frame.count = name, false, 1
   end
   -- Required here, because the Planner requires this kind.

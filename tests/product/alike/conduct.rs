@@ -276,3 +276,23 @@ fn an_operate_that_lacks_an_argument_says_which() {
         assert_eq!((&why["argument"], &why["input"]), (&"pos".into(), &"event.noise.pos".into()), "{kind:?}");
     }
 }
+
+#[test]
+fn an_operate_lets_go_of_an_events_source_as_it_does_of_a_target() {
+    let losses: [fn(&mut Frame); 3] = [
+        |frame| frame.set.push(prop(3, "hp", 0)),
+        |frame| frame.remove.push(3),
+        |frame| frame.set.push(prop(3, "faction", 2)),
+    ];
+    for (kind, lose) in KINDS.into_iter().flat_map(|kind| losses.map(|lose| (kind, lose))) {
+        let mind = match kind {
+            Rules => Mind::of(Rules, &rows(&["{event,noise}; {operate,0,move,target=event.noise.source}"])),
+            _ => Mind::hunter(kind).args("target = { input = 'event.noise.source' }"),
+        };
+        let mut field = mind.among([player(3, 40.0)]);
+        field.events([noise(40.0).source(3)]).set([player(2, 9.0)]).wait(2);
+        assert_eq!(field.moving("target"), 3.into(), "{kind:?}");
+        let (op, running) = (field.running[0].op, &field.with(lose).running);
+        assert!(running.iter().all(|it| it.op != op), "{kind:?}");
+    }
+}

@@ -145,3 +145,13 @@ fn a_sleeper_is_not_handed_a_lock() {
     let mut field = mind.among([hunter(2).prop("b", 1), hunter(3)]);
     assert!(field.wait(3).obey(20).asked.len() > 6);
 }
+
+#[test]
+fn a_rival_that_could_not_start_keeps_its_cooldown() {
+    let nodes = "root = { children = { 'look', 'rest' } }, rest = { act = 'rest' },
+        look = { when = { a = { input = 'self.a', is = 1 } }, cooldown_s = 9, operate = 'move',
+          args = { pos = { input = 'event.noise.pos' } } }";
+    let mut field = Mind::graph(nodes).among([]);
+    assert_eq!(field.set([prop(HUNTER, "a", 1)]).wait(2).doing(), ["hum"]);
+    assert_eq!(field.events([noise(4.0)]).moving("pos"), at(4.0));
+}

@@ -151,3 +151,45 @@ fn the_new_forms_are_put_in_words() {
     );
     assert_eq!(rule.terms(), ["once in each fight", "first after 0.5 s to 0.9 s"]);
 }
+
+#[test]
+fn a_negated_event_holds_again_once_it_has_been_seen() {
+    let mut field = table(&["!{event,noise}; {signal,0,mark,n=1}; 500"]).among([]);
+    let before = field.events([noise(1.0)]).marks.len();
+    assert!(field.wait(20).marks.len() > before + 1);
+}
+
+#[test]
+fn an_event_of_no_importance_has_an_age_if_that_is_read() {
+    let observe = "return { game = 'm', kinds = { player = {} }, events = { hit = { importance = 0 } } }";
+    let mind =
+        table(&["{input,event.hit.age_s,<,1}; {say,0,1}; once"]).file("methods/m/observe.lua", observe);
+    let mut field = mind.among([player(2, 5.0)]);
+    assert!(field.wait(2).asked.is_empty());
+    assert_eq!(field.events([hit(2, 1)]).doing(), ["say"]);
+}
+
+#[test]
+fn a_row_that_lacks_an_argument_stops_no_move() {
+    let cells = ["{in_combat}; {move,0,1}", "{in_combat}; {operate,0,say,line=event.noise.data.n}; 300"];
+    let mut field = table(&cells).among([player(2, 5.0)]);
+    field.events([hit(2, 1)]).wait(12);
+    assert_eq!((field.doing(), field.cancelled), (vec!["move"], 0));
+}
+
+#[test]
+fn once_is_once_though_the_row_also_waits_for_death() {
+    let mut field = table(&["{dying}|{hp,<,10}; {say,0,1}; once"]).among([]);
+    field.set([prop(HUNTER, "hp", 5)]).obey(2).set([prop(HUNTER, "hp", 0)]);
+    assert_eq!(lines(&field), [1]);
+}
+
+#[test]
+fn a_guest_keeps_its_state_and_its_news_while_it_is_interrupted() {
+    let guest = rows(&["{since_birth,0}; {say,0,1}; once", "{event,noise}; {say,0,2}"]);
+    let nodes = "root = { children = { 'busy', 'usual' } }, usual = { planner = 'it' },
+        busy = { when = { a = { input = 'self.a', is = 1 } }, act = 'rest' }";
+    let mut field = Mind::graph(nodes).plan(&format!("rules = {{ it = {{ {guest} }} }},")).among([]);
+    field.obey(2).set([prop(HUNTER, "a", 1)]).events([noise(1.0)]).set([prop(HUNTER, "a", 0)]).obey(3);
+    assert_eq!(lines(&field), [1, 2]);
+}
