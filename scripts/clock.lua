@@ -1,5 +1,7 @@
 -- When a time has come. Times are sums of steps, so rounding could make three thinks of 0.1 s fall short of 0.3 s.
 
+local host = require("host")
+
 local clock = {}
 
 --- Two times, or two amounts, that are no farther apart than this are the same.
@@ -12,6 +14,18 @@ clock.HAIR = HAIR
 ---@return boolean
 function clock.is_due(at_s, now_s)
   return at_s <= now_s + HAIR
+end
+
+--- The same, for a time that the agent is waiting for. If that is yet to come, it is woken for it.
+---@param at_s number
+---@param now_s number
+---@return boolean
+function clock.has_come(at_s, now_s)
+  if at_s <= now_s + HAIR then
+    return true
+  end
+  host.wake_at(at_s)
+  return false
 end
 
 return clock

@@ -106,24 +106,13 @@ function failed_work.stop_yielding(agent)
 end
 
 ---@param agent Agent
----@param at_s number
----@return boolean
-local function is_to_come(agent, at_s)
-  if clock.is_due(at_s, agent.now_s) then
-    return false
-  end
-  host.wake_at(at_s)
-  return true
-end
-
----@param agent Agent
 ---@param work string
 ---@param target Memory|false
 ---@param or_yielding boolean?
 ---@return boolean
 function failed_work.is_left_alone(agent, work, target, or_yielding)
   local row = agent.lists.failed_work[1] and find(agent, work, target)
-  return row ~= nil and is_to_come(agent, or_yielding and math.max(row.until_s, row.yields_until_s) or row.until_s)
+  return row ~= nil and not clock.has_come(or_yielding and math.max(row.until_s, row.yields_until_s) or row.until_s, agent.now_s)
 end
 
 --- Whether any work on this target is being left alone, so that another would be better.
@@ -132,7 +121,7 @@ end
 ---@return boolean
 function failed_work.shuns(agent, target)
   for _, row in ipairs(agent.lists.failed_work) do
-    if row.target == target and is_to_come(agent, row.until_s) then
+    if row.target == target and not clock.has_come(row.until_s, agent.now_s) then
       return true
     end
   end

@@ -46,7 +46,9 @@ function pace.set(agent, methods)
   elseif methods.plan.far then
     slow_if_far(methods.plan.far)
   end
-  doze_if_steady(agent, methods)
+  if host.may_doze() then
+    doze_if_steady(agent, methods)
+  end
 end
 
 return pace

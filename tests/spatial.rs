@@ -1,5 +1,7 @@
 //! Every spatial query against a brute force, over seeded worlds.
 
+#![allow(clippy::disallowed_methods, reason = "the system's maths is an independent check")]
+
 use hotwit::spatial::{Batch, Grid, Hit, Shape, Wall, Walls};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg as Rng;

@@ -9,6 +9,7 @@ mod rules;
 mod soak;
 mod spatial;
 mod spatial_workload;
+mod squads;
 mod think;
 mod think_by_hand;
 
@@ -31,6 +32,8 @@ pub enum Workload {
     Rules,
     /// 10,000 agents on a behaviour graph, beside bonsai-bt
     Graph,
+    /// 10,000 firefight soldiers in squads, all in sight of enemies
+    Squads,
     /// 200 and then 2,000 wolves, or soldiers, in one small square
     Horde,
     /// Snapshots and restores of 100 agents in each sample game, beside serde_json
@@ -49,6 +52,7 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Crowd => crowd::crowd(console),
         Workload::Rules => rules::rules(console),
         Workload::Graph => graph::graph(console),
+        Workload::Squads => squads::squads(console),
         Workload::Horde => horde::horde(console),
         Workload::Reload => reload::reload(console),
         Workload::Rollback => rollback::rollback(console),

@@ -50,7 +50,7 @@ pub fn things(agents: u64) -> Frame {
         let (place, [x, y, z]) = (nth % THINGS_IN_RING, ring_center(nth / THINGS_IN_RING));
         let angle = (place as f32 + 0.5) / THINGS_IN_RING as f32 * TAU;
         let distance_m = 1.5 * (1 + place % 8) as f32;
-        let pos = [x + angle.cos() * distance_m, y, z + angle.sin() * distance_m];
+        let pos = [x + libm::cosf(angle) * distance_m, y, z + libm::sinf(angle) * distance_m];
         Entity::new(agents + nth).kind("thing").pos(pos).prop("size", 1 + (nth * 5 + nth / 16) % 8)
     };
     (0..agents / AGENTS_IN_RING * THINGS_IN_RING).map(thing).fold(Frame::new(0.1), Frame::with)

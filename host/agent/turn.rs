@@ -275,6 +275,14 @@ impl Turn<'_> {
         }
     }
 
+    /// Spares the scripts from working out a doze that would not be granted.
+    #[inline]
+    pub fn show_if_awake(&self, cells: &mut [Cell]) {
+        if !self.pending.may_doze {
+            cells[at::STEADY_UNTIL] = Cell::number(0.0);
+        }
+    }
+
     pub fn wake_if_moved(&mut self) {
         self.pending.watch(Watch::Still(self.body.pos));
     }

@@ -1,5 +1,7 @@
 //! The one point where Acts and Operates can be watched, refused or replaced.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Name, Operate, Record};
@@ -59,7 +61,8 @@ pub trait Hook: Send {
         Verdict::Allow
     }
 
-    /// Something has started or ended, or has been reviewed or learned. This is called for every agent.
+    /// Something has started or ended, or has been reviewed or learned. This is called for every agent that is
+    /// [hooked](crate::Host::hook_only).
     fn watch(&mut self, _record: &Record) {}
 
     /// Whether it needs [`Hook::watch`]. While no hook does, a crowd's records are never made.
@@ -71,24 +74,69 @@ pub trait Hook: Send {
 /// The verdicts of one tick, by the order in which the hooks were asked, so that a replay can repeat them.
 pub(crate) type Rulings = Vec<(u32, Verdict<serde_json::Value>)>;
 
+/// Some agents, or with `None` all of them.
+pub(crate) type Whom = Option<BTreeSet<u64>>;
+
+fn has(whom: &Whom, agent: u64) -> bool {
+    whom.as_ref().is_none_or(|agents| agents.contains(&agent))
+}
+
 #[derive(Default)]
 pub(crate) struct Hooks {
     pub installed: Vec<Box<dyn Hook>>,
+    /// Those whom the installed hooks are for.
+    pub hooked: Whom,
     /// Asked last. It does not watch, so it costs a crowd no trace records.
-    pub debugger: Option<Box<dyn Hook>>,
+    pub debugger: Option<(Box<dyn Hook>, Whom)>,
     /// What the hooks ruled on this tick or, in a replay, what they are to rule.
     pub rulings: Rulings,
+    /// Whose proposals are put to the hooks on this tick. The rulings count only theirs.
+    pub asking: Whom,
     pub replaying: bool,
     pub asked: u32,
+    /// Whose turn it is.
+    pub agent: u64,
 }
 
 impl Hooks {
-    pub fn are_idle(&self) -> bool {
-        self.installed.is_empty() && self.debugger.is_none() && self.rulings.is_empty()
+    /// To be called before a tick's turns.
+    pub fn begin_tick(&mut self) {
+        if self.replaying {
+            return;
+        }
+        let installed = (!self.installed.is_empty()).then_some(&self.hooked);
+        let each: Option<Vec<_>> =
+            installed.into_iter().chain(self.debugger.as_ref().map(|it| &it.1)).map(Option::as_ref).collect();
+        self.asking = each.map(|each| each.into_iter().flatten().copied().collect());
     }
 
-    pub fn are_watching(&self) -> bool {
-        self.installed.iter().any(|hook| hook.watches())
+    pub fn end_tick(&mut self) {
+        self.rulings.clear();
+        self.asking = None;
+        self.asked = 0;
+    }
+
+    pub fn are_there(&self) -> bool {
+        !self.installed.is_empty() || self.debugger.is_some() || !self.rulings.is_empty()
+    }
+
+    pub fn are_asked_about(&self, agent: u64) -> bool {
+        self.are_there() && has(&self.asking, agent)
+    }
+
+    /// Whether the turn that is running has none to ask.
+    pub fn are_idle(&self) -> bool {
+        !self.are_asked_about(self.agent)
+    }
+
+    pub fn are_watching(&self, agent: u64) -> bool {
+        has(&self.hooked, agent) && self.installed.iter().any(|hook| hook.watches())
+    }
+
+    pub fn watch(&mut self, record: &Record) {
+        for hook in self.installed.iter_mut().filter(|_| has(&self.hooked, record.agent)) {
+            hook.watch(record);
+        }
     }
 
     /// Forgets all that they have been asked since they had been asked this many times.
@@ -112,7 +160,8 @@ impl Hooks {
                 _ => Ok(proposal),
             };
         }
-        for hook in self.installed.iter_mut().chain(&mut self.debugger) {
+        let installed = self.installed.iter_mut().filter(|_| has(&self.hooked, self.agent));
+        for hook in installed.chain(self.debugger.as_mut().map(|(hook, _)| hook)) {
             match ask(hook.as_mut(), &proposal) {
                 Verdict::Allow => {}
                 Verdict::Replace(other) => {

@@ -9,5 +9,5 @@ pub use directing::{Squad, Zone};
 pub(crate) use frame::Rare;
 pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
-pub(crate) use hooks::{Hooks, Rulings};
+pub(crate) use hooks::{Hooks, Rulings, Whom};
 pub use reply::{Operate, OrderChange, Outcome, Record, Reply, Signal, Stage, TraceEvent};

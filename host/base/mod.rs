@@ -3,6 +3,7 @@
 mod error;
 pub mod files;
 pub mod limits;
+pub mod maths;
 #[allow(unsafe_code)]
 mod prefetch;
 mod value;

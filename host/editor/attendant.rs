@@ -71,10 +71,9 @@ impl Attendant {
 
         let watched = *lock(&self.desk.watched);
         host.pick(watched);
-        if self.desk.breakpoints.are_set() != host.debugger().is_some() {
-            let debugger = Debugger(self.desk.breakpoints.clone());
-            *host.debugger() = self.desk.breakpoints.are_set().then(|| Box::new(debugger) as _);
-        }
+        let breakpoints = &self.desk.breakpoints;
+        *host.debugger() =
+            breakpoints.are_set().then(|| (Box::new(Debugger(breakpoints.clone())) as _, breakpoints.agents()));
         self.is_stale |= ticked || changed;
         self.keep_moment(host, watched, playing.as_deref(), changed);
     }

@@ -1,5 +1,6 @@
 //! Stops the game on a node, an Act or an Operate until the page has allowed, refused or replaced it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use serde::de::DeserializeOwned;
@@ -70,6 +71,11 @@ impl Breakpoints {
 
     pub fn are_set(&self) -> bool {
         !lock(&self.state).list.is_empty()
+    }
+
+    /// Those that they are set on, unless one is for any agent.
+    pub fn agents(&self) -> Option<BTreeSet<u64>> {
+        lock(&self.state).list.iter().map(|it| it.agent).collect()
     }
 
     pub fn is_holding(&self) -> bool {

@@ -124,7 +124,7 @@ fn entity(figure: &Figure) -> Json {
         "kind": figure.kind,
         "x": centimetres(figure.at[0]),
         "z": centimetres(figure.at[1]),
-        "heading_deg": figure.facing[1].atan2(figure.facing[0]).to_degrees().round() as i32,
+        "heading_deg": libm::atan2f(figure.facing[1], figure.facing[0]).to_degrees().round() as i32,
         "alive": figure.alive,
     });
     if figure.is_agent {

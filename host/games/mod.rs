@@ -139,3 +139,8 @@ impl Match {
         Ok(run)
     }
 }
+
+/// The direction at an angle in radians. glam's own would ask the system's maths library.
+fn heading(angle: f32) -> glam::Vec2 {
+    glam::Vec2::new(libm::cosf(angle), libm::sinf(angle))
+}

@@ -181,6 +181,7 @@ impl<'a> Replay<'a> {
                 drop(self.host.sim.faults.recorded_stops.insert(*agent, problem.clone()))
             }
             Input::Skip(agents) => self.host.sim.faults.recorded_dear.extend(agents),
+            Input::Asking(whom) => self.host.sim.hooks.asking.clone_from(whom),
             Input::Rulings(rulings) => self.host.sim.hooks.rulings.clone_from(rulings),
         }
         Ok(())

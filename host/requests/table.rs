@@ -54,6 +54,7 @@ pub const REQUESTS: &[(&str, Answer)] = &[
     ("reset", reset),
     ("presets", presets),
     ("threads", |call, host| ok(host.set_threads(call.argument()?)?)),
+    ("hook_only", hook_only),
     ("profile", profile),
     ("begin_run", with_tuning!(begin)),
     ("end_run", with_tuning!(end)),
@@ -72,6 +73,11 @@ fn ok(result: impl serde::Serialize) -> Result<String> {
 fn checksum(_: &mut Call<'_>, host: &mut Host) -> Result<String> {
     let snapshot = host.snapshot();
     spell(json!({ "tick": snapshot.tick(), "checksum": format!("{:016x}", snapshot.checksum()) }))
+}
+
+fn hook_only(call: &mut Call<'_>, host: &mut Host) -> Result<String> {
+    host.hook_only(call.argument::<Option<Vec<u64>>>()?.as_deref());
+    ok(())
 }
 
 fn trace(call: &mut Call<'_>, host: &mut Host) -> Result<String> {

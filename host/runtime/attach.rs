@@ -91,7 +91,7 @@ impl Host {
         self.sim.traced.picked = agent;
     }
 
-    pub(crate) fn debugger(&mut self) -> &mut Option<Box<dyn Hook>> {
+    pub(crate) fn debugger(&mut self) -> &mut Option<(Box<dyn Hook>, crate::api::Whom)> {
         &mut self.sim.hooks.debugger
     }
 

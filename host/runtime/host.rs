@@ -98,13 +98,12 @@ impl Host {
         wishes::settle_wishes(sim);
 
         if let Some(recorder) = &mut sim.recorder {
-            recorder.close_tick(frame, &sim.hooks.rulings);
+            recorder.close_tick(frame, &sim.hooks);
         }
         if let Some(check) = &mut self.self_check {
             check.after_tick(sim, frame);
         }
-        sim.hooks.rulings.clear();
-        sim.hooks.asked = 0;
+        sim.hooks.end_tick();
         sim.outbox.tick = sim.clock.tick;
         sim.outbox.time = sim.time();
         sim.outbox.held = sim.faults.holds.count();
@@ -196,6 +195,12 @@ impl Host {
     /// Adds a hook, after those that there are.
     pub fn add_hook(&mut self, hook: impl Hook + 'static) {
         self.sim.hooks.installed.push(Box::new(hook));
+    }
+
+    /// Keeps the hooks to these agents, or with `None` gives them all again. Hooked agents take their turns one at a
+    /// time, and the rest are shared among the threads.
+    pub fn hook_only(&mut self, agents: Option<&[u64]>) {
+        self.sim.hooks.hooked = agents.map(|agents| agents.iter().copied().collect());
     }
 
     /// Turns [`Reply::trace`] on or off for every agent. Tracing never changes a decision.

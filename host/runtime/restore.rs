@@ -243,7 +243,7 @@ fn cancel_undeclared(sim: &mut Sim, restored: &mut Restored, losses: &mut Losses
 fn let_go(sim: &mut Sim, id: u64, mut agent: Agent, layout: &Layout) {
     sim.world.board.let_go(id, &agent.claims, crate::agent::seconds(sim.clock.now));
     let mut output = Output::default();
-    let noted = sim.traced.has(id) || sim.hooks.are_watching();
+    let noted = sim.traced.has(id) || sim.hooks.are_watching(id);
     let mut ledger =
         Ledger { agent: id, now: sim.clock.now, doing: &mut agent.doing, output: &mut output, noted };
     ledger.end_all(&Outcome::Removed);

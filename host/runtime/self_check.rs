@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::{Host, Sim, Snapshot};
-use crate::api::Rulings;
+use crate::api::{Rulings, Whom};
 use crate::{Frame, Operate, Problem, ProblemKind, Result, Signal};
 
 /// What a script notes once and keeps comes through a rewind, but not through a new VM, as in a new process.
@@ -29,6 +29,7 @@ pub struct SelfCheck {
 struct Step {
     frame: Frame,
     rulings: Rulings,
+    asking: Whom,
     asked_for: (Vec<Operate>, Vec<Signal>),
     after: Snapshot,
 }
@@ -53,10 +54,11 @@ impl SelfCheck {
         }
         let frame = frame.clone();
         let rulings = sim.hooks.rulings.clone();
+        let asking = sim.hooks.asking.clone();
         let asked_for = (sim.outbox.start.clone(), sim.outbox.signals.clone());
         // This tick's reply is on its way to the game, and is no part of the state that the next one starts from.
         let reply = std::mem::take(&mut sim.outbox);
-        self.steps.push_back(Step { frame, rulings, asked_for, after: Snapshot::of(sim) });
+        self.steps.push_back(Step { frame, rulings, asking, asked_for, after: Snapshot::of(sim) });
         sim.outbox = reply;
         if self.steps.len() > self.depth {
             self.start = self.steps.pop_front().map(|step| step.after);
@@ -82,8 +84,9 @@ impl SelfCheck {
         // With only one step, a script's own counter would keep time with the game's unless that ran twice.
         for _ in 0..if self.steps.len() == 1 { 2 } else { 1 } {
             self.start.iter().try_for_each(|start| double.roll_back(start).map(drop))?;
-            for Step { frame, rulings, asked_for: (start, signals), after } in &self.steps {
+            for Step { frame, rulings, asking, asked_for: (start, signals), after } in &self.steps {
                 double.sim.hooks.rulings.clone_from(rulings);
+                double.sim.hooks.asking.clone_from(asking);
                 let reply = double.tick(frame)?;
                 let asked = unequal(start, &reply.start).map(|it| (it.agent, "Operates"));
                 let asked = asked.or(unequal(signals, &reply.signals).map(|it| (it.agent, "signals")));

@@ -133,7 +133,7 @@ impl Sim {
     pub fn with_ledger<R>(&mut self, index: usize, write: impl FnOnce(&mut Ledger<'_>) -> R) -> R {
         let (&agent, seat) =
             self.roster.seats.get_index_mut(index).expect("callers pass the index of a seat");
-        let noted = self.traced.has(agent) || self.hooks.are_watching();
+        let noted = self.traced.has(agent) || self.hooks.are_watching(agent);
         let (doing, output) = (&mut seat.agent.doing, &mut self.output);
         let result = write(&mut Ledger { agent, now: self.clock.now, doing, output, noted });
         if !self.output.is_empty() {
@@ -167,9 +167,7 @@ impl Sim {
         self.outbox.start.append(&mut output.start);
         self.outbox.signals.append(&mut output.signals);
         for record in output.records.drain(..) {
-            for hook in self.hooks.installed.iter_mut() {
-                hook.watch(&record);
-            }
+            self.hooks.watch(&record);
             if self.traced.has(record.agent) {
                 self.outbox.trace.push(record);
             }

@@ -99,9 +99,9 @@ fn load(lua: &Lua, name: &str, bytecode: &[u8]) -> Result<Function, Problem> {
 }
 
 fn bytecode(name: &str, source: &str) -> Result<Vec<u8>, Problem> {
-    // Builtins are compiled in whether or not they are still there.
-    let compiler =
-        Compiler::new().set_optimization_level(2).set_type_info_level(1).add_disabled_builtin("rawset");
+    // Builtins are compiled in whether or not they are still there. Native code would fuse a `lerp`.
+    let compiler = Compiler::new().set_optimization_level(2).set_type_info_level(1);
+    let compiler = compiler.set_disabled_builtins(["rawset", "math.lerp", "vector.lerp"]);
     in_c_locale(|| compiler.compile(source)).map_err(|error| {
         let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
         let (line, cause) = message.split_once(": ").unwrap_or(("1", message));

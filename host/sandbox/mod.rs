@@ -55,6 +55,7 @@ pub fn use_native_code(lua: &Lua, on: bool) {
 
 impl Sandbox {
     pub fn new() -> Result<Self, Problem> {
+        hotwit_luau::use_portable_maths();
         let build = || {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8 | StdLib::BIT;
             let lua = Lua::new_with(libraries | StdLib::BUFFER | StdLib::VECTOR, LuaOptions::new())?;

@@ -64,7 +64,12 @@ pub fn quick_function(lua: &Lua, function: Quick) -> mlua::Result<Function> {
             for (index, arg) in (1..=ffi::lua_gettop(state)).zip(&mut args) {
                 *arg = ffi::lua_tonumberx(state, index, std::ptr::null_mut());
             }
-            match with_turn(|context, cells| function(context, cells, &args)).flatten() {
+            let call = |context: &mut Context<'_, '_>, cells: &mut [Cell]| {
+                let result = function(context, cells, &args);
+                context.turn.show_if_awake(cells);
+                result
+            };
+            match with_turn(call).flatten() {
                 Ok(result) => ffi::lua_pushnumber(state, result),
                 Err(message) => {
                     ffi::lua_pushlstring_(state, message.as_ptr().cast(), message.len());

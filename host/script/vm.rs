@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use mlua::{Function, Lua, ObjectLike, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::codegen::inline::with_memory_inlined;
+use super::codegen::fields::with_direct_fields;
 use super::codegen::{self, Program};
 use super::engine::{Context, Engine, Pinned};
 use super::native;
@@ -110,7 +110,7 @@ impl Vm {
         let mut chunks = Vec::new();
         let mut problems = Vec::new();
         for script @ Script { module, .. } in scripts.iter() {
-            match compile_script(&sandbox.lua, script, with_memory_inlined) {
+            match compile_script(&sandbox.lua, script, with_direct_fields) {
                 Ok(chunk) => chunks.push((module.as_str(), chunk)),
                 Err(problem) => problems.push(problem),
             }
@@ -159,7 +159,7 @@ impl Vm {
             bridge.set("language", language.call::<Table>((&native, &bridge))?)?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
-            offered.set("board", board.call::<Table>(&native)?)?;
+            offered.set("board", board.call::<Table>((&native, &bridge))?)?;
             let chunks = lua.create_table_from(chunks)?;
             let (require, hook_files): (Function, Function) = require.call((
                 chunks,

@@ -70,7 +70,7 @@ impl Shape {
         if angle_deg >= 360.0 {
             return sphere;
         }
-        let min_cosine = (angle_deg.clamp(0.0, 360.0) / 2.0).to_radians().cos() - ROUNDING / 2.0;
+        let min_cosine = libm::cosf((angle_deg.clamp(0.0, 360.0) / 2.0).to_radians()) - ROUNDING / 2.0;
         Self { form: Form::Cone { facing: direction(facing.into()), min_cosine }, ..sphere }
     }
 

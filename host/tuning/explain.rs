@@ -221,7 +221,7 @@ fn effect(
             (means.zip(&shares).map(|(mean, share)| mean * share).sum(), spread * shares.norm())
         }
     });
-    let is_clear = (to.0 - from.0).abs() > 2.0 * from.1.hypot(to.1);
+    let is_clear = (to.0 - from.0).abs() > 2.0 * libm::hypot(from.1, to.1);
     let is_worth_telling = is_clear || (is_liked && from.0 != to.0);
     Some(Effect { metric: name.into(), from: from.0, to: to.0, is_clear, is_worth_telling })
 }

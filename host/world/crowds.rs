@@ -115,6 +115,9 @@ impl Herd {
         filter: &Filter,
         mut found: impl FnMut(Hit, &Body) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        if self.bodies.is_empty() {
+            return ControlFlow::Continue(());
+        }
         let (sifted, mut passed_over) = (self.crowds.index_for(filter), 0);
         let flow = sifted.as_deref().unwrap_or(&self.grid).visit_until(shape, |hit| {
             let body = &self.bodies[hit.key as usize];

@@ -90,7 +90,8 @@ function acts.start(think, node, frame, name)
   local act = acts.lead(think, node, frame) and agent.act or beside.add(agent, think.methods)
   act.node, frame.count = frame.node, act.lane + 1
   if actor.begin(agent, act, name, frame.target, "node", think.methods) then
-    act.node, frame.count, think.steady_until_s = false, FAILED, 0
+    act.node, frame.count = false, FAILED
+    host.wake_at(0)
     return "failure"
   end
   return "running"
@@ -173,7 +174,8 @@ function acts.drop_unclaimed(think)
   local is_between = not last or not think.graph.by_key[last.node].type.is_leaf
   for place = #all, 1, -1 do
     if is_between and not all[place].is_late then
-      all[place].is_late, think.steady_until_s = true, 0
+      all[place].is_late = true
+      host.wake_at(0)
     else
       table.remove(all, place)
     end

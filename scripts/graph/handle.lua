@@ -1,10 +1,10 @@
 -- What a task or a custom chooser is handed, to reach its node's memory, its parameters and its Act.
 
 local acts = require("graph.acts")
+local clock = require("clock")
 local notes = require("graph.notes")
 local params = require("graph.params")
 local run = require("graph.run")
-local thinks = require("graph.thinks")
 
 local handle = {}
 
@@ -53,7 +53,7 @@ function handle.new(think, node, frame)
 
   function task.sleep_until(at_s)
     task.sleeps = true
-    return thinks.has_come(think, at_s) and "success" or "running"
+    return clock.has_come(at_s, think.now_s) and "success" or "running"
   end
 
   function task.perform(name)

@@ -1,11 +1,11 @@
 -- Whether a node may run and, if not, why it is passed over. Nothing here changes the agent.
 
+local clock = require("clock")
 local failed_work = require("failed_work")
 local host = require("host")
 local locks = require("graph.locks")
 local notes = require("graph.notes")
 local stack = require("graph.stack")
-local thinks = require("graph.thinks")
 
 local relevance = {}
 
@@ -16,7 +16,7 @@ relevance.MOST_STEPS = MOST_STEPS
 ---@param think Think
 function relevance.cut_short(think)
   host.warn(("the graph took more than %d steps in one think, and was cut short"):format(MOST_STEPS))
-  think.steady_until_s = 0
+  host.wake_at(0)
 end
 
 ---@param think Think
@@ -80,7 +80,7 @@ end
 ---@return boolean
 local function has_failed_for(think, node, target)
   local failed_at_s = target and node.def.avoid_failed_s and notes.get(think.agent, node.name, target, "failed_at_s")
-  return type(failed_at_s) == "number" and not thinks.has_come(think, failed_at_s + node.def.avoid_failed_s)
+  return type(failed_at_s) == "number" and not clock.has_come(failed_at_s + node.def.avoid_failed_s, think.now_s)
 end
 
 --- The parent's target if that will do, or else the best of the first few that suit. One that the agent has given
@@ -120,7 +120,7 @@ end
 function relevance.cooling(think, node)
   local cooldown_s = node.def.cooldown_s
   local ended_at_s = cooldown_s and notes.get(think.agent, node.name, false, "ended_at_s")
-  if ended_at_s and not thinks.has_come(think, ended_at_s + cooldown_s) then
+  if ended_at_s and not clock.has_come(ended_at_s + cooldown_s, think.now_s) then
     return "cooldown", think.watched and ("%.1f s"):format(ended_at_s + cooldown_s - think.now_s) or nil
   end
   return nil

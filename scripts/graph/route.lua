@@ -103,7 +103,8 @@ end
 ---@return boolean has_moved
 function route.follow(think)
   local redirect = think.redirect --[[@as Redirect]]
-  think.redirect, think.redirects, think.steady_until_s = false, think.redirects + 1, 0
+  think.redirect, think.redirects = false, think.redirects + 1
+  host.wake_at(0)
   if think.redirects > MOST_REDIRECTS then
     host.warn(("impulses redirect to one another without end, as to `%s`"):format(redirect.to.name))
     run.interrupt(think, think.frames[1])

@@ -1,6 +1,7 @@
 -- Starts, ticks and ends nodes. Every node of every type passes through here, so each start has exactly one end.
 
 local acts = require("graph.acts")
+local clock = require("clock")
 local guests = require("graph.guests")
 local host = require("host")
 local locks = require("graph.locks")
@@ -106,13 +107,13 @@ local function leave(think, place, outcome)
     take_notes(think, node, frame, outcome)
   elseif not node and has_started then
     take_notes_of_the_gone(think, frame, outcome)
-    think.steady_until_s = 0
+    host.wake_at(0)
   elseif outcome ~= "interrupted" and frame.started_s < think.now_s then
-    think.steady_until_s = 0
+    host.wake_at(0)
   end
   if frame.count > 0 and frame.started_s == think.now_s and node and node.type.is_leaf then
     -- Its Act has come and gone in this think, and would in the next. Hooks see that, so none may be skipped.
-    think.steady_until_s = 0
+    host.wake_at(0)
   end
   if agent.lists.notes[1] then
     notes.prune(agent, frame.node)
@@ -200,7 +201,7 @@ end
 ---@return Status
 function run.yield(think)
   run.commit(think)
-  think.steady_until_s = 0
+  host.wake_at(0)
   return "running"
 end
 
@@ -257,7 +258,7 @@ local function step(think, node, frame)
   end
   local status = node.lock and wait_for_lock(think, node, frame) or node.tick(think, node, frame)
   if status == "running" and node.has_timeout and frame.started_s >= 0 then
-    status = thinks.has_come(think, frame.started_s + node.def.timeout_s) and "failure" or status
+    status = clock.has_come(frame.started_s + node.def.timeout_s, think.now_s) and "failure" or status
   end
   if status ~= "running" then
     close(think, frame, status)

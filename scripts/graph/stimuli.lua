@@ -1,8 +1,9 @@
 -- Stimuli: behaviours that an event puts into the graph for a moment. An invitation to a joint behaviour is one too.
 
+local clock = require("clock")
 local heard_events = require("heard_events")
+local host = require("host")
 local observer = require("observer")
-local thinks = require("graph.thinks")
 
 local stimuli = {}
 
@@ -107,8 +108,8 @@ function stimuli.expire(think)
       row.until_s = UNSEEN
     elseif row.until_s == UNSEEN then
       row.until_s = think.now_s + row.lasts_s
-      think.steady_until_s = math.min(think.steady_until_s, row.until_s)
-    elseif thinks.has_come(think, row.until_s) then
+      host.wake_at(row.until_s)
+    elseif clock.has_come(row.until_s, think.now_s) then
       table.remove(all, place)
     end
   end

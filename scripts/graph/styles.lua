@@ -86,7 +86,7 @@ function styles.wear(think, order, zone)
   if is_new then
     notes.set(agent, false, false, "styles", key)
     host.wear(worn)
-    think.steady_until_s = 0
+    host.wake_at(0)
   end
 end
 

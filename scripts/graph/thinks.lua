@@ -1,11 +1,11 @@
 -- What one think has in hand. It is filled afresh each time, so none of it is the agent's state.
 
-local clock = require("clock")
+local host = require("host")
 
 local thinks = {}
 
 ---@type any
-local current = { serial = 0, steady_until_s = 0 }
+local current = { serial = 0 }
 
 ---@return Think
 function thinks.current()
@@ -22,7 +22,7 @@ function thinks.begin(agent, retrieved, graph, methods)
   think.agent, think.retrieved, think.graph, think.methods = agent, retrieved, graph, methods
   think.method, think.frames, think.root = graph.method, agent.lists.stack, graph.root
   think.now_s, think.watched, think.has_stimuli, think.has_had_effect = agent.now_s, agent.watched, false, false
-  think.serial, think.steps, think.pushed, think.redirects, think.steady_until_s = think.serial + 1, 0, 0, 0, math.huge
+  think.serial, think.steps, think.pushed, think.redirects = think.serial + 1, 0, 0, 0
   think.scope, think.displaced, think.unannounced, think.redirect, think.route = false, false, false, false, false
   think.resisting, think.blamed_depth, think.has_balked = false, 0, false
   agent.plan.is_thinking = true
@@ -32,19 +32,8 @@ end
 --- Something has changed that conditions may read. They are asked again, and the next think is not skipped.
 ---@param think Think
 function thinks.stir(think)
-  think.serial, think.steady_until_s = think.serial + 1, 0
-end
-
---- Whether a time has come. If not, the agent is woken for it.
----@param think Think
----@param at_s number
----@return boolean
-function thinks.has_come(think, at_s)
-  if clock.is_due(at_s, think.now_s) then
-    return true
-  end
-  think.steady_until_s = math.min(think.steady_until_s, at_s)
-  return false
+  think.serial = think.serial + 1
+  host.wake_at(0)
 end
 
 return thinks

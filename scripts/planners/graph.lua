@@ -116,9 +116,10 @@ function graph.hosts(kind, method)
   return method[kind] ~= nil
 end
 
+--- Its nodes and inputs have asked to be woken when they need to be.
 ---@return number until_s
 function graph.steady_until()
-  return thinks.current().steady_until_s
+  return math.huge
 end
 
 --- A node that is forced from outside is run as an impulse would redirect to it.

@@ -115,7 +115,7 @@ end
 function rules.choose(agent, _, method, methods)
   local book, plan = open_book(agent, method), agent.plan
   check.age_for_dozing(agent)
-  plan.thinks, plan.steady_until_s = plan.thinks + 1, math.huge
+  plan.thinks = plan.thinks + 1
   take_stock(agent, book, method)
   if plan.target then
     threat_list.top(agent)
@@ -158,11 +158,7 @@ function rules.die(agent, method, methods)
   end
 end
 
----@param agent Agent
----@return number until_s
-function rules.steady_until(agent)
-  return math.min(agent.plan.steady_until_s, run_list.steady_until(agent))
-end
+rules.steady_until = run_list.steady_until
 
 --- A unit that is forced from outside runs from its first action, whatever its conditions say.
 ---@param agent Agent

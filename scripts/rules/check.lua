@@ -189,7 +189,7 @@ function check.all(agent, book, method, methods, is_busy)
   if is_busy and not method.move_while_busy then
     return
   end
-  local plan, holding = agent.plan, nil
+  local plan, holding, first_s = agent.plan, nil, math.huge
   for _, state in ipairs(agent.lists.active) do
     local unit = book.by_id[state.unit]
     local settings = units.settings(unit, method)
@@ -206,8 +206,9 @@ function check.all(agent, book, method, methods, is_busy)
         table.insert(holding, held)
       end
     end
-    plan.steady_until_s = plan.has_left_combat and 0 or math.min(plan.steady_until_s, next_s)
+    first_s = math.min(first_s, next_s)
   end
+  host.wake_at(plan.has_left_combat and 0 or first_s)
   plan.has_left_combat = false
 
   if holding then

@@ -48,10 +48,10 @@ function moves.work(agent, book, method, methods, must_wait)
   while unit and not must_wait and not perform.moving(agent) and perform.make_room(agent) do
     local action = unit.actions[plan.moves_started + 1]
     if not action then
-      plan.mover, plan.steady_until_s = false, 0
+      plan.mover = false
+      host.wake_at(0)
       return
-    elseif not clock.is_due(plan.move_free_s + action.delay_s, agent.now_s) then
-      plan.steady_until_s = math.min(plan.steady_until_s, plan.move_free_s + action.delay_s)
+    elseif not clock.has_come(plan.move_free_s + action.delay_s, agent.now_s) then
       return
     end
     count_started(plan, unit, action.place)

@@ -124,7 +124,7 @@ end
 ---@param methods Methods
 local function do_action(agent, book, action, is_queued, method, methods)
   local definition, params = action.definition, action.params
-  agent.plan.steady_until_s = 0
+  host.wake_at(0)
   if definition.perform then
     definition.perform(agent, params, book, method, methods, action)
   end

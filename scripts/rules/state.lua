@@ -49,8 +49,6 @@ return {
     next_timer_s = 0,
     -- The threat list has emptied, and units have not been checked since.
     has_left_combat = false,
-    -- Until when checking again would change nothing but priorities.
-    steady_until_s = 0,
     last_hp = 0,
     -- The unit that last began.
     last_unit = false,

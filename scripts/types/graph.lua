@@ -141,7 +141,6 @@
 ---@field serial integer # Goes up whenever what was found relevant may no longer be.
 ---@field steps integer
 ---@field pushed integer # How many frames it has made.
----@field steady_until_s number
 ---@field scope Scope|false # The `args` of the calls above the node in hand.
 ---@field displaced Displaced|false # The branches that end if the node in hand comes to last.
 ---@field resisting table<Visit, table>|false # The frames that may not be interrupted, each with the definition that says so.

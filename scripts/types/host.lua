@@ -135,6 +135,11 @@ function host.doze(until_s) end
 ---@param at_s number
 function host.wake_at(at_s) end
 
+--- Whether all that this think has read so far would let it doze.
+---@return boolean
+---@nodiscard
+function host.may_doze() end
+
 --- Makes the agent's own moving end the doze that this think asks for.
 function host.wake_if_moved() end
 

@@ -239,7 +239,7 @@ fn each_of_a_pack_returns_to_its_own_point_and_idles_on_arriving() {
     let pack = (1..=200).map(|id| at(id, 10.0).kind("enemy").mind("dungeon").home([0.0; 3]));
     let mut room = Room::new(pack);
     let points: Vec<_> = room.0.started.iter().filter_map(|operate| operate.args["pos"].as_pos()).collect();
-    let from_home: Vec<f32> = points.iter().map(|[x, _, z]| x.hypot(*z)).collect();
+    let from_home: Vec<f32> = points.iter().map(|[x, _, z]| libm::hypotf(*x, *z)).collect();
     assert!(points.len() == 200 && from_home.iter().all(|&metres| metres <= 2.0));
     assert!((30..70).contains(&from_home.iter().filter(|&&metres| metres < 1.0).count()));
 

@@ -25,7 +25,7 @@ fn a_box_turns_with_the_agent_and_finds_the_nearest_of_a_faction() {
     let mut scene = Scene::new(&project);
     for seed in 0..30 {
         let mut random = Pcg32::seed_from_u64(seed);
-        let (sin, cos) = random.random_range(0.0..7.0_f32).sin_cos();
+        let (sin, cos) = libm::sincosf(random.random_range(0.0..7.0));
         let mut mouse_at = |id| (id, [(); 3].map(|()| random.random_range(-10.0..10.0_f32)), id % 3 != 0);
         let mut mice: Vec<_> = (2..80).map(&mut mouse_at).collect();
         let entity = |&(id, pos, red): &(u64, [f32; 3], bool)| {

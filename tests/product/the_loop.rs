@@ -100,7 +100,7 @@ fn curves_bend_as_they_say() {
         (r#""linear""#, 0.6),
         (r#""polynomial", exponent = 3"#, 0.216),
         (r#""logistic", midpoint = 0.6, steepness = 100"#, 0.5),
-        (r#""bell", midpoint = 0.4"#, (-1.0_f64).exp()),
+        (r#""bell", midpoint = 0.4"#, libm::exp(-1.0)),
         (r#""step", midpoint = 0.61"#, 0.0),
         (r#""points", points = { { 0, 0 }, { 0.2, 1 }, { 1, 0.5 } }"#, 0.75),
     ] {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::{Arc, Mutex};
+
 use hotwit::games::{Match, Setup};
 use hotwit::{Act, Done, Entity, Frame, Hook, Host, Project, Reply, Verdict};
 
@@ -145,6 +147,33 @@ fn a_hook_rules_in_the_order_of_the_agents() {
     host.add_hook(FirstTen(0));
     let asking: Vec<_> = host.tick(&cats(300)).unwrap().start.iter().map(|it| it.agent).collect();
     assert_eq!(asking, (0..10).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_hook_on_a_few_agents_leaves_the_rest_to_the_threads_and_replays() {
+    /// Refuses everything, and notes whom it was asked about, and whom it has watched.
+    struct Strict(Arc<Mutex<BTreeSet<u64>>>);
+    impl Hook for Strict {
+        fn act_start(&mut self, act: &Act) -> Verdict<Act> {
+            self.0.lock().unwrap().insert(act.agent);
+            Verdict::Refuse { reason: "no".into() }
+        }
+        fn watch(&mut self, record: &hotwit::Record) {
+            self.0.lock().unwrap().insert(record.agent);
+        }
+    }
+    let replies = [1, 4].map(|threads| {
+        let (mut host, met) = (host_on(&cat_project(), threads), Arc::<Mutex<_>>::default());
+        host.add_hook(Strict(met.clone()));
+        host.hook_only(Some(&[7, 200]));
+        host.self_check(1);
+        let reply = host.tick(&cats(300)).unwrap().clone();
+        assert_eq!(*met.lock().unwrap(), [7, 200].into());
+        assert_eq!((reply.start.len(), &reply.errors[..]), (298, &[][..]));
+        assert_eq!(host.tick(&Frame::new(1.0)).unwrap().errors, []);
+        reply
+    });
+    assert!(replies[0] == replies[1]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use glam::Vec2;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use crate::games::heading;
 use super::body::Body;
 use super::enemy::Enemy;
 use super::hero::{BOW_M, Hero};
@@ -63,7 +64,7 @@ impl Scene {
 
     /// The enemy with this place in a wing. The first of each pack is its leader.
     pub fn enemy(self, id: u64, place: usize, luck: &mut Pcg32) -> Enemy {
-        let around = Vec2::from_angle((place % PACK) as f32 / PACK as f32 * TAU);
+        let around = heading((place % PACK) as f32 / PACK as f32 * TAU);
         let (pos, home) = match self {
             Self::Tour => {
                 let stray = Vec2::new(luck.random_range(-2.0..2.0), luck.random_range(-2.0..2.0));

@@ -5,6 +5,7 @@ use rand::RngExt;
 
 use super::soldier::{Job, Work};
 use super::{Field, TRUCK, map};
+use crate::games::heading;
 use crate::{Done, Frame, Operate};
 
 const REACH_M: f32 = 3.0;
@@ -36,7 +37,7 @@ impl Field {
                 if !std::mem::replace(&mut self.soldiers[index].is_confused, true) {
                     self.tell(index, "stumbles about, confused");
                 }
-                from + Vec2::from_angle(self.luck.random_range(0.0..std::f32::consts::TAU)) * 2.0
+                from + heading(self.luck.random_range(0.0..std::f32::consts::TAU)) * 2.0
             }
             "shoot" => {
                 let target =

@@ -1,11 +1,11 @@
 //! Moves on what the soldiers are doing, by one frame.
 
-use glam::Vec2;
 use rand::RngExt;
 
 use super::map::in_world;
 use super::soldier::{Job, Work};
 use super::{DT_S, Field, HEAVE_S};
+use crate::games::heading;
 use crate::{Done, Event, Frame};
 
 /// So many must heave at once to move the truck.
@@ -50,7 +50,7 @@ impl Field {
             Work::Walk { path, speed } => return soldier.walk(path, *speed * DT_S).then_some(true),
             Work::Heave => return (!is_overturned).then_some(true),
             Work::LookAround => {
-                soldier.facing = soldier.facing.rotate(Vec2::from_angle(LOOKING_RAD_PER_S * DT_S))
+                soldier.facing = soldier.facing.rotate(heading(LOOKING_RAD_PER_S * DT_S))
             }
             Work::Bandage if is_due => soldier.health = (soldier.health + BANDAGE_HEALS).min(1.0),
             Work::Bandage => {}

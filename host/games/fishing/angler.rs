@@ -8,6 +8,7 @@ use super::line::Line;
 use super::request::Request;
 use super::tally::Tally;
 use super::{DT_S, Scene, lake};
+use crate::games::heading;
 use crate::games::LEAD;
 use crate::{Done, Entity, Event, Frame, Operate, Reply};
 
@@ -193,7 +194,7 @@ impl Angler {
 
     /// Where it stands and which way it faces.
     pub fn entity(&self) -> Entity {
-        let facing = Vec2::from_angle(self.heading_deg.to_radians());
+        let facing = heading(self.heading_deg.to_radians());
         Entity::new(self.id).pos([self.pos.x, 0.0, self.pos.y]).facing([facing.x, 0.0, facing.y])
     }
 

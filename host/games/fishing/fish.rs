@@ -7,6 +7,8 @@ use glam::Vec2;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use crate::games::heading;
+use crate::base::maths::power;
 use super::{STROKE_S, lake};
 
 /// From this weight up, a fish counts as big.
@@ -58,7 +60,7 @@ impl Bait {
             Self::Spinner => 2.2,
             Self::Minnow => 8.0,
         };
-        (-1.5 * (size_kg / suits_kg).ln().powi(2)).exp()
+        libm::expf(-1.5 * power(libm::logf(size_kg / suits_kg), 2))
     }
 }
 
@@ -81,7 +83,7 @@ impl Fish {
     pub fn new(id: u64, species: &'static Species, mut luck: Pcg32) -> Self {
         // Squared, so that the heaviest of a species are the rarest.
         let Range { start, end } = species.size_kg;
-        let size_kg = ((start + (end - start) * luck.random::<f32>().powi(2)) * 10.0).round() / 10.0;
+        let size_kg = ((start + (end - start) * power(luck.random::<f32>(), 2)) * 10.0).round() / 10.0;
         let pos =
             Vec2::new(luck.random_range(0.0..lake::WIDTH_M), luck.random_range(species.offshore_m.clone()));
         Self { id, species, size_kg, pos, engaged: false, shy_s: 0.0, waypoint: pos, luck }
@@ -92,7 +94,7 @@ impl Fish {
         self.shy_s -= STROKE_S;
         if self.pos == self.waypoint {
             let Range { start, end } = self.species.offshore_m;
-            let ahead = self.pos + Vec2::from_angle(self.luck.random_range(0.0..TAU)) * 8.0;
+            let ahead = self.pos + heading(self.luck.random_range(0.0..TAU)) * 8.0;
             self.waypoint = ahead.clamp(Vec2::new(0.0, start), Vec2::new(lake::WIDTH_M, end));
         }
         self.pos = self.pos.move_towards(self.waypoint, self.species.cruise_m_per_s * STROKE_S);

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 use rand::RngExt;
-use rand_distr::StandardNormal;
 
 use super::angler::{Angler, Progress};
 use super::fish::describe;
 use super::{DT_S, STROKE_S, Scene, lake};
+use crate::base::maths::{normal, power};
 use crate::Event;
 use crate::games::LEAD;
 
@@ -52,7 +52,7 @@ impl Angler {
 
     pub fn cast(&mut self, at: Vec2, scene: &mut Scene<'_>) -> Progress {
         let throw = (at - self.pos).clamp_length_max(LONGEST_CAST_M);
-        let error = Vec2::new(self.luck.sample(StandardNormal), self.luck.sample(StandardNormal));
+        let error = Vec2::new(normal(&mut self.luck) as f32, normal(&mut self.luck) as f32);
         let bait_at = self.pos + throw + error * CAST_ERROR * throw.length();
         self.tally.casts += 1;
         if bait_at.y <= 0.0 || bait_at.y > lake::BREADTH_M {
@@ -86,7 +86,7 @@ impl Angler {
             Line::Bite { fish, for_s } => self.line = Line::Bite { fish, for_s: for_s + STROKE_S },
             Line::Hooked { .. } => {
                 // Hard reeling tears the hook out, and a slack line lets it fall out.
-                let thrown_per_s = self.effort().map_or(0.3, |effort| 0.005 + 0.1 * effort.powi(4));
+                let thrown_per_s = self.effort().map_or(0.3, |effort| 0.005 + 0.1 * power(effort, 4));
                 if self.happens(thrown_per_s * STROKE_S) {
                     self.lose("throws the hook", scene);
                 }
@@ -96,7 +96,7 @@ impl Angler {
 
     fn tempt(&mut self, bait_at: Vec2, scene: &mut Scene<'_>) -> Option<u64> {
         let fish = scene.lake.fish.iter_mut().find(|fish| {
-            let near = fish.pos.distance_squared(bait_at) < fish.species.scent_m.powi(2);
+            let near = fish.pos.distance_squared(bait_at) < power(fish.species.scent_m, 2);
             near && !fish.engaged && fish.shy_s <= 0.0 && {
                 let appetite = self.bait.appeal(fish.size_kg) * (1.0 - fish.species.wariness);
                 self.happens(TEMPTED_PER_S * appetite * STROKE_S)
@@ -110,7 +110,7 @@ impl Angler {
     pub fn strike(&mut self, delay_s: f32, scene: &mut Scene<'_>) -> Progress {
         let Line::Bite { fish, .. } = self.line else { return Progress::Failed("nothing is biting") };
         let best_s = 0.4 + 0.1 * scene.lake.engaged(fish).size_kg;
-        if self.happens(0.97 * (-(delay_s - best_s).powi(2)).exp()) {
+        if self.happens(0.97 * libm::expf(-power(delay_s - best_s, 2))) {
             self.line = Line::Hooked { fish };
             return Progress::Done;
         }
@@ -131,7 +131,7 @@ impl Angler {
             let (angler, total_kg) = (self.id, self.tally.total_kg());
             scene.news.push(format!("angler {angler} lands {}, and has {total_kg:.1} kg", describe(size_kg)));
             Progress::Done
-        } else if self.happens(0.03 * (effort * size_kg / ROD_KG).powi(4) * DT_S) {
+        } else if self.happens(0.03 * power(effort * size_kg / ROD_KG, 4) * DT_S) {
             self.lose("breaks the line", scene);
             self.rigging_s = NEW_LINE_S;
             Progress::Failed("the line broke")

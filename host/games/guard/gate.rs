@@ -8,6 +8,7 @@ use super::fighter::{Breed, Cast, Fighter, Way};
 use super::raid::Raid;
 use super::skill::{Effect, FRENZIED, SHIELDED};
 use super::{DT_S, Moment};
+use crate::games::heading;
 use crate::{Done, Event};
 
 /// Where each monster stands. The wolves are strung out, so that a call has to be passed on.
@@ -152,7 +153,7 @@ impl Gate {
             }
             Effect::Provoke => self.fighters[target].foe = Some(source),
             Effect::Summon if self.fighters.len() < MOST_FIGHTERS => {
-                let at = self.somewhere_near(from + Vec2::from_angle(self.fighters.len() as f32 * 2.0) * 4.0);
+                let at = self.somewhere_near(from + heading(self.fighters.len() as f32 * 2.0) * 4.0);
                 self.fighters.push(Fighter::new(moment.new_id(), Breed::Shaman, at));
                 moment.tally.adds_summoned += 1.0;
                 moment.tell(|| format!("{} summons a shaman", self.fighters[caster].name()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::reel::{Reel, Spool};
 use crate::agent::{Doing, Output};
-use crate::api::Rulings;
+use crate::api::{Hooks, Rulings, Whom};
 use crate::sources::{Changes, Sources, stock};
 use crate::world::Symbol;
 use crate::{Edit, Fields, Frame, Problem, Result, Snapshot, Value};
@@ -43,6 +43,8 @@ pub(crate) enum Input {
     Stop { agent: u64, problem: Problem },
     Skip(Vec<u64>),
     Rulings(Rulings),
+    /// Whose proposals those count, if not everyone's.
+    Asking(Whom),
 }
 
 /// About what an entity's update takes in memory.
@@ -206,9 +208,12 @@ impl Recorder {
         self.open.extend(decisions);
     }
 
-    pub fn close_tick(&mut self, frame: &Frame, rulings: &Rulings) {
-        if !rulings.is_empty() {
-            self.note(Input::Rulings(rulings.clone()));
+    pub fn close_tick(&mut self, frame: &Frame, hooks: &Hooks) {
+        if !hooks.rulings.is_empty() {
+            self.note(Input::Rulings(hooks.rulings.clone()));
+            if hooks.asking.is_some() {
+                self.note(Input::Asking(hooks.asking.clone()));
+            }
         }
         let Recording { steps, reels, frames, decisions, .. } = &mut self.current;
         if decisions.len() + self.open.len() <= NAMED_DECISIONS {

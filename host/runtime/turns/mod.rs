@@ -39,7 +39,6 @@ macro_rules! round {
             traced: &$sim.traced,
             clock: $sim.clock,
             is_recorded: $sim.recorder.is_some(),
-            is_hooked: $sim.hooks.are_watching(),
         }
     };
 }
@@ -59,11 +58,16 @@ impl Crew {
         sim.world.forget_crowds();
         self.shed_moulds(sim.makeups.mould_count(), &sim.project);
 
-        // A hook must have watched each agent's turn before it rules on the next one's.
-        let at_once = if sim.hooks.are_idle() { due.len().max(1) } else { 1 };
+        sim.hooks.begin_tick();
         let trouble = Trouble::default();
-        for due in due.chunks(at_once) {
-            self.take_round(sim, due, &trouble);
+        let mut rest = &due[..];
+        while !rest.is_empty() {
+            // A hook must have watched each of its agents' turns before it rules on the next one's.
+            let is_hooked = |&index: &usize| sim.hooks.are_asked_about(sim.roster.id_at(index));
+            let first_hooked = if sim.hooks.are_there() { rest.iter().position(is_hooked) } else { None };
+            let count = first_hooked.map_or(rest.len(), |first| first.max(1));
+            self.take_round(sim, &rest[..count], &trouble);
+            rest = &rest[count..];
         }
         close_faults(sim);
         sim.roster.due = due;

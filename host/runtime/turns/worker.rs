@@ -29,8 +29,6 @@ pub struct Round<'a> {
     pub traced: &'a Traced,
     pub clock: Clock,
     pub is_recorded: bool,
-    /// Whether a hook wants every agent's records.
-    pub is_hooked: bool,
 }
 
 /// Aligned, so that two threads never write to one line of the cache.
@@ -82,7 +80,7 @@ impl Worker {
             }
             let Some((&id, seat)) = seats.get_index_mut(place) else { continue };
             let started = self.tally.is_some().then(Instant::now);
-            self.time_out(round, id, seat, harvest);
+            self.time_out(round, id, seat, hooks, harvest);
             wake[place] = self.take_short_turn(round, trouble, (first + place, id), seat, hooks, harvest);
             self.tally_turns(round, seat, started, 1);
         }
@@ -112,11 +110,11 @@ impl Worker {
         dozes
     }
 
-    fn time_out(&mut self, round: &Round<'_>, id: u64, Seat { agent, .. }: &mut Seat, harvest: &mut Harvest) {
+    fn time_out(&mut self, round: &Round<'_>, id: u64, Seat { agent, .. }: &mut Seat, hooks: &Hooks, harvest: &mut Harvest) {
         let (now, output) = (round.clock.now, &mut self.pending.output);
         while let Some(op) = agent.doing.overdue(now) {
             output.clear();
-            let noted = round.is_hooked || round.traced.has(id);
+            let noted = hooks.are_watching(id) || round.traced.has(id);
             let mut ledger = Ledger { agent: id, now, doing: &mut agent.doing, output, noted };
             let ended = ledger.cancel_operate(op, &Outcome::Timeout);
             harvest.add(id, &agent.doing, output, false, round.is_recorded);
@@ -260,14 +258,15 @@ impl Worker {
         let asked = hooks.asked;
         let think_due = seat.agent.thinks_at() <= now;
         let watched = round.traced.has(id);
+        let noted = watched || hooks.are_watching(id);
         let allowed = *steps;
+        hooks.agent = id;
         let mut run = |worker: &mut Self| {
             hooks.take_back(asked);
             (worker.pending.next_op, *steps) = (next_op, allowed);
             let world = round.world;
             let agent = &mut seat.agent;
             let pending = &mut worker.pending;
-            let noted = watched || round.is_hooked;
             let mut turn =
                 Turn { world, body, agent, resolved, hooks, pending, now, think_due, watched, noted };
             worker.vm.run(&round.project.library, &mut turn, steps)

@@ -47,6 +47,8 @@ host.warn, host.doze, host.wake_if_moved = native.warn, native.doze, native.wake
 
 host.wake_at, host.begin_asking = bridge.language.wake_at, bridge.language.begin_asking
 
+host.may_doze = bridge.language.may_doze
+
 host.sleep, host.slow = native.sleep, native.slow
 
 host.wear, host.become = native.wear, native.become
@@ -184,7 +186,7 @@ host.forget, host.scale_lessons, host.random, host.normal =
   bridge.forget, native.scale_lessons, native.random, native.normal
 
 local list_views, most_salient, older_than = bridge.list_views, native.most_salient, native.older_than
-local salient, old = {}, {}
+local salient, old = table.create(64), table.create(64)
 
 function host.most_salient(count)
   list_views(salient, SEEN, most_salient(count))
@@ -196,7 +198,7 @@ function host.older_than(age_s)
   return old
 end
 
-local look, seen, new, gone = native.look, {}, {}, {}
+local look, seen, new, gone = native.look, table.create(64), table.create(64), table.create(64)
 
 ---@param value any
 ---@return number number

@@ -1,10 +1,9 @@
 -- The `board` module that scripts require. scripts/types/board.lua documents it.
 
----@type table<string, function>
-local native = ...
+---@type table<string, function>, table
+local native, bridge = ...
 
 local board = {
-  order = native.order,
   give_order = native.give_order,
   get = native.shared,
   set = native.share,
@@ -14,12 +13,35 @@ local board = {
   tell_squad = native.tell_squad,
 }
 
-function board.squad()
+--- Nothing on the board changes during a turn, so each answer is kept for the rest of it.
+---@generic Answer
+---@param ask fun(): Answer
+---@return fun(): Answer
+local function once_in_a_turn(ask)
+  local answer, turn = nil, 0
+  return function()
+    if turn ~= bridge.turn then
+      answer, turn = ask(), bridge.turn
+    end
+    return answer
+  end
+end
+
+board.squad = once_in_a_turn(function()
   if native.has_squad() == 0 then
     return nil
   end
   local name, order, ordered_at_s, size, alive = native.squad()
-  return { name = name, order = order, ordered_at_s = ordered_at_s, size = size, alive = alive }
+  return table.freeze({ name = name, order = order, ordered_at_s = ordered_at_s, size = size, alive = alive })
+end)
+
+local order, order_name, order_turn = nil, nil, 0
+
+function board.order(name)
+  if order_turn ~= bridge.turn or order_name ~= name then
+    order, order_name, order_turn = native.order(name), name, bridge.turn
+  end
+  return order
 end
 
 --- By digest. A game may send endless different zones, so this starts afresh when it is full.
@@ -45,8 +67,8 @@ function board.zone(name)
   return zone_at(native.zone_named(name))
 end
 
-function board.zone_here()
+board.zone_here = once_in_a_turn(function()
   return zone_at(native.zone_here())
-end
+end)
 
 return table.freeze(board)

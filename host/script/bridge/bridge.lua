@@ -7,7 +7,8 @@
 ---@type table<string, function>, buffer, function
 local native, cells, set_raw = ...
 
-local bridge = { cells = cells }
+--- `turn` counts the turns that this VM has taken.
+local bridge = { cells = cells, turn = 1 }
 
 --- What each cell code stands for, and the other way round. Both are filled as codes turn up.
 ---@type any[], table<any, integer>
@@ -20,7 +21,7 @@ local program, width = {}, 0
 
 --- A table for each place in Memory, from 1, and those of them that are in use.
 ---@type table[], table[]
-local views, memories = {}, {}
+local views, memories = {}, table.create(64)
 
 --- How many views point at the right bytes for this width, and how many places the agent has filled.
 ---@type integer, integer
@@ -28,6 +29,10 @@ local aimed, filled = 0, 0
 
 ---@type table?
 local data = nil
+
+--- The lists' tables that have rows in them at the end of a turn.
+---@type table[]
+local used = {}
 
 --- Properties that are lists, by code. A game may send endless different ones, so this starts afresh when it is full.
 ---@type table<integer, table>, integer
@@ -201,7 +206,7 @@ local function asked_of_host(fetch)
   })
 end
 
-local NO_MESSAGES = table.freeze({})
+local NO_MESSAGES = table.freeze(table.create(1))
 
 local agent = {
   _index = SELF,
@@ -295,7 +300,14 @@ function bridge.program(state, columns)
   for _, group in ipairs({ "plan", "act", "vars" }) do
     only_declared(made[group], "agent." .. group)
   end
-  made.starts, made.unpack = {}, {}
+  made.starts, made.unpack, made.pack, made.empty, made.names, made.is_tidy = {}, {}, {}, {}, {}, false
+  --- Writes back a list that a turn has touched.
+  function made.finish(slot, rows)
+    if rows then
+      made.pack[slot](rows)
+      table.insert(used, made.empty[slot])
+    end
+  end
   made.lists = setmetatable({}, {
     __metatable = false,
     __index = function(lists, name)
@@ -356,13 +368,26 @@ local function cut(list, count)
   end
 end
 
+--- Empties the lists, which a turn that failed has left as they were.
+---@param made table
+local function tidy(made)
+  for slot, name in ipairs(made.names) do
+    table.clear(made.empty[slot])
+    made.lists[name] = made.empty[slot]
+  end
+end
+
 ---@param entering table
 function bridge.enter(entering)
   local exchange, shown, listed, all = cells, agent, memories, views
   if entering.width ~= width then
     width, aimed = entering.width, 0
   end
-  program, data = entering, nil
+  if not entering.is_tidy then
+    tidy(entering)
+  end
+  program, data, entering.is_tidy = entering, nil, false
+  bridge.turn = bridge.turn + 1
   shown.plan, shown.act, shown.vars, shown.memory = entering.plan, entering.act, entering.vars, listed
   shown.lists = entering.lists
 
@@ -394,6 +419,12 @@ function bridge.leave()
   if data then
     native.keep_data(data)
   end
+  -- Only now, since a script may have put one list's table under another's name.
+  for place = #used, 1, -1 do
+    table.clear(used[place])
+    used[place] = nil
+  end
+  program.is_tidy = true
 end
 
 --- Fills a list with memories whose places the host has written from `at` on.

@@ -67,6 +67,11 @@ function language.wake_at(at_s)
   buffer.writef64(cells, STEADY_UNTIL, math.min(buffer.readf64(cells, STEADY_UNTIL), at_s))
 end
 
+---@return boolean
+function language.may_doze()
+  return buffer.readf64(cells, STEADY_UNTIL) > agent.now_s
+end
+
 ---@param value any
 ---@return number number NaN for anything else, which fails every comparison.
 function language.as_number(value)

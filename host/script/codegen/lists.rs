@@ -1,6 +1,7 @@
 //! Writes the Luau that shows an agent's lists as lists of ordinary tables, and writes them back.
 //!
 //! A list is unpacked when a script first asks for it, so one that a turn does not touch costs it nothing.
+//! Between turns each is an empty table, with room for one row: Luau is slow to find that there is none beyond its room.
 
 use std::fmt::Write;
 
@@ -23,8 +24,8 @@ pub struct ListCode {
 impl ListCode {
     pub fn new(layout: &Layout) -> Self {
         let mut code = Self::default();
-        emit!(code.setup, "local lists, spare, pack = program.lists, {{}}, {{}}");
-        emit!(code.enter, "local lists, spare = lists, spare");
+        emit!(code.setup, "local lists, empty, pack, finish = program.lists, program.empty, program.pack, program.finish");
+        emit!(code.enter, "local lists, empty, finish = lists, empty, finish");
         emit!(code.enter, "local filled = buffer.readf64(cells, {})", exchange::FILLED_LISTS * 8);
         for (index, (name, fields)) in layout.lists.iter().enumerate() {
             code.add(index, name.as_str(), fields);
@@ -66,8 +67,8 @@ impl ListCode {
         let too_long = quoted(&format!("agent.lists.{name} has more than {most} rows, which is the limit"));
         emit!(
             self.setup,
-            "do local rows, pool = {{}}, {{}}
-            spare[{slot}], program.starts[{key}] = rows, {{ {starts} }}
+            "do local rows, pool = table.create(1), {{}}
+            empty[{slot}], program.names[{slot}], program.starts[{key}] = rows, {key}, {{ {starts} }}
             program.unpack[{key}] = function()
                 local cells: buffer, things, rows, pool, count, x = cells, things, rows, pool, load_list({index}), nil
                 for place = 1, count do
@@ -90,14 +91,12 @@ impl ListCode {
                 keep_list({index}, #rows)
             end end"
         );
-        emit!(
-            self.enter,
-            "if bit32.btest(filled, {bit}) then lists[{key}] = nil
-            else local rows = spare[{slot}]; if rows[1] then table.clear(rows) end; lists[{key}] = rows end"
-        );
+        emit!(self.enter, "if bit32.btest(filled, {bit}) then lists[{key}] = nil end");
         emit!(
             self.leave,
-            "x = rawget(lists, {key})\nif x and (x[1] or bit32.btest(filled, {bit})) then pack[{slot}](x) end"
+            "if bit32.btest(filled, {bit}) then finish({slot}, rawget(lists, {key})) lists[{key}] = empty[{slot}]
+            else x = lists[{key}]
+            if x[1] or not rawequal(x, empty[{slot}]) then finish({slot}, x) lists[{key}] = empty[{slot}] end end"
         );
         if !clears.is_empty() {
             emit!(self.release, "for _, row in ipairs(rawget(lists, {key}) or bridge.NONE) do {clears} end");

@@ -4,7 +4,7 @@ mod attachment;
 mod block;
 mod conditions;
 mod consider;
-pub mod inline;
+pub mod fields;
 mod lists;
 mod methods;
 mod reads;
@@ -193,7 +193,8 @@ impl<'a> Builder<'a> {
         if let Data::Leaf(value) = &node.data {
             return value.into_lua(self.lua);
         }
-        let table = self.lua.create_table()?;
+        // With room for one item, so that Luau is quick to see when there is none.
+        let table = self.lua.create_table_with_capacity(1, 0)?;
         for item in node.items() {
             table.raw_push(self.value(item, field.of.as_deref().unwrap_or(field), None)?)?;
             self.note_any_blank(item, &table, table.raw_len())?;

@@ -2,10 +2,10 @@
 
 use mlua::{Lua, Table};
 use rand::RngExt;
-use rand_distr::StandardNormal;
 
 use super::{add, in_turn, name, plain};
 use crate::agent::nanos;
+use crate::base::maths::normal;
 use crate::sandbox::convert::{Purpose, frozen};
 use crate::script::engine::{Context, Quick, with_turn};
 use crate::world::{Cell, Symbol};
@@ -20,7 +20,7 @@ pub const LISTS: &[(&str, Quick)] = &[
 
 pub const NUMBERS: &[(&str, Quick)] = &[
     ("random", |context, _, _| Ok(context.turn.pending.random.random())),
-    ("normal", |context, _, _| Ok(context.turn.pending.random.sample(StandardNormal))),
+    ("normal", |context, _, _| Ok(normal(&mut context.turn.pending.random))),
     ("adjust", |Context { turn, block }, _, args| {
         turn.adjust(name(args[0])?, args[1], name(args[2]).ok())?;
         turn.check_effects()?;

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use nalgebra::{DMatrix, DVector};
 
 use super::mean_and_spread;
+use crate::base::maths::power;
 use crate::runtime::record::Metrics;
 use crate::tuning::policy::Model;
 use crate::tuning::search::{Pool, Space};
@@ -137,7 +138,7 @@ fn terms(model: &Model, aspect: &Aspect, amount: f64) -> Vec<f64> {
     }
     let deviations = if aspect.spread > 0.0 { (amount - aspect.mean) / aspect.spread } else { 0.0 };
     let at = deviations.clamp(-model.clip, model.clip);
-    let bump = |centre: &f64| model.bump_scale * (-0.5 * ((at - centre) / model.bump_width).powi(2)).exp();
+    let bump = |centre: &f64| model.bump_scale * libm::exp(-0.5 * power((at - centre) / model.bump_width, 2));
     let bumps = model.bumps_at.iter().map(bump);
     [model.linear_scale * at, model.quadratic_scale * at * at].into_iter().chain(bumps).collect()
 }

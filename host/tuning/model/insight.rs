@@ -1,12 +1,12 @@
 //! What further scores are worth: how much better a choice they would allow among the sets that might be best.
 
 use nalgebra::{DMatrix, DVector};
-use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
+use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::readings::bounds;
 use super::{Taste, density, share_below};
+use crate::base::maths::normal;
 use crate::tuning::policy::Model;
 
 const DRAWS: usize = 400;
@@ -26,7 +26,7 @@ impl Contest<'_> {
         let shared = self.terms.tr_mul(&self.taste.covariance) * runs;
         let (stars, doubts, best) = (self.taste.stars(runs), self.taste.doubts(runs), self.worths.max());
         let insight = |at: usize| {
-            let spread = doubts[at].hypot(self.taste.noise).max(1e-9);
+            let spread = libm::hypot(doubts[at], self.taste.noise).max(1e-9);
             let each = [1.0, 2.0, 3.0, 4.0, 5.0].map(|score| {
                 let within = bounds(model, score);
                 let (low, high) = ((within.start - stars[at]) / spread, (within.end - stars[at]) / spread);
@@ -51,7 +51,7 @@ impl Contest<'_> {
         };
         let (mut random, held) = (Pcg64Mcg::seed_from_u64(0), self.worths.imax());
         let draws =
-            factor.l() * DMatrix::from_fn(count, DRAWS, |_, _| random.sample::<f64, _>(StandardNormal));
+            factor.l() * DMatrix::from_fn(count, DRAWS, |_, _| normal(&mut random));
         let known = draws.column_iter().map(|draw| (draw + &self.worths).map(|worth| worth.min(5.0)));
         let gains = known.map(|worths| worths.max() - worths[held]);
         gains.sum::<f64>() / DRAWS as f64

@@ -19,14 +19,14 @@ pub fn share_below(deviations: f64) -> f64 {
 
 /// The standard normal density.
 fn density(deviations: f64) -> f64 {
-    (-0.5 * deviations * deviations).exp() / std::f64::consts::TAU.sqrt()
+    libm::exp(-0.5 * deviations * deviations) / std::f64::consts::TAU.sqrt()
 }
 
 /// The mean and standard deviation. Both are 0 for no values.
 pub fn mean_and_spread(values: &[f64]) -> (f64, f64) {
     let count = values.len().max(1) as f64;
     let mean = values.iter().sum::<f64>() / count;
-    let spread = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
+    let spread = (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
     // Rounding gives even a constant a little spread.
     (mean, if spread > 1e-9 * mean.abs() { spread } else { 0.0 })
 }

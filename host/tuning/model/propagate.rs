@@ -5,6 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::base::maths::power;
 use super::readings::Reading;
 use super::{density, share_below};
 
@@ -62,7 +63,7 @@ pub fn propagate(
             let (with_stand_in, miss) = (inverse[(at, at)].recip(), pulls[at] / inverse[(at, at)]);
             let (mean, variance) = (values[at] - miss, (with_stand_in - precisions[at].recip()).max(1e-9));
             let (chance, slope, bend) = chance_of(reading, mean, variance, noise, wild_share);
-            evidence += chance.ln() + 0.5 * (miss * miss / with_stand_in + with_stand_in.ln());
+            evidence += libm::log(chance) + 0.5 * (miss * miss / with_stand_in + libm::log(with_stand_in));
 
             let precision = (-bend / (1.0 + variance * bend).max(1e-6)).max(LEAST_PRECISION);
             let weighted = precision * (mean + slope * variance) + slope;
@@ -78,11 +79,11 @@ pub fn propagate(
 
 /// The chance of a reading whose sum is thought to be about `mean`, and the first two derivatives of its logarithm.
 fn chance_of(reading: &Reading, mean: f64, variance: f64, noise: f64, wild_share: f64) -> (f64, f64, f64) {
-    let spread = (variance + (noise * reading.noise).powi(2)).sqrt();
+    let spread = (variance + power(noise * reading.noise, 2)).sqrt();
     let (low, high) = ((reading.within.start - mean) / spread, (reading.within.end - mean) / spread);
     let sober = 1.0 - wild_share;
     let chance = (sober * (share_below(high) - share_below(low)) + wild_share / reading.answers).max(1e-12);
     let slope = sober * (density(low) - density(high)) / spread / chance;
-    let bend = sober * (low * density(low) - high * density(high)) / spread.powi(2) / chance - slope * slope;
+    let bend = sober * (low * density(low) - high * density(high)) / power(spread, 2) / chance - slope * slope;
     (chance, slope, bend)
 }

@@ -5,6 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::base::maths::power;
 use super::mean_and_spread;
 
 /// The share of the variance that is taken to be too rough for any curve, however often a set is played.
@@ -43,12 +44,12 @@ impl Response {
             samples.iter().map(|it| (mean_and_spread(&it.amounts), it.amounts.len() as f64)).collect();
         let means = DVector::from_iterator(count, each.iter().map(|((mean, _), _)| *mean));
         let unit = Some(mean_and_spread(means.as_slice()).1).filter(|&it| it > 0.0).unwrap_or(flat_unit);
-        let squares: f64 = each.iter().map(|((_, spread), runs)| (spread / unit).powi(2) * runs).sum();
+        let squares: f64 = each.iter().map(|((_, spread), runs)| power(spread / unit, 2) * runs).sum();
         let luck =
             (squares + 3.0 * USUAL_LUCK) / (each.iter().map(|(_, runs)| runs - 1.0).sum::<f64>() + 3.0);
         let noise = DVector::from_iterator(count, each.iter().map(|(_, runs)| luck / runs + ROUGHNESS));
 
-        let mut usual = vec![(1.5 / (weights as f64).sqrt()).ln(); weights];
+        let mut usual = vec![libm::log(1.5 / (weights as f64).sqrt()); weights];
         usual.push(0.0);
         let known = scales.filter(|it| it.len() == usual.len() && it.iter().all(|scale| scale.abs() < 10.0));
         let scales = known.unwrap_or(&usual).to_vec();
@@ -83,7 +84,7 @@ impl Response {
     /// Between each column of one and each of the other, by how much each weight matters.
     fn distances(&self, from: &DMatrix<f64>, to: &DMatrix<f64>) -> DMatrix<f64> {
         let [from, to] =
-            [from, to].map(|it| it.map_with_location(|row, _, place| place * self.scales[row].exp()));
+            [from, to].map(|it| it.map_with_location(|row, _, place| place * libm::exp(self.scales[row])));
         let [from_squares, to_squares] = [&from, &to].map(|it| it.component_mul(it).row_sum());
         let squared = |a, b, product: f64| from_squares[a] + to_squares[b] - 2.0 * product;
         (from.transpose() * to)
@@ -91,13 +92,13 @@ impl Response {
     }
 
     fn height(&self) -> f64 {
-        (2.0 * self.scales[self.places.nrows()]).exp()
+        libm::exp(2.0 * self.scales[self.places.nrows()])
     }
 
     /// Matérn's, of order 5/2.
     fn covariance(&self, distance: f64) -> f64 {
         (1.0 + distance + distance * distance / 3.0)
-            * (2.0 * self.scales[self.places.nrows()] - distance).exp()
+            * libm::exp(2.0 * self.scales[self.places.nrows()] - distance)
     }
 
     fn solve(&mut self) {
@@ -113,17 +114,17 @@ impl Response {
         let (count, weights) = (self.means.len(), self.places.nrows());
         let centred = self.means.add_scalar(-self.means.mean()) / self.unit;
         let mut steps = vec![0.0; usual.len()];
-        for _ in 0..((LEARNING.0 / (count as f64).powi(3)) as usize).clamp(LEARNING.1, LEARNING.2) {
+        for _ in 0..((LEARNING.0 / power(count as f64, 3)) as usize).clamp(LEARNING.1, LEARNING.2) {
             let pulls = &self.inverse * &centred;
             let surprise = &pulls * pulls.transpose() - &self.inverse;
             let distances = self.distances(&self.places, &self.places);
-            let tension = surprise.zip_map(&distances, |surprise, it| surprise * (1.0 + it) * (-it).exp());
+            let tension = surprise.zip_map(&distances, |surprise, it| surprise * (1.0 + it) * libm::exp(-it));
             let (totals, pulled) = (tension.row_sum(), &self.places * &tension);
             let mut slopes: Vec<f64> = (0..weights)
                 .map(|at| {
                     let own = self.places.row(at);
                     let strain = own.component_mul(&own).dot(&totals) - own.dot(&pulled.row(at));
-                    -5.0 / 3.0 * self.height() * (2.0 * self.scales[at]).exp() * strain
+                    -5.0 / 3.0 * self.height() * libm::exp(2.0 * self.scales[at]) * strain
                 })
                 .collect();
             slopes.push(surprise.dot(&distances.map(|it| self.covariance(it))));

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::propagate::{Fit, StandIns, propagate};
 use super::readings::{Reading, read};
 use super::{Features, is_activity};
+use crate::base::maths::power;
 use crate::Result;
 use crate::tuning::policy::{Model, flaw};
 use crate::tuning::search::{Pool, Space};
@@ -181,9 +182,9 @@ impl<'a> Fitter<'a> {
     fn variances(&self, reasons: Option<&BTreeSet<usize>>) -> Vec<(&Reason, f64)> {
         let mut chosen: Vec<_> = self.reasons.iter().enumerate().collect();
         chosen.retain(|(at, reason)| reasons.map_or(reason.is_metric, |reasons| reasons.contains(at)));
-        let shared = self.model.reasons_scale.powi(2) / chosen.len().max(1) as f64;
+        let shared = power(self.model.reasons_scale, 2) / chosen.len().max(1) as f64;
         let own =
-            |reason: &Reason| if reason.is_metric { 1.0 } else { self.model.weight_reason_scale.powi(2) };
+            |reason: &Reason| if reason.is_metric { 1.0 } else { power(self.model.weight_reason_scale, 2) };
         chosen.into_iter().map(|(_, reason)| (reason, shared * own(reason))).collect()
     }
 
@@ -207,13 +208,13 @@ impl<'a> Fitter<'a> {
             from,
             sweeps,
         )?;
-        Some(Candidate { reasons, noise, log_chance: chance.max(1e-300).ln() + fit.evidence, fit })
+        Some(Candidate { reasons, noise, log_chance: libm::log(chance.max(1e-300)) + fit.evidence, fit })
     }
 
     fn average(&self, mut candidates: Vec<Candidate>) -> Taste {
         candidates.sort_by(|a, b| b.log_chance.total_cmp(&a.log_chance));
         let mut odds: Vec<f64> =
-            candidates.iter().map(|it| (it.log_chance - candidates[0].log_chance).exp()).collect();
+            candidates.iter().map(|it| libm::exp(it.log_chance - candidates[0].log_chance)).collect();
         let mut spare = NEGLIGIBLE * odds.iter().sum::<f64>();
         while odds.pop_if(|last| *last < spare).inspect(|last| spare -= last).is_some() {}
 

@@ -1,10 +1,10 @@
 //! Makes new weight sets. A value that is held, or has never been seen to matter, stays at home.
 
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Space, Study, Tunable, Weights};
+use crate::base::maths::normal;
 use crate::Result;
 use crate::tuning::policy::{Plan, Policy};
 
@@ -28,7 +28,7 @@ impl Breeder<'_> {
         self.each(|at, tunable| {
             let (value, draw) = (parents[random.random_range(0..2)][at], random.random::<f64>());
             if draw < self.plan.mutation_chance {
-                let nudge = self.plan.mutation_size * random.sample::<f64, _>(StandardNormal);
+                let nudge = self.plan.mutation_size * normal(random);
                 tunable.value_at(tunable.place(value) + nudge)
             } else if draw < self.plan.mutation_chance + self.plan.homing_chance {
                 tunable.hand_set

@@ -3,6 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::pins::Pins;
+use crate::base::maths::power;
 use crate::methods::{Recipe, Strictness};
 use crate::runtime::record::Metrics;
 use crate::tuning::goal::{Hold, Numbers};
@@ -66,9 +67,9 @@ impl Tunable {
     /// A round value near that place. Only round values are played, so a preset holds just what was tried.
     pub fn value_at(&self, place: f64) -> f64 {
         let range = self.max - self.min;
-        let decimals = -(range / STEPS).log10().floor() as i32;
+        let decimals = -libm::log10(range / STEPS).floor() as i32;
         let decimals = if self.whole { decimals.min(0) } else { decimals };
-        let (value, scale) = (self.min + place * range, 10_f64.powi(decimals.abs()));
+        let (value, scale) = (self.min + place * range, power(10.0, decimals.unsigned_abs() as usize));
         let round =
             if decimals < 0 { (value / scale).round() * scale } else { (value * scale).round() / scale };
         round.clamp(self.min, self.max) + 0.0

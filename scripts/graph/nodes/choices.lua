@@ -200,7 +200,7 @@ end, true, { "bonus", "look_depth" })
 
 --- Whichever an entry of choosers.lua gives.
 types.custom = chooser(function(think, node, frame, candidates)
-  think.steady_until_s = 0
+  host.wake_at(0)
   return choosers[node.def.chooser].choose(think.agent, candidates, handle.new(think, node, frame))
 end, true)
 types.custom.needs = { "children", "chooser" }

@@ -2,12 +2,12 @@
 -- A role is a claim, which lapses when its holder leaves or dies. That is how the others learn of a drop-out.
 
 local board = require("board")
+local clock = require("clock")
 local direction = require("graph.direction")
 local notes = require("graph.notes")
 local observer = require("observer")
 local run = require("graph.run")
 local stimuli = require("graph.stimuli")
-local thinks = require("graph.thinks")
 
 local USUAL_GATHER_S = 5
 
@@ -115,7 +115,7 @@ local function play_role(think, node, frame, role)
   if began_with and cast ~= began_with then
     return end_for_all(think, node, "failure")
   elseif not cast then
-    return thinks.has_come(think, frame.started_s + (node.def.gather_s or USUAL_GATHER_S)) and "failure"
+    return clock.has_come(frame.started_s + (node.def.gather_s or USUAL_GATHER_S), think.now_s) and "failure"
       or run.yield(think)
   elseif are_done then
     return end_for_all(think, node, "success")

@@ -1,6 +1,7 @@
 -- The nodes that do something, or wait for something.
 
 local acts = require("graph.acts")
+local clock = require("clock")
 local guests = require("graph.guests")
 local handle = require("graph.handle")
 local host = require("host")
@@ -84,7 +85,7 @@ types.check = {
 
 ---@type Finished
 local function has_waited(think, node, frame)
-  return thinks.has_come(think, frame.started_s + node.def.wait_s) and "success" or nil
+  return clock.has_come(frame.started_s + node.def.wait_s, think.now_s) and "success" or nil
 end
 
 ---@param finished Finished
@@ -120,7 +121,8 @@ local function instant(effect)
       return "failure"
     end
     run.take_effect(think)
-    think.steady_until_s, think.has_had_effect = 0, true
+    think.has_had_effect = true
+    host.wake_at(0)
     effect(think, node.def, args)
     return "success"
   end
@@ -149,7 +151,7 @@ types.task = leaf("task", function(think, node, frame)
   if status == "running" then
     run.commit(think)
     acts.lead(think, node, frame)
-    think.steady_until_s = task.sleeps and think.steady_until_s or 0
+    host.wake_at(task.sleeps and math.huge or 0)
   elseif status == "success" or status == "failure" then
     if status == "success" then
       run.take_effect(think)
@@ -191,7 +193,7 @@ types.planner = leaf("planner", function(think, node, frame)
   local planner = require("planner")
   planner.plan(agent, think.retrieved, known[name])
   planner.start_wanted_act(agent, known[name])
-  think.steady_until_s = math.min(think.steady_until_s, planner.steady_until(agent, known[name].plan))
+  host.wake_at(planner.steady_until(agent, known[name].plan))
   return "running"
 end)
 
