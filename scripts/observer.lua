@@ -181,8 +181,11 @@ local function make_room(agent, method)
   local counts, kinds = {}, {}
   for _, memory in ipairs(agent.memory) do
     local kind = memory.kind
-    kinds[#kinds + 1] = not counts[kind] and kind or nil
-    counts[kind] = (counts[kind] or 0) + 1
+    local count = counts[kind]
+    if not count then
+      table.insert(kinds, kind)
+    end
+    counts[kind] = (count or 0) + 1
   end
   local threats = nil
   while true do

@@ -42,6 +42,8 @@ pub struct Sandbox {
     pub wiring: Table,
     /// Scripts do not have it, but the bridge needs it.
     pub rawset: Function,
+    /// Likewise: theirs has a guard.
+    pub table_move: Function,
     xpcall: Function,
     handler: Function,
 }
@@ -62,6 +64,7 @@ impl Sandbox {
             lua.set_memory_limit(limits::LUA_HEAP_BYTES)?;
             use_native_code(&lua, false);
             let rawset = lua.globals().get("rawset")?;
+            let table_move = lua.globals().get::<Table>("table")?.get("move")?;
             let xpcall = lua.globals().get("xpcall")?;
             let log = lua.create_function(|_, text: mlua::LuaString| {
                 tracing::info!(target: "hotwit::script", "{}", text.display());
@@ -73,7 +76,7 @@ impl Sandbox {
             let watchdog = Watchdog::new(Interrupt::new(&lua)).map_err(mlua::Error::external)?;
             let handler = raw::locating_handler(&lua)?;
             let meter = Meter::new(&lua)?;
-            Ok(Self { handler, lua, meter, watchdog, wiring, rawset, xpcall })
+            Ok(Self { handler, lua, meter, watchdog, wiring, rawset, table_move, xpcall })
         };
         in_c_locale(build).map_err(internal)
     }

@@ -44,8 +44,9 @@ function globals.print(...)
   log(table.concat(words, "\t"):sub(1, 4096))
 end
 
---- Numbers first and then names, each in order, so that no decision can depend on how a table was built.
-function globals.pairs(subject)
+---@param subject table
+---@return (number|string)[]
+local function ordered_keys(subject)
   local keys = {}
   for key in next, subject do
     if type(key) ~= "number" and type(key) ~= "string" then
@@ -59,6 +60,18 @@ function globals.pairs(subject)
     end
     return type(a) == "number"
   end)
+  return keys
+end
+
+--- The keys of frozen tables, which need sorting only once.
+local known_keys = setmetatable({}, { __mode = "k" })
+
+--- Numbers first and then names, each in order, so that no decision can depend on how a table was built.
+function globals.pairs(subject)
+  local keys = known_keys[subject] or ordered_keys(subject)
+  if table.isfrozen(subject) then
+    known_keys[subject] = keys
+  end
   local place = 0
   return function()
     repeat

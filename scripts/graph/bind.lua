@@ -42,6 +42,22 @@ local function operates_needed(def, methods)
   return def.task and tasks[def.task].needs or needed
 end
 
+---@param first live.Conditions?
+---@param second live.Conditions?
+---@return live.Conditions|false
+local function both(first, second)
+  if not (first and second) then
+    return first or second or false
+  end
+  return function(agent, target)
+    local holds, unmet = first(agent, target)
+    if holds then
+      return second(agent, target)
+    end
+    return false, unmet
+  end
+end
+
 ---@param name string
 ---@param key string
 ---@param node_type NodeType
@@ -62,14 +78,17 @@ local function new_node(name, key, node_type, def)
     child_by_key = {},
     tag_mask = 0,
     tags_wanted = 0,
-    when = def.when or false,
-    tests = def.tests or false,
+    when = both(def.when, def.tests),
+    about = def.about or false,
+    suits = def.suits or false,
+    avoids_failed = def.avoid_failed_s ~= nil,
     is_optional = def.optional == true,
     lock = def.lock or false,
     -- An effect interrupts nothing.
     is_aside = def.mode == "effect" or def.type == "log",
     picks_target = def.about ~= nil,
-    is_plain = false,
+    may_be_forbidden = def.allowed == false,
+    may_be_barred = def.allowed == false,
     has_timeout = def.timeout_s ~= nil,
     resumes = def.resume == true,
     may_be_hindered = (def.cooldown_s or def.avoid_failed_s or def.lock or def.enter_when) and true or false,
@@ -97,7 +116,7 @@ local function bind_node(def, method, methods)
   end
   node.needs, node.act = operates_needed(def, methods), def.act or def.operate and "do_" .. def.operate
   node.read = def.task and arguments(def.args, tasks[def.task])
-  node.is_plain = node.when and node.tag_mask == 0 and not (node.picks_target or node.tests or node.may_be_hindered)
+  node.may_be_barred = node.may_be_barred or node.tag_mask ~= 0
   node.obstacle = (not node.type.is_leaf or node.needs[1] or def.act) and node.obstacle
   return node
 end
@@ -139,6 +158,11 @@ local function join(graph)
     graph.may_resist = graph.may_resist or def.interruptible == false or def.planner ~= nil
     graph.awaited[def.wait_for or false] = true
   end
+  for _, style in ipairs(method.styles) do
+    for _, name in ipairs(style.forbid) do
+      nodes[name].may_be_forbidden, nodes[name].may_be_barred = true, true
+    end
+  end
   for _, custom in ipairs(method.custom) do
     insert(nodes[custom.into].children, nodes[custom.name], custom.before)
   end
@@ -165,7 +189,7 @@ local function graph_of(method, methods)
   if bound[method] then
     return bound[method]
   end
-  local graph = { method = method, nodes = {}, by_key = {}, forbidden = {}, takes_zones = false, guest_methods = {} }
+  local graph = { method = method, nodes = {}, by_key = {}, outfit = false, takes_zones = false, guest_methods = {} }
   graph.awaited, graph.may_resist = {}, false
   for _, act in ipairs(methods.acts) do
     graph.may_resist = graph.may_resist or not act.interruptible

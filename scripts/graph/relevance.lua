@@ -39,7 +39,7 @@ end
 local function barred(think, node)
   if node.tag_mask ~= 0 and bit32.band(think.tags, node.tag_mask) ~= node.tags_wanted then
     return "tag", think.watched and unmet_tag(think, node) or nil
-  elseif think.forbids_any and think.forbidden[node] then
+  elseif node.may_be_forbidden and think.forbidden[node] then
     return "style", think.forbidden[node]
   end
   return nil
@@ -48,30 +48,10 @@ relevance.barred = barred
 
 ---@param think Think
 ---@param node Behaviour
----@param target Memory|false
----@return string? reason
----@return string? detail
-local function unmet(think, node, target)
-  if node.when then
-    local holds, name = node.when(think.agent, target)
-    if not holds then
-      return "condition", name
-    end
-  end
-  if node.tests then
-    local holds, name = node.tests(think.agent, target)
-    return not holds and "condition" or nil, name
-  end
-  return nil
-end
-
----@param think Think
----@param node Behaviour
 ---@param memory Memory|false
 ---@return boolean
 local function suits(think, node, memory)
-  local def = node.def
-  return memory and memory.kind == def.about and (not def.suits or def.suits(think.agent, memory))
+  return memory and memory.kind == node.about and (not node.suits or node.suits(think.agent, memory))
 end
 
 ---@param think Think
@@ -79,7 +59,7 @@ end
 ---@param target Memory|false
 ---@return boolean
 local function has_failed_for(think, node, target)
-  local failed_at_s = target and node.def.avoid_failed_s and notes.get(think.agent, node.name, target, "failed_at_s")
+  local failed_at_s = target and node.avoids_failed and notes.get(think.agent, node.name, target, "failed_at_s")
   return type(failed_at_s) == "number" and not clock.has_come(failed_at_s + node.def.avoid_failed_s, think.now_s)
 end
 
@@ -90,15 +70,15 @@ end
 ---@param inherited Memory|false
 ---@return Memory|false
 function relevance.pick_target(think, node, inherited)
-  if suits(think, node, inherited) and not has_failed_for(think, node, inherited) then
+  if inherited and suits(think, node, inherited) and not has_failed_for(think, node, inherited) then
     return inherited
   end
   ---@type Memory|false
   local best, best_score, prefer = false, -math.huge, node.def.prefer
   local agent, to_weigh = think.agent, prefer and think.methods.retrieve.count or 1
-  local has_failed = agent.lists.failed_work[1]
+  local has_failed, about, avoids = agent.lists.failed_work[1], node.about, node.avoids_failed
   for _, memory in ipairs(think.retrieved) do
-    if suits(think, node, memory) and not has_failed_for(think, node, memory) then
+    if memory.kind == about and suits(think, node, memory) and not (avoids and has_failed_for(think, node, memory)) then
       local is_shunned = has_failed and failed_work.shuns(agent, memory)
       local score = (prefer and prefer(agent, memory) or 0) - (is_shunned and 2 or 0)
       if score > best_score then
@@ -151,31 +131,6 @@ end
 
 ---@param think Think
 ---@param node Behaviour
----@param parent Visit?
----@param target Memory|false
----@return Memory|false target
----@return string? reason
----@return string? detail
-local function judge(think, node, parent, target)
-  local reason, detail = barred(think, node)
-  if not reason and node.picks_target then
-    target = relevance.pick_target(think, node, target)
-    reason, detail = not target and "no_target" or nil, node.def.about
-  end
-  if not reason then
-    reason, detail = unmet(think, node, target)
-  end
-  if not reason and node.may_be_hindered then
-    reason, detail = hindrance(think, node, parent, target)
-  end
-  if not reason and node.obstacle then
-    reason, detail = node.obstacle(think, node, parent, target)
-  end
-  return target, reason, detail
-end
-
----@param think Think
----@param node Behaviour
 ---@param reason string
 ---@param detail string?
 function relevance.explain(think, node, reason, detail)
@@ -201,16 +156,22 @@ function relevance.check(think, node, parent, inherited)
     return false, false
   end
   local target, reason, detail = inherited, nil, nil
-  -- Most nodes have nothing but conditions, and a call costs more than those do.
-  if node.is_plain and not (think.forbids_any and think.forbidden[node]) then
+  if node.may_be_barred then
+    reason, detail = barred(think, node)
+  end
+  if not reason and node.picks_target then
+    target = relevance.pick_target(think, node, target)
+    reason, detail = not target and "no_target" or nil, node.about
+  end
+  if not reason and node.when then
     local holds, name = node.when(think.agent, target)
-    if not holds then
-      reason, detail = "condition", name
-    elseif node.obstacle then
-      reason, detail = node.obstacle(think, node, parent, target)
-    end
-  else
-    target, reason, detail = judge(think, node, parent, target)
+    reason, detail = not holds and "condition" or nil, name
+  end
+  if not reason and node.may_be_hindered then
+    reason, detail = hindrance(think, node, parent, target)
+  end
+  if not reason and node.obstacle then
+    reason, detail = node.obstacle(think, node, parent, target)
   end
   node.judged_in, node.judged_for, node.is_relevant, node.target = think.serial, inherited, not reason, target
   if reason and think.watched then
@@ -250,13 +211,17 @@ function relevance.holds(think, node, frame, is_between_rounds)
   if think.route and think.route.nodes[node] and not (think.route.origin and barred(think, node)) then
     return true
   end
-  local reason, detail = barred(think, node)
+  local reason, detail = nil, nil
+  if node.may_be_barred then
+    reason, detail = barred(think, node)
+  end
   if not reason and node.picks_target and not suits(think, node, frame.target) then
     reason = "target_lost"
   elseif not reason and node.picks_target and has_better_hope(think, node, frame) then
     reason = "keeps_failing"
-  elseif not reason then
-    reason, detail = unmet(think, node, frame.target)
+  elseif not reason and node.when then
+    local holds, name = node.when(think.agent, frame.target)
+    reason, detail = not holds and "condition" or nil, name
   end
   if reason and think.watched then
     relevance.explain(think, node, reason, detail)

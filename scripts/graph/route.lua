@@ -82,7 +82,13 @@ end
 --- Takes up a redirect that is under way, or one that has been forced from outside.
 ---@param think Think
 function route.resume(think)
-  local agent = think.agent
+  local agent, has_any = think.agent, false
+  for _, note in ipairs(agent.lists.notes) do
+    has_any = has_any or note.key == "forced" or note.key == "fork_depth"
+  end
+  if not has_any then
+    return
+  end
   local forced = think.graph.nodes[notes.get(agent, false, false, "forced") or false]
   if forced then
     think.redirect = { to = forced, target = notes.get(agent, false, false, "forced_target") or false }

@@ -46,6 +46,28 @@ end
 
 ---@param graph Graph
 ---@param worn string[]
+---@return Outfit
+local function new_outfit(graph, worn)
+  return { worn = worn, key = table.concat(worn, "."), forbidden = forbidden_by(graph, worn), with = {} }
+end
+
+---@param graph Graph
+---@param outfit Outfit
+---@param style string?
+---@return Outfit
+local function with(graph, outfit, style)
+  local known = not style and outfit or outfit.with[style]
+  if known then
+    return known
+  end
+  local worn = table.clone(outfit.worn)
+  table.insert(worn, style)
+  outfit.with[style] = new_outfit(graph, worn)
+  return outfit.with[style]
+end
+
+---@param graph Graph
+---@param worn string[]
 ---@param forbidden table<Behaviour, string>
 local function warn_of(graph, worn, forbidden)
   for _, name in ipairs(worn) do
@@ -58,26 +80,32 @@ local function warn_of(graph, worn, forbidden)
   end
 end
 
+--- A mind's own styles may be texts of one agent's own, so they are looked up afresh too.
+---@param graph Graph
+---@return Outfit
+local function with_own(graph)
+  local outfit = graph.outfit or new_outfit(graph, {})
+  graph.outfit = outfit
+  for _, style in ipairs(graph.method.style) do
+    outfit = with(graph, outfit, style)
+  end
+  return outfit
+end
+
 --- What is forbidden is so at once. The host skews the values from the next think on.
 ---@param think Think
 ---@param order live.Order?
 ---@param zone BoardZone?
 function styles.wear(think, order, zone)
   local agent, graph, method = think.agent, think.graph, think.method
-  local worn = method.style
+  local outfit = with_own(graph)
   if order or zone or method.seats[1] then
-    worn = table.clone(worn)
-    worn[#worn + 1] = order and order.style
-    worn[#worn + 1] = method.seats[1] and method.seats[tostring(agent.self.seat)]
-    worn[#worn + 1] = zone and zone.style
+    outfit = with(graph, outfit, order and order.style)
+    outfit = with(graph, outfit, method.seats[1] and method.seats[tostring(agent.self.seat)])
+    outfit = with(graph, outfit, zone and zone.style)
   end
-  local key = worn[1] and table.concat(worn, ".") or ""
-  local forbidden = graph.forbidden[key]
-  if not forbidden then
-    forbidden = forbidden_by(graph, worn)
-    graph.forbidden[key] = forbidden
-  end
-  think.forbidden, think.forbids_any = forbidden, next(forbidden) ~= nil
+  local worn, key = outfit.worn, outfit.key
+  think.forbidden = outfit.forbidden
 
   local is_new = (method.styles[1] or worn[1]) and notes.get(agent, false, false, "styles") ~= key
   if is_new or worn[1] and not think.frames[1] then

@@ -85,12 +85,15 @@
 ---@field child_by_key table<string, Behaviour>
 ---@field tag_mask integer
 ---@field tags_wanted integer
----@field when live.Conditions|false
----@field tests live.Conditions|false
+---@field when live.Conditions|false # With its `tests`.
+---@field about string|false
+---@field suits live.Conditions|false
+---@field avoids_failed boolean
 ---@field is_optional boolean
 ---@field lock string|false
 ---@field is_aside boolean
----@field is_plain boolean # It has `when`, and nothing else of its own to be checked.
+---@field may_be_forbidden boolean # By a style, or for want of one.
+---@field may_be_barred boolean # By that, or by a tag.
 ---@field picks_target boolean
 ---@field has_timeout boolean
 ---@field resumes boolean
@@ -105,12 +108,15 @@
 ---@field is_relevant boolean
 ---@field target Memory|false
 
+--- A stack of styles, and what follows from it. `with` has those that have one more on top.
+---@alias Outfit { worn: string[], key: string, forbidden: table<Behaviour, string>, with: table<string, Outfit> }
+
 ---@class Graph
 ---@field method live.GraphPlanMethod
 ---@field root Behaviour
 ---@field nodes table<string|false, Behaviour>
 ---@field by_key table<string, Behaviour>
----@field forbidden table<string, table<Behaviour, string>> # By stack of styles.
+---@field outfit Outfit|false # That of no styles.
 ---@field guest_methods table<string, Methods>
 ---@field takes_zones boolean
 ---@field may_resist boolean # Something in it may not be interrupted.
@@ -135,7 +141,6 @@
 ---@field watched boolean
 ---@field tags integer
 ---@field forbidden table<Behaviour, string>
----@field forbids_any boolean
 ---@field has_stimuli boolean
 ---@field has_had_effect boolean # Whether a leaf that takes no time has done something.
 ---@field serial integer # Goes up whenever what was found relevant may no longer be.

@@ -74,6 +74,23 @@ end
 --- Why a plan is to be passed over with a target, if it is.
 ---@alias Bar fun(plan: live.Plan, target: Memory|false): string?
 
+--- A plan's `suits`, which also turns down the targets that are barred.
+---@param plan live.Plan
+---@param bar Bar
+---@return live.Conditions suits
+---@return { reason: string? } barred Why the first of those was.
+local function unless_barred(plan, bar)
+  local barred = {}
+  return function(agent, memory)
+    if plan.suits and not plan.suits(agent, memory) then
+      return false
+    end
+    local reason = bar(plan, memory or false)
+    barred.reason = barred.reason or reason
+    return not reason
+  end, barred
+end
+
 --- The best that a plan can do with these memories.
 ---@param agent Agent
 ---@param plan live.Plan
@@ -92,21 +109,17 @@ local function best_use(agent, plan, retrieved, count, bar)
 
   local suits, barred = plan.suits, nil
   if bar then
-    suits = function(_, memory)
-      local reason = bar(plan, memory or false)
-      barred = barred or reason
-      return not reason and (not plan.suits or plan.suits(agent, memory))
-    end
+    suits, barred = unless_barred(plan, bar)
   end
   local average, target = plan.best_target(agent, retrieved, suits, agent.watched and explainer(plan) or nil, count)
   if target then
     return plan.weight * average, target
   elseif plan.target and not plan.expect[1].finds_target then
-    return closed(agent, plan, barred or "no_target")
+    return closed(agent, plan, barred and barred.reason or "no_target")
   end
-  barred = bar and bar(plan, false)
-  if barred then
-    return closed(agent, plan, barred)
+  local reason = bar and bar(plan, false)
+  if reason then
+    return closed(agent, plan, reason)
   end
   return ranking.score(agent, plan, false), false
 end
@@ -126,18 +139,20 @@ function ranking.best_plan(agent, retrieved, methods, held, bar)
   ---@type live.Plan?, Memory|false
   local best, best_target = nil, false
   local best_score, best_luck, count = 0, 0, methods.retrieve.count
+  local any_cools, resists = agent.lists.cooling_plans[1], held and held.interruptible == false
+  local noise = not held and method.noise or 0
   for _, plan in ipairs(method.plans) do
-    local cooling = plan.cooldown_s and plan ~= held and cooling_of(agent, plan)
+    local cooling = any_cools and plan.cooldown_s and plan ~= held and cooling_of(agent, plan)
     ---@type number, Memory|false
     local total, target = 0, false
     if cooling and not clock.is_due(cooling.held_at_s + plan.cooldown_s, agent.now_s) then
       closed(agent, plan, "cooldown")
-    elseif held and held.interruptible == false and plan ~= held and not actor.yields_to(held, plan.name) then
+    elseif resists and plan ~= held and not actor.yields_to(held, plan.name) then
       closed(agent, plan, "uninterruptible")
     else
       total, target = best_use(agent, plan, retrieved, count, bar)
     end
-    local luck = (not held and total > 0 and method.noise > 0) and method.noise * host.random() or 0
+    local luck = noise > 0 and total > 0 and noise * host.random() or 0
     if total + luck > best_score + best_luck then
       best, best_target, best_score, best_luck = plan, target, total, luck
     end

@@ -4,8 +4,8 @@
 -- read from the exchange, or asked of the host, when a script wants them.
 -- The names in capitals are constants that vm.rs puts in front of this file.
 
----@type table<string, function>, buffer, function
-local native, cells, set_raw = ...
+---@type table<string, function>, buffer, function, function
+local native, cells, set_raw, move = ...
 
 --- `turn` counts the turns that this VM has taken.
 local bridge = { cells = cells, turn = 1 }
@@ -401,9 +401,7 @@ function bridge.enter(entering)
   if count > aimed then
     aim_views(count)
   end
-  for place = 1, count do
-    listed[place] = all[place]
-  end
+  move(all, 1, count, 1, listed)
   cut(listed, count)
   filled = count
 
