@@ -32,6 +32,7 @@ fn main() {
         it if ["apple", "freebsd", "openbsd"].iter().any(|system| it.contains(system)) => "c++",
         _ => "stdc++",
     };
-    let chosen = env::var(format!("CXXSTDLIB_{}", target.replace('-', "_"))).or_else(|_| env::var("CXXSTDLIB"));
+    let chosen =
+        env::var(format!("CXXSTDLIB_{}", target.replace('-', "_"))).or_else(|_| env::var("CXXSTDLIB"));
     println!("cargo::rustc-link-lib={}", chosen.as_deref().unwrap_or(usual));
 }

@@ -28,7 +28,8 @@ pub fn use_portable_maths() {
     static DONE: Once = Once::new();
     // SAFETY: the header defines both with these types. Every user of Luau in hotwit has waited here first.
     DONE.call_once(|| unsafe {
-        hotwit_maths_of_one = from_libm!((x): acos, asin, atan, cos, cosh, exp, log, log10, log2, sin, sinh, tan, tanh);
+        hotwit_maths_of_one =
+            from_libm!((x): acos, asin, atan, cos, cosh, exp, log, log10, log2, sin, sinh, tan, tanh);
         hotwit_maths_of_two = from_libm!((x, y): atan2, pow);
     });
 }

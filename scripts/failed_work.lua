@@ -112,7 +112,20 @@ end
 ---@return boolean
 function failed_work.is_left_alone(agent, work, target, or_yielding)
   local row = agent.lists.failed_work[1] and find(agent, work, target)
-  return row ~= nil and not clock.has_come(or_yielding and math.max(row.until_s, row.yields_until_s) or row.until_s, agent.now_s)
+  return row ~= nil
+    and not clock.has_come(or_yielding and math.max(row.until_s, row.yields_until_s) or row.until_s, agent.now_s)
+end
+
+--- Whether any work at all is being left alone, or lets other work go first.
+---@param agent Agent
+---@return boolean
+function failed_work.holds_any_back(agent)
+  for _, row in ipairs(agent.lists.failed_work) do
+    if not clock.is_due(math.max(row.until_s, row.yields_until_s), agent.now_s) then
+      return true
+    end
+  end
+  return false
 end
 
 --- Whether any work on this target is being left alone, so that another would be better.

@@ -133,7 +133,8 @@ impl Exchange<'_> {
             }
         }
         if held > 32 {
-            let salience = |place: &Cell| memories[(place.id() as usize - 1) * width + column::SALIENCE].float() + 0.0;
+            let salience =
+                |place: &Cell| memories[(place.id() as usize - 1) * width + column::SALIENCE].float() + 0.0;
             ranked[..held].sort_by(|a, b| salience(b).total_cmp(&salience(a)));
             return held.min(wanted);
         }

@@ -141,7 +141,8 @@ fn problems(error: anyhow::Error) -> Vec<Problem> {
 
 /// A number to about three figures, without trailing zeros.
 pub fn short(number: f64) -> String {
-    let decimals = if number == 0.0 { 0.0 } else { (2.0 - libm::log10(number.abs()).floor()).clamp(0.0, 4.0) };
+    let decimals =
+        if number == 0.0 { 0.0 } else { (2.0 - libm::log10(number.abs()).floor()).clamp(0.0, 4.0) };
     let scale = libm::pow(10.0, decimals);
     ((number * scale).round() / scale + 0.0).to_string()
 }

@@ -72,8 +72,9 @@ impl Attendant {
         let watched = *lock(&self.desk.watched);
         host.pick(watched);
         let breakpoints = &self.desk.breakpoints;
-        *host.debugger() =
-            breakpoints.are_set().then(|| (Box::new(Debugger(breakpoints.clone())) as _, breakpoints.agents()));
+        *host.debugger() = breakpoints
+            .are_set()
+            .then(|| (Box::new(Debugger(breakpoints.clone())) as _, breakpoints.agents()));
         self.is_stale |= ticked || changed;
         self.keep_moment(host, watched, playing.as_deref(), changed);
     }

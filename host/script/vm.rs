@@ -153,7 +153,8 @@ impl Vm {
         let wire = || {
             let engine = Engine::new(lua)?;
             let native = native::functions(lua)?;
-            let bridge: Table = bridge.call((&native, &engine.exchange, &sandbox.rawset, &sandbox.table_move))?;
+            let bridge: Table =
+                bridge.call((&native, &engine.exchange, &sandbox.rawset, &sandbox.table_move))?;
             bridge.set("meter", &sandbox.meter.left)?;
             bridge.set("stop", &sandbox.meter.stop)?;
             bridge.set("language", language.call::<Table>((&native, &bridge))?)?;

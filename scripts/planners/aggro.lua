@@ -107,7 +107,10 @@ local function is_candidate(agent, memory, method)
     and memory.age_s <= method.recall_s
     and memory.alive
     and not observer.is_ally(memory)
-    and not failed_work.is_left_alone(agent, memory.distance_m <= method.attack_range_m and "attack" or "walk", memory)
+    and not (
+      agent.lists.failed_work[1]
+      and failed_work.is_left_alone(agent, memory.distance_m <= method.attack_range_m and "attack" or "walk", memory)
+    )
 end
 
 --- Filled afresh in each think.

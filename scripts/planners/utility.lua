@@ -140,7 +140,7 @@ function utility.choose(agent, retrieved, method, methods, tries_first)
   end
 
   local best, best_target, best_score, best_luck
-  if tries_first or agent.lists.failed_work[1] then
+  if tries_first or agent.lists.failed_work[1] and failed_work.holds_any_back(agent) then
     best, best_target, best_score, best_luck =
       ranking.best_that_works(agent, retrieved, methods, held, tries_first == true)
   else

@@ -42,7 +42,6 @@
 
 --- A belief about a thing, a Review, an event or a count. It may be stale or wrong.
 --- It also has the properties that its kind is remembered with, and the fields that scripts declare in `state.memory`.
---- Name a variable `memory` only if it holds one: `memory.age_s` and the like are then compiled to run much faster.
 ---@class Memory: state.memory
 ---@field kind KindName|"review"|"event"|"count"
 ---@field id EntityId? # A thing's id. It cannot be changed.

@@ -1382,7 +1382,6 @@
 ---@field repeats number # Declared in scripts/planners/rules.lua.
 ---@field sort number # Declared in scripts/planners/rules.lua.
 ---@field started_s number # Declared in scripts/plans.lua.
----@field steady_until_s number # Declared in scripts/planners/rules.lua.
 ---@field step number # Declared in scripts/planners/utility.lua.
 ---@field step_mark any # Declared in scripts/planners/utility.lua.
 ---@field target any # Declared in scripts/plans.lua.
@@ -1491,8 +1490,10 @@
 
 ---@class state.lists.follow_args
 ---@field argument any # Declared in scripts/follow_args.lua.
+---@field entity any # Declared in scripts/follow_args.lua.
 ---@field lane number # Declared in scripts/follow_args.lua.
 ---@field operate any # Declared in scripts/follow_args.lua.
+---@field standing any # Declared in scripts/follow_args.lua.
 ---@field ticket number # Declared in scripts/follow_args.lua.
 ---@field until_s number # Declared in scripts/follow_args.lua.
 ---@field x number # Declared in scripts/follow_args.lua.

@@ -88,7 +88,8 @@ local function unless_barred(plan, bar)
     local reason = bar(plan, memory or false)
     barred.reason = barred.reason or reason
     return not reason
-  end, barred
+  end,
+    barred
 end
 
 --- The best that a plan can do with these memories.

@@ -5,6 +5,7 @@ mod aggro;
 mod alike;
 mod bad_input;
 mod commands;
+mod compiled;
 mod dungeon;
 mod editor;
 mod edits;

@@ -121,7 +121,7 @@ fn a_link_may_not_leave_the_project_or_the_mod() {
 
 #[test]
 fn a_turn_finds_nothing_of_the_agent_before_it() {
-    // A table named `memory` can be aimed at any cell of the exchange.
+    // A table that poses as a memory can be aimed at any cell of the exchange.
     let code = r#"
         if agent.id == 1 then
           agent.data.secret = 4242

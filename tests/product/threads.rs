@@ -1,7 +1,6 @@
 //! However the turns are shared out, a host says the same.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::sync::{Arc, Mutex};
 
 use hotwit::games::{Match, Setup};

@@ -25,7 +25,8 @@ struct Body {
 
 fn bodies(tick: usize) -> Vec<Body> {
     let body = |nth: usize| {
-        let (pair, apart_m) = (nth / 2, (nth % 2) as f32 * (7.0 + 6.0 * libm::sinf((tick + nth) as f32 / 40.0)));
+        let (pair, apart_m) =
+            (nth / 2, (nth % 2) as f32 * (7.0 + 6.0 * libm::sinf((tick + nth) as f32 / 40.0)));
         Body {
             id: nth as u64,
             pos: [(pair % 70) as f32 * 60.0 + apart_m, 0.0, (pair / 70) as f32 * 60.0],

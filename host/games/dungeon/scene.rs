@@ -6,13 +6,13 @@ use glam::Vec2;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use crate::games::heading;
 use super::body::Body;
 use super::enemy::Enemy;
 use super::hero::{BOW_M, Hero};
 use super::map::ROOMS;
 use super::tour::{PACK, Tour};
 use super::{FRAMES_PER_S, Moment, SAMPLE};
+use crate::games::heading;
 
 const LEADER_HP: f32 = 200.0;
 const FOLLOWER_HP: f32 = 60.0;

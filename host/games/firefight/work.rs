@@ -49,9 +49,7 @@ impl Field {
         match &mut job.work {
             Work::Walk { path, speed } => return soldier.walk(path, *speed * DT_S).then_some(true),
             Work::Heave => return (!is_overturned).then_some(true),
-            Work::LookAround => {
-                soldier.facing = soldier.facing.rotate(heading(LOOKING_RAD_PER_S * DT_S))
-            }
+            Work::LookAround => soldier.facing = soldier.facing.rotate(heading(LOOKING_RAD_PER_S * DT_S)),
             Work::Bandage if is_due => soldier.health = (soldier.health + BANDAGE_HEALS).min(1.0),
             Work::Bandage => {}
             &mut Work::Shoot { target, damage, range_m, accuracy } => {

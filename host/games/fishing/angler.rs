@@ -8,8 +8,7 @@ use super::line::Line;
 use super::request::Request;
 use super::tally::Tally;
 use super::{DT_S, Scene, lake};
-use crate::games::heading;
-use crate::games::LEAD;
+use crate::games::{LEAD, heading};
 use crate::{Done, Entity, Event, Frame, Operate, Reply};
 
 const TURN_DEG_PER_S: f32 = 90.0;

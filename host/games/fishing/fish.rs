@@ -7,9 +7,9 @@ use glam::Vec2;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use crate::games::heading;
-use crate::base::maths::power;
 use super::{STROKE_S, lake};
+use crate::base::maths::power;
+use crate::games::heading;
 
 /// From this weight up, a fish counts as big.
 pub const BIG_KG: f32 = 5.0;

@@ -6,8 +6,8 @@ use rand::RngExt;
 use super::angler::{Angler, Progress};
 use super::fish::describe;
 use super::{DT_S, STROKE_S, Scene, lake};
-use crate::base::maths::{normal, power};
 use crate::Event;
+use crate::base::maths::{normal, power};
 use crate::games::LEAD;
 
 const LONGEST_CAST_M: f32 = 34.0;

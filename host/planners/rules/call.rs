@@ -208,7 +208,9 @@ impl<'a> Parser<'a> {
         let names = self.game.ids.get(set);
         let named = names.into_iter().flatten().find(|(name, _)| name.eq_ignore_ascii_case(&word));
         match float(&word).or(named.map(|(_, id)| *id)) {
-            Some(id) if id.abs() > crate::base::EXACT as f64 => Err(format!("{word} is too large to be an id")),
+            Some(id) if id.abs() > crate::base::EXACT as f64 => {
+                Err(format!("{word} is too large to be an id"))
+            }
             Some(id) => Ok(id.into()),
             None => {
                 self.remarks.extend(

@@ -40,7 +40,10 @@ pub(crate) enum Input {
     Edit(Edit),
     Reload(Changes),
     Restore(Box<Snapshot>),
-    Stop { agent: u64, problem: Problem },
+    Stop {
+        agent: u64,
+        problem: Problem,
+    },
     Skip(Vec<u64>),
     Rulings(Rulings),
     /// Whose proposals those count, if not everyone's.

@@ -110,7 +110,14 @@ impl Worker {
         dozes
     }
 
-    fn time_out(&mut self, round: &Round<'_>, id: u64, Seat { agent, .. }: &mut Seat, hooks: &Hooks, harvest: &mut Harvest) {
+    fn time_out(
+        &mut self,
+        round: &Round<'_>,
+        id: u64,
+        Seat { agent, .. }: &mut Seat,
+        hooks: &Hooks,
+        harvest: &mut Harvest,
+    ) {
         let (now, output) = (round.clock.now, &mut self.pending.output);
         while let Some(op) = agent.doing.overdue(now) {
             output.clear();

@@ -32,7 +32,7 @@ board.squad = once_in_a_turn(function()
     return nil
   end
   local name, order, ordered_at_s, size, alive = native.squad()
-  return table.freeze({ name = name, order = order, ordered_at_s = ordered_at_s, size = size, alive = alive })
+  return { name = name, order = order, ordered_at_s = ordered_at_s, size = size, alive = alive }
 end)
 
 local order, order_name, order_turn = nil, nil, 0

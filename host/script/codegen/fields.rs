@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use full_moon::ast::{
-    Assignment, Block, CompoundAssignment, Expression, FunctionBody, GenericFor, Index, LocalAssignment, LocalFunction, NumericFor,
-    Parameter, Prefix, Repeat, Suffix, Var,
+    Assignment, Block, CompoundAssignment, Expression, FunctionBody, GenericFor, Index, LocalAssignment,
+    LocalFunction, NumericFor, Parameter, Prefix, Repeat, Suffix, Var,
 };
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
@@ -74,7 +74,13 @@ struct Variable {
 
 impl Variable {
     fn new(name: &TokenReference, starts_at: usize, is_of_a_loop: bool) -> Self {
-        Self { name: name.token().to_string(), starts_at, is_of_a_loop, is_set_again: false, uses: Vec::new() }
+        Self {
+            name: name.token().to_string(),
+            starts_at,
+            is_of_a_loop,
+            is_set_again: false,
+            uses: Vec::new(),
+        }
     }
 
     /// A wrong guess costs only time.
@@ -141,7 +147,11 @@ impl Scopes {
             (path.prefix(), &path.suffixes().collect::<Vec<_>>()[..])
             && let Some(variable) = self.find(base)
         {
-            variable.uses.push(Use { field: name.token().to_string(), place: span(var), value: value.map(span) });
+            variable.uses.push(Use {
+                field: name.token().to_string(),
+                place: span(var),
+                value: value.map(span),
+            });
         }
     }
 

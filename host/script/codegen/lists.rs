@@ -24,7 +24,10 @@ pub struct ListCode {
 impl ListCode {
     pub fn new(layout: &Layout) -> Self {
         let mut code = Self::default();
-        emit!(code.setup, "local lists, empty, pack, finish = program.lists, program.empty, program.pack, program.finish");
+        emit!(
+            code.setup,
+            "local lists, empty, pack, finish = program.lists, program.empty, program.pack, program.finish"
+        );
         emit!(code.enter, "local lists, empty, finish = lists, empty, finish");
         emit!(code.enter, "local filled = buffer.readf64(cells, {})", exchange::FILLED_LISTS * 8);
         for (index, (name, fields)) in layout.lists.iter().enumerate() {

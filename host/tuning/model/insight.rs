@@ -50,8 +50,7 @@ impl Contest<'_> {
             return f64::MAX;
         };
         let (mut random, held) = (Pcg64Mcg::seed_from_u64(0), self.worths.imax());
-        let draws =
-            factor.l() * DMatrix::from_fn(count, DRAWS, |_, _| normal(&mut random));
+        let draws = factor.l() * DMatrix::from_fn(count, DRAWS, |_, _| normal(&mut random));
         let known = draws.column_iter().map(|draw| (draw + &self.worths).map(|worth| worth.min(5.0)));
         let gains = known.map(|worths| worths.max() - worths[held]);
         gains.sum::<f64>() / DRAWS as f64

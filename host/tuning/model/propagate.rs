@@ -5,9 +5,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::base::maths::power;
 use super::readings::Reading;
 use super::{density, share_below};
+use crate::base::maths::power;
 
 /// The share of the way that a stand-in moves in a sweep. All move at once, so a whole step would overshoot.
 const DAMPING: f64 = 0.7;
@@ -84,6 +84,7 @@ fn chance_of(reading: &Reading, mean: f64, variance: f64, noise: f64, wild_share
     let sober = 1.0 - wild_share;
     let chance = (sober * (share_below(high) - share_below(low)) + wild_share / reading.answers).max(1e-12);
     let slope = sober * (density(low) - density(high)) / spread / chance;
-    let bend = sober * (low * density(low) - high * density(high)) / power(spread, 2) / chance - slope * slope;
+    let bend =
+        sober * (low * density(low) - high * density(high)) / power(spread, 2) / chance - slope * slope;
     (chance, slope, bend)
 }

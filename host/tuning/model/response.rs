@@ -5,8 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::base::maths::power;
 use super::mean_and_spread;
+use crate::base::maths::power;
 
 /// The share of the variance that is taken to be too rough for any curve, however often a set is played.
 const ROUGHNESS: f64 = 0.01;

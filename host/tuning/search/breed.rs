@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Space, Study, Tunable, Weights};
-use crate::base::maths::normal;
 use crate::Result;
+use crate::base::maths::normal;
 use crate::tuning::policy::{Plan, Policy};
 
 /// How many steps along its range each value of the best set is tried at.
