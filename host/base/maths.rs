@@ -4,7 +4,8 @@ use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
 /// By multiplying, in order.
-pub fn power<N: Copy + std::iter::Product>(base: N, exponent: usize) -> N {
+#[cfg(feature = "tuning")]
+pub fn power(base: f64, exponent: usize) -> f64 {
     std::iter::repeat_n(base, exponent).product()
 }
 

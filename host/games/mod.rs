@@ -144,3 +144,8 @@ impl Match {
 fn heading(angle: f32) -> glam::Vec2 {
     glam::Vec2::new(libm::cosf(angle), libm::sinf(angle))
 }
+
+/// By multiplying, in order. `powi` does not promise the same bits everywhere.
+fn power(base: f32, exponent: usize) -> f32 {
+    std::iter::repeat_n(base, exponent).product()
+}

@@ -71,8 +71,8 @@ function guests.welcome(agent, name, kind)
   end
   local state = kinds()[kind].state or {}
   for _, group in ipairs({ "plan", "vars" }) do
-    for name, start in next, state[group] or {} do
-      agent[group][name] = start
+    for field, start in next, state[group] or {} do
+      agent[group][field] = start
     end
   end
   for list in next, state.lists or {} do

@@ -13,8 +13,7 @@ local relevance = {}
 local MOST_STEPS = 5000
 relevance.MOST_STEPS = MOST_STEPS
 
----@param think Think
-function relevance.cut_short(think)
+function relevance.cut_short()
   host.warn(("the graph took more than %d steps in one think, and was cut short"):format(MOST_STEPS))
   host.wake_at(0)
 end
@@ -152,7 +151,7 @@ function relevance.check(think, node, parent, inherited)
   end
   think.steps = think.steps + 1
   if think.steps > MOST_STEPS then
-    relevance.cut_short(think)
+    relevance.cut_short()
     return false, false
   end
   local target, reason, detail = inherited, nil, nil
@@ -161,7 +160,7 @@ function relevance.check(think, node, parent, inherited)
   end
   if not reason and node.picks_target then
     target = relevance.pick_target(think, node, target)
-    reason, detail = not target and "no_target" or nil, node.about
+    reason, detail = not target and "no_target" or nil, node.about or nil
   end
   if not reason and node.when then
     local holds, name = node.when(think.agent, target)

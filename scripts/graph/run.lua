@@ -252,7 +252,7 @@ end
 local function step(think, node, frame)
   think.steps = think.steps + 1
   if think.steps > relevance.MOST_STEPS then
-    relevance.cut_short(think)
+    relevance.cut_short()
     close(think, frame, "failure")
     return "failure"
   end

@@ -56,9 +56,8 @@ end
 ---@param style string?
 ---@return Outfit
 local function with(graph, outfit, style)
-  local known = not style and outfit or outfit.with[style]
-  if known then
-    return known
+  if not style or outfit.with[style] then
+    return style and outfit.with[style] or outfit
   end
   local worn = table.clone(outfit.worn)
   table.insert(worn, style)

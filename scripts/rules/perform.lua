@@ -95,7 +95,7 @@ end
 --- Asked first, so that the monster does not stand still for an Operate that cannot be asked for.
 ---@param agent Agent
 ---@param action RuleAction
----@param target Memory|"self"|nil
+---@param target Memory|"self"|false|nil
 ---@param method live.RulesPlanMethod
 ---@return boolean
 local function lacks_argument(agent, action, target, method)

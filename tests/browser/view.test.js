@@ -202,6 +202,7 @@ test("a designer goes back, changes a value, and plays on from there", async () 
   const { name } = (await until(page, starts)).find((it) => it.t > 20);
 
   await page.getByRole("tab", { name: "Methods" }).click();
+  await page.getByLabel("Filter values").fill(`${name}.weight`);
   await page.getByLabel(`plan.plans.${name}.weight value`, { exact: true }).fill("0");
   await page.keyboard.press("Enter");
   await page.locator(`.setting.override[data-key="plan.plans.${name}.weight"]`).waitFor();

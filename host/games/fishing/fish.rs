@@ -8,8 +8,7 @@ use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{STROKE_S, lake};
-use crate::base::maths::power;
-use crate::games::heading;
+use crate::games::{heading, power};
 
 /// From this weight up, a fish counts as big.
 pub const BIG_KG: f32 = 5.0;

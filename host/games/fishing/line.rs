@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 use rand::RngExt;
+use rand_distr::StandardNormal;
 
 use super::angler::{Angler, Progress};
 use super::fish::describe;
 use super::{DT_S, STROKE_S, Scene, lake};
 use crate::Event;
-use crate::base::maths::{normal, power};
-use crate::games::LEAD;
+use crate::games::{LEAD, power};
 
 const LONGEST_CAST_M: f32 = 34.0;
 /// The standard deviation of a cast, for each metre of its length.
@@ -52,7 +52,7 @@ impl Angler {
 
     pub fn cast(&mut self, at: Vec2, scene: &mut Scene<'_>) -> Progress {
         let throw = (at - self.pos).clamp_length_max(LONGEST_CAST_M);
-        let error = Vec2::new(normal(&mut self.luck) as f32, normal(&mut self.luck) as f32);
+        let error = Vec2::new(self.luck.sample(StandardNormal), self.luck.sample(StandardNormal));
         let bait_at = self.pos + throw + error * CAST_ERROR * throw.length();
         self.tally.casts += 1;
         if bait_at.y <= 0.0 || bait_at.y > lake::BREADTH_M {

@@ -29,13 +29,13 @@ function language.follow(argument, pos, follow_m)
   asked.follows[argument] = { pos = pos, follow_m = follow_m }
 end
 
-local STANDINGS = { [0] = "removed", "dead", "other", "ally" }
+local STANDINGS = { "removed", "dead", "other", "ally" }
 
 ---@param id EntityId
 ---@return Standing
 function language.standing(id)
   local is_number = type(id) == "number"
-  return STANDINGS[native.standing(is_number and id or 0, is_number and 0 or bridge.code_of(id))]
+  return STANDINGS[native.standing(is_number and id or 0, is_number and 0 or bridge.code_of(id)) + 1]
 end
 
 --- For an argument that is an entity other than the target.
