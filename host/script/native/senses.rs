@@ -126,7 +126,8 @@ pub const SENSES: &[(&str, Quick)] = &[
     }),
     ("is_ally", |Context { turn, .. }, cells, args| {
         let own = turn.body.props.get(Symbol::FACTION);
-        Ok(are_allies(own, turn.truth(&turn.exchange(cells), args[0] as usize, Symbol::FACTION)).into())
+        let other = |cells| turn.truth(&turn.exchange(cells), args[0] as usize, Symbol::FACTION);
+        Ok((own != Cell::NIL && are_allies(own, other(cells))).into())
     }),
     ("standing", |Context { turn, .. }, _, args| {
         let faction = |body: &Body| body.props.get(Symbol::FACTION);
