@@ -21,7 +21,7 @@ end
 ---@param now_s number
 ---@return boolean
 function clock.has_come(at_s, now_s)
-  if at_s <= now_s + HAIR then
+  if clock.is_due(at_s, now_s) then
     return true
   end
   host.wake_at(at_s)

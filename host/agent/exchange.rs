@@ -123,29 +123,16 @@ impl Exchange<'_> {
     pub fn most_salient(&mut self, wanted: usize) -> usize {
         let (count, width) = (self.count(), self.width);
         let (lists, memories) = self.cells.split_at_mut(MEMORIES);
-        let (ranked, scores) = lists[SEEN..].split_at_mut(GONE - SEEN);
+        let memory = |place: Cell| &memories[(place.id() as usize - 1) * width..];
+        let salience = |place: Cell| memory(place)[column::SALIENCE].float();
         let mut held = 0;
-        for (place, memory) in (1..).zip(memories.chunks_exact(width).take(count)) {
-            let salience = memory[column::SALIENCE];
-            if salience.float() > f64::NEG_INFINITY && entity_of(memory).is_some() {
-                (ranked[held], scores[held]) = (Cell::from_id(place), salience);
+        for place in (1..=count as u64).map(Cell::from_id) {
+            if salience(place) > f64::NEG_INFINITY && entity_of(memory(place)).is_some() {
+                lists[SEEN + held] = place;
                 held += 1;
             }
         }
-        if held > 32 {
-            let salience =
-                |place: &Cell| memories[(place.id() as usize - 1) * width + column::SALIENCE].float() + 0.0;
-            ranked[..held].sort_by(|a, b| salience(b).total_cmp(&salience(a)));
-            return held.min(wanted);
-        }
-        // A memory's rank is how many go before it. Counting them has no branch to mispredict, as a sort has.
-        let (scores, places) = scores.split_at_mut(held);
-        places[..held].copy_from_slice(&ranked[..held]);
-        for (nth, own) in scores.iter().map(|it| it.float()).enumerate() {
-            let earlier = scores[..nth].iter().filter(|it| it.float() >= own).count();
-            let later = scores[nth..].iter().filter(|it| it.float() > own).count();
-            ranked[earlier + later] = places[nth];
-        }
+        lists[SEEN..][..held].sort_by(|&a, &b| (salience(b) + 0.0).total_cmp(&(salience(a) + 0.0)));
         held.min(wanted)
     }
 

@@ -56,12 +56,13 @@ end
 ---@param style string?
 ---@return Outfit
 local function with(graph, outfit, style)
-  if not style or outfit.with[style] then
-    return style and outfit.with[style] or outfit
+  if not style then
+    return outfit
+  elseif not outfit.with[style] then
+    local worn = table.clone(outfit.worn)
+    table.insert(worn, style)
+    outfit.with[style] = new_outfit(graph, worn)
   end
-  local worn = table.clone(outfit.worn)
-  table.insert(worn, style)
-  outfit.with[style] = new_outfit(graph, worn)
   return outfit.with[style]
 end
 

@@ -42,8 +42,8 @@ end
 ---@param argument string
 ---@param entity Memory|EntityId
 function language.name_entity(argument, entity)
-  local id = type(entity) == "table" and entity.id or entity
-  local standing = language.standing(id --[[@as EntityId]])
+  local id = language.id_of(entity)
+  local standing = language.standing(id)
   if standing ~= "dead" then
     asked.follows = asked.follows or {}
     asked.follows[argument] = { pos = vector.zero, follow_m = math.huge, entity = id, standing = standing }
