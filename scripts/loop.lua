@@ -62,7 +62,7 @@ end
 local function review_act(agent, methods)
   close_act(agent, methods)
   local act = agent.act
-  local has_lost = act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe)
+  local has_lost = act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe, agent)
   if has_lost or agent.lists.follow_args[1] and act.name and follow_args.has_lost_entity(agent) then
     let_go(agent, methods)
   end

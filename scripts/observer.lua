@@ -250,8 +250,13 @@ observer.is_ally, observer.standing = world.is_ally, world.standing
 ---@param memory Memory
 ---@param aim "entity"|"belief"
 ---@param method live.ObserveMethod
+---@param agent Agent
 ---@return boolean
-function observer.has_lost(memory, aim, method)
+function observer.has_lost(memory, aim, method, agent)
+  local is_just_sensed = memory.age_s == 0 and agent.dt_s > 0 and not agent.has_news and not agent.messages[1]
+  if is_just_sensed and memory.alive then
+    return false
+  end
   local would_know = memory.age_s == GONE or method.follows_threats or aim == "entity" and method.forgets_missing
   if would_know and not world.is_living(memory) then
     memory.age_s = GONE

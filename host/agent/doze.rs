@@ -6,8 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::survey::{Percept, Viewer};
-use super::{Agent, Look, Nanos};
-use crate::world::{Cell, Symbol};
+use super::{Agent, Look, Nanos, Pending, Turn, exchange, nanos};
+use crate::methods::mould::Fact;
+use crate::world::{Board, Cell, Symbol};
 
 /// Something that a think went by.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,13 +44,67 @@ impl Doze {
     }
 
     /// Takes down the answers to the surveys, now that it is known which fields matter.
-    pub(super) fn note_answers(&mut self, viewer: Viewer<'_>, percepts: &mut Vec<Percept>) {
+    fn note_answers(&mut self, viewer: Viewer<'_>, percepts: &mut Vec<Percept>) {
         for watch in &mut self.watches {
             if let Watch::Survey { look, fields, ids, values } = watch {
                 viewer.survey_by_id(look, percepts);
                 *ids = percepts.iter().map(|percept| percept.id).collect();
                 *values = viewer.fields(percepts, fields).collect();
             }
+        }
+    }
+}
+
+impl Pending {
+    pub(super) fn watch(&mut self, watch: Watch) {
+        /// Putting more questions again would cost about as much as thinking.
+        const MOST_WATCHES: usize = 64;
+        self.may_doze &= self.doze.watches.len() < MOST_WATCHES;
+        if self.may_doze {
+            self.doze.watches.push(watch);
+        }
+    }
+}
+
+impl<'a> Turn<'a> {
+    /// For a turn that has gone by something which no [`Watch`] covers.
+    pub fn stay_awake(&mut self) {
+        self.pending.may_doze = false;
+    }
+
+    /// The board may change with no word to the agent, so reading it keeps the agent awake.
+    pub fn read_board(&mut self) -> &'a Board {
+        self.stay_awake();
+        &self.world.board
+    }
+
+    pub fn wake_if_moved(&mut self) {
+        self.pending.watch(Watch::Still(self.body.pos));
+    }
+
+    /// Spares the scripts from working out a doze that would not be granted.
+    #[inline]
+    pub fn show_if_awake(&self, cells: &mut [Cell]) {
+        if !self.pending.may_doze {
+            cells[exchange::STEADY_UNTIL] = Cell::number(0.0);
+        }
+    }
+
+    /// At the end of a think, lets the agent doze if its scripts have asked to, and nothing that it has read forbids.
+    pub(super) fn grant_doze(&mut self, cells: &[Cell]) {
+        let viewer = self.viewer();
+        let Pending { doze, may_doze, percepts, .. } = self.pending;
+        if doze.until == 0 || !*may_doze {
+            return;
+        }
+        // A microsecond early, so that rounding cannot make it a think late.
+        doze.until = doze.until.min(nanos(cells[exchange::STEADY_UNTIL].float())).saturating_sub(1000);
+        if doze.until > self.now {
+            doze.note_answers(viewer, percepts);
+            doze.reads_globals |= viewer.mould.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));
+            doze.globals_version = self.world.globals_version;
+            doze.skipped = 0;
+            std::mem::swap(&mut self.agent.doze, doze);
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use rand_pcg::Pcg32;
 
-use super::doze::{Doze, Watch};
+use super::doze::Doze;
 use super::exchange::{self as at, Exchange, flag};
 use super::senses::{Narrowing, believed_distance};
 use super::survey::Percept;
-use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, nanos, seconds};
+use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, seconds};
 use crate::api::Hooks;
 use crate::methods::Resolved;
 use crate::methods::mould::Fact;
@@ -42,7 +42,7 @@ pub struct Pending {
     /// What the turn has gone by and, if the scripts have asked to doze, until when.
     pub doze: Doze,
     /// Not if it has seen anything, drawn a random number, or asked a great many questions.
-    pub may_doze: bool,
+    pub(super) may_doze: bool,
     pub percepts: Vec<Percept>,
     pub(super) sightings: Vec<Percept>,
     pub(super) attended: Vec<(usize, f32)>,
@@ -85,15 +85,6 @@ impl Pending {
     pub fn warn(&mut self, warning: String) {
         if self.warnings.len() < 100 && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
-        }
-    }
-
-    pub(super) fn watch(&mut self, watch: Watch) {
-        /// Putting more questions again would cost about as much as thinking.
-        const MOST_WATCHES: usize = 64;
-        self.may_doze &= self.doze.watches.len() < MOST_WATCHES;
-        if self.may_doze {
-            self.doze.watches.push(watch);
         }
     }
 }
@@ -226,7 +217,7 @@ impl Turn<'_> {
     pub fn commit(&mut self, cells: &mut [Cell], thought: bool) {
         let layout = &self.resolved.mould.layout;
         let memory_cells = self.exchange(cells).count() * layout.columns.len();
-        let (viewer, agent, pending) = (self.viewer(), &mut *self.agent, &mut *self.pending);
+        let (agent, pending) = (&mut *self.agent, &mut *self.pending);
         agent.cells.clear();
         agent.cells.reserve_exact(layout.state.len() + memory_cells);
         agent.cells.extend_from_slice(&cells[at::STATE..][..layout.state.len()]);
@@ -263,28 +254,9 @@ impl Turn<'_> {
             agent.deaths_known = self.world.deaths.total();
             agent.doze.skipped = 0;
         }
-        // A microsecond early, so that rounding cannot make it a think late.
-        pending.doze.until =
-            pending.doze.until.min(nanos(cells[at::STEADY_UNTIL].float())).saturating_sub(1000);
-        if thought && pending.doze.until > self.now && pending.may_doze {
-            pending.doze.note_answers(viewer, &mut pending.percepts);
-            pending.doze.reads_globals |=
-                viewer.mould.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));
-            (pending.doze.globals_version, pending.doze.skipped) = (self.world.globals_version, 0);
-            std::mem::swap(&mut agent.doze, &mut pending.doze);
+        if thought {
+            self.grant_doze(cells);
         }
-    }
-
-    /// Spares the scripts from working out a doze that would not be granted.
-    #[inline]
-    pub fn show_if_awake(&self, cells: &mut [Cell]) {
-        if !self.pending.may_doze {
-            cells[at::STEADY_UNTIL] = Cell::number(0.0);
-        }
-    }
-
-    pub fn wake_if_moved(&mut self) {
-        self.pending.watch(Watch::Still(self.body.pos));
     }
 
     /// Copies a list into the exchange, and gives how many rows it has.

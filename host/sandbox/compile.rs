@@ -36,15 +36,16 @@ pub fn compile_own(lua: &Lua, name: &str, source: &str) -> Result<Function, Prob
 }
 
 /// Compiles a script. Its chunk takes the exchange, the bridge's table of names, getter and setter, and the meter.
-/// `rewrite` gives a faster form of a source, if it has one.
+/// `rewrite` gives a faster form of a source, if it has one, and is told whether that is stock.
 pub fn compile_script(
     lua: &Lua,
     Script { file, source, is_stock, .. }: &Script,
-    rewrite: fn(&str) -> Option<String>,
+    rewrite: fn(&str, bool) -> Option<String>,
 ) -> Result<Function, Problem> {
     let name = format!("@{file}");
     let wrapped = |prologue: &str, source: &str| {
-        let inlined = rewrite(source).and_then(|it| bytecode(&name, &format!("{prologue}{it}")).ok());
+        let inlined =
+            rewrite(source, *is_stock).and_then(|it| bytecode(&name, &format!("{prologue}{it}")).ok());
         inlined.map_or_else(|| bytecode(&name, &in_function(prologue, source)), Ok)
     };
     let make = || {

@@ -166,8 +166,10 @@ function host.remember(kind, name, score, importance)
 end
 
 function host.recall(kind, name)
+  local exchange, kind_code, name_code = cells, code(kind), code(name)
   for _, memory in ipairs(agent.memory) do
-    if memory.kind == kind and memory.name == name then
+    local at = memory._at
+    if buffer.readu32(exchange, at + KIND) == kind_code and buffer.readu32(exchange, at + ID) == name_code then
       return memory
     end
   end
@@ -194,7 +196,10 @@ function host.most_salient(count)
 end
 
 function host.older_than(age_s)
-  list_views(old, SEEN, older_than(age_s))
+  local count = older_than(age_s)
+  if count > 0 or old[1] then
+    list_views(old, SEEN, count)
+  end
   return old
 end
 
@@ -281,7 +286,7 @@ local all_percepts, surveyed = {}, {}
 ---@return table[]
 local function list_percepts(count)
   for place = #all_percepts, count - 1 do
-    all_percepts[place + 1] = setmetatable({ _place = place }, percept_fields)
+    all_percepts[place + 1] = setmetatable({ _place = place, _at = 0 }, percept_fields)
   end
   table.clear(surveyed)
   return table.move(all_percepts, 1, count, 1, surveyed)

@@ -134,7 +134,8 @@ local memory_fields = { __metatable = false }
 function memory_fields.__index(view, key)
   local at, column = view._at, program.columns[key]
   if column then
-    return read_cell(at + column)
+    local number = buffer.readf64(cells, at + column)
+    return number == number and number or read_name(at + column)
   elseif key == "pos" then
     return read_pos(at + AT)
   elseif key == "id" then
@@ -451,7 +452,9 @@ function bridge.percepts(seen_count, seen, new, gone)
     end
   end
   list_views(seen, SEEN, seen_count)
-  list_views(gone, GONE, gone_count)
+  if gone_count > 0 or gone[1] then
+    list_views(gone, GONE, gone_count)
+  end
 end
 
 ---@param view table
@@ -465,7 +468,7 @@ function bridge.forget(view)
 end
 
 bridge.agent, bridge.views, bridge.admit, bridge.show_doing = agent, views, admit, show_doing
-bridge.read_cell, bridge.read_name, bridge.write_name = read_cell, read_name, write_name
+bridge.read_cell, bridge.read_name, bridge.read_pos, bridge.write_name = read_cell, read_name, read_pos, write_name
 bridge.list_views, bridge.things, bridge.code_of, bridge.misfit = list_views, things, code_of, misfit
 bridge.load_list, bridge.keep_list, bridge.NONE = native.load_list, native.keep_list, NO_MESSAGES
 bridge.get_field, bridge.set_field, bridge.codes = memory_fields.__index, memory_fields.__newindex, codes

@@ -23,7 +23,7 @@ const TELLING: [usize; 4] = [column::AGE, column::DISTANCE, column::SALIENCE, co
 
 /// A chunk that takes the exchange and the bridge's names, getter and setter, and runs the script. `source` must have
 /// compiled, so that it is whole and does not nest without end.
-pub fn with_direct_fields(source: &str) -> Option<String> {
+pub fn with_direct_fields(source: &str, is_stock: bool) -> Option<String> {
     let mut names = COMMON.iter().chain(&TELLING).map(|&column| column::NAMES[column]);
     names.find(|name| source.contains(&format!(".{name}")))?;
     let ast = full_moon::parse_fallible(source, full_moon::LuaVersion::luau()).into_result().ok()?;
@@ -33,12 +33,14 @@ pub fn with_direct_fields(source: &str) -> Option<String> {
     scopes.visit_ast(&ast);
 
     let memories = scopes.ended.iter().filter(|variable| variable.is_used_as_a_memory());
-    let mut patches: Vec<_> = memories.enumerate().flat_map(|(nth, each)| each.patches(&it, nth)).collect();
+    let mut patches: Vec<_> =
+        memories.enumerate().flat_map(|(nth, each)| each.patches(&it, nth, is_stock)).collect();
     // Where several meet, what ends a statement comes before what starts one.
     patches.sort_by_key(|(range, text)| (range.start, range.end, !text.starts_with(')')));
     let mut patched = format!(
         "local {it}cells: buffer, {it}names, {it}get, {it}set = ...; local {it}type, {it}raw = type, rawget; \
-         local {it}read, {it}code, {it}write = buffer.readf64, buffer.readu32, buffer.writef64; return (function() "
+         local {it}read, {it}code, {it}write = buffer.readf64, buffer.readu32, buffer.writef64; \
+         local {it}vector = vector.create; return (function() "
     );
     let mut done = 0;
     for (range, patch) in patches {
@@ -83,19 +85,27 @@ impl Variable {
         }
     }
 
+    fn has_a_telling_field(&self) -> bool {
+        self.uses.iter().filter_map(Use::column).any(|column| TELLING.contains(&column))
+    }
+
     /// A wrong guess costs only time.
     fn is_used_as_a_memory(&self) -> bool {
         let columns = || self.uses.iter().map(Use::column);
-        let is_likely = self.is_of_a_loop
-            || columns().flatten().any(|column| TELLING.contains(&column))
-            || columns().all(|column| column.is_some());
+        let is_likely =
+            self.is_of_a_loop || self.has_a_telling_field() || columns().all(|column| column.is_some());
         !self.is_set_again && is_likely && columns().any(|column| column.is_some())
     }
 
-    fn patches(&self, it: &str, nth: usize) -> Vec<(Range<usize>, String)> {
+    fn patches(&self, it: &str, nth: usize, is_stock: bool) -> Vec<(Range<usize>, String)> {
         let (name, cells, at) = (&self.name, format!("{it}cells{nth}"), format!("{it}at{nth}"));
+        // A plain read is quicker than `rawget`, but a team's own table might answer it with a metamethod.
+        let offset = match is_stock && self.has_a_telling_field() {
+            true => format!("{name}._at"),
+            false => format!("{it}raw({name}, '_at')"),
+        };
         let test = format!(
-            " local {cells}: buffer, {at}: number = {it}cells, {it}type({name}) == 'table' and {it}raw({name}, '_at') or 0 "
+            " local {cells}: buffer, {at}: number = {it}cells, {it}type({name}) == 'table' and {offset} or 0 "
         );
         let mut patches = vec![(self.starts_at..self.starts_at, test)];
         for used @ Use { field, place, value } in &self.uses {
@@ -105,6 +115,10 @@ impl Variable {
                     Some(column::KIND) => format!("{it}names[{it}code({cell})] or {name}.kind"),
                     Some(column::ALIVE) => format!("{it}code({cell}) == {}", Cell::TRUE.id() as u32),
                     Some(_) => format!("{it}read({cell})"),
+                    None if field == "pos" => {
+                        let axis = |nth| format!("{it}read({cells}, {at} + {})", (column::POS + nth) * 8);
+                        format!("{it}vector({})", [0, 1, 2].map(axis).join(", "))
+                    }
                     None => format!("{it}get({name}, '{field}')"),
                 };
                 patches.push((place.clone(), format!("(if {at} > 0 then {direct} else {name}.{field})")));

@@ -103,7 +103,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local cells: buffer = bridge.cells
         local agent, inputs, curves, run = bridge.agent, bridge.inputs, bridge.curves, bridge.run
         local read_cell, read_name, write_name = bridge.read_cell, bridge.read_name, bridge.write_name
-        local truth, misfit, language = bridge.truth, bridge.misfit, bridge.language
+        local truth, misfit, language, read_pos = bridge.truth, bridge.misfit, bridge.language, bridge.read_pos
         local ask, known, all_known, as_number = language.ask, language.known, language.all_known, language.as_number
         local asked, follow, scatter, scaled = language.asked, language.follow, language.scatter, language.scaled
         local id_of, wake_at, name_entity = language.id_of, language.wake_at, language.name_entity

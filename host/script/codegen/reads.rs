@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use super::methods::{Compiler, Entry, LOCALS, emit, entries, literal, quoted};
-use crate::agent::exchange;
+use crate::agent::{column, exchange};
 use crate::methods::game::Sort;
 use crate::methods::inputs::{Change, Input, Source, is_about_target};
 use crate::methods::language::inputs_in;
@@ -88,7 +88,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn value(&self, read: &Read<'_>) -> String {
         let value = match (self.cell(read, "target._at"), read.input.map(|it| &it.source)) {
             (Some(cell), _) => format!("read_cell({cell})"),
-            (_, Some(Source::Believed(name))) if name == "pos" => "target.pos".into(),
+            (_, Some(Source::Believed(name))) if name == "pos" => {
+                format!("read_pos(target._at + {})", column::POS * 8)
+            }
             (_, Some(Source::Truth(name))) => format!("truth(target, {})", quoted(name)),
             (_, Some(Source::Var(name))) => return format!("agent.vars[{}]", quoted(name)),
             (_, Some(Source::Derived(name, each))) => {

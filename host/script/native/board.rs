@@ -8,13 +8,14 @@ use crate::sandbox::convert::{Purpose, frozen};
 use crate::script::engine::{Context, Quick};
 use crate::{Event, Fields, Signal, Value, Zone, limits};
 
-/// A board that is read may change with no word to the agent, so reading it keeps the agent awake.
 pub const BOARD: &[(&str, Quick)] = &[
     ("has_squad", |Context { turn, .. }, _, _| Ok(turn.world.board.squad_of(turn.body.id).is_some().into())),
     // Gives the index of the last zone that the agent is inside, or -1.
     ("zone_here", |Context { turn, .. }, _, _| {
         let zones = &turn.world.board.zones;
-        turn.pending.may_doze &= zones.iter().all(|(zone, _)| zone.bounds.is_none());
+        if zones.iter().any(|(zone, _)| zone.bounds.is_some()) {
+            turn.stay_awake();
+        }
         Ok(zones
             .iter()
             .rposition(|(zone, _)| zone.contains(turn.body.pos))
@@ -69,8 +70,7 @@ fn fields(value: Value) -> Fields {
 
 pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "squad", |_, ()| in_turn(|Context { turn, .. }, _| {
-        turn.pending.may_doze = false;
-        let (name, team) = turn.world.board.squad_of(turn.body.id).ok_or("it is in no squad")?;
+        let (name, team) = turn.read_board().squad_of(turn.body.id).ok_or("it is in no squad")?;
         let lives =
             |id: &&u64| turn.world.body(**id).is_some_and(|body| body.is_alive(turn.resolved.mould.life));
         Ok((
@@ -85,19 +85,18 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         Ok(frozen(lua, turn.world.board.orders.get(&name).unwrap_or(&Value::Nil)))
     })?);
     add!(lua, native, "zone_named", |_, name: String| in_turn(|Context { turn, .. }, _| {
-        turn.pending.may_doze = false;
-        Ok(turn.world.board.zones.iter().position(|(zone, _)| zone.name == name))
+        Ok(turn.read_board().zones.iter().position(|(zone, _)| zone.name == name))
     }));
     add!(lua, native, "zone", |lua, index: usize| in_turn(|Context { turn, .. }, _| {
         Ok(frozen(lua, &turn.world.board.zones.get(index).map(|(it, _)| zone(it)).unwrap_or_default()))
     })?);
     add!(lua, native, "shared", |lua, key: String| in_turn(|Context { turn, .. }, _| {
-        turn.pending.may_doze = false;
+        let board = turn.read_board();
         let own = turn.pending.wishes.iter().rev().find_map(|wish| match wish {
             Wish::Share(written, value, _) if *written == key => Some(value),
             _ => None,
         });
-        Ok(lua.pack(own.or(turn.world.board.values.get(&key))))
+        Ok(lua.pack(own.or(board.values.get(&key))))
     })?);
     add!(lua, native, "share", |_, (key, value): (String, mlua::Value)| in_turn(
         |Context { turn, .. }, exchange| {
@@ -114,7 +113,8 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         }
     ));
     add!(lua, native, "claim", |_, key: String| in_turn(|Context { turn, .. }, _| {
-        turn.pending.may_doze = false;
+        // A claim lapses unless each think renews it.
+        turn.stay_awake();
         if turn.pending.claims.len() >= limits::CLAIMS {
             return Err(format!("more than {} claims at once", limits::CLAIMS));
         }
@@ -132,8 +132,7 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         Ok(())
     }));
     add!(lua, native, "holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
-        turn.pending.may_doze = false;
-        let board = &turn.world.board;
+        let board = turn.read_board();
         let is_handed_on = turn.pending.released.contains(&key);
         let holder = |id| if id == turn.body.id && !is_handed_on { "self" } else { "other" };
         Ok(board.claims.get(&key).map(|&(id, since_s)| (holder(id), since_s)).unzip())
