@@ -25,7 +25,14 @@ globals:
   ACT: { property: read-only }
   AGE: { property: read-only }
   ALIVE: { property: read-only }
+  ASKING: { property: read-only }
   AT: { property: read-only }
+  HAS_VEILS: { property: read-only }
+  MOST_POINTS: { property: read-only }
+  POINT: { property: read-only }
+  POINT_COLUMNS: { property: read-only }
+  SINGLE: { property: read-only }
+  SINGLE_COLUMN: { property: read-only }
   BOXED: { property: read-only }
   DISTANCE: { property: read-only }
   DOZED: { property: read-only }

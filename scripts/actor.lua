@@ -1,6 +1,7 @@
 -- The Actor starts the Act that the Plan asks for, and decides when it is over or may be interrupted.
 
 local clock = require("clock")
+local faculty = require("faculty")
 local follow_args = require("follow_args")
 local host = require("host")
 local operator = require("operator")
@@ -38,9 +39,23 @@ local function start(agent, name, target, reason, methods, why)
     act.aim, act.event_in_hand = false, agent.plan.event_in_hand
     follow_args.drop(agent, "lane", act.lane)
     reviewer.look_before(agent, "act", act.name, methods.review)
+    if methods.faculties[1] then
+      faculty.tell(agent, "act_started")
+    end
     operator.advance(agent, methods)
   end
   return allowed
+end
+
+---@param agent Agent
+---@param definition live.Act?
+---@param target Memory|false
+---@param methods Methods
+---@return boolean
+local function applies(agent, definition, target, methods)
+  return definition ~= nil
+    and (not definition.when or definition.when(agent, target))
+    and not (methods.faculties[1] and faculty.tell(agent, "obstacle", definition, target))
 end
 
 --- Why an Act would come to nothing if it began now. A planner asks before it interrupts anything for one.
@@ -51,7 +66,7 @@ end
 ---@return "not_applicable"|"unknown_argument"|nil
 function actor.obstacle(agent, name, target, methods)
   local definition = methods.acts[name]
-  if not definition or (definition.when and not definition.when(agent, target)) then
+  if not applies(agent, definition, target, methods) then
     return "not_applicable"
   end
   local first = methods.operates[definition.operates[1] or false]
@@ -85,7 +100,7 @@ end
 function actor.begin(agent, act, name, target, reason, methods, why)
   local held, definition, obstacle = agent.act, methods.acts[name], nil
   host.turn_to(act)
-  if not definition or (definition.when and not definition.when(agent, target)) then
+  if not applies(agent, definition, target, methods) then
     obstacle = "not_applicable"
   elseif not start(agent, name, target, reason, methods, why) then
     obstacle = "refused"
@@ -98,8 +113,10 @@ end
 ---@param outcome string
 ---@return string? outcome As the hooks left it; nothing if they keep the Act going.
 local function finish(agent, outcome)
+  local name = agent.act.name
   local final = host.end_act(outcome)
   if final then
+    faculty.tell(agent, "act_ended", name, final)
     agent.act.outcome = false
     follow_args.drop(agent, "lane", agent.act.lane)
   end
@@ -134,7 +151,7 @@ local function judge(agent, definition)
     return act.outcome --[[@as string]]
   elseif definition.fail_when and definition.fail_when(agent, act.target) then
     return "failure"
-  elseif definition.lasts_s and elapsed_s >= definition.lasts_s then
+  elseif definition.lasts_s and elapsed_s >= definition.lasts_s and act.waiting_for ~= operator.HELD_UP then
     return "success"
   elseif definition.timeout_s and elapsed_s >= definition.timeout_s then
     return "timeout"
@@ -155,7 +172,8 @@ end
 ---@return number? until_s
 function actor.asleep_until(act, acts)
   local definition = acts[act.name]
-  return definition and definition.sleeps and not act.outcome and time_up_at(act, definition) or nil
+  local sleeps = definition and definition.sleeps and not act.outcome and act.waiting_for ~= operator.HELD_UP
+  return sleeps and time_up_at(act, definition) or nil
 end
 
 --- Until when an Act needs no judging.
@@ -167,7 +185,7 @@ function actor.steady_until(act, acts)
   if not definition then
     return act.name and 0 or math.huge
   end
-  local is_idle = definition.after == "repeat" and act.waiting_for == 0
+  local is_idle = definition.after == "repeat" and act.waiting_for == 0 or act.waiting_for == operator.HELD_UP
   if act.outcome or is_idle or definition.done_when or definition.fail_when then
     return 0
   end

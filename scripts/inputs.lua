@@ -55,6 +55,15 @@ inputs["target.is_ally"] = {
   end,
 }
 
+inputs["target.clear_shot"] = {
+  type = "boolean",
+  since = 2,
+  help = "Whether the agent has a clear line to the target: by the game's `sees`, by its `answers`, or else by the walls.",
+  read = function(agent, target)
+    return target and observer.has_clear_shot(agent, target)
+  end,
+}
+
 inputs["target.threat"] = {
   type = "number",
   since = 2,

@@ -6,6 +6,7 @@
 local actor = require("actor")
 local beside = require("beside")
 local evaluator = require("evaluator")
+local faculty = require("faculty")
 local follow_args = require("follow_args")
 local host = require("host")
 local observer = require("observer")
@@ -62,7 +63,10 @@ end
 local function review_act(agent, methods)
   close_act(agent, methods)
   local act = agent.act
-  local has_lost = act.aim and act.name and act.target and observer.has_lost(act.target, act.aim, methods.observe, agent)
+  local has_lost = act.aim
+    and act.name
+    and act.target
+    and observer.has_lost(act.target, act.aim, methods.observe, agent)
   if has_lost or agent.lists.follow_args[1] and act.name and follow_args.has_lost_entity(agent) then
     let_go(agent, methods)
   end
@@ -111,7 +115,8 @@ end
 ---@return boolean ends_act
 local function receive(agent, message, methods)
   if message.type == "operate_ended" then
-    return settle(agent, message, methods)
+    local is_news = methods.faculties[1] and faculty.tell(agent, "operate_ended", message)
+    return settle(agent, message, methods) or is_news or false
   elseif message.type == "event" and message.name == observer.SIDE_CHANGED then
     observer.hear_of_side(agent, message, function(memory)
       for_each_act(agent, methods, function()
@@ -122,6 +127,9 @@ local function receive(agent, message, methods)
     end)
   elseif message.type == "event" then
     local source = observer.hear(agent, message, methods.observe)
+    if methods.faculties[1] then
+      faculty.tell(agent, "hear", message, source)
+    end
     planner.hear(agent, message, source, methods.plan)
   elseif message.type == "review" then
     take_in(agent, { reviewer.conclude(message.name, message.score, { imposed = true }) }, methods)
@@ -160,6 +168,9 @@ function loop.turn(agent, methods)
 
   evaluator.drift(agent, methods.evaluate)
   observer.observe(agent, methods.observe)
+  if methods.faculties[1] then
+    faculty.tell(agent, "observe")
+  end
   -- Before forgetting, so that a Review can still see the target that the Act has just done away with.
   for_each_act(agent, methods, review_act)
   observer.forget(agent, methods.observe)
@@ -169,6 +180,9 @@ function loop.turn(agent, methods)
   for_each_act(agent, methods, operator.repeat_if_idle)
   if agent.lists.follow_args[1] then
     for_each_act(agent, methods, operator.follow)
+  end
+  if methods.faculties[1] then
+    faculty.tell(agent, "finish")
   end
   pace.set(agent, methods)
   return true

@@ -1,6 +1,7 @@
 -- The Observer turns the world, events and Reviews into Memory. It alone decides what the agent believes.
 
 local aggro = require("aggro")
+local faculty = require("faculty")
 local heard_events = require("heard_events")
 local host = require("host")
 local world = require("world")
@@ -23,7 +24,7 @@ observer.state = {
     -- How far this agent's guesses about this thing lean, in standard deviations. It is drawn once, because
     -- a fresh error on every look would make the agent change its mind for no reason.
     bias = 0,
-    -- When it was last seen, if the agent then saw it go out of sight.
+    -- When it was last seen, if the agent then saw it go out of sight, or was only told of it.
     left_view_at_s = -1,
   },
 }
@@ -88,15 +89,23 @@ local function give_up(gone)
   end
 end
 
---- Of the things that are not where they were, it keeps those that it saw leave, and those that are behind a wall.
+--- Whether the agent has no reason to expect a thing to be still where it last was.
+---@param agent Agent
+---@param memory Memory
+---@return boolean
+local function has_left_view(agent, memory)
+  return math.abs(memory.left_view_at_s - (agent.now_s - memory.age_s)) <= SLACK_S
+end
+
+--- Of the things that are not where they were, it keeps those that it saw leave, those that are behind a wall, and those
+--- that a faculty holds on to.
 ---@param agent Agent
 ---@param missing Memory[]
 local function miss(agent, missing)
   for _, memory in ipairs(missing) do
-    local seen_at_s = agent.now_s - memory.age_s
-    local saw_it_go = memory.age_s <= agent.dt_s + SLACK_S or math.abs(memory.left_view_at_s - seen_at_s) <= SLACK_S
-    if world.is_living(memory) and (saw_it_go or world.is_hidden(memory)) then
-      memory.left_view_at_s = seen_at_s
+    local saw_it_go = memory.age_s <= agent.dt_s + SLACK_S or has_left_view(agent, memory)
+    if world.is_living(memory) and (saw_it_go or world.is_hidden(memory) or faculty.tell(agent, "keeps", memory)) then
+      memory.left_view_at_s = agent.now_s - memory.age_s
     else
       memory.age_s = GONE
     end
@@ -144,17 +153,27 @@ local function follow_threats(agent, method)
   give_up(gone)
 end
 
+--- What a memory competes with for room. Each kind that `usable` stands for is apart, and what is known from birth takes none.
+---@param memory Memory
+---@param knows boolean Whether the mind has that faculty.
+---@return string
+local function pile_of(memory, knows)
+  local kind = memory.kind
+  return knows and memory.is_known and "" or kind == "usable" and world.kind_of(memory) or kind
+end
+
 --- The memory to give up when there are too many of a kind: the oldest and least important, and of equals the least threat.
 --- It is never the Plan's target.
 ---@param agent Agent
 ---@param threats table<Memory, number> The greatest threat counts as endless, and stays too.
 ---@param kind string
+---@param knows boolean
 ---@return Memory?
-local function least_missed(agent, threats, kind)
+local function least_missed(agent, threats, kind, knows)
   local weakest, lowest, least_threat = nil, math.huge, 0
   for _, memory in ipairs(agent.memory) do
     local worth = (0.1 + memory.importance) / (1 + memory.age_s)
-    if worth <= lowest and memory.kind == kind then
+    if worth <= lowest and pile_of(memory, knows) == kind then
       local threat = threats[memory] or 0
       if (worth < lowest or threat < least_threat) and threat < math.huge and memory ~= agent.plan.target then
         weakest, lowest, least_threat = memory, worth, threat
@@ -178,15 +197,16 @@ end
 ---@param agent Agent
 ---@param method live.ObserveMethod
 local function make_room(agent, method)
-  local counts, kinds = {}, {}
+  local counts, kinds, knows = {}, {}, agent.methods.faculties.knowledge ~= nil
   for _, memory in ipairs(agent.memory) do
-    local kind = memory.kind
+    local kind = pile_of(memory, knows)
     local count = counts[kind]
     if not count then
       table.insert(kinds, kind)
     end
     counts[kind] = (count or 0) + 1
   end
+  counts[""] = 0
   local threats = nil
   while true do
     local commonest = kinds[1]
@@ -197,7 +217,7 @@ local function make_room(agent, method)
       return
     end
     threats = threats or threats_by_memory(agent)
-    local weakest = least_missed(agent, threats, commonest)
+    local weakest = least_missed(agent, threats, commonest, knows)
     counts[commonest] = counts[commonest] - 1
     if weakest then
       forget(agent, weakest, "crowded_out")
@@ -209,7 +229,7 @@ end
 ---@param agent Agent
 local function freshen_news(agent)
   for _, memory in ipairs(agent.memory) do
-    if memory.age_s < agent.dt_s - SLACK_S then
+    if memory.age_s < agent.dt_s - SLACK_S and not has_left_view(agent, memory) then
       memory.age_s = 0
     end
   end
@@ -244,6 +264,45 @@ end
 observer.count, observer.survey, observer.deaths = world.count, world.survey, world.deaths
 observer.target_of, observer.follow, observer.clear_line = world.target_of, world.follow, world.clear_line
 observer.is_ally, observer.standing = world.is_ally, world.standing
+observer.kind_of, observer.census, observer.has_walls = world.kind_of, world.census, world.has_walls
+
+--- How many slots the game says that one thing has, if it does.
+---@param memory Memory
+---@return any
+function observer.slots_of(memory)
+  return world.truth(memory, "slots")
+end
+
+---@param agent Agent
+---@param target Memory
+---@return boolean
+function observer.has_clear_shot(agent, target)
+  local methods, is_seen = agent.methods, world.game_sees(target)
+  local questions = methods.faculties.questions --[[@as Questions?]]
+  if is_seen ~= nil then
+    return is_seen
+  elseif questions and table.find(methods.observe.answers, "sight") then
+    return questions.clear_shot(agent, target)
+  end
+  return observer.clear_line(agent.pos, target.pos)
+end
+
+--- Remembers the nearest things of a kind that it knows from birth, wherever they are.
+---@param agent Agent
+---@param noticed live.NoticedKind
+---@param method live.ObserveMethod
+---@return Memory[]
+function observer.know(agent, noticed, method)
+  local known, new, is_cut_short = world.know(noticed.name, noticed.known_when, method.capacity)
+  weigh(agent, new, method)
+  for _, memory in ipairs(agent.watched and new or {}) do
+    host.trace("observe", "notice", { name = memory.kind, target = memory, by = "known" })
+  end
+  if is_cut_short then
+    host.warn(("it knows of only the nearest `%s`s, since there are more than its `capacity`"):format(noticed.name))
+  end
+  return known
+end
 
 --- Whether what an Operate is aimed at has died or been removed. If the game was given the entity itself, the agent knows
 --- that without seeing it.
@@ -314,7 +373,9 @@ function observer.forget(agent, method)
     return
   end
   for _, memory in ipairs(host.older_than(method.forget_s)) do
-    forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
+    if memory.age_s == GONE or not faculty.tell(agent, "keeps", memory) then
+      forget(agent, memory, memory.age_s == GONE and "gone" or "faded")
+    end
   end
   if #agent.memory > method.capacity then
     make_room(agent, method)
@@ -334,21 +395,40 @@ function observer.steady_until(agent, method)
   return until_s
 end
 
+--- Takes another agent's word for where something was, unless it knows better.
+---@param agent Agent
+---@param event Message
+---@param method live.ObserveMethod
+---@return Memory?
+local function believe(agent, event, method)
+  local memory, is_new, is_news = world.believe(event)
+  if memory and is_news then
+    memory.left_view_at_s = agent.now_s - memory.age_s
+    weigh(agent, { memory }, method)
+    host.trace("observe", "told", { name = memory.kind, target = memory, by = event.data.teller, age_s = memory.age_s })
+  end
+  if memory and is_new then
+    meet(agent, memory, "word", method)
+  end
+  return memory
+end
+
 --- Remembers that an event happened and, if it gives its source away, the source.
 ---@param agent Agent
 ---@param event Message
 ---@param method live.ObserveMethod
 ---@return Memory? source
 function observer.hear(agent, event, method)
-  local heard = method.events[event.name]
+  local heard, is_told = method.events[event.name], event.data["told.age_s"] ~= nil
+  local told_of = is_told and believe(agent, event, method) or nil
   if not heard then
     return nil
   end
   if heard.importance > 0 or heard_events.is_timed(agent, event.name) then
     host.remember("event", event.name, tonumber(event.data.amount) or 1, heard.importance)
   end
-  local source, is_new = nil, false
-  if heard.reveals_source or heard.threat > 0 and event.is_target then
+  local source, is_new = told_of, false
+  if not is_told and (heard.reveals_source or heard.threat > 0 and event.is_target) then
     source, is_new = world.reveal(event)
     if source then
       weigh(agent, { source }, method)

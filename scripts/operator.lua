@@ -1,12 +1,17 @@
 -- The Operator carries an Act out: it asks the game for each of its Operates in turn. While one is under way
 -- the host does the waiting, and no script runs for it.
 
+local faculty = require("faculty")
 local follow_args = require("follow_args")
 local host = require("host")
 local places = require("places")
 local reviewer = require("reviewer")
 
 local operator = {}
+
+--- An Act's `waiting_for` while it waits for something other than an Operate, such as a slot. Each think then tries again.
+local HELD_UP = -1
+operator.HELD_UP = HELD_UP
 
 operator.state = {
   act = {
@@ -55,15 +60,31 @@ function operator.trace_lack(name, asked)
   host.trace("operate", "refuse", { name = name, why = why })
 end
 
+--- Whether each argument that has to be waited for, such as a query's point, has come.
+---@param agent Agent
+---@param errands Errand[]|false
+---@return boolean
+local function are_ready(agent, errands)
+  local is_ready = true
+  for _, errand in ipairs(errands or {}) do
+    is_ready = (not errand.input.is_ready or errand.input.is_ready(agent, agent.act.target, errand.each)) and is_ready
+  end
+  return is_ready
+end
+
 ---@param agent Agent
 ---@param operate live.Operate
 ---@param until_s number?
 ---@param methods Methods
 ---@return integer? ticket
----@return "refused"|"failure" outcome What it comes to, if there is no ticket.
+---@return "refused"|"failure"|"held_up" outcome What it comes to, if there is no ticket.
 local function ask(agent, operate, until_s, methods)
   local act, name = agent.act, operate.operate or operate.name
   local args, asked = read(agent, operate, methods)
+  local errands = asked.errands
+  if errands and not are_ready(agent, errands) then
+    return nil, "held_up"
+  end
   asked.argument = asked.argument or asked.follows and follow_args.of_the_removed(asked.follows)
   if not args or asked.argument then
     operator.trace_lack(name, asked)
@@ -73,6 +94,11 @@ local function ask(agent, operate, until_s, methods)
   local ticket = host.start_operate(name, args, until_s and math.max(0, until_s - agent.now_s) or operate.timeout_s)
   if ticket and follows then
     follow_args.add(agent, operate.name, ticket, until_s or agent.now_s + operate.timeout_s, follows)
+  end
+  if ticket and errands then
+    for _, errand in ipairs(errands) do
+      errand.input.given(agent, act.target, errand.each, ticket)
+    end
   end
   if ticket and aim and act.target.alive and act.aim ~= "entity" then
     act.aim = aim
@@ -92,6 +118,19 @@ local function find_step(act, definition)
   return is_there and definition.operates[step] or nil
 end
 
+---@param agent Agent
+---@param definition live.Act
+---@param methods Methods
+---@param is_at_the_end boolean
+---@return boolean
+local function is_held_up(agent, definition, methods, is_at_the_end)
+  if methods.faculties[1] and faculty.tell(agent, "holds_up", definition, is_at_the_end) then
+    agent.act.waiting_for = HELD_UP
+    return true
+  end
+  return false
+end
+
 --- Asks for Operates until one has to be waited for, or the list ends.
 ---@param agent Agent
 ---@param methods Methods
@@ -104,6 +143,9 @@ function operator.advance(agent, methods)
 
   find_step(act, definition)
   while act.step < #definition.operates do
+    if is_held_up(agent, definition, methods, false) then
+      return
+    end
     act.step = act.step + 1
     act.step_mark = places.marks(definition.operates)[act.step]
     local operate = methods.operates[definition.operates[act.step]]
@@ -113,6 +155,10 @@ function operator.advance(agent, methods)
         act.waiting_for = ticket
         reviewer.look_before(agent, "operate", operate.name, methods.review)
         return
+      elseif outcome == "held_up" then
+        act.step, act.waiting_for = act.step - 1, HELD_UP
+        act.step_mark = places.marks(definition.operates)[act.step]
+        return
       elseif not ticket and not operate.optional then
         act.outcome = outcome
         return
@@ -120,7 +166,7 @@ function operator.advance(agent, methods)
     end
   end
 
-  if definition.after == "finish" and not definition.lasts_s then
+  if not is_held_up(agent, definition, methods, true) and definition.after == "finish" and not definition.lasts_s then
     act.outcome = "success"
   end
 end
@@ -174,7 +220,7 @@ function operator.follow(agent, methods)
     local operate = not row.entity and row.lane == act.lane and row.ticket ~= seen_to and methods.operates[row.operate]
     if operate and not act.outcome then
       local args, asked = read(agent, operate, methods, true)
-      if args and follow_args.has_moved(row, asked.follows) then
+      if args and follow_args.has_moved(row, asked.follows) and are_ready(agent, asked.errands) then
         seen_to = row.ticket
         ask_anew(agent, row, methods)
       end
@@ -182,12 +228,16 @@ function operator.follow(agent, methods)
   end
 end
 
---- Begins a repeating Act's list again. Only a think does this, so Operates that end at once cannot spin.
+--- Goes on with an Act that is held up, or begins a repeating Act's list again. Only a think does this, so Operates that
+--- end at once cannot spin.
 ---@param agent Agent
 ---@param methods Methods
 function operator.repeat_if_idle(agent, methods)
   local act = agent.act
-  if act.name and act.waiting_for == 0 and act.started_s < agent.now_s then
+  if act.name and act.waiting_for == HELD_UP then
+    act.waiting_for = 0
+    operator.advance(agent, methods)
+  elseif act.name and act.waiting_for == 0 and act.started_s < agent.now_s then
     local definition = methods.acts[act.name]
     if definition and definition.after == "repeat" then
       act.step, act.step_mark = 0, false

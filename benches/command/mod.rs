@@ -3,6 +3,7 @@
 mod crowd;
 mod graph;
 mod horde;
+mod query;
 mod reload;
 mod rollback;
 mod rules;
@@ -34,6 +35,8 @@ pub enum Workload {
     Graph,
     /// 10,000 firefight soldiers in squads, all in sight of enemies
     Squads,
+    /// A position query of 200 points, beside the same by hand
+    Query,
     /// 200 and then 2,000 wolves, or soldiers, in one small square
     Horde,
     /// Snapshots and restores of 100 agents in each sample game, beside serde_json
@@ -53,6 +56,7 @@ pub fn bench(console: &Console, workload: &Workload) -> Result<()> {
         Workload::Rules => rules::rules(console),
         Workload::Graph => graph::graph(console),
         Workload::Squads => squads::squads(console),
+        Workload::Query => query::query(console),
         Workload::Horde => horde::horde(console),
         Workload::Reload => reload::reload(console),
         Workload::Rollback => rollback::rollback(console),

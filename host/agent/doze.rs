@@ -99,6 +99,7 @@ impl<'a> Turn<'a> {
         }
         // A microsecond early, so that rounding cannot make it a think late.
         doze.until = doze.until.min(nanos(cells[exchange::STEADY_UNTIL].float())).saturating_sub(1000);
+        doze.until = doze.until.min(self.agent.think_by.map_or(Nanos::MAX, |by| by.get()));
         if doze.until > self.now {
             doze.note_answers(viewer, percepts);
             doze.reads_globals |= viewer.mould.facts.iter().any(|fact| matches!(fact, Fact::Global(_)));

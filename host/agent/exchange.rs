@@ -35,8 +35,10 @@ cells! {
     DOZED = 17;
     /// Until when nothing that the turn has read will change unannounced.
     STEADY_UNTIL = 18;
+    /// Which of a query's points is in hand, from 1. At 0 all of them are.
+    POINT = 19;
     /// One message, on its way in.
-    MESSAGE = 19;
+    MESSAGE = 20;
     STATE = MESSAGE + MESSAGE_CELLS;
     FACTS = STATE + limits::STATE_FIELDS;
     /// The memories that the last look refreshed, and those that it showed to be false. Each is a place, from 1.
@@ -44,7 +46,9 @@ cells! {
     GONE = SEEN + limits::MEMORIES;
     /// One list, on its way in or out.
     ROWS = GONE + 2 * limits::MEMORIES;
-    MEMORIES = ROWS + limits::LIST_CELLS;
+    /// A number for each point: its score, and then whatever inputs have been worked out.
+    POINT_COLUMNS = ROWS + limits::LIST_CELLS;
+    MEMORIES = POINT_COLUMNS + super::points::COLUMNS * limits::POINTS;
 }
 
 pub const MESSAGE_CELLS: usize = 14;
@@ -61,6 +65,8 @@ pub mod flag {
     pub const HOOKED: u32 = 64;
     /// It has had a turn since it last thought.
     pub const HAS_NEWS: u32 = 128;
+    /// It notices some kind only while conditions hold.
+    pub const HAS_VEILS: u32 = 256;
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::ledger::{Lane, MAIN};
+use super::ledger::{ASKING, Lane, MAIN};
 use super::{Turn, Wish, nanos};
 use crate::world::Symbol;
 use crate::{Act, Fields, Name, Operate, Stage, TraceEvent, Value, limits};
@@ -119,7 +119,7 @@ impl Turn<'_> {
         if self.pending.doing.operates.len() >= limits::RUNNING_OPERATES {
             return Err(format!("more than {} Operates are under way at once", limits::RUNNING_OPERATES));
         }
-        if lane != MAIN && self.pending.doing.act_in(lane).is_none() {
+        if lane != MAIN && lane != ASKING && self.pending.doing.act_in(lane).is_none() {
             return Err("the Act that asks for this Operate has ended".into());
         }
         if timeout_s.is_nan() || timeout_s < 0.0 {

@@ -21,6 +21,8 @@ pub struct Running {
 /// Which of an agent's Acts: [`MAIN`], or one that runs beside it.
 pub type Lane = u32;
 pub const MAIN: Lane = 0;
+/// That of the questions to the game, which belong to no Act.
+pub const ASKING: Lane = 1_000_000_000;
 
 /// An Act that runs beside the main one, and does not end with the Plan.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -188,6 +190,7 @@ impl Ledger<'_> {
         while let Some(&Beside { lane, .. }) = self.doing.beside.first() {
             self.end_act(lane, outcome);
         }
+        self.end_act(ASKING, outcome);
         self.end_act(MAIN, outcome);
         self.end_plan(outcome);
     }
@@ -212,8 +215,9 @@ impl Ledger<'_> {
         });
         let act = self.doing.act_in(lane).map(|(name, _)| name);
         self.note(Stage::Operate, TraceEvent::Start, || {
+            let reason = if lane == ASKING { "question" } else { "next_in_act" };
             let why: Value =
-                [("reason", Some("next_in_act")), ("act", act.map(Symbol::as_str))].into_iter().collect();
+                [("reason", Some(reason)), ("act", act.map(Symbol::as_str))].into_iter().collect();
             Fields::default()
                 .with("name", name.as_str())
                 .with("op", operate.op)

@@ -9,16 +9,20 @@ mod inbox;
 mod layout;
 mod ledger;
 mod lists;
+pub mod points;
 mod referents;
 mod rest;
 mod senses;
 mod survey;
 mod threats;
 mod turn;
+mod veils;
+mod word;
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
-pub use ledger::{Beside, Doing, Ledger, Output, Running};
+pub use ledger::{ASKING, Beside, Doing, Ledger, Output, Running};
 pub use lists::Lists;
 use rand_pcg::Pcg32;
 pub use rest::{Rest, phase};
@@ -27,6 +31,7 @@ use serde::{Deserialize, Serialize};
 pub use survey::Viewer;
 pub use threats::Threats;
 pub use turn::{Pending, Turn};
+pub use veils::Verdict;
 
 use self::doze::Doze;
 use crate::methods::Resolved;
@@ -68,11 +73,17 @@ pub enum Wish {
         released: Vec<String>,
     },
     Order(String),
-    /// To the rest of its squad.
-    Tell(Event),
+    Tell(Event, Audience),
     Wear(Vec<String>),
     Become(String),
     Possess(u64),
+}
+
+/// Whom an agent tells. It is never one of them itself.
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    Squad,
+    Near { range_m: f32, only_allies: bool },
 }
 
 /// What an agent has learned: an offset on each value that its lessons have moved.
@@ -100,6 +111,9 @@ pub struct Agent {
     pub last_turn: Nanos,
     pub last_think: Nanos,
     pub next_think: Nanos,
+    /// A think that it has asked for, whatever its interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub think_by: Option<NonZeroU64>,
     /// How many deaths the world had had at its last think.
     pub deaths_known: u64,
     #[serde(default, skip_serializing_if = "Doze::is_idle")]
@@ -127,6 +141,7 @@ impl Agent {
             last_turn: now,
             last_think: now,
             next_think: now,
+            think_by: None,
             deaths_known: 0,
             doze: Doze::default(),
             rest: Rest::default(),
@@ -144,7 +159,7 @@ impl Agent {
     }
 
     pub fn thinks_at(&self) -> Nanos {
-        self.next_think.max(self.rest.until)
+        self.next_think.max(self.rest.until).min(self.think_by.map_or(Nanos::MAX, NonZeroU64::get))
     }
 
     /// Ends any doze or rest.

@@ -43,6 +43,9 @@ pub struct Narrowing {
     /// A count stops at this many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub enough: Option<usize>,
+    /// Those whose kind's conditions do not hold, sorted. A turn that has any never dozes, so no snapshot needs them.
+    #[serde(skip)]
+    pub veiled: Vec<u64>,
 }
 
 impl Narrowing {
@@ -108,6 +111,7 @@ impl Look {
     /// Whether it picks up a body that is in its view, and that its filter admits.
     pub(super) fn takes(&self, world: &World, own: &Body, other: &Body) -> bool {
         other.id != own.id
+            && (self.narrowing.veiled.is_empty() || self.narrowing.veiled.binary_search(&other.id).is_err())
             && self.is_level_with(own, other.pos)
             && (!self.line_of_sight || world.can_see(own, other.id, other.pos))
     }

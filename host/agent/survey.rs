@@ -88,7 +88,7 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn each_living(self, look: &Look, percepts: &mut Vec<Percept>) {
+    pub(super) fn each_living(self, look: &Look, percepts: &mut Vec<Percept>) {
         percepts.clear();
         self.find(look, usize::MAX, |body| body.is_alive(self.mould.life), percepts);
     }
@@ -205,12 +205,14 @@ impl<'a> Turn<'a> {
         self.glimpse(exchange, place)
     }
 
-    /// Remembers what is at a place, as if it had been seen. The dead are seen only by those who knew them.
+    /// Remembers what is at a place, as if it had been seen. The dead are seen only by those who knew them, and the
+    /// memory of one that is veiled stays as it is.
     pub(super) fn glimpse(&self, exchange: &mut Exchange<'_>, place: Place) -> Option<usize> {
         let (mould, seen) = (&self.resolved.mould, self.world.at(place));
         let noticed =
             &mould.noticed[mould.noticing(self.world.kind_at(place)).filter(|_| seen.id != self.body.id)?];
         let index = match exchange.find(seen.id) {
+            known if self.pending.veils.hides(seen.id) => return known,
             None if seen.is_alive(mould.life) => exchange.push(blank_memory(&mould.layout))?,
             known => known?,
         };

@@ -1,16 +1,20 @@
 //! One agent's turn: it is copied into the exchange, the scripts run, and the copy is taken back.
 
+use std::num::NonZeroU64;
+
 use rand_pcg::Pcg32;
 
 use super::doze::Doze;
 use super::exchange::{self as at, Exchange, flag};
+use super::points::Points;
 use super::senses::{Narrowing, believed_distance};
 use super::survey::Percept;
+use super::veils::Veils;
 use super::{Agent, Doing, Ledger, Lessons, Nanos, Output, Rest, Threats, Wish, column, seconds};
 use crate::api::Hooks;
 use crate::methods::Resolved;
 use crate::methods::mould::Fact;
-use crate::world::{Body, Cell, Symbol, World};
+use crate::world::{Body, Cell, Standing, Symbol, World};
 use crate::{Fields, Stage, TraceEvent, Value, limits};
 
 /// What a turn has changed outside the exchange. One is reused for every turn.
@@ -47,6 +51,9 @@ pub struct Pending {
     pub(super) sightings: Vec<Percept>,
     pub(super) attended: Vec<(usize, f32)>,
     pub rest: Rest,
+    pub think_by: Nanos,
+    pub points: Points,
+    pub(super) veils: Veils,
     /// The most cells that any list has taken in the exchange during this turn.
     longest_list: usize,
 }
@@ -77,6 +84,9 @@ impl Pending {
             sightings: Vec::new(),
             attended: Vec::new(),
             rest: Rest::default(),
+            think_by: Nanos::MAX,
+            points: Points::default(),
+            veils: Veils::default(),
             longest_list: 0,
         }
     }
@@ -121,6 +131,9 @@ impl Turn<'_> {
         pending.narrowing = Narrowing::default();
         pending.data = None;
         pending.rest = Rest::default();
+        pending.think_by = Nanos::MAX;
+        pending.points.clear();
+        pending.veils.clear();
         pending.expects = (0, 0);
         pending.attached = Value::Nil;
         pending.explained.clear();
@@ -146,6 +159,7 @@ impl Turn<'_> {
             (!agent.lessons.is_empty(), flag::HAS_LEARNED),
             (!self.hooks.are_idle(), flag::HOOKED),
             (agent.last_turn > agent.last_think, flag::HAS_NEWS),
+            (mould.has_veils, flag::HAS_VEILS),
         ];
         cells[at::FLAGS] =
             Cell::number(flags.iter().map(|&(holds, flag)| u32::from(holds) * flag).sum::<u32>().into());
@@ -241,14 +255,17 @@ impl Turn<'_> {
         agent.last_turn = self.now;
         if pending.rest.until > self.now {
             // Were a sleeper handed what it waits for, it would keep that from the rest until it woke.
-            let holders = &self.world.board.claims;
-            pending.claims.retain(|key| holders.get(key).is_none_or(|(holder, _)| *holder == self.body.id));
+            let board = &self.world.board;
+            pending.claims.retain(|key| !matches!(board.standing(self.body.id, key), Standing::Taken { .. }));
         }
         if thought && !(pending.claims.is_empty() && agent.claims.is_empty()) {
             let [kept, released] = [&mut pending.claims, &mut pending.released].map(std::mem::take);
             pending.wishes.insert(0, Wish::Claims { kept, released });
         }
         (agent.doze.until, agent.rest) = (0, pending.rest);
+        let asked_before = agent.think_by.filter(|_| !thought).map_or(Nanos::MAX, NonZeroU64::get);
+        let think_by = pending.think_by.min(asked_before).max(self.now + 1);
+        agent.think_by = NonZeroU64::new(think_by).filter(|_| think_by < Nanos::MAX);
         if thought {
             agent.last_think = self.now;
             agent.deaths_known = self.world.deaths.total();

@@ -32,6 +32,9 @@ pub struct Frame {
     /// All the zones, when they have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub zones: Option<Vec<Zone>>,
+    /// Routes to add or replace, by name, each as its points in order. `None`, or no points, takes one away.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub routes: BTreeMap<String, Option<Vec<[f32; 3]>>>,
     /// Orders of the game's own, by name, as a PlanMethod's `orders` has them. [`Value::Nil`] takes one away.
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     pub orders: Fields,
@@ -61,12 +64,13 @@ impl Frame {
 
     /// Empties the frame for the next tick. It keeps `dt` and its allocations.
     pub fn clear(&mut self) {
-        let Self { dt: _, set, remove, globals, walls, zones, orders, squads, events, done } = self;
+        let Self { dt: _, set, remove, globals, walls, zones, routes, orders, squads, events, done } = self;
         set.clear();
         remove.clear();
         *globals = Fields::default();
         *walls = None;
         *zones = None;
+        routes.clear();
         *orders = Fields::default();
         squads.clear();
         events.clear();
@@ -75,12 +79,13 @@ impl Frame {
 
     /// Adds the changes of a later part of the same frame. It keeps its own `dt`.
     pub fn merge(&mut self, later: Self) {
-        let Self { dt: _, set, remove, globals, walls, zones, orders, squads, events, done } = later;
+        let Self { dt: _, set, remove, globals, walls, zones, routes, orders, squads, events, done } = later;
         self.set.extend(set);
         self.remove.extend(remove);
         self.globals.merge(globals);
         self.walls = walls.or(self.walls.take());
         self.zones = zones.or(self.zones.take());
+        self.routes.extend(routes);
         self.orders.merge(orders);
         self.squads.extend(squads);
         self.events.extend(events);

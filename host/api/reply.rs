@@ -127,6 +127,14 @@ open_words! {
         Order = "order",
         Done = "done",
         Adjust = "adjust",
+        Level = "level",
+        Meter = "meter",
+        Told = "told",
+        Claim = "claim",
+        Mark = "mark",
+        Query = "query",
+        Route = "route",
+        Transition = "transition",
     }
 }
 

@@ -185,12 +185,10 @@ impl From<Vec<Problem>> for Error {
 pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
     let name: String = name.chars().take(100).collect();
-    let likeness = |other: &S| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), other.as_ref());
-    let closest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = match closest {
-        None => "there are none".into(),
-        Some(other) if likeness(other) >= 0.6 => format!("did you mean `{}`?", other.as_ref()),
-        Some(_) => {
+    let hint = match closest(&name, &known) {
+        None if known.is_empty() => "there are none".into(),
+        Some(other) => format!("did you mean `{other}`?"),
+        None => {
             let mut seen = std::collections::BTreeSet::new();
             let mut distinct = known.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name));
             let names: Vec<&str> = distinct.by_ref().take(20).collect();
@@ -199,4 +197,11 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIte
         }
     };
     format!("unknown {what} `{name}`; {hint}")
+}
+
+/// The known name that a mistyped one was most likely meant to be.
+pub fn closest<'a, S: AsRef<str>>(name: &str, known: &'a [S]) -> Option<&'a str> {
+    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), other);
+    let closest = known.iter().rev().map(AsRef::as_ref).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    closest.filter(|other| likeness(other) >= 0.6)
 }

@@ -84,6 +84,13 @@ pub const GRAPH_BITS: usize = 32;
 /// Zones in one world, and the firing positions of each.
 pub const ZONES: usize = 4096;
 pub const POSITIONS: usize = 1024;
+/// Routes in one world, and the points of each.
+pub const ROUTES: usize = 65_536;
+pub const ROUTE_POINTS: usize = 4096;
+/// Points of one query.
+pub const POINTS: usize = 2048;
+/// Slots of one thing.
+pub const SLOTS: usize = 64;
 /// Values that agents share, and the claims that one of them holds.
 pub const SHARED_VALUES: usize = 100_000;
 pub const CLAIMS: usize = 64;

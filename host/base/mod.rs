@@ -11,8 +11,8 @@ mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use error::unknown;
 pub use error::{Error, Problem, ProblemKind, Result};
+pub(crate) use error::{closest, unknown};
 pub use prefetch::prefetch;
 pub(crate) use value::EXACT;
 pub use value::{Fields, Name, Value, Values};

@@ -11,6 +11,7 @@ use crate::methods::Resolved;
 use crate::runtime::attach::Figure;
 use crate::runtime::record::Metrics;
 use crate::spatial::Walls;
+use crate::world::Route;
 use crate::{Fields, Host, Inspection, Record, Value, Zone};
 
 /// Game time between two moments. A crowd's are farther apart, so that copying it costs the game the same.
@@ -20,7 +21,9 @@ const CROWD: usize = 2_000;
 const FIGURES: usize = 1_000_000;
 /// An inspection takes about as much memory as this many figures.
 const FIGURES_IN_INSPECTION: usize = 200;
+const FIGURES_IN_POINT: usize = 4;
 const MOST_SQUADS: usize = 64;
+const MOST_MARKS: usize = 64;
 const ENTRIES: usize = 50_000;
 
 /// The world and the watched agent, at one time.
@@ -30,6 +33,9 @@ pub struct Moment {
     pub figures: Vec<Figure>,
     pub walls: Arc<Walls>,
     pub zones: Arc<Vec<(Zone, u64)>>,
+    pub routes: Arc<BTreeMap<String, Arc<Route>>>,
+    /// The entities that bear a mark, each with its name.
+    pub marks: Vec<(u64, String)>,
     /// Each squad by name.
     pub teams: serde_json::Value,
     pub watched_id: Option<u64>,
@@ -40,11 +46,18 @@ pub struct Moment {
 impl Moment {
     pub fn take(host: &Host, watched_id: Option<u64>, metrics: Option<Metrics>) -> Self {
         let world = host.world();
+        let marks = world.board.marks().filter(|&(_, until_s)| until_s > host.time());
+        let marked = |(key, _): (&str, f64)| {
+            let (id, rest) = key.split_once(' ')?;
+            Some((id.parse().ok()?, rest.split_once(' ')?.0.to_owned()))
+        };
         Self {
             time: host.time(),
             figures: host.figures(world.count() <= CROWD),
             walls: world.walls.clone(),
             zones: world.board.zones.clone(),
+            routes: world.board.routes.clone(),
+            marks: marks.filter_map(marked).take(MOST_MARKS).collect(),
             teams: serde_json::json!(world.board.squads.iter().take(MOST_SQUADS).collect::<BTreeMap<_, _>>()),
             watched_id,
             watched: watched_id.and_then(|id| host.inspect(id).ok().zip(host.resolved(id))),
@@ -53,7 +66,9 @@ impl Moment {
     }
 
     fn weight(&self) -> usize {
-        self.figures.len() + FIGURES_IN_INSPECTION
+        let queries = self.watched.iter().flat_map(|(watched, _)| &watched.queries);
+        let points: usize = queries.map(|query| query["points"].items().len()).sum();
+        self.figures.len() + FIGURES_IN_INSPECTION + points * FIGURES_IN_POINT
     }
 }
 

@@ -88,6 +88,9 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
     view["rules"] =
         json!(watched.zip(resolved).map_or(Vec::new(), |(watched, resolved)| rules(watched, resolved)));
     view["zones"] = moment.zones.iter().take(MOST_ZONES).map(|(zone, _)| json!(zone)).collect();
+    view["routes"] =
+        moment.routes.iter().take(MOST_ZONES).map(|(name, it)| (name.clone(), json!(it.points))).collect();
+    view["marks"] = json!(moment.marks);
     view["squads"] = moment.teams.clone();
     view["entities"] = entities(&moment, wanted.rect).into();
     view

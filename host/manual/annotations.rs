@@ -28,7 +28,7 @@ pub fn annotations(library: &Library) -> String {
         catalog.classes.iter().filter(|class| ![Place::Game, Place::Scenario].contains(&class.place));
     blocks.extend(in_minds.map(|class| live_class(&catalog, class)));
     blocks.extend(["plan", "act", "vars", "memory"].map(|group| state_class(library, group)));
-    let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
+    let state = library.declarations.state();
     let lists: BTreeSet<_> = state.filter_map(|field| field.group.strip_prefix("lists.")).collect();
     blocks.extend(lists.iter().map(|list| state_class(library, &format!("lists.{list}"))));
     let fields = lists.iter().map(|list| format!("\n---@field {} state.lists.{list}[]", key(list)));
@@ -179,7 +179,7 @@ fn live(catalog: &Catalog<'_>, name: &str, field: &Field) -> String {
         (Some(Compiled::Conditions | Compiled::Tests), ..) => "live.Conditions|false".into(),
         (Some(Compiled::Considerations), ..) => "live.Considerations|false".into(),
         (Some(Compiled::Arguments), ..) => "live.Arguments".into(),
-        (_, Type::Input, _) if name != "input" => "live.Reader".into(),
+        (_, Type::Input, _) if name != "input" || field.expects.is_some() => "live.Reader".into(),
         (_, Type::List, Some(of)) if of.holds == Type::Input => "string[]".into(),
         (_, Type::List, Some(of)) => list_of(&live(catalog, "", of)),
         (_, Type::Map, Some(of)) => format!("{{ [string]: {0}, [integer]: {0} }}", live(catalog, "", of)),
@@ -197,7 +197,7 @@ fn state_class(library: &Library, group: &str) -> String {
             names::names(library, Names::Properties).into_iter().map(|(name, help)| (name, ("any", help))),
         );
     }
-    let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
+    let state = library.declarations.state();
     for field in state.filter(|field| field.group == group) {
         // Whatever does not start as a number may come to hold text, a boolean or a memory.
         let holds = if matches!(field.start, Value::Number(_)) { "number" } else { "any" };

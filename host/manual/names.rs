@@ -70,7 +70,7 @@ pub fn inputs(library: &Library) -> Offer {
         }
         inputs.extend(each.iter().map(|each| (name.replacen('*', each, 1), input.help.clone())));
     }
-    let state = library.declarations.planners.values().flat_map(|planner| &planner.state);
+    let state = library.declarations.state();
     let vars = state.filter(|field| field.group == "vars");
     inputs.extend(vars.map(|field| (format!("vars.{}", field.name), format!("Declared in {}.", field.file))));
     inputs

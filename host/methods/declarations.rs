@@ -44,6 +44,19 @@ pub struct DerivedInput {
     /// Whether it has a function. Without one it is a field of the target's memory.
     #[serde(default)]
     pub read: bool,
+    /// It is of a query's point, and its function works it out for many points at once.
+    #[serde(default)]
+    pub fill: bool,
+    /// It is of a point, and is read only of those that could still win.
+    #[serde(default)]
+    pub is_dear: bool,
+    /// It has these functions, for when it is an Operate's argument.
+    #[serde(default)]
+    pub given: bool,
+    #[serde(default, rename = "is_ready")]
+    _is_ready: bool,
+    /// The PATH whose names are the values that it can have. Its `*` is the same as in the input's name.
+    pub options_at: Option<String>,
     /// It reads nothing that could change while its agent dozes.
     #[serde(default)]
     pub steady: bool,
@@ -61,6 +74,9 @@ pub struct DerivedInput {
     /// The planner kind that declares it, if it is not for every mind.
     #[serde(skip)]
     pub planner: Option<String>,
+    /// Or the faculty.
+    #[serde(skip)]
+    pub faculty: Option<String>,
 }
 
 /// An argument of an input or a task.
@@ -122,6 +138,8 @@ pub struct Declarations {
     pub game: Field,
     pub scenario: Field,
     pub planners: BTreeMap<String, Planner>,
+    /// What each faculty keeps.
+    pub faculties: BTreeMap<String, Vec<StateField>>,
     pub inputs: BTreeMap<String, DerivedInput>,
     pub curves: BTreeMap<String, Curve>,
 }
@@ -139,7 +157,7 @@ impl Declarations {
         }
         let mut inputs: BTreeMap<String, DerivedInput> = parse(modules, "inputs", None)?;
         let mut planners = BTreeMap::new();
-        for kind in modules.planner_kinds() {
+        for kind in modules.in_folder("planners") {
             let module = format!("planners.{kind}");
             let own: Option<BTreeMap<String, DerivedInput>> = parse(modules, &module, Some("inputs"))?;
             for (name, input) in own.into_iter().flatten() {
@@ -155,13 +173,28 @@ impl Declarations {
             let planner = planner(modules, halves, &kind, mind.clone(), shared_state.clone())?;
             planners.insert(kind, planner);
         }
+        let mut faculties = BTreeMap::<_, Vec<_>>::new();
+        for name in modules.in_folder("faculties") {
+            let module = format!("faculties.{name}");
+            let own: Option<BTreeMap<String, DerivedInput>> = parse(modules, &module, Some("inputs"))?;
+            for (key, input) in own.into_iter().flatten() {
+                // A project's own input of that name is older.
+                inputs.entry(key).or_insert(DerivedInput { faculty: Some(name.clone()), ..input });
+            }
+            declare_state(modules, &module, faculties.entry(name).or_default())?;
+        }
         invite_guests(&mut planners, &mind.fields["plan"]);
         let curves = parse(modules, "curves", None)?;
         let game = parse(modules, "fields.game", None)?;
         let scenario = parse(modules, "fields.scenario", None)?;
-        let mut declarations = Self { mind, game, scenario, planners, inputs, curves };
+        let mut declarations = Self { mind, game, scenario, planners, faculties, inputs, curves };
         additions::add_fields(modules, &mut declarations)?;
         Ok(declarations)
+    }
+
+    /// Every state field that any mind may have.
+    pub fn state(&self) -> impl Iterator<Item = &StateField> {
+        self.planners.values().flat_map(|planner| &planner.state).chain(self.faculties.values().flatten())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use super::game::Sort;
 use crate::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,11 +49,15 @@ pub enum Bulk {
     Weigh,
     /// Asks only those conditions that read the target.
     StillSuits,
+    /// Rules out a query's points by those conditions that are not dear.
+    SiftPoints,
+    /// Scores the rest, with each dear consideration at its best.
+    ScorePoints,
 }
 
 /// A set of names defined somewhere else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Names {
     Acts,
     Operates,
@@ -81,6 +86,13 @@ pub enum Names {
     Locks,
     Styles,
     Orders,
+    StateNodes,
+    /// What the faculties go by.
+    Meters,
+    MemoryMeters,
+    Marks,
+    Queries,
+    Routes,
 }
 
 impl Names {
@@ -110,6 +122,12 @@ impl Names {
             Self::Locks => "lock",
             Self::Styles => "style",
             Self::Orders => "order",
+            Self::StateNodes => "node of type `states`",
+            Self::Meters => "meter",
+            Self::MemoryMeters => "meter that has a `target`",
+            Self::Marks => "mark",
+            Self::Queries => "query",
+            Self::Routes => "entry of `routes`",
         }
     }
 }
@@ -159,6 +177,14 @@ pub struct Field {
     pub refers: bool,
     /// There is no target for the inputs in here to read.
     pub targetless: bool,
+    /// There is one in here, though there is none around it.
+    pub has_target: bool,
+    /// The `point.` inputs can be read in here.
+    pub has_points: bool,
+    /// What an input must give. Scripts get a function that reads it, whatever its key.
+    pub expects: Option<Sort>,
+    /// A mind that puts anything here has this faculty.
+    pub faculty: Option<String>,
     /// A map whose entries are of the record that it is in, to any depth.
     pub nests: bool,
     #[serde(skip)]

@@ -89,7 +89,28 @@ pub struct Kind {
     /// How a tool should draw it. The host only passes this on.
     #[serde(default)]
     pub draw: Value,
+    /// Each mind gets a copy of these two, in `observe.offers`.
+    #[serde(default)]
+    pub slots: Value,
+    #[serde(default)]
+    pub uses: Value,
 }
+
+impl Kind {
+    /// A project may have had a field of this name, for something else, before the stock did.
+    pub fn has_uses(&self) -> bool {
+        self.uses.entries().any(|(_, it)| matches!(it["satisfies"], Value::Table(_)))
+    }
+}
+
+/// The noticed kind that stands for all that have uses.
+pub const USABLE: &str = "usable";
+
+/// The sorts of question that a game may answer, each with what its Operate is to report.
+pub const QUESTIONS: [(&str, &str); 2] = [
+    ("sight", "For each line, whether it is clear."),
+    ("path", "For each line, the length of the walk along it, or false if there is no way."),
+];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
@@ -130,6 +151,8 @@ pub struct Game {
     #[serde(default)]
     pub signals: BTreeMap<String, Request>,
     pub metrics: BTreeMap<String, String>,
+    #[serde(default)]
+    answers: Value,
     /// Names for its ids, by set, such as its skills.
     #[serde(default)]
     pub ids: BTreeMap<String, BTreeMap<String, f64>>,
@@ -160,12 +183,30 @@ impl Game {
             let name = node.leaf().as_text().filter(|name| !offered().any(|it| it == *name));
             problems.extend(name.map(|name| node.origin.problem(unknown("Operate", name, offered()))));
         }
-        tree.value().parse().map_err(|cause| problems.push(tree.origin.problem(cause))).ok()
+        let parsed = tree.value().parse().map_err(|cause| problems.push(tree.origin.problem(cause)));
+        let mut game: Self = parsed.ok()?;
+        for (sort, help) in game.answers().collect::<Vec<_>>() {
+            let args = ["from", "to"].map(|end| (end.into(), Slot::plain(Sort::List, false))).into();
+            game.operates.insert(format!("ask_{sort}"), Request { help: help.into(), args });
+        }
+        Some(game)
+    }
+
+    /// Those of the [`QUESTIONS`] that it answers.
+    pub fn answers(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        QUESTIONS.into_iter().filter(|(sort, _)| self.answers.items().contains(&(*sort).into()))
+    }
+
+    /// The kinds that a noticed kind's name stands for.
+    pub fn kinds_named(&self, name: Option<&str>) -> impl Iterator<Item = (&String, &Kind)> {
+        let is_usable = name == Some(USABLE) && !self.kinds.contains_key(USABLE);
+        self.kinds
+            .iter()
+            .filter(move |(own, kind)| name.is_none_or(|name| name == *own) || is_usable && kind.has_uses())
     }
 
     /// The properties of one kind or, with none named, of all.
     pub fn properties(&self, kind: Option<&str>) -> impl Iterator<Item = (&String, &Slot)> {
-        let kinds = self.kinds.iter().filter(move |(name, _)| kind.is_none_or(|kind| kind == *name));
-        kinds.flat_map(|(_, kind)| &kind.properties)
+        self.kinds_named(kind).flat_map(|(_, kind)| &kind.properties)
     }
 }

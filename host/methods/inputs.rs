@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::declarations::{Declarations, Params, Planner, StateField};
 use super::field::Names;
-use super::game::{Game, Slot, Sort};
+use super::game::{Game, Slot, Sort, USABLE};
 use super::half::Attachments;
 use super::language::texts_in;
 use super::node::Node;
@@ -33,6 +33,11 @@ pub struct Input {
     pub params: Params,
     pub change: Change,
     pub is_private: bool,
+    /// Of a query's point: whether it can be worked out for all at once, and whether it is read only of the best.
+    pub has_column: bool,
+    pub is_dear: bool,
+    /// It wants to be told of an Operate that it is given to.
+    pub is_errand: bool,
 }
 
 /// How an input can change while its agent dozes.
@@ -81,7 +86,13 @@ impl<'a> Scope<'a> {
             Names::Curves => keys(&self.declarations.curves),
             Names::Planners => keys(&self.declarations.planners),
             Names::Games => self.mind.text_at("observe.game").into_iter().collect(),
-            Names::Kinds => keys(&self.game.kinds),
+            Names::Kinds => {
+                let mut kinds = keys(&self.game.kinds);
+                let has_usable =
+                    !kinds.contains(&USABLE) && self.game.kinds_named(Some(USABLE)).next().is_some();
+                kinds.extend(has_usable.then_some(USABLE));
+                kinds
+            }
             Names::Properties => {
                 let mut names: Vec<_> = self.game.properties(kind).map(|(name, _)| name.as_str()).collect();
                 names.sort_unstable();
@@ -99,6 +110,21 @@ impl<'a> Scope<'a> {
             Names::Locks => under("plan.locks"),
             Names::Styles => under("plan.styles"),
             Names::Orders => under("plan.orders"),
+            Names::StateNodes => {
+                let nodes = self.mind.entries_at("plan.nodes");
+                nodes
+                    .filter(|(_, node)| node.text_at("type") == Some("states"))
+                    .map(|(name, _)| name)
+                    .collect()
+            }
+            Names::Meters => under("observe.meters"),
+            Names::MemoryMeters => {
+                let meters = self.mind.entries_at("observe.meters");
+                meters.filter(|(_, meter)| meter.child("target").is_some()).map(|(name, _)| name).collect()
+            }
+            Names::Marks => under("observe.marks"),
+            Names::Queries => under("plan.queries"),
+            Names::Routes => under("plan.routes"),
         }
     }
 
@@ -114,10 +140,12 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// What its planner kind keeps, and the kinds of its guests. Only one runs at a time, so they can share a field.
+    /// What its planner kind keeps, its faculties, and the kinds of its guests. Only one of those runs at a time, so they
+    /// can share a field.
     pub fn state(self) -> Vec<StateField> {
         let mut state = self.planner.state.clone();
-        for field in self.guests().flat_map(|(.., planner)| &planner.state) {
+        let of_faculties = self.faculties().into_iter().flat_map(|name| &self.declarations.faculties[name]);
+        for field in self.guests().flat_map(|(.., planner)| &planner.state).chain(of_faculties) {
             let is_new = !state.iter().any(|held| (&held.group, &held.name) == (&field.group, &field.name));
             state.extend(is_new.then(|| field.clone()));
         }
@@ -144,12 +172,22 @@ impl<'a> Scope<'a> {
                     (derived.params.clone(), if derived.is_clock { Change::WithTime } else { change })
                 }
             };
-            let is_private =
-                matches!(&source, Source::Derived(name, _) if self.declarations.inputs[name].is_private);
-            inputs.insert(
-                name,
-                Input { source, sort: slot.sort, options: slot.options.clone(), params, change, is_private },
-            );
+            let derived = match &source {
+                Source::Derived(name, _) => self.declarations.inputs.get(name),
+                _ => None,
+            };
+            let input = Input {
+                source,
+                sort: slot.sort,
+                options: slot.options.clone(),
+                params,
+                change,
+                is_private: derived.is_some_and(|it| it.is_private),
+                has_column: derived.is_some_and(|it| it.fill),
+                is_dear: derived.is_some_and(|it| it.is_dear),
+                is_errand: derived.is_some_and(|it| it.given),
+            };
+            inputs.insert(name, input);
         };
         let formulas = || attachments.iter().flat_map(|(_, it)| it.formulas());
         for formula in formulas().filter(|formula| formula.is_declared) {
@@ -165,7 +203,10 @@ impl<'a> Scope<'a> {
 
         let kinds: Vec<_> =
             self.guests().map(|(kind, ..)| kind).chain(self.mind.text_at("plan.kind")).collect();
+        let faculties = self.faculties();
         let derived = self.declarations.inputs.iter();
+        let derived =
+            derived.filter(|(_, it)| it.faculty.as_deref().is_none_or(|name| faculties.contains(name)));
         for (name, derived) in
             derived.filter(|(_, it)| it.planner.as_deref().is_none_or(|kind| kinds.contains(&kind)))
         {
@@ -174,7 +215,7 @@ impl<'a> Scope<'a> {
                 slot.options = self.names(Names::Noticed, None).into_iter().map(String::from).collect();
             }
             match derived.each {
-                _ if !derived.read => {
+                _ if !derived.read && !derived.fill => {
                     offer(name.clone(), Source::Believed(name.trim_start_matches("target.").into()), &slot);
                 }
                 None => offer(name.clone(), Source::Derived(name.clone(), None), &slot),
@@ -198,6 +239,11 @@ impl<'a> Scope<'a> {
                             .at(&format!("plan.params.{each}.type"))
                             .filter(|_| from == Names::Params);
                         slot.sort = declared.and_then(|it| it.leaf().parse().ok()).unwrap_or(derived.sort);
+                        if let Some(path) = derived.options_at.as_ref().map(|path| path.replace('*', each)) {
+                            let keys = self.mind.entries_at(&path).map(|(key, _)| key);
+                            let names = keys.chain(self.mind.names_at(&path).unwrap_or_default());
+                            slot.options = names.map(String::from).collect();
+                        }
                         offer(
                             name.replace('*', each),
                             Source::Derived(name.clone(), Some(each.into())),

@@ -2,7 +2,7 @@
 
 use super::conform::name_the_path;
 use super::field::{Compiled, Field, Names, Type};
-use super::game::Slot;
+use super::game::{Slot, Sort};
 use super::half::Attachments;
 use super::inputs::{Inputs, Scope, Source, is_about_target};
 use super::mould::{Numbers, tunable_range};
@@ -15,6 +15,7 @@ pub fn link(mut linker: Linker<'_>, attachments: &Attachments) {
     linker.walk(mind, &planner.mind, "", Context::default());
     linker.tunables();
     linker.dials();
+    super::faculties::check(&mut linker);
     for half in &planner.halves {
         half.check(&mut linker);
     }
@@ -23,12 +24,17 @@ pub fn link(mut linker: Linker<'_>, attachments: &Attachments) {
     }
 }
 
+fn may_give(sort: Sort, wanted: Sort) -> bool {
+    sort == wanted || sort == Sort::Value && wanted == Sort::Text
+}
+
 /// What the tables around a value say about it.
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
     /// The kind that `target` is, where that is known.
     kind: Option<&'a str>,
     targetless: bool,
+    has_points: bool,
 }
 
 pub struct Linker<'a> {
@@ -53,9 +59,12 @@ impl<'a> Linker<'a> {
 
     fn walk(&mut self, node: &'a Node, field: &Field, path: &str, mut context: Context<'a>) {
         let before = self.problems.len();
-        context.targetless |= field.targetless;
-        if field.fields.get("target").is_some_and(|target| target.from == Some(Names::Noticed)) {
-            context.kind = node.text_at("target");
+        context.targetless = (context.targetless || field.targetless) && !field.has_target;
+        context.has_points |= field.has_points;
+        let target = field.fields.get("target").map(|target| target.entry().unwrap_or(target));
+        if target.is_some_and(|target| target.from == Some(Names::Noticed)) {
+            let only_one = node.names_at("target").filter(|kinds| kinds.len() == 1).map(|kinds| kinds[0]);
+            context.kind = node.text_at("target").or(only_one);
             context.targetless |= context.kind.is_none() && node.child("target").is_none();
         }
         if let Some(text) = node.leaf().as_text() {
@@ -121,6 +130,13 @@ impl<'a> Linker<'a> {
                     "the event must be in observe.lua, and its own keys are read as `event.NAME.data.KEY`";
                 format!("{} ({hint})", unknown("input", name, known))
             }
+            None if self.scope.declarations.inputs.get(name).is_some_and(|it| it.faculty.is_some()) => {
+                let place = match name.starts_with("point.") {
+                    true => "a query's `when` or `consider`",
+                    false => "a mind that has an Act which `claims` or `uses`",
+                };
+                format!("`{name}` can be read only in {place}")
+            }
             None => {
                 unknown("input", name, public().filter(|name| field.truth || !name.starts_with("truth.")))
             }
@@ -132,6 +148,18 @@ impl<'a> Linker<'a> {
             Some(_) if context.targetless && is_about_target(name) => {
                 format!(
                     "there is no target for `{name}` to read here; a plan names its `target`, and tests it in `suits`"
+                )
+            }
+            Some(Source::Derived(..)) if !context.has_points && self.is_of_a_point(name) => {
+                format!(
+                    "there is no point for `{name}` to read here; only a query's `when` and `consider` have one"
+                )
+            }
+            Some(_) if field.expects.is_some_and(|sort| !may_give(self.inputs[name].sort, sort)) => {
+                format!(
+                    "`{name}` is {}; expected {}",
+                    self.inputs[name].sort,
+                    field.expects.unwrap_or(Sort::Value)
                 )
             }
             Some(Source::Believed(property)) => {
@@ -147,6 +175,10 @@ impl<'a> Linker<'a> {
             Some(_) => return,
         };
         self.report(node, message);
+    }
+
+    fn is_of_a_point(&self, name: &str) -> bool {
+        self.inputs[name].has_column || self.inputs[name].is_dear
     }
 
     fn path(&mut self, node: &Node, field: &Field, path: &str) {

@@ -6,6 +6,7 @@ mod additions;
 mod allowance;
 pub mod conform;
 pub mod declarations;
+mod faculties;
 pub mod field;
 pub mod game;
 pub mod half;

@@ -85,8 +85,13 @@ impl Tunable {
 /// A kind that the mind notices, and the memory column of each property that it keeps.
 #[derive(Clone, Debug)]
 pub struct Noticed {
+    /// What its memories call it.
     pub kind: Symbol,
+    /// What the game does. The two differ for each kind that `usable` stands for.
+    pub of: Symbol,
     pub columns: Vec<(Symbol, usize)>,
+    /// One is noticed only while conditions hold.
+    pub is_veiled: bool,
 }
 
 /// Something outside Memory that a Method reads, and that is copied in before each turn.
@@ -119,7 +124,9 @@ pub struct Mould {
     pub inputs: Inputs,
     pub reads: BTreeSet<String>,
     pub facts: Vec<Fact>,
+    pub faculties: Vec<String>,
     pub noticed: Vec<Noticed>,
+    pub has_veils: bool,
     /// For each sense, in the order of their names, the indices into `noticed` that it picks up.
     pub senses: Vec<Vec<usize>>,
     pub every_kind: Vec<usize>,
@@ -135,9 +142,9 @@ pub struct Mould {
 
 impl Mould {
     /// From a mind that has passed every check. It can still be too large.
-    pub fn new(
+    pub fn new<'a>(
         name: &str,
-        scope: Scope<'_>,
+        scope: Scope<'a>,
         numbers: Numbers,
         inputs: Inputs,
         attachments: Attachments,
@@ -146,17 +153,32 @@ impl Mould {
         let kinds = scope.names(Names::Noticed, None);
         let properties = kinds.iter().flat_map(|kind| scope.remembered(kind)).map(|(name, _)| name.as_str());
         let layout = Layout::new(&scope.state(), properties)?;
-        let noticed = kinds.iter().map(|kind| {
+        let faculties = scope.faculties();
+        let named_or_stood_for = |&kind: &&'a str| {
+            let own = scope.game.kinds_named(Some(kind)).map(|(of, _)| of.as_str());
+            let own = own.filter(|of| *of == kind || !kinds.contains(of));
+            own.map(|of| (kind, of)).collect::<Vec<_>>()
+        };
+        let pairs: Vec<_> = kinds.iter().flat_map(named_or_stood_for).collect();
+        let noticed = pairs.iter().map(|&(kind, of)| {
             let columns = scope.remembered(kind).into_iter().filter_map(|(name, _)| {
                 let name = Symbol::find(name)?;
                 Some((name, layout.column(name)?))
             });
-            Ok(Noticed { kind: Symbol::new(kind)?, columns: columns.collect() })
+            let has_conditions = tree.entries_at(&format!("observe.kinds.{kind}.when")).next().is_some();
+            let is_veiled = has_conditions && faculties.contains("knowledge");
+            Ok(Noticed {
+                kind: Symbol::new(kind)?,
+                of: Symbol::new(of)?,
+                columns: columns.collect(),
+                is_veiled,
+            })
         });
+        let noticed = noticed.collect::<Result<Vec<_>, String>>()?;
         let senses = tree.entries_at("observe.senses").map(|(_, sense)| {
             let only = sense.names_at("kinds");
-            (0..kinds.len())
-                .filter(|&kind| only.as_ref().is_none_or(|only| only.contains(&kinds[kind])))
+            (0..pairs.len())
+                .filter(|&nth| only.as_ref().is_none_or(|only| only.contains(&pairs[nth].0)))
                 .collect()
         });
         let heard = tree.entries_at("observe.events").map(|(event, heard)| {
@@ -180,9 +202,11 @@ impl Mould {
             field: scope.planner.mind.clone(),
             tunables: tunables(tree, &numbers)?,
             facts: facts(&reads, &inputs)?,
-            noticed: noticed.collect::<Result<_, String>>()?,
+            faculties: faculties.into_iter().map(String::from).collect(),
+            has_veils: noticed.iter().any(|it| it.is_veiled),
+            noticed,
             senses: senses.collect(),
-            every_kind: (0..kinds.len()).collect(),
+            every_kind: (0..pairs.len()).collect(),
             heard: heard.collect::<Result<_, String>>()?,
             notices_deaths: tree.is_true_at("observe.notices_deaths"),
             reads,
@@ -208,8 +232,13 @@ impl Mould {
     /// The index into `noticed` of what it takes an entity of this kind for.
     #[inline]
     pub fn noticing(&self, kind: Symbol) -> Option<usize> {
-        let named = |kind| self.noticed.iter().position(|noticed| noticed.kind == kind);
+        let named = |kind| self.noticed.iter().position(|noticed| noticed.of == kind);
         named(kind).or_else(|| named(Symbol::ANYTHING))
+    }
+
+    /// Likewise, for the kind that a memory has.
+    pub fn remembering(&self, kind: Symbol) -> Option<usize> {
+        self.noticed.iter().position(|noticed| noticed.kind == kind).or_else(|| self.noticing(kind))
     }
 
     pub fn hearing(&self, event: Symbol) -> Option<&Heard> {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::conform::conform;
+use super::faculties::supply_from_game;
 use super::field::{Field, Type};
 use super::half::{Attachments, Site};
 use super::inputs::Scope;
@@ -168,6 +169,9 @@ impl Library {
             return Err(self.without_planner(&tree));
         };
         let field = &*planner.mind;
+        if let Some(game) = tree.text_at("observe.game").and_then(|name| self.games.get(name)?.as_ref()) {
+            supply_from_game(&mut tree, game);
+        }
         let Some(mut tree) = conform(tree, field, "", &mut problems) else { return Err(problems) };
 
         let mut changed = false;

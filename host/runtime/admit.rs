@@ -16,7 +16,8 @@ use crate::{Done, Event, Frame, Outcome, Problem, ProblemKind};
 /// Advances the clock too. The frame's changes are taken to have been made at the time of the one before.
 pub fn admit(sim: &mut Sim, frame: &Frame, checked: &mut Checked) {
     // Every key is named, so that a new one cannot be forgotten. `direct` and `checked` have those not used here.
-    let Frame { dt, set, remove, globals: _, walls, zones: _, orders: _, squads: _, events, done } = frame;
+    let Frame { dt, set, remove, globals: _, walls, zones: _, routes: _, orders: _, squads: _, events, done } =
+        frame;
     let before = sim.clock.now;
     sim.clock.tick += 1;
     sim.clock.now += nanos(*dt);
@@ -125,6 +126,9 @@ pub fn admit(sim: &mut Sim, frame: &Frame, checked: &mut Checked) {
 }
 
 fn direct(sim: &mut Sim, frame: &Frame) {
+    for (name, points) in &frame.routes {
+        sim.world.board.set_route(name, points.as_deref().unwrap_or(&[]));
+    }
     if frame.zones.is_none() && frame.orders.is_empty() && frame.squads.is_empty() {
         return;
     }

@@ -67,6 +67,12 @@ pub struct Inspection {
     pub threats: Vec<(u64, f64)>,
     /// Whatever the scripts keep in `agent.data`.
     pub data: Value,
+    /// Its meters as they stand: each one's `name`, `value`, `per_s` and any `level`, and the `target` of one that is of a
+    /// memory. If it is traced, `rates` has what each of those comes to.
+    pub meters: Vec<Fields>,
+    /// The latest running of each position query, if it is traced: its `query`, `at_s`, `points` and `best`. A point is its
+    /// position, its score or else -1, and why it has won or lost.
+    pub queries: Vec<Value>,
     /// How each memory scored in its last think, if it is traced.
     pub retrieval: Vec<Value>,
     /// How each candidate plan scored in its last think, if it is traced.
@@ -119,6 +125,10 @@ pub fn inspect(sim: &Sim, id: u64) -> Result<Inspection> {
     }
     let name = |name: Option<Symbol>| name.map(|name| name.as_str().to_owned());
     let working = |of: Stage| seat.working.iter().filter(|it| it.0 == of).map(|it| it.1.clone()).collect();
+    let lists: BTreeMap<String, Vec<Fields>> = lists.collect();
+    let has_meters = sim.makeups[seat.makeup].resolved.mould.faculties.iter().any(|name| name == "meters");
+    let meters = lists.get("meters").filter(|_| has_meters).into_iter().flatten();
+    let meters = meters.map(|row| meter(row, sim.time(), &seat.working)).collect();
     let board = &sim.world.board;
     let squad = sim.world.board.squad_of(id);
     let zone = board
@@ -156,7 +166,9 @@ pub fn inspect(sim: &Sim, id: u64) -> Result<Inspection> {
         state_bytes: size_of_val(&*agent.cells) + size_of_val(agent.lists.cells()),
         vars,
         state,
-        lists: lists.collect(),
+        lists,
+        meters,
+        queries: queries(&seat.working),
         memory: seat.layout.memories(&agent.cells).map(|memory| describe(sim, seat, body, memory)).collect(),
         learned: agent.lessons.iter().map(|&(path, lesson)| (path.as_str().into(), lesson.into())).collect(),
         threats: agent.threats.iter().collect(),
@@ -164,6 +176,44 @@ pub fn inspect(sim: &Sim, id: u64) -> Result<Inspection> {
         retrieval: working(Stage::Retrieve),
         candidates: working(Stage::Plan),
     })
+}
+
+/// From a row of `scripts/faculties/meters.lua`.
+fn meter(row: &Fields, now_s: f64, working: &[(Stage, Value)]) -> Fields {
+    let [value, at_s, per_s, stops_at] =
+        ["value", "at_s", "per_s", "stops_at"].map(|key| row[key].as_number().unwrap_or(0.0));
+    let unbounded = value + per_s * (now_s - at_s);
+    let value = if per_s < 0.0 { unbounded.max(stops_at) } else { unbounded.min(stops_at) };
+    let target = row["target"].as_id();
+    let explained =
+        working.iter().find(|(_, it)| it["meter"] == row["meter"] && it["target"].as_id() == target);
+    let mut meter =
+        Fields::default().with("name", row["meter"].clone()).with("value", value).with("per_s", per_s);
+    let optional = [
+        ("target", target.into()),
+        ("level", row["level"].as_text().into()),
+        ("rates", explained.map(|(_, it)| it["rates"].clone()).unwrap_or_default()),
+    ];
+    for (key, part) in optional.into_iter().filter(|(_, part)| !part.is_nil()) {
+        meter.set(key, part);
+    }
+    meter
+}
+
+/// A query with many points is explained in several parts.
+fn queries(working: &[(Stage, Value)]) -> Vec<Value> {
+    let mut queries: Vec<Values> = Vec::new();
+    for (_, part) in working.iter().filter(|(stage, it)| *stage == Stage::Observe && !it["query"].is_nil()) {
+        if part["first"].as_number() == Some(1.0) {
+            let own = part.entries().filter(|(key, _)| *key != "first");
+            queries.push(own.map(|(key, value)| (key.into(), value.clone())).collect());
+            queries.last_mut().and_then(|query| query.insert("points".into(), Value::List(Vec::new())));
+        }
+        if let Some(Value::List(points)) = queries.last_mut().and_then(|query| query.get_mut("points")) {
+            points.extend_from_slice(part["points"].items());
+        }
+    }
+    queries.into_iter().map(Value::Table).collect()
 }
 
 pub fn settings(sim: &Sim, id: u64) -> Result<Settings> {

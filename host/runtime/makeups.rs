@@ -219,7 +219,7 @@ impl Makeups {
         if self.moulds.insert(mould.key) {
             self.in_use().recipes.push(in_full(recipe, &self.minds));
             let new: Vec<_> =
-                mould.noticed.iter().map(|it| it.kind).filter(|it| !self.noticed.contains(it)).collect();
+                mould.noticed.iter().map(|it| it.of).filter(|it| !self.noticed.contains(it)).collect();
             self.noticed.extend(new);
             if mould.notices_deaths && !self.mourned.contains(&mould.life) {
                 self.mourned.push(mould.life);

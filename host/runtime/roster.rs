@@ -34,6 +34,17 @@ impl Seat {
         }
     }
 
+    /// Takes the working of a think. A query does not run in every think, so its last is kept for a while.
+    pub fn note_working(&mut self, explained: &mut Vec<(Stage, Value)>, now: Nanos) {
+        const QUERY_KEPT_S: f64 = 10.0;
+        self.working.retain(|(_, old)| {
+            old["at_s"].as_number().is_some_and(|at_s| nanos(at_s + QUERY_KEPT_S) > now)
+                && !old["query"].is_nil()
+                && !explained.iter().any(|(_, new)| new["query"] == old["query"])
+        });
+        self.working.append(explained);
+    }
+
     pub fn think_interval(&self, resolved: &Resolved) -> Nanos {
         resolved.mould.think_interval.map_or(0, |index| nanos(self.agent.number(resolved, index)))
     }
@@ -41,6 +52,7 @@ impl Seat {
     /// Books the next think. A late one does not shift those after it, so a crowd stays spread out.
     pub fn schedule(&mut self, id: u64, resolved: &Resolved, now: Nanos) {
         self.agent.rest.book(id, now);
+        self.agent.think_by.take_if(|by| by.get() <= now);
         let due = self.agent.next_think;
         let interval = self.think_interval(resolved);
         if due <= now {

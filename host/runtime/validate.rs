@@ -70,7 +70,7 @@ impl Checked {
             if problems.len() < MOST_PROBLEMS { Ok(()) } else { Err(Error::Refused(problems.clone())) }
         };
         // Every key is named, so that a new one cannot be forgotten. Any id may be removed.
-        let Frame { dt, set, remove: _, globals, walls, zones, orders, squads, events, done } = frame;
+        let Frame { dt, set, remove: _, globals, walls, zones, routes, orders, squads, events, done } = frame;
         report(&|it| it.within("dt"), check_dt(*dt, &sim.clock))?;
         Self::check_counts(sim, frame)?;
         for entity in set {
@@ -100,6 +100,12 @@ impl Checked {
                 let is_new = require(names.insert(&zone.name), "another zone has this name");
                 report(&|it| it.within(format!("zone `{:.100}`", zone.name)), is_new.and(check_zone(zone)))?;
             }
+        }
+        for (name, points) in routes {
+            report(
+                &|it| it.within(format!("route `{name:.100}`")),
+                check_route(name, points.as_deref().unwrap_or(&[])),
+            )?;
         }
         for (name, order) in orders.iter().filter(|(_, order)| !order.is_nil()) {
             report(
@@ -145,6 +151,8 @@ impl Checked {
         require_room_for((in_use, "kinds", limits::KINDS), frame.set.len(), kinds)?;
         let squads = frame.squads.iter().map(|it| &it.name).filter(|name| !board.squads.contains_key(*name));
         require_room_for((board.squads.len(), "squads", limits::SQUADS), frame.squads.len(), squads)?;
+        let routes = frame.routes.keys().filter(|name| !board.routes.contains_key(*name));
+        require_room_for((board.routes.len(), "routes", limits::ROUTES), frame.routes.len(), routes)?;
         let orders =
             frame.orders.iter().filter(|(name, it)| !it.is_nil() && !board.orders.contains_key(*name));
         let most_new = frame.orders.iter().len();
@@ -371,6 +379,12 @@ fn check_zone(zone: &Zone) -> Result<()> {
     zone.areas.values().flatten().try_for_each(|&pos| check_pos("a firing position", pos))?;
     zone.params.iter().try_for_each(|(name, value)| check_value(name, value))?;
     require(zone.strength.is_none_or(f64::is_finite), "strength must be finite")
+}
+
+fn check_route(name: &str, points: &[[f32; 3]]) -> Result<()> {
+    require_room(name.len(), "bytes in a name", limits::NAME_BYTES / 4)?;
+    require_room(points.len(), "points", limits::ROUTE_POINTS)?;
+    points.iter().try_for_each(|&pos| check_pos("a point", pos))
 }
 
 fn check_dt(dt: f64, clock: &Clock) -> Result<()> {

@@ -3,11 +3,19 @@
 use std::sync::Arc;
 
 use super::{Sim, lives};
-use crate::agent::{Wish, seconds};
+use crate::agent::{Audience, Wish, seconds};
 use crate::methods::Recipe;
+use crate::spatial::Shape;
+use crate::world::{Body, Symbol, are_allies};
 use crate::{Error, OrderChange, Result, limits};
 
+/// A mark that has run out counts for nothing, so it need not go at once.
+const MARKS_SWEPT_EVERY: u64 = 256;
+
 pub fn settle_wishes(sim: &mut Sim) {
+    if sim.clock.tick.is_multiple_of(MARKS_SWEPT_EVERY) && !sim.world.board.values.is_empty() {
+        sim.world.board.drop_old_marks(seconds(sim.clock.now));
+    }
     let mut wishes = std::mem::take(&mut sim.wishes);
     for (id, wish) in wishes.drain(..) {
         let Some(index) = sim.roster.seats.get_index_of(&id) else { continue };
@@ -52,11 +60,10 @@ fn settle(sim: &mut Sim, index: usize, id: u64, wish: Wish) -> Result<()> {
                 sim.outbox.orders.push(OrderChange { squad, order });
             }
         }
-        Wish::Tell(event) => {
+        Wish::Tell(event, audience) => {
             let event = Arc::new(event);
-            let members = board.squad_of(id).map(|(_, team)| team.members.clone());
-            for member in members.into_iter().flatten().filter(|&member| member != id) {
-                if let Some(index) = sim.roster.seats.get_index_of(&member) {
+            for hearer in hearers(sim, id, audience).into_iter().filter(|&hearer| hearer != id) {
+                if let Some(index) = sim.roster.seats.get_index_of(&hearer) {
                     sim.tell(index, &event, sim.clock.now);
                 }
             }
@@ -66,4 +73,21 @@ fn settle(sim: &mut Sim, index: usize, id: u64, wish: Wish) -> Result<()> {
         Wish::Possess(body) => lives::move_mind(sim, id, body)?,
     }
     Ok(())
+}
+
+fn hearers(sim: &mut Sim, teller: u64, audience: Audience) -> Vec<u64> {
+    let Audience::Near { range_m, only_allies } = audience else {
+        return sim.world.board.squad_of(teller).map(|(_, team)| team.members.clone()).unwrap_or_default();
+    };
+    sim.world.index_all();
+    let mut found = Vec::new();
+    let Some(own) = sim.world.body(teller) else { return found };
+    let faction = |body: &Body| body.props.get(Symbol::FACTION);
+    for herd in sim.world.herds() {
+        herd.grid.visit(&Shape::sphere(own.pos, range_m), |hit| {
+            let body = &herd.bodies[hit.key as usize];
+            found.extend((!only_allies || are_allies(faction(own), faction(body))).then_some(body.id));
+        });
+    }
+    found
 }

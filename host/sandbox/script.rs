@@ -78,9 +78,11 @@ impl Modules {
         self.scripts.iter().filter(move |script| script.adds_to.as_deref() == Some(module))
     }
 
-    pub fn planner_kinds(&self) -> Vec<String> {
-        let kinds = self.scripts.iter().filter_map(|script| script.module.strip_prefix("planners."));
-        kinds.filter(|kind| !kind.contains('.')).map(String::from).collect()
+    /// The names of the scripts in a folder.
+    pub fn in_folder(&self, folder: &str) -> Vec<String> {
+        let names =
+            self.scripts.iter().filter_map(|script| script.module.strip_prefix(folder)?.strip_prefix('.'));
+        names.filter(|name| !name.contains('.')).map(String::from).collect()
     }
 
     /// What a script returns, or one key of that, with `true` for each function.

@@ -12,7 +12,7 @@ use super::codegen::{self, Program};
 use super::engine::{Context, Engine, Pinned};
 use super::native;
 use crate::agent::exchange::{self, flag};
-use crate::agent::{Turn, column};
+use crate::agent::{ASKING, Turn, column, points};
 use crate::methods::Library;
 use crate::methods::mould::Mould;
 use crate::sandbox::compile::{compile_own, compile_script};
@@ -63,6 +63,7 @@ fn constants() -> String {
         ("NOTED", flag::NOTED),
         ("HOOKED", flag::HOOKED),
         ("HAS_NEWS", flag::HAS_NEWS),
+        ("HAS_VEILS", flag::HAS_VEILS),
     ];
     let flags =
         flags.into_iter().chain([("HAS_MESSAGES", flag::HAS_MESSAGES), ("HAS_LEARNED", flag::HAS_LEARNED)]);
@@ -70,7 +71,9 @@ fn constants() -> String {
         [("FIRST_MEMORY", Cell::memory(0).id() as u32 as usize), ("BOXED", (Cell::NIL.id() >> 32) as usize)];
     let all = cells.chain(columns.map(|(name, index)| (name, index * 8)));
     let all = all.chain(flags.map(|(name, bit)| (name, bit as usize))).chain(others);
-    let all = all.chain([("SELF", native::SELF)]);
+    let all = all.chain([("SELF", native::SELF), ("ASKING", ASKING as usize), ("SINGLE", points::SINGLE)]);
+    let all = all
+        .chain([("SINGLE_COLUMN", points::column_at(points::SINGLE) * 8), ("MOST_POINTS", limits::POINTS)]);
     all.map(|(name, value)| format!("local {name} = {value}; ")).collect()
 }
 
@@ -126,6 +129,8 @@ impl Vm {
         let bridge = compile_own(lua, "=bridge", &(constants() + include_str!("bridge/bridge.lua")))?;
         let api = compile_own(lua, "=api", &(constants() + include_str!("bridge/api.lua")))?;
         let language = compile_own(lua, "=language", &(constants() + include_str!("bridge/language.lua")))?;
+        let veils = compile_own(lua, "=veils", include_str!("bridge/veils.lua"))?;
+        let points = compile_own(lua, "=points", &(constants() + include_str!("bridge/points.lua")))?;
         let aggro = compile_own(lua, "=aggro", include_str!("bridge/aggro.lua"))?;
         let board = compile_own(lua, "=board", include_str!("bridge/board.lua"))?;
         let require = compile_own(lua, "=require", include_str!("bridge/require.lua"))?;
@@ -134,6 +139,8 @@ impl Vm {
             bridge.clone(),
             api.clone(),
             language.clone(),
+            veils.clone(),
+            points.clone(),
             aggro.clone(),
             board.clone(),
             require.clone(),
@@ -158,8 +165,10 @@ impl Vm {
             bridge.set("meter", &sandbox.meter.left)?;
             bridge.set("stop", &sandbox.meter.stop)?;
             bridge.set("language", language.call::<Table>((&native, &bridge))?)?;
+            bridge.set("veils", veils.call::<Table>((&native, &bridge))?)?;
             let (offered, link): (Table, Function) = api.call((&native, &bridge))?;
             offered.set("aggro", aggro.call::<Table>((&native, &bridge))?)?;
+            offered.set("queries.points", points.call::<Table>((&native, &bridge))?)?;
             offered.set("board", board.call::<Table>((&native, &bridge))?)?;
             let chunks = lua.create_table_from(chunks)?;
             let (require, hook_files): (Function, Function) = require.call((

@@ -1,13 +1,14 @@
-//! What agents share: squads and their orders, zones, values and claims.
+//! What agents share: squads and their orders, zones, routes, values and claims.
 //!
 //! During a tick it is only read. What agents ask to change is applied afterwards, in their order.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::claims::Spots;
 use super::line::Line;
 use crate::{Squad, Value, Zone};
 
@@ -21,6 +22,16 @@ pub struct Team {
     pub ordered_at_s: f64,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Route {
+    pub points: Vec<[f32; 3]>,
+    /// By which scripts know whether they have it already.
+    pub digest: u64,
+}
+
+/// How the keys of marks begin. Their values are the times at which they run out.
+const MARK: &str = "<mark> ";
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Board {
     pub squads: BTreeMap<String, Team>,
@@ -32,11 +43,15 @@ pub struct Board {
     /// The values that are entities.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     entities: BTreeMap<String, u64>,
-    /// Who holds each, and since when.
-    pub claims: BTreeMap<String, (u64, f64)>,
-    /// Who is waiting for each of those.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    lines: BTreeMap<String, Line>,
+    pub routes: Arc<BTreeMap<String, Arc<Route>>>,
+    /// Who holds each place, and since when.
+    pub claims: BTreeMap<String, (u64, f64)>,
+    /// Who is waiting for each claim.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) lines: BTreeMap<String, Line>,
+    #[serde(skip)]
+    pub(super) spots: OnceLock<Arc<Spots>>,
     #[serde(skip)]
     squad_of: FxHashMap<u64, String>,
     /// The squads that members have left during this frame.
@@ -71,7 +86,33 @@ impl Board {
         }
     }
 
-    /// Nil takes it away. `entity` is what the value is the id of, if anything.
+    /// No points take it away.
+    pub fn set_route(&mut self, name: &str, points: &[[f32; 3]]) {
+        if self.routes.get(name).map_or(&[][..], |route| &route.points) == points {
+            return;
+        }
+        let bytes: Vec<u8> = points.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+        let route = Route { points: points.into(), digest: xxhash_rust::xxh3::xxh3_64(&bytes) >> 12 };
+        match points {
+            [] => Arc::make_mut(&mut self.routes).remove(name),
+            _ => Arc::make_mut(&mut self.routes).insert(name.into(), route.into()),
+        };
+    }
+
+    /// Each mark's key without its beginning, and when it runs out.
+    pub fn marks(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.values_of(MARK.into())
+            .filter_map(|(key, until_s)| Some((&key[MARK.len()..], until_s.as_number()?)))
+    }
+
+    pub fn drop_old_marks(&mut self, now_s: f64) {
+        let old = self.marks().filter(|&(_, until_s)| until_s < now_s);
+        for key in old.map(|(key, _)| format!("{MARK}{key}")).collect::<Vec<_>>() {
+            self.set_value(key, Value::Nil, None);
+        }
+    }
+
+    /// Nil takes it away. `entity` is what the value is the id of or is about, if anything.
     pub fn set_value(&mut self, key: String, value: Value, entity: Option<u64>) {
         match entity {
             Some(id) => self.entities.insert(key.clone(), id),
@@ -163,39 +204,5 @@ impl Board {
             (team.order, team.ordered_at_s) = (Some(order.into()), now_s);
         }
         is_news
-    }
-
-    /// Takes those that are free, and waits in line for the rest.
-    pub fn claim(&mut self, id: u64, keys: &[String], now_s: f64) {
-        for key in keys {
-            match (self.claims.get(key), self.lines.get_mut(key)) {
-                (None, _) => drop(self.claims.insert(key.clone(), (id, now_s))),
-                (Some(&(holder, _)), _) if holder == id => {}
-                (_, Some(line)) => line.join(id),
-                (_, None) => drop(self.lines.insert(key.clone(), vec![id].into())),
-            }
-        }
-    }
-
-    /// Stops holding these, or waiting for them. Each that it held goes to whoever has waited longest.
-    pub fn let_go(&mut self, id: u64, keys: &[String], now_s: f64) {
-        for key in keys {
-            let mut line = self.lines.get_mut(key);
-            if self.claims.get(key).is_some_and(|(holder, _)| *holder == id) {
-                match line.as_mut().and_then(|line| line.serve()) {
-                    Some(next) => self.claims.insert(key.clone(), (next, now_s)),
-                    None => self.claims.remove(key),
-                };
-            } else if let Some(line) = &mut line {
-                line.leave(id);
-            }
-            if line.is_some_and(|line| line.is_empty()) {
-                self.lines.remove(key);
-            }
-        }
-    }
-
-    pub fn is_awaited(&self, key: &str) -> bool {
-        self.lines.contains_key(key)
     }
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod cell;
+mod claims;
 mod crowds;
 mod deaths;
 mod gone;
@@ -13,8 +14,9 @@ mod texts;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use board::{Board, Team};
+pub use board::{Board, Route, Team};
 pub use cell::Cell;
+pub use claims::{Standing, position_id, position_key};
 pub use crowds::{Filter, Side, Test};
 pub use deaths::{Death, Deaths};
 use glam::Vec3;

@@ -1,6 +1,27 @@
 local field = require("fields.declare")
 local shared = require("fields.shared")
 
+local telling = field.record("Telling", {
+  to = field.choice({
+    options = { "near", "allies", "squad" },
+    default = "near",
+    help = "Every agent within `range_m`; those of them who are of its `faction`; or its squad, wherever they are.",
+  }),
+  range_m = field.number({ default = 15, min = 0, max = 10000, unit = "m", help = "How far its word carries." }),
+  about = field.list({
+    of = field.name({ from = "noticed" }),
+    or_one = true,
+    help = "It tells of each that it remembers of these kinds. Left out: of the Act's target.",
+  }),
+  event = field.name({ from = "events", optional = true, help = "They hear this too. Its source is what is told of." }),
+}, { optional = true, faculty = "telling", since = 2, help = "When it succeeds, the agent passes a memory on." })
+
+---@param help string
+---@return Field
+local function of_things(help)
+  return field.boolean({ optional = true, faculty = "things", since = 2, help = help })
+end
+
 local act = field.record("Act", {
   operates = field.list({
     of = field.name({ from = "operates" }),
@@ -27,6 +48,15 @@ local act = field.record("Act", {
     or_one = true,
     help = "The plans that may cut it short even when it is not `interruptible`.",
   }),
+  claims = of_things("It waits its turn for one of the target's slots, and holds that until it ends."),
+  uses = of_things("It claims a slot, and makes the use of the target that does the agent most good."),
+  marks = field.name({
+    from = "marks",
+    optional = true,
+    since = 2,
+    help = "The others see this mark on the target while it runs, and all do once it has succeeded.",
+  }),
+  tells = telling,
 })
 
 return field.map({ class = "Acts", of = act, help = "Steps in a designer's terms, by name." })

@@ -1,4 +1,5 @@
 local field = require("fields.declare")
+local things = require("fields.things")
 
 ---@return Field
 local function help()
@@ -64,6 +65,8 @@ local kind = field.record("GameKind", {
   help = help(),
   draw = drawing,
   properties = field.map({ of = property, help = "What the game sends in `props`." }),
+  slots = things.slots(),
+  uses = things.uses(),
 }, { shorthand = "help" })
 
 local operate = field.record("GameOperate", {
@@ -111,6 +114,12 @@ return field.record("Game", {
   events = field.map({ of = field.text({}), help = "What can happen, each with a line of help." }),
   operates = field.map({ of = operate, help = "What an agent can ask for." }),
   signals = field.map({ of = operate, help = "What a node or a row can raise to it, with no answer." }),
+  answers = field.list({
+    of = field.choice({ options = { "sight", "path" } }),
+    or_one = true,
+    since = 2,
+    help = "What its own physics and navigation can tell, as the Operates `ask_sight` and `ask_path`.",
+  }),
   metrics = field.map({ of = field.text({}), help = "What the game measures about a run, each with a line of help." }),
   ids = field.map({
     of = field.map({ of = field.integer({}) }),

@@ -76,6 +76,21 @@ local role = field.record("Role", {
   optional = field.boolean({ default = false, help = "Whether the others begin, and go on, without it." }),
 }, { shorthand = "node" })
 
+local transition = field.record("Transition", {
+  from = names("nodes", "The states that it leads from. Left out: all but `to`."),
+  to = name("nodes", "The state that it leads to."),
+  ends = choice({ "success", "failure" }, "Or it ends the whole node so, which then begins at its first state."),
+  when = shared.conditions("It fires only while these hold."),
+  event = name("heard", "And only on hearing this."),
+  outcome = choice({ "success", "failure", "any" }, "And only when the state's node has ended so."),
+  after_s = seconds("And only after this long in the state."),
+  urgent = flag("It does not wait for the state's `least_s`."),
+  priority = field.number({
+    default = 0,
+    help = "Of several that could fire, the highest does, and then the first by name.",
+  }),
+})
+
 node.record = field.record("Node", {
   type = one_of(require("graph.types"), "Left out: as its other fields imply, and `prioritized` if it has children."),
   note = field.text({ optional = true, help = "For people." }),
@@ -124,6 +139,14 @@ node.record = field.record("Node", {
     help = "To a `probabilistic` or `scored` parent. Left out: 1.",
   }),
   consider = shared.considerations("Its score, to a `scored` parent."),
+  least_s = field.number({
+    optional = true,
+    min = 0,
+    max = 86400,
+    unit = "s",
+    since = 2,
+    help = "To a `states` parent: the least time in this state.",
+  }),
   needs = facts("To a `goal` parent: what must be so before it."),
   gives = facts("And what is so after it."),
   cost = field.number({ optional = true, min = 0, max = 1e6, help = "And what it costs. Left out: 1." }),
@@ -156,6 +179,7 @@ node.record = field.record("Node", {
     help = "From a `firing_position` to its target.",
   }),
   cover = flag("It is to be out of the target's sight, and not in it."),
+  transitions = field.map({ of = transition, since = 2, help = "Between the children of a `states` node." }),
   roles = field.map({ of = role, help = "The parts of a `joint` behaviour." }),
   starts_when = shared.conditions("Who may start one. Others only join."),
   invites = field.record("Invitation", { into = node.into(), before = node.before(), lasts_s = node.lasts_s() }, {

@@ -1,5 +1,6 @@
 local field = require("fields.declare")
 local shared = require("fields.shared")
+local things = require("fields.things")
 
 ---@param help string
 ---@return Field
@@ -62,6 +63,14 @@ local sense = field.record("Sense", {
   }),
 })
 
+---@param declaration Field
+---@param faculty string
+---@return Field
+local function of_faculty(faculty, declaration)
+  declaration.faculty, declaration.since = faculty, 2
+  return declaration
+end
+
 local noticed = field.record("NoticedKind", {
   properties = field.list({
     of = field.name({ from = "properties" }),
@@ -76,6 +85,12 @@ local noticed = field.record("NoticedKind", {
   }),
   importance = field.number({ default = 0.5, min = 0, max = 10, help = "How much a memory of this kind matters." }),
   consider = shared.considerations("Scales the importance of each one.", "weigh"),
+  when = of_faculty("knowledge", shared.conditions("One is noticed only while these hold of it as it really is.")),
+  known = of_faculty(
+    "knowledge",
+    field.boolean({ optional = true, help = "The agent knows of them all from birth, and never forgets them." })
+  ),
+  known_when = of_faculty("knowledge", shared.conditions("Likewise, for only those of which these hold.")),
 })
 
 local heard = field.record("HeardEvent", {
@@ -109,9 +124,31 @@ return field.record("ObserveMethod", {
   kinds = field.map({
     of = noticed,
     keys = "kinds",
-    help = "The kinds that it notices. `anything`, if the game has it, stands for all others.",
+    help = "The kinds that it notices. `usable` stands for all others that have `uses`, and `anything`, if the game has it, for the rest.",
   }),
   events = field.map({ of = heard, keys = "events", help = "The events that it notices." }),
+  meters = of_faculty(
+    "meters",
+    field.map({ of = require("fields.meters"), help = "Numbers that rise and fall in game time." })
+  ),
+  marks = of_faculty(
+    "things",
+    field.map({ of = things.mark, help = "What its Acts leave on things, or it looks for." })
+  ),
+  offers = field.map({
+    of = field.record("Offer", { slots = things.slots(), uses = things.uses() }),
+    keys = "kinds",
+    since = 2,
+    help = "Each kind's `slots` and `uses`. The game's file fills this in, and what is written here goes on top.",
+  }),
+  answers = of_faculty(
+    "questions",
+    field.list({
+      of = field.choice({ options = { "sight", "path" } }),
+      or_one = true,
+      help = "What it asks the game, in place of going by walls. Left out: all that the game's `answers` has.",
+    })
+  ),
   delay_s = field.number({
     default = 0,
     min = 0,

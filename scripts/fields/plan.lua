@@ -1,4 +1,5 @@
 local field = require("fields.declare")
+local ground = require("fields.ground")
 
 local far = field.record("Far", {
   from = field.list({ of = field.name({ from = "noticed" }), or_one = true, min = 1, help = "The kinds that matter." }),
@@ -31,6 +32,18 @@ return field.record("PlanMethod", {
     unit = "m",
     since = 2,
     help = "How far off the input `target.away` is.",
+  }),
+  queries = field.map({
+    of = ground.query,
+    faculty = "queries",
+    since = 2,
+    help = "Ways of choosing a place. Methods read one as `query.NAME.pos`.",
+  }),
+  routes = field.map({
+    of = ground.route,
+    faculty = "routes",
+    since = 2,
+    help = "Ways of following the game's routes. Methods read one as `route.NAME.pos`.",
   }),
   death_act = field.name({ from = "acts", optional = true, targetless = true, help = "The Act to run on dying." }),
 }, { help = "How the agent chooses what to pursue." })

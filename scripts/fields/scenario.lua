@@ -79,6 +79,7 @@ local function with_world(fields)
     field.list({ of = field.data({}), help = 'As in a frame: `{ name = "hit", target = 1, amount = 10 }`.' })
   fields.walls = field.list({ of = field.data({}), optional = true, help = "As in a frame." })
   fields.zones = field.list({ of = field.data({}), optional = true, help = "As in a frame." })
+  fields.routes = named("As in a frame.")
   fields.squads = field.list({ of = field.data({}), help = "As in a frame." })
   fields.orders = named("As in a frame.")
   return fields

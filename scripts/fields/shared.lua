@@ -104,7 +104,7 @@ local consideration = field.record("Consideration", {
 --- Scripts get a function that gives their weighted average, from 0 to 1. An average, unlike a product, does
 --- not shrink as considerations are added.
 ---@param help string
----@param bulk "best_target"|"weigh"|nil A second function that they get, for a whole list of memories.
+---@param bulk "best_target"|"weigh"|"score_points"|nil A second function that they get, for many memories or points.
 ---@return Field
 function shared.considerations(help, bulk)
   return field.map({ of = consideration, compile = "considerations", bulk = bulk, help = help })

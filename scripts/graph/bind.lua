@@ -157,6 +157,10 @@ local function join(graph)
     graph.takes_zones = graph.takes_zones or def.type == "zone"
     graph.may_resist = graph.may_resist or def.interruptible == false or def.planner ~= nil
     graph.awaited[def.wait_for or false] = true
+    for _, transition in ipairs(def.type == "states" and def.transitions or {}) do
+      local listeners = graph.listeners[transition.event or false] or {}
+      graph.listeners[transition.event or false], listeners[#listeners + 1] = listeners, def.name
+    end
   end
   for _, style in ipairs(method.styles) do
     for _, name in ipairs(style.forbid) do
@@ -190,7 +194,7 @@ local function graph_of(method, methods)
     return bound[method]
   end
   local graph = { method = method, nodes = {}, by_key = {}, outfit = false, takes_zones = false, guest_methods = {} }
-  graph.awaited, graph.may_resist = {}, false
+  graph.awaited, graph.listeners, graph.may_resist = {}, {}, false
   for _, act in ipairs(methods.acts) do
     graph.may_resist = graph.may_resist or not act.interruptible
   end

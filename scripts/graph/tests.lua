@@ -7,9 +7,9 @@ local observer = require("observer")
 local tests = {}
 
 tests.clear_shot = {
-  help = "No wall stands between the agent and where its target is believed to be.",
+  help = "The same as `target.clear_shot`.",
   holds = function(agent, _, target)
-    return target and observer.clear_line(agent.pos, target.pos)
+    return target and observer.has_clear_shot(agent, target)
   end,
 }
 

@@ -16,6 +16,8 @@ local thinks = require("graph.thinks")
 
 local graph = {}
 
+local NONE = table.freeze({})
+
 graph.help = "A behaviour graph for squads and bosses, with orders, styles and stimuli."
 graph.fields = require("fields.graph")
 graph.inputs = require("graph.inputs")
@@ -139,8 +141,12 @@ function graph.hear(agent, event, source, method)
     params.write(agent, event.data.param, event.data.to, method)
   end
   stimuli.hear(agent, event, source, method)
-  if bind.graph_of(method, agent.methods).awaited[event.name] then
+  local bound = bind.graph_of(method, agent.methods)
+  if bound.awaited[event.name] then
     acts.hear(agent, event, method)
+  end
+  for _, name in ipairs(bound.listeners[event.name] or NONE) do
+    notes.set(agent, name, false, "heard " .. event.name, agent.now_s)
   end
   guests.hear(agent, event, source, method)
 end

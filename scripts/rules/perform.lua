@@ -101,7 +101,10 @@ end
 local function lacks_argument(agent, action, target, method)
   local asked = host.begin_asking(true)
   local _, lacking = method.formulas[action.formula](agent, type(target) == "table" and target, action.params.args)
-  if lacking then
+  -- What may yet come, such as a query's point, is for the Operator to wait for.
+  if asked.errands then
+    return false
+  elseif lacking then
     operator.trace_lack(action.params.operate, asked)
     failed_work.note(agent, action.unit.id, false, agent.now_s)
   end

@@ -89,6 +89,7 @@
 ---@field review live.ReviewMethod
 ---@field evaluate live.EvaluateMethod
 ---@field reads string[] # The inputs that they name.
+---@field faculties { [string]: Faculty, [integer]: Faculty } # Those that they use.
 
 --- Whether all of a Method's conditions hold and, if not, the PATH from there of the part that does not.
 ---@alias live.Conditions fun(agent: Agent, target: Memory|false|nil): boolean, string?
@@ -107,7 +108,9 @@
 ---@field argument string|false # The one that is not known.
 ---@field input string|false # What that reads.
 ---@field follows table<string, Follow>|false # Those with `follow_m`, and the entities other than the target.
+---@field errands Errand[]|false # Those whose inputs have `given`.
 
+---@alias Errand { input: Input, each: string }
 ---@alias Follow { pos: vector, follow_m: number, entity: EntityId?, standing: Standing? }
 
 --- An input's value, or nil if it is not known.
@@ -123,3 +126,9 @@
 ---@class live.NoticedKind
 --- Sets the importance of each of these memories that is of its kind, to `scale` times its considerations.
 ---@field weigh fun(agent: Agent, memories: Memory[], scale: number)
+
+--- These two go through all of a query's points that are in the running, and leave out whatever is dear. Each gives whether
+--- it has left anything out. Without a count they only run the other queries that they read.
+---@class live.PositionQuery
+---@field sift_points fun(agent: Agent, target: Memory|false, count: integer?, report: fun(point: integer, unmet: string)?): boolean
+---@field score_points fun(agent: Agent, target: Memory|false, count: integer?, report: fun(point: integer, score: number, shares: table)?): boolean

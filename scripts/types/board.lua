@@ -44,6 +44,18 @@ function board.give_order(name) end
 ---@param data table
 function board.tell_squad(name, data) end
 
+--- Tells other agents of a memory or, with none, only of an event.
+---@param to "near"|"allies"|"squad"
+---@param range_m number
+---@param event string?
+---@param memory Memory?
+function board.tell(to, range_m, event, memory) end
+
+---@param name string
+---@return { points: vector[], digest: number }?
+---@nodiscard
+function board.route(name) end
+
 ---@param name string
 ---@return BoardZone?
 ---@nodiscard
@@ -62,7 +74,8 @@ function board.get(key) end
 
 ---@param key string
 ---@param value any Plain data or a vector. A memory is kept as its id, until another entity has that. Nil takes it away.
-function board.set(key, value) end
+---@param about Memory? It goes too once another entity has this one's id.
+function board.set(key, value, about) end
 
 --- Asks for a key, or keeps it. A claim lapses after any think that does not make it again, and with the agent.
 ---@param key string
@@ -75,6 +88,7 @@ function board.release(key) end
 ---@param key string
 ---@return "self"|"other"|nil
 ---@return number since_s
+---@return integer? slot Which it holds, of a key `slot ID of N`. That has room for N holders.
 ---@nodiscard
 function board.holder(key) end
 

@@ -1,5 +1,5 @@
 ---@meta _
--- What a studio writes to extend hotwit: planner kinds, hooks, curves, inputs and fields.
+-- What a studio writes to extend hotwit: planner kinds, faculties, hooks, curves, inputs and fields.
 
 --- What a file in scripts/planners/ returns. Its functions get the PlanMethod with the kind's own fields in it, which
 --- for `utility` is a `live.UtilityPlanMethod`.
@@ -39,6 +39,27 @@
 ---@field uninterruptible? fun(agent: Agent, method: live.PlanMethod): table?
 --- An event has come, perhaps between thinks.
 ---@field hear? fun(agent: Agent, event: Message, source: Memory?, method: live.PlanMethod)
+
+--- What a file in scripts/faculties/ returns. A mind has it if it puts anything in a field whose `faculty` names it, and
+--- only such a mind has its state and its inputs. In the functions about an Act, that is `agent.act`.
+---@class Faculty
+---@field state? State
+---@field inputs? table<string, Input>
+--- In each think, once the senses have been used.
+---@field observe? fun(agent: Agent, methods: Methods)
+--- At the end of each think.
+---@field finish? fun(agent: Agent, methods: Methods)
+---@field hear? fun(agent: Agent, methods: Methods, event: Message, source: Memory?)
+--- Whether a memory of something that lives is to stay, though it has faded or is not where it was.
+---@field keeps? fun(agent: Agent, methods: Methods, memory: Memory): boolean
+--- Whether an Act cannot start with a target.
+---@field obstacle? fun(agent: Agent, methods: Methods, definition: live.Act, target: Memory|false): any
+---@field act_started? fun(agent: Agent, methods: Methods)
+--- Whether the Act must wait. It is asked before each Operate and after the last, and then in each think.
+---@field holds_up? fun(agent: Agent, methods: Methods, definition: live.Act, is_at_the_end: boolean): boolean
+---@field act_ended? fun(agent: Agent, methods: Methods, name: string, outcome: string)
+--- Gives whether the agent should think at once.
+---@field operate_ended? fun(agent: Agent, methods: Methods, message: Message): boolean
 
 --- A planner kind's decision to change the Plan. Other keys reach its `begin` as they are.
 ---@class Choice
@@ -88,6 +109,14 @@
 ---@field is_private? boolean # No Method may name it.
 ---@field since? integer # For the stock: the format version that brought it. A project's own of that name takes its place.
 ---@field each? Names # What a `*` in its name stands for. `read` is told which.
+---@field options_at? string # The PATH whose names are the values that it can have.
+--- For a query's point: works it out for the points in hand, with a function of `queries.points`, in place of `read`.
+---@field fill? fun(agent: Agent, column: integer, each: string, args: table)
+---@field is_dear? boolean # For a query's point: it is read only of those that could still win.
+--- As an Operate's argument: is told when that has been asked for.
+---@field given? fun(agent: Agent, target: Memory|false, each: string, ticket: integer)
+--- With `given`: whether the Operate may be asked for yet. If not, its Act waits.
+---@field is_ready? fun(agent: Agent, target: Memory|false, each: string): boolean
 --- Gives nil when there is nothing to know. An input without it is a field of the target's memory.
 ---@field read? fun(agent: Agent, target: Memory|false|nil, each: string, methods: Methods, args: table, row: RowInHand?): any
 
@@ -116,6 +145,12 @@
 ---| "locks"
 ---| "styles"
 ---| "orders"
+---| "state_nodes"
+---| "meters" # These are what the faculties go by.
+---| "memory_meters"
+---| "marks"
+---| "queries"
+---| "routes"
 
 --- What the functions of scripts/fields/declare.lua take and give.
 ---@class Field
@@ -133,9 +168,13 @@
 ---@field or_one? boolean # A list of one may be written as its item.
 ---@field keys? Names # Where a map's keys come from.
 ---@field dotted? boolean # A map's keys may have dots in them.
----@field bulk? "best_target"|"weigh"|"still_suits" # A second function that scripts get beside a compiled map.
+---@field bulk? "best_target"|"weigh"|"still_suits"|"sift_points"|"score_points" # A second function that scripts get beside a compiled map.
 ---@field compile? "conditions"|"considerations"|"arguments"|"tests" # Scripts get this map as a function.
 ---@field targetless? boolean # There is no target for the inputs in here to read.
+---@field has_target? boolean # There is one in here, though there is none around it.
+---@field has_points? boolean # The `point.` inputs can be read in here.
+---@field expects? "position"|"text"|"list" # What an input must give.
+---@field faculty? string # A mind that puts anything here has this faculty.
 ---@field shorthand? string # A plain value stands for the record with only this field.
 ---@field or_value? boolean # A plain value may stand in place of the record.
 ---@field tunable? boolean # A path must name a tunable value.

@@ -8,8 +8,12 @@
 ---@field body? KindName # The agent's own kind, for checking `self.` inputs.
 ---@field life? PropertyName # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses? table<string, Sense|false> # How the agent takes the world in.
----@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `anything`, if the game has it, stands for all others.
+---@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `usable` stands for all others that have `uses`, and `anything`, if the game has it, for the rest.
 ---@field events? table<EventName, HeardEvent|false> # The events that it notices.
+---@field meters? table<string, Meter|false> # Numbers that rise and fall in game time.
+---@field marks? table<string, Mark|number|false> # What its Acts leave on things, or it looks for.
+---@field offers? table<KindName, Offer|false> # Each kind's `slots` and `uses`. The game's file fills this in, and what is written here goes on top.
+---@field answers? "sight"|"path"|("sight"|"path")[] # What it asks the game, in place of going by walls. Left out: all that the game's `answers` has.
 ---@field delay_s? number # Reaction time: how long a new memory stays out of planning. Range: 0 to 60 s. Default: 0.
 ---@field forget_s? number # How long a memory lasts without being refreshed. Range: 0 to 86400 s. Default: 10.
 ---@field forgets_missing? boolean # Whether to forget at once what is dead or removed, or has been moved while the agent looked away. Default: true.
@@ -45,6 +49,9 @@
 ---@field estimated? PropertyName|PropertyName[] # The properties that a sense's `error` spoils.
 ---@field importance? number # How much a memory of this kind matters. Range: 0 to 10. Default: 0.5.
 ---@field consider? table<string, Consideration|false> # Scales the importance of each one.
+---@field when? table<string, Condition|false> # One is noticed only while these hold of it as it really is.
+---@field known? boolean # The agent knows of them all from birth, and never forgets them.
+---@field known_when? table<string, Condition|false> # Likewise, for only those of which these hold.
 
 ---@class Consideration
 ---@field input? InputName # What to look at. An input that is not known counts as `from`. Required.
@@ -66,12 +73,70 @@
 ---@field scatter_m? number # Moves a position to a random point on the ground within this distance. Range: 0 to 10000 m.
 ---@field follow_m? number # The Operate is asked for anew whenever this position has moved so far. Range: 0.001 to 10000 m.
 
+---@class Condition
+---@field input? InputName # What to look at. An input that is not known fails every test but `is_not`.
+---@field below? number|Operand # Holds when the input is less than this.
+---@field at_most? number|Operand # Holds when the input is this or less.
+---@field above? number|Operand # Holds when the input is more than this.
+---@field at_least? number|Operand # Holds when the input is this or more.
+---@field is? number|string|boolean|Operand # Holds when the input equals this.
+---@field is_not? number|string|boolean|Operand # Holds when the input is anything else.
+---@field has? number|string|boolean|Operand # Holds when the input is a list with this in it.
+---@field args? table<string, Argument|number|string|boolean|number[]> # For an input that takes arguments.
+---@field any? table<string, Condition|false> # Holds when at least one of these does.
+---@field all? table<string, Condition|false> # Holds when all of these do.
+---@field none? table<string, Condition|false> # Holds when none of these does.
+
+---@class Operand
+---@field input? InputName # The other input. If it is not known, every test but `is_not` fails. Required.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+
 ---@class HeardEvent
 ---@field hearing_m? number # How far away it is heard when it happens to someone else. At 0, only its target hears it. Range: 0 to 10000 m. Default: 0.
 ---@field reveals_source? boolean # Whether its source is remembered, as if seen. Default: true.
 ---@field by_source? boolean # Whether the agent hears it too when it is the source. Default: false.
 ---@field threat? number # The threat that its source earns for each point of its `amount`, when it happens to the agent. Range: 0 to 1000000000. Default: 0.
 ---@field importance? number # Of its memory. At 0 it leaves none. Range: 0 to 10. Default: 0.5.
+
+---@class Meter
+---@field target? KindName|KindName[] # Each memory of these kinds has one of its own. Left out: the agent has one.
+---@field min? number # The least that it can be. Default: 0.
+---@field max? number # The most. Default: 1.
+---@field start? number # What it is at first. Left out: `min`.
+---@field rates? table<string, MeterRate|number|false> # What moves it as time passes. They are added up at each think.
+---@field adds? table<string, MeterAddition|false> # What moves it at once.
+---@field levels? table<string, MeterLevel|number|false> # Names for its stretches. Below them all, its level is not known.
+---@field best? "min"|"max" # The end towards which a use moves it. Default: "min".
+
+---@class MeterRate
+---@field per_s? number # How much the meter rises in a second. Below 0, it falls. Range: -1000000000 to 1000000000. Required.
+---@field when? table<string, Condition|false> # It counts only while all of these hold.
+---@field consider? table<string, Consideration|false> # Scales it.
+
+---@class MeterAddition
+---@field amount? number # What is added. Below 0, it is taken away. Range: -1000000000 to 1000000000. Required.
+---@field event? EventName # Whenever this is heard. The target is its source.
+---@field act? string # Whenever this Act ends. The target is the Act's.
+---@field outcome? "success"|"failure"|"any" # How the Act must end. A time-out is a failure. Default: "success".
+---@field when? table<string, Condition|false> # It counts only if all of these hold.
+---@field consider? table<string, Consideration|false> # Scales it.
+
+---@class MeterLevel
+---@field at? number # It is reached when the meter rises to this. Required.
+---@field leaves_at? number # It lasts until the meter falls to this. Left out: `at`.
+
+---@class Mark
+---@field lasts_s? number # From when the Act succeeds. Range: 0 to 86400 s. Default: 30.
+---@field scope? "faction"|"squad"|"global" # Who sees it. Those with no faction count as one, and so do those in no squad. Default: "faction".
+
+---@class Offer
+---@field slots? integer # How many agents can claim one at once, unless it has a property named `slots`. Left out: 1. Range: 0 to 64.
+---@field uses? table<string, Use|false> # What can be done with one, by name.
+
+---@class Use
+---@field satisfies? table<string, number|false> # How far it moves each meter of these names towards its `best`.
+---@field lasts_s? number # The least time that it takes, from when the Act asks for its last Operate. Range: 0 to 86400 s. Default: 0.
 
 --- Which memories come to mind.
 ---@class RetrieveMethod
@@ -91,12 +156,61 @@
 ---@field think_interval_s? number # The time between thinks. At 0 the agent thinks on every frame. Range: 0 to 3600 s. Default: 0.25.
 ---@field tries? integer # After failing this often in a row, a piece of work is left alone for longer and longer. Range: 1 to 1000000000. Default: 8.
 ---@field flee_m? number # How far off the input `target.away` is. Range: 0 to 10000 m. Default: 10.
+---@field queries? table<string, PositionQuery|false> # Ways of choosing a place. Methods read one as `query.NAME.pos`.
+---@field routes? table<string, RouteEntry|false> # Ways of following the game's routes. Methods read one as `route.NAME.pos`.
 ---@field death_act? string # The Act to run on dying.
 
 ---@class Far
 ---@field from? KindName|KindName[] # The kinds that matter. Length: at least 1. Required.
 ---@field beyond_m? number # How far off they must all be. Range: 0 to 10000 m. Default: 50.
 ---@field think_interval_s? number # The time between thinks. Range: 0 to 3600 s. Default: 2.
+
+---@class PositionQuery
+---@field ring? Ring|number # Points on rings about `around`.
+---@field grid? Grid|number # Points in rows about `around`.
+---@field zone? QueryZone|string # The positions of one of the game's zones.
+---@field around? PositionInput|InputName # The middle of `ring` and `grid`. Left out: the agent.
+---@field entities? KindName|KindName[] # A point at each remembered thing of these kinds.
+---@field target_pos? PositionInput|InputName # What the `point.` inputs take for the target. Left out: `target.pos`.
+---@field when? table<string, Condition|false> # A point is ruled out unless all of these hold.
+---@field consider? table<string, Consideration|false> # What makes a point good. Of equals, the nearest wins.
+---@field fallback? string # The query to use if no point is left.
+---@field every_s? number # How long a choice stands. Range: 0 to 86400 s. Default: 1.
+---@field switch_margin? number # How much better another point must score to replace the chosen one. Range: 0 to 1. Default: 0.1.
+---@field claims? boolean # Whether it claims the point that an Operate is given, and rules out those that others have claimed. Default: true.
+---@field spacing_m? number # A point that is nearer than this to another's claim counts as claimed. Range: 0 to 10000 m. Default: 1.
+---@field batch? integer # How many points it first asks the game about. Each further batch is twice the last, up to 128. Range: 1 to 128. Default: 8.
+
+---@class Ring
+---@field radius_m? number # Of the outermost ring. Range: 0 to 10000 m. Default: 10.
+---@field points? integer # On each ring. Range: 1 to 1024. Default: 16.
+---@field rings? integer # How many, evenly spaced. Range: 1 to 64. Default: 1.
+---@field inner_m? number # Of the innermost. Left out: `radius_m` divided by `rings`. Range: 0 to 10000 m.
+---@field height_m? number # The height of its points, for a middle that may be off the ground. Left out: the middle's. Range: -1000000 to 1000000 m.
+
+---@class Grid
+---@field radius_m? number # How far it reaches. Range: 0 to 10000 m. Default: 10.
+---@field step_m? number # Between points. Range: 0.01 to 10000 m. Default: 2.
+---@field height_m? number # The height of its points, for a middle that may be off the ground. Left out: the middle's. Range: -1000000 to 1000000 m.
+
+---@class QueryZone
+---@field name? string # The game's name for it.
+---@field input? InputName # Or an input that gives that.
+---@field areas? string|string[] # Only the positions in these areas of it.
+---@field areas_from? InputName # Or in those that this input gives.
+---@field step_m? number # Rows of points this far apart, on the floor of its `bounds`, in place of its positions. Range: 0.01 to 10000 m.
+
+---@class PositionInput
+---@field input? InputName # Any input that gives a position. Required.
+
+---@class RouteEntry
+---@field route? RouteName|string # Which of the game's routes. Left out: the one of this name.
+---@field way? "loop"|"to_and_fro"|"once" # What comes after the end. Default: "loop".
+---@field resume? "left_off"|"nearest" # The point that it makes for after an interruption. Default: "left_off".
+
+---@class RouteName
+---@field name? string # The game's name for it.
+---@field input? InputName # Or an input that gives that.
 
 --- How the agent chooses what to pursue.
 ---@class AggroPlanMethod: PlanMethod
@@ -173,7 +287,7 @@
 ---@field utility? table<string, UtilityPlanMethod|false> # Planners of this kind, which a leaf names as its `planner`.
 
 ---@class Node
----@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
+---@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"states"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
 ---@field note? string # For people.
 ---@field children? string|string[] # In order.
 ---@field act? string # A leaf that runs this Act.
@@ -208,6 +322,7 @@
 ---@field resume? boolean # After an interruption, it goes on from where it was.
 ---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1. Range: 0 to 1000.
 ---@field consider? table<string, Consideration|false> # Its score, to a `scored` parent.
+---@field least_s? number # To a `states` parent: the least time in this state. Range: 0 to 86400 s.
 ---@field needs? table<string, boolean|false> # To a `goal` parent: what must be so before it.
 ---@field gives? table<string, boolean|false> # And what is so after it.
 ---@field cost? number # And what it costs. Left out: 1. Range: 0 to 1000000.
@@ -223,29 +338,22 @@
 ---@field depth? integer # Its longest chain. Left out: 4. Range: 1 to 16.
 ---@field range_m? number # From a `firing_position` to its target. Range: 0 to 10000 m.
 ---@field cover? boolean # It is to be out of the target's sight, and not in it.
+---@field transitions? table<string, Transition|false> # Between the children of a `states` node.
 ---@field roles? table<string, Role|string|false> # The parts of a `joint` behaviour.
 ---@field starts_when? table<string, Condition|false> # Who may start one. Others only join.
 ---@field invites? Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
 ---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5. Range: 0 to 86400 s.
 
----@class Condition
----@field input? InputName # What to look at. An input that is not known fails every test but `is_not`.
----@field below? number|Operand # Holds when the input is less than this.
----@field at_most? number|Operand # Holds when the input is this or less.
----@field above? number|Operand # Holds when the input is more than this.
----@field at_least? number|Operand # Holds when the input is this or more.
----@field is? number|string|boolean|Operand # Holds when the input equals this.
----@field is_not? number|string|boolean|Operand # Holds when the input is anything else.
----@field has? number|string|boolean|Operand # Holds when the input is a list with this in it.
----@field args? table<string, Argument|number|string|boolean|number[]> # For an input that takes arguments.
----@field any? table<string, Condition|false> # Holds when at least one of these does.
----@field all? table<string, Condition|false> # Holds when all of these do.
----@field none? table<string, Condition|false> # Holds when none of these does.
-
----@class Operand
----@field input? InputName # The other input. If it is not known, every test but `is_not` fails. Required.
----@field times? number # Multiplies a number.
----@field plus? number # Is then added to it.
+---@class Transition
+---@field from? string|string[] # The states that it leads from. Left out: all but `to`.
+---@field to? string # The state that it leads to.
+---@field ends? "success"|"failure" # Or it ends the whole node so, which then begins at its first state.
+---@field when? table<string, Condition|false> # It fires only while these hold.
+---@field event? EventName # And only on hearing this.
+---@field outcome? "success"|"failure"|"any" # And only when the state's node has ended so.
+---@field after_s? number # And only after this long in the state. Range: 0 to 86400 s.
+---@field urgent? boolean # It does not wait for the state's `least_s`.
+---@field priority? number # Of several that could fire, the highest does, and then the first by name. Default: 0.
 
 ---@class Role
 ---@field node? string # Its part. Required.
@@ -373,6 +481,7 @@
 ---@field [string] Act|false
 
 ---@class Act
+---@field tells? Telling # When it succeeds, the agent passes a memory on.
 ---@field operates? string|string[] # The entries of operates.lua to go through, in order.
 ---@field after? "finish"|"repeat"|"hold" # After the last Operate: succeed, start the list again, or stay until something else ends the Act. Default: "finish".
 ---@field when? table<string, Condition|false> # It can start only if all of these hold.
@@ -383,6 +492,15 @@
 ---@field sleeps? boolean # The agent does not think during it, until it hears an event, an Operate ends, or its time is up. Default: false.
 ---@field interruptible? boolean # Whether a change of plan may cut it short. Default: true.
 ---@field interrupted_by? string|string[] # The plans that may cut it short even when it is not `interruptible`.
+---@field claims? boolean # It waits its turn for one of the target's slots, and holds that until it ends.
+---@field uses? boolean # It claims a slot, and makes the use of the target that does the agent most good.
+---@field marks? string # The others see this mark on the target while it runs, and all do once it has succeeded.
+
+---@class Telling
+---@field to? "near"|"allies"|"squad" # Every agent within `range_m`; those of them who are of its `faction`; or its squad, wherever they are. Default: "near".
+---@field range_m? number # How far its word carries. Range: 0 to 10000 m. Default: 15.
+---@field about? KindName|KindName[] # It tells of each that it remembers of these kinds. Left out: of the Act's target.
+---@field event? EventName # They hear this too. Its source is what is told of.
 
 --- Requests to the game, with their arguments, by name.
 ---@class Operates
@@ -447,6 +565,7 @@
 ---@field events? table<string, string|false> # What can happen, each with a line of help.
 ---@field operates? table<string, GameOperate|string|false> # What an agent can ask for.
 ---@field signals? table<string, GameOperate|string|false> # What a node or a row can raise to it, with no answer.
+---@field answers? "sight"|"path"|("sight"|"path")[] # What its own physics and navigation can tell, as the Operates `ask_sight` and `ask_path`.
 ---@field metrics? table<string, string|false> # What the game measures about a run, each with a line of help.
 ---@field ids? table<string, table<string, integer|false>|false> # Names that rule tables may use for its ids, by set, such as `skill = { howl = 8200 }`.
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
@@ -469,6 +588,8 @@
 ---@field draw? GameDrawing # How the editor draws it. No agent knows of this.
 ---@field help? string # A line for designers. Default: "".
 ---@field properties? table<string, GameProperty|"number"|"boolean"|"text"|"list"|"value"|false> # What the game sends in `props`.
+---@field slots? integer # How many agents can claim one at once, unless it has a property named `slots`. Left out: 1. Range: 0 to 64.
+---@field uses? table<string, Use|false> # What can be done with one, by name.
 
 ---@class GameDrawing
 ---@field shape? "circle"|"arrow"|"square"|"diamond" # Left out: an arrow for an agent, and a circle for anything else.
@@ -511,6 +632,7 @@
 ---@field events? any[] # As in a frame: `{ name = "hit", target = 1, amount = 10 }`.
 ---@field walls? any[] # As in a frame.
 ---@field zones? any[] # As in a frame.
+---@field routes? table<string, any|false> # As in a frame.
 ---@field squads? any[] # As in a frame.
 ---@field orders? table<string, any|false> # As in a frame.
 ---@field mindset? ScenarioMindset # What the agent has in mind already. Left out: it is newborn.
@@ -582,6 +704,7 @@
 ---@field events? any[] # As in a frame: `{ name = "hit", target = 1, amount = 10 }`.
 ---@field walls? any[] # As in a frame.
 ---@field zones? any[] # As in a frame.
+---@field routes? table<string, any|false> # As in a frame.
 ---@field squads? any[] # As in a frame.
 ---@field orders? table<string, any|false> # As in a frame.
 
@@ -761,19 +884,53 @@
 ---| "memory.soldier.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
 ---| "memory.vehicle.count" # How many of this kind are remembered.
 ---| "memory.vehicle.nearest_m" # How far away the nearest of this kind is believed to be; endless if none is remembered.
+---| "meter.*" # This meter's value. If each memory has one, that of the highest.
+---| "meter.*.level" # This meter's level. If each memory has one, that of the highest.
+---| "meter.*.level_s" # This meter's time at its level. If each memory has one, that of the highest.
+---| "order.areas" # And its `areas`.
 ---| "order.hold_fire" # One of that order's rules of engagement. False without an order.
 ---| "order.name" # Its squad's order.
 ---| "order.stealth" # One of that order's rules of engagement. False without an order.
 ---| "order.vehicles" # One of that order's rules of engagement. False without an order.
+---| "order.zone" # That order's `zone`.
 ---| "params.*" # A parameter's value, of whatever type it is declared with.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
+---| "point.ally_m" # How far it is from the nearest that the agent remembers of its own `faction`; endless if there is none.
+---| "point.angle_deg" # Seen from the agent, its angle off `to`, or else off straight ahead: from 0 to 180.
+---| "point.distance_m" # How far the point is from `to`, or else from the agent.
+---| "point.enemy_m" # Likewise, of any other faction.
+---| "point.flank_deg" # Seen from the target, its angle off the agent: 0 on the agent's side, and 180 beyond the target.
+---| "point.has_wanted_sight" # Whether it sees the target or, if that node wants `cover`, does not. It is true with no target.
+---| "point.height_m" # How far it is above the agent.
+---| "point.is_claimed" # Whether another agent has claimed it, or a point within the query's `spacing_m`.
+---| "point.is_reachable" # Whether the agent can walk there, by the game's answer or else in a straight line past the walls.
+---| "point.nearest.angler_m" # Likewise, of this kind.
+---| "point.nearest.anything_m" # Likewise, of this kind.
+---| "point.nearest.companion_m" # Likewise, of this kind.
+---| "point.nearest.enemy_m" # Likewise, of this kind.
+---| "point.nearest.fish_m" # Likewise, of this kind.
+---| "point.nearest.monster_m" # Likewise, of this kind.
+---| "point.nearest.player_m" # Likewise, of this kind.
+---| "point.nearest.soldier_m" # Likewise, of this kind.
+---| "point.nearest.vehicle_m" # Likewise, of this kind.
+---| "point.off_range_m" # How far a point is off the `range_m` of the `firing_position` node that is choosing.
+---| "point.path_m" # How long that walk is; endless if there is none.
+---| "point.sees_target" # Whether it has a line of sight to the target, by the game's answer or else by the walls.
+---| "point.target_m" # How far it is from the target.
 ---| "position.distance_m" # How far it is from that.
 ---| "position.pos" # The firing position that it holds.
+---| "query.*.distance_m" # How far the agent is from it.
+---| "query.*.entity" # The thing that it is at, if it is one of `entities`.
+---| "query.*.found" # Whether this query has a point. It is not known until the game has answered.
+---| "query.*.pos" # That point.
+---| "query.*.score" # Its score.
 ---| "random" # From 0 to 1, drawn afresh from the agent's own stream each time it is read.
 ---| "return.arrived" # Whether it is within `arrive_m` of that point.
 ---| "return.pos" # The point near home that it is returning to.
 ---| "review.*.score" # The latest score of this Review, or 0 if it is not remembered.
+---| "route.*.point" # Which point that is, from 1. It is 0 once a route that is followed `once` is over.
+---| "route.*.pos" # The next point of this route. It moves on when an Operate that was given it ends.
 ---| "self.bait" # What is on the hook.
 ---| "self.big_fish" # How many of those weighed 5 kg or more.
 ---| "self.buffs" # The ids of its buffs.
@@ -802,16 +959,20 @@
 ---| "self.total_kg" # What they all weigh.
 ---| "sense.*.count" # How many living things this sense found in the last think.
 ---| "squad.losses" # The share of its squad that is dead or removed.
+---| "state.*" # The state that this node is in, or was in when it last ran.
+---| "state.*.elapsed_s" # How long it has been in that.
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
 ---| "target.angle_deg" # How far the agent would have to turn to face the target: 0 straight ahead, 180 behind.
 ---| "target.away" # The point `flee_m` from the agent, along the ground and straight away from the target.
 ---| "target.bait" # What is on the hook.
+---| "target.benefit" # From 0 to 1, the good that its best use would do: the fall in the squares of the needs that it satisfies.
 ---| "target.big_fish" # How many of those weighed 5 kg or more.
 ---| "target.buffs" # The ids of its buffs.
 ---| "target.casting" # The skill that it is casting, or 0.
 ---| "target.catches" # Fish landed so far.
+---| "target.clear_shot" # Whether the agent has a clear line to the target: by the game's `sees`, by its `answers`, or else by the walls.
 ---| "target.distance_m" # How far away the target is believed to be.
 ---| "target.drone_charges" # Flights left, of 3.
 ---| "target.faction" # Its side.
@@ -822,23 +983,31 @@
 ---| "target.id" # The game's id for the target.
 ---| "target.importance" # How important the Observer found the target.
 ---| "target.is_ally" # Whether the target is of the agent's own `faction`.
+---| "target.is_free" # Whether it has a slot that is free, or is the agent's.
 ---| "target.is_top_threat" # Whether the target is at the top of the threat list, which it keeps until passed by `threat_margin`.
 ---| "target.kind" # What kind of thing the target is.
 ---| "target.lead_kg" # How far ahead of the best rival; negative when behind.
 ---| "target.leads" # Whether it is its squad's leader.
 ---| "target.line" # How the line stands.
 ---| "target.manned"
+---| "target.mark.*" # Whether it bears this mark, or another agent is at work on the Act that leaves it.
 ---| "target.max_hp"
+---| "target.meter.*" # The value of the target's own meter.
+---| "target.meter.*.level" # The level of the target's own meter.
+---| "target.meter.*.level_s" # The time at its level of the target's own meter.
 ---| "target.misses" # How many plans about the target have failed.
 ---| "target.monster" # Which rows of the rule table are its own.
 ---| "target.overturned"
 ---| "target.pos" # Where the target is believed to be.
 ---| "target.seat" # `gunner`, or `none`.
 ---| "target.size_kg" # From 0.3 to 12.5.
+---| "target.slot" # Which of its slots the agent holds, from 1; or else 0.
 ---| "target.state" # The id of what it is about.
 ---| "target.threat" # The threat that the target has earned.
 ---| "target.total_kg" # What they all weigh.
----| "test.clear_shot" # No wall stands between the agent and where its target is believed to be.
+---| "target.use" # The name of that use.
+---| "target.use_s" # Its `lasts_s`.
+---| "test.clear_shot" # The same as `target.clear_shot`.
 ---| "test.outnumbered" # More of other factions than of its own are within `range_m`, counting itself.
 ---| "time_s" # Game time since the host started.
 ---| "vars.aggro" # Declared in scripts/planners/aggro.lua.
@@ -888,8 +1057,12 @@
 ---@field body? string # The agent's own kind, for checking `self.` inputs.
 ---@field life? string # A property, such as `hp`. Whatever has 0 or less of it is dead, the agent included.
 ---@field senses { [string]: live.Sense, [integer]: live.Sense } # How the agent takes the world in.
----@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `anything`, if the game has it, stands for all others.
+---@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `usable` stands for all others that have `uses`, and `anything`, if the game has it, for the rest.
 ---@field events { [string]: live.HeardEvent, [integer]: live.HeardEvent } # The events that it notices.
+---@field meters { [string]: live.Meter, [integer]: live.Meter } # Numbers that rise and fall in game time.
+---@field marks { [string]: live.Mark, [integer]: live.Mark } # What its Acts leave on things, or it looks for.
+---@field offers { [string]: live.Offer, [integer]: live.Offer } # Each kind's `slots` and `uses`. The game's file fills this in, and what is written here goes on top.
+---@field answers ("sight"|"path")[] # What it asks the game, in place of going by walls. Left out: all that the game's `answers` has.
 ---@field delay_s number # Reaction time: how long a new memory stays out of planning.
 ---@field forget_s number # How long a memory lasts without being refreshed.
 ---@field forgets_missing boolean # Whether to forget at once what is dead or removed, or has been moved while the agent looked away.
@@ -929,6 +1102,9 @@
 ---@field estimated string[] # The properties that a sense's `error` spoils.
 ---@field importance number # How much a memory of this kind matters.
 ---@field consider live.Considerations|false # Scales the importance of each one.
+---@field when live.Conditions|false # One is noticed only while these hold of it as it really is.
+---@field known? boolean # The agent knows of them all from birth, and never forgets them.
+---@field known_when live.Conditions|false # Likewise, for only those of which these hold.
 
 ---@class live.Consideration
 ---@field name string # Its key.
@@ -954,6 +1130,27 @@
 ---@field scatter_m? number # Moves a position to a random point on the ground within this distance.
 ---@field follow_m? number # The Operate is asked for anew whenever this position has moved so far.
 
+---@class live.Condition
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field input? string # What to look at. An input that is not known fails every test but `is_not`.
+---@field below? number # Holds when the input is less than this.
+---@field at_most? number # Holds when the input is this or less.
+---@field above? number # Holds when the input is more than this.
+---@field at_least? number # Holds when the input is this or more.
+---@field is? number|string|boolean # Holds when the input equals this.
+---@field is_not? number|string|boolean # Holds when the input is anything else.
+---@field has? number|string|boolean # Holds when the input is a list with this in it.
+---@field args? { [string]: any, [integer]: any } # For an input that takes arguments.
+---@field any? live.Conditions|false # Holds when at least one of these does.
+---@field all? live.Conditions|false # Holds when all of these do.
+---@field none? live.Conditions|false # Holds when none of these does.
+
+---@class live.Operand
+---@field input string # The other input. If it is not known, every test but `is_not` fails.
+---@field times? number # Multiplies a number.
+---@field plus? number # Is then added to it.
+
 ---@class live.HeardEvent
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
@@ -962,6 +1159,59 @@
 ---@field by_source boolean # Whether the agent hears it too when it is the source.
 ---@field threat number # The threat that its source earns for each point of its `amount`, when it happens to the agent.
 ---@field importance number # Of its memory. At 0 it leaves none.
+
+---@class live.Meter
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field target? string[] # Each memory of these kinds has one of its own. Left out: the agent has one.
+---@field min number # The least that it can be.
+---@field max number # The most.
+---@field start? number # What it is at first. Left out: `min`.
+---@field rates { [string]: live.MeterRate, [integer]: live.MeterRate } # What moves it as time passes. They are added up at each think.
+---@field adds { [string]: live.MeterAddition, [integer]: live.MeterAddition } # What moves it at once.
+---@field levels { [string]: live.MeterLevel, [integer]: live.MeterLevel } # Names for its stretches. Below them all, its level is not known.
+---@field best "min"|"max" # The end towards which a use moves it.
+
+---@class live.MeterRate
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field per_s number # How much the meter rises in a second. Below 0, it falls.
+---@field when live.Conditions|false # It counts only while all of these hold.
+---@field consider live.Considerations|false # Scales it.
+
+---@class live.MeterAddition
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field amount number # What is added. Below 0, it is taken away.
+---@field event? string # Whenever this is heard. The target is its source.
+---@field act? string # Whenever this Act ends. The target is the Act's.
+---@field outcome "success"|"failure"|"any" # How the Act must end. A time-out is a failure.
+---@field when live.Conditions|false # It counts only if all of these hold.
+---@field consider live.Considerations|false # Scales it.
+
+---@class live.MeterLevel
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field at number # It is reached when the meter rises to this.
+---@field leaves_at? number # It lasts until the meter falls to this. Left out: `at`.
+
+---@class live.Mark
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field lasts_s number # From when the Act succeeds.
+---@field scope "faction"|"squad"|"global" # Who sees it. Those with no faction count as one, and so do those in no squad.
+
+---@class live.Offer
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field slots? integer # How many agents can claim one at once, unless it has a property named `slots`. Left out: 1.
+---@field uses { [string]: live.Use, [integer]: live.Use } # What can be done with one, by name.
+
+---@class live.Use
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field satisfies { [string]: number, [integer]: number } # How far it moves each meter of these names towards its `best`.
+---@field lasts_s number # The least time that it takes, from when the Act asks for its last Operate.
 
 --- Which memories come to mind.
 ---@class live.RetrieveMethod
@@ -979,12 +1229,65 @@
 ---@field think_interval_s number # The time between thinks. At 0 the agent thinks on every frame.
 ---@field tries integer # After failing this often in a row, a piece of work is left alone for longer and longer.
 ---@field flee_m number # How far off the input `target.away` is.
+---@field queries { [string]: live.PositionQuery, [integer]: live.PositionQuery } # Ways of choosing a place. Methods read one as `query.NAME.pos`.
+---@field routes { [string]: live.RouteEntry, [integer]: live.RouteEntry } # Ways of following the game's routes. Methods read one as `route.NAME.pos`.
 ---@field death_act? string # The Act to run on dying.
 
 ---@class live.Far
 ---@field from string[] # The kinds that matter.
 ---@field beyond_m number # How far off they must all be.
 ---@field think_interval_s number # The time between thinks.
+
+---@class live.PositionQuery
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field ring? live.Ring # Points on rings about `around`.
+---@field grid? live.Grid # Points in rows about `around`.
+---@field zone? live.QueryZone # The positions of one of the game's zones.
+---@field around? live.PositionInput # The middle of `ring` and `grid`. Left out: the agent.
+---@field entities string[] # A point at each remembered thing of these kinds.
+---@field target_pos? live.PositionInput # What the `point.` inputs take for the target. Left out: `target.pos`.
+---@field when live.Conditions|false # A point is ruled out unless all of these hold.
+---@field consider live.Considerations|false # What makes a point good. Of equals, the nearest wins.
+---@field fallback? string # The query to use if no point is left.
+---@field every_s number # How long a choice stands.
+---@field switch_margin number # How much better another point must score to replace the chosen one.
+---@field claims boolean # Whether it claims the point that an Operate is given, and rules out those that others have claimed.
+---@field spacing_m number # A point that is nearer than this to another's claim counts as claimed.
+---@field batch integer # How many points it first asks the game about. Each further batch is twice the last, up to 128.
+
+---@class live.Ring
+---@field radius_m number # Of the outermost ring.
+---@field points integer # On each ring.
+---@field rings integer # How many, evenly spaced.
+---@field inner_m? number # Of the innermost. Left out: `radius_m` divided by `rings`.
+---@field height_m? number # The height of its points, for a middle that may be off the ground. Left out: the middle's.
+
+---@class live.Grid
+---@field radius_m number # How far it reaches.
+---@field step_m number # Between points.
+---@field height_m? number # The height of its points, for a middle that may be off the ground. Left out: the middle's.
+
+---@class live.QueryZone
+---@field name? string # The game's name for it.
+---@field input? live.Reader # Or an input that gives that.
+---@field areas string[] # Only the positions in these areas of it.
+---@field areas_from? live.Reader # Or in those that this input gives.
+---@field step_m? number # Rows of points this far apart, on the floor of its `bounds`, in place of its positions.
+
+---@class live.PositionInput
+---@field input live.Reader # Any input that gives a position.
+
+---@class live.RouteEntry
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field route? live.RouteName # Which of the game's routes. Left out: the one of this name.
+---@field way "loop"|"to_and_fro"|"once" # What comes after the end.
+---@field resume "left_off"|"nearest" # The point that it makes for after an interruption.
+
+---@class live.RouteName
+---@field name? string # The game's name for it.
+---@field input? live.Reader # Or an input that gives that.
 
 --- How the agent chooses what to pursue.
 ---@class live.AggroPlanMethod: live.PlanMethod
@@ -1061,7 +1364,7 @@
 ---@class live.Node
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
----@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
+---@field type? "act"|"call"|"check"|"cooldown"|"custom"|"firing_position"|"goal"|"impulse"|"invert"|"joint"|"log"|"looping"|"one_off"|"operate"|"parallel"|"planner"|"prioritized"|"probabilistic"|"raise"|"repeat"|"retry"|"scored"|"selector"|"sequence"|"sequential"|"set"|"states"|"subgraph"|"task"|"timeout"|"wait"|"wait_for"|"zone" # Left out: as its other fields imply, and `prioritized` if it has children.
 ---@field note? string # For people.
 ---@field children string[] # In order.
 ---@field act? string # A leaf that runs this Act.
@@ -1096,6 +1399,7 @@
 ---@field resume? boolean # After an interruption, it goes on from where it was.
 ---@field weight? number # To a `probabilistic` or `scored` parent. Left out: 1.
 ---@field consider live.Considerations|false # Its score, to a `scored` parent.
+---@field least_s? number # To a `states` parent: the least time in this state.
 ---@field needs { [string]: boolean, [integer]: boolean } # To a `goal` parent: what must be so before it.
 ---@field gives { [string]: boolean, [integer]: boolean } # And what is so after it.
 ---@field cost? number # And what it costs. Left out: 1.
@@ -1111,31 +1415,24 @@
 ---@field depth? integer # Its longest chain. Left out: 4.
 ---@field range_m? number # From a `firing_position` to its target.
 ---@field cover? boolean # It is to be out of the target's sight, and not in it.
+---@field transitions { [string]: live.Transition, [integer]: live.Transition } # Between the children of a `states` node.
 ---@field roles { [string]: live.Role, [integer]: live.Role } # The parts of a `joint` behaviour.
 ---@field starts_when live.Conditions|false # Who may start one. Others only join.
 ---@field invites? live.Invitation # Where it is inserted for the rest of the squad. Left out: it is an offer, for whoever comes upon it.
 ---@field gather_s? number # How long it waits for its roles to be filled. Left out: 5.
 
----@class live.Condition
+---@class live.Transition
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
----@field input? string # What to look at. An input that is not known fails every test but `is_not`.
----@field below? number # Holds when the input is less than this.
----@field at_most? number # Holds when the input is this or less.
----@field above? number # Holds when the input is more than this.
----@field at_least? number # Holds when the input is this or more.
----@field is? number|string|boolean # Holds when the input equals this.
----@field is_not? number|string|boolean # Holds when the input is anything else.
----@field has? number|string|boolean # Holds when the input is a list with this in it.
----@field args? { [string]: any, [integer]: any } # For an input that takes arguments.
----@field any? live.Conditions|false # Holds when at least one of these does.
----@field all? live.Conditions|false # Holds when all of these do.
----@field none? live.Conditions|false # Holds when none of these does.
-
----@class live.Operand
----@field input string # The other input. If it is not known, every test but `is_not` fails.
----@field times? number # Multiplies a number.
----@field plus? number # Is then added to it.
+---@field from string[] # The states that it leads from. Left out: all but `to`.
+---@field to? string # The state that it leads to.
+---@field ends? "success"|"failure" # Or it ends the whole node so, which then begins at its first state.
+---@field when live.Conditions|false # It fires only while these hold.
+---@field event? string # And only on hearing this.
+---@field outcome? "success"|"failure"|"any" # And only when the state's node has ended so.
+---@field after_s? number # And only after this long in the state.
+---@field urgent? boolean # It does not wait for the state's `least_s`.
+---@field priority number # Of several that could fire, the highest does, and then the first by name.
 
 ---@class live.Role
 ---@field name string # Its key.
@@ -1289,6 +1586,7 @@
 ---@class live.Act
 ---@field name string # Its key.
 ---@field index integer # Its place among the entries, which are sorted by name.
+---@field tells? live.Telling # When it succeeds, the agent passes a memory on.
 ---@field operates string[] # The entries of operates.lua to go through, in order.
 ---@field after "finish"|"repeat"|"hold" # After the last Operate: succeed, start the list again, or stay until something else ends the Act.
 ---@field when live.Conditions|false # It can start only if all of these hold.
@@ -1299,6 +1597,15 @@
 ---@field sleeps boolean # The agent does not think during it, until it hears an event, an Operate ends, or its time is up.
 ---@field interruptible boolean # Whether a change of plan may cut it short.
 ---@field interrupted_by string[] # The plans that may cut it short even when it is not `interruptible`.
+---@field claims? boolean # It waits its turn for one of the target's slots, and holds that until it ends.
+---@field uses? boolean # It claims a slot, and makes the use of the target that does the agent most good.
+---@field marks? string # The others see this mark on the target while it runs, and all do once it has succeeded.
+
+---@class live.Telling
+---@field to "near"|"allies"|"squad" # Every agent within `range_m`; those of them who are of its `faction`; or its squad, wherever they are.
+---@field range_m number # How far its word carries.
+---@field about string[] # It tells of each that it remembers of these kinds. Left out: of the Act's target.
+---@field event? string # They hear this too. Its source is what is told of.
 
 --- Requests to the game, with their arguments, by name.
 ---@class live.Operates
@@ -1361,13 +1668,17 @@
 ---@class state.plan
 ---@field action number # Declared in scripts/planners/rules.lua.
 ---@field book number # Declared in scripts/planners/rules.lua.
+---@field census number # Declared in scripts/faculties/knowledge.lua.
+---@field counted_at_s number # Declared in scripts/faculties/knowledge.lua.
 ---@field event_in_hand number # Declared in scripts/heard_events.lua.
+---@field first_claimer any # Declared in scripts/faculties/things.lua.
 ---@field forced any # Declared in scripts/plans.lua.
 ---@field guest any # Declared in scripts/planners/graph.lua.
 ---@field has_left_combat any # Declared in scripts/planners/rules.lua.
 ---@field is_thinking any # Declared in scripts/planners/graph.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
 ---@field last_hp number # Declared in scripts/planners/rules.lua.
+---@field last_round number # Declared in scripts/faculties/questions.lua.
 ---@field last_unit any # Declared in scripts/planners/rules.lua.
 ---@field luck number # Declared in scripts/planners/utility.lua.
 ---@field monster any # Declared in scripts/planners/rules.lua.
@@ -1396,6 +1707,7 @@
 ---@field asked any # Declared in scripts/actor.lua.
 ---@field event_in_hand number # Declared in scripts/heard_events.lua.
 ---@field goes_by_threat any # Declared in scripts/planners/rules.lua.
+---@field has_its_turn any # Declared in scripts/faculties/things.lua.
 ---@field is_move any # Declared in scripts/planners/rules.lua.
 ---@field is_on_self any # Declared in scripts/planners/rules.lua.
 ---@field key number # Declared in scripts/planners/rules.lua.
@@ -1410,6 +1722,8 @@
 ---@field step_mark any # Declared in scripts/operator.lua.
 ---@field target any # Declared in scripts/actor.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
+---@field use any # Declared in scripts/faculties/things.lua.
+---@field use_from_s number # Declared in scripts/faculties/things.lua.
 ---@field waiting_for number # Declared in scripts/operator.lua.
 
 ---@class state.vars
@@ -1441,6 +1755,7 @@
 ---@field has_bite any # Whether a fish has the bait in its mouth, and waits to be struck.
 ---@field health any # From 1 down to 0, where it is dead.
 ---@field hp any # It is dead at 0 or less.
+---@field is_known any # Declared in scripts/faculties/knowledge.lua.
 ---@field lead_kg any # How far ahead of the best rival; negative when behind.
 ---@field leads any # Whether it is its squad's leader.
 ---@field left_view_at_s number # Declared in scripts/observer.lua.
@@ -1563,6 +1878,17 @@
 ---@field percent number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.meters
+---@field at_s number # Declared in scripts/faculties/meters.lua.
+---@field has_target any # Declared in scripts/faculties/meters.lua.
+---@field level any # Declared in scripts/faculties/meters.lua.
+---@field level_at_s number # Declared in scripts/faculties/meters.lua.
+---@field meter any # Declared in scripts/faculties/meters.lua.
+---@field per_s number # Declared in scripts/faculties/meters.lua.
+---@field stops_at number # Declared in scripts/faculties/meters.lua.
+---@field target any # Declared in scripts/faculties/meters.lua.
+---@field value number # Declared in scripts/faculties/meters.lua.
+
 ---@class state.lists.news
 ---@field count number # Declared in scripts/planners/rules.lua.
 ---@field event number # Declared in scripts/planners/rules.lua.
@@ -1585,6 +1911,47 @@
 ---@field y number # Declared in scripts/planners/graph.lua.
 ---@field z number # Declared in scripts/planners/graph.lua.
 
+---@class state.lists.queries
+---@field around_x number # Declared in scripts/faculties/queries.lua.
+---@field around_y number # Declared in scripts/faculties/queries.lua.
+---@field around_z number # Declared in scripts/faculties/queries.lua.
+---@field asker any # Declared in scripts/faculties/queries.lua.
+---@field chosen_at_s number # Declared in scripts/faculties/queries.lua.
+---@field claim any # Declared in scripts/faculties/queries.lua.
+---@field claimed_at_s number # Declared in scripts/faculties/queries.lua.
+---@field has_choice any # Declared in scripts/faculties/queries.lua.
+---@field has_target any # Declared in scripts/faculties/queries.lua.
+---@field has_target_pos any # Declared in scripts/faculties/queries.lua.
+---@field query any # Declared in scripts/faculties/queries.lua.
+---@field read_at_s number # Declared in scripts/faculties/queries.lua.
+---@field round number # Declared in scripts/faculties/queries.lua.
+---@field score number # Declared in scripts/faculties/queries.lua.
+---@field taken_x number # Declared in scripts/faculties/queries.lua.
+---@field taken_y number # Declared in scripts/faculties/queries.lua.
+---@field taken_z number # Declared in scripts/faculties/queries.lua.
+---@field target any # Declared in scripts/faculties/queries.lua.
+---@field target_x number # Declared in scripts/faculties/queries.lua.
+---@field target_y number # Declared in scripts/faculties/queries.lua.
+---@field target_z number # Declared in scripts/faculties/queries.lua.
+---@field thing any # Declared in scripts/faculties/queries.lua.
+---@field ticket number # Declared in scripts/faculties/queries.lua.
+---@field x number # Declared in scripts/faculties/queries.lua.
+---@field y number # Declared in scripts/faculties/queries.lua.
+---@field z number # Declared in scripts/faculties/queries.lua.
+
+---@class state.lists.questions
+---@field answer any # Declared in scripts/faculties/questions.lua.
+---@field other_x number # Declared in scripts/faculties/questions.lua.
+---@field other_y number # Declared in scripts/faculties/questions.lua.
+---@field other_z number # Declared in scripts/faculties/questions.lua.
+---@field round number # Declared in scripts/faculties/questions.lua.
+---@field sort any # Declared in scripts/faculties/questions.lua.
+---@field thing any # Declared in scripts/faculties/questions.lua.
+---@field ticket number # Declared in scripts/faculties/questions.lua.
+---@field x number # Declared in scripts/faculties/questions.lua.
+---@field y number # Declared in scripts/faculties/questions.lua.
+---@field z number # Declared in scripts/faculties/questions.lua.
+
 ---@class state.lists.resting
 ---@field aged number # Declared in scripts/planners/rules.lua.
 ---@field failed_at number # Declared in scripts/planners/rules.lua.
@@ -1597,10 +1964,29 @@
 ---@field unit any # Declared in scripts/planners/rules.lua.
 ---@field waits_from_s number # Declared in scripts/planners/rules.lua.
 
+---@class state.lists.routes
+---@field digest number # Declared in scripts/faculties/routes.lua.
+---@field entry any # Declared in scripts/faculties/routes.lua.
+---@field left_x number # Declared in scripts/faculties/routes.lua.
+---@field left_z number # Declared in scripts/faculties/routes.lua.
+---@field point number # Declared in scripts/faculties/routes.lua.
+---@field route any # Declared in scripts/faculties/routes.lua.
+---@field ticket number # Declared in scripts/faculties/routes.lua.
+---@field way number # Declared in scripts/faculties/routes.lua.
+---@field x number # Declared in scripts/faculties/routes.lua.
+---@field y number # Declared in scripts/faculties/routes.lua.
+---@field z number # Declared in scripts/faculties/routes.lua.
+
 ---@class state.lists.run_list
 ---@field event number # Declared in scripts/planners/rules.lua.
 ---@field priority number # Declared in scripts/planners/rules.lua.
 ---@field unit any # Declared in scripts/planners/rules.lua.
+
+---@class state.lists.shots
+---@field at_s number # Declared in scripts/faculties/questions.lua.
+---@field is_clear any # Declared in scripts/faculties/questions.lua.
+---@field round number # Declared in scripts/faculties/questions.lua.
+---@field target any # Declared in scripts/faculties/questions.lua.
 
 ---@class state.lists.stack
 ---@field count number # Declared in scripts/planners/graph.lua.
@@ -1650,11 +2036,16 @@
 ---@field heard_events state.lists.heard_events[]
 ---@field hits state.lists.hits[]
 ---@field marks state.lists.marks[]
+---@field meters state.lists.meters[]
 ---@field news state.lists.news[]
 ---@field notes state.lists.notes[]
 ---@field params state.lists.params[]
+---@field queries state.lists.queries[]
+---@field questions state.lists.questions[]
 ---@field resting state.lists.resting[]
+---@field routes state.lists.routes[]
 ---@field run_list state.lists.run_list[]
+---@field shots state.lists.shots[]
 ---@field stack state.lists.stack[]
 ---@field stimuli state.lists.stimuli[]
 ---@field struck state.lists.struck[]

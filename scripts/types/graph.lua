@@ -62,6 +62,7 @@
 ---@field implied_by? string # The field that makes a node of this type.
 ---@field needs? string[] # The fields that it must have.
 ---@field takes? string[] # Those that only its type may have.
+---@field supplies? table<string, table> # Entries that a mind with such a node gets, by the PATH of their map.
 ---@field most_children? integer
 ---@field hosts? boolean # Stimuli and custom behaviours can be inserted into it.
 ---@field is_leaf? boolean
@@ -121,6 +122,7 @@
 ---@field takes_zones boolean
 ---@field may_resist boolean # Something in it may not be interrupted.
 ---@field awaited table<string|false, boolean> # The events that a `wait_for` names.
+---@field listeners table<string|false, string[]> # By event, the nodes that have a transition on it.
 
 --- One running of a node. The code calls it a `frame`, as of a stack, since to rename that would clash with edited copies.
 ---@alias Visit state.lists.stack

@@ -45,6 +45,18 @@ function host.end_act(outcome) end
 ---@return integer? ticket The message will carry it. Nothing, if a hook refused the Operate.
 function host.start_operate(name, args, timeout_s) end
 
+--- As `start_operate`, for a question that belongs to no Act.
+---@param name string
+---@param args table<string, any>
+---@param timeout_s number
+---@return integer? ticket
+function host.ask_game(name, args, timeout_s) end
+
+---@param ticket integer
+---@return boolean
+---@nodiscard
+function host.is_under_way(ticket) end
+
 --- Cancels one of the agent's Operates. No message comes of it.
 ---@param ticket integer
 ---@param outcome string
@@ -146,6 +158,15 @@ function host.wake_if_moved() end
 --- The agent does not think before this time, whatever it could have seen, unless a message or an edit comes.
 ---@param until_s number
 function host.sleep(until_s) end
+
+--- The agent thinks by this time, whatever its interval, and even in a sleep. One that has passed means the next tick.
+---@param at_s number
+function host.think_by(at_s) end
+
+--- A number that differs from one turn to the next, for telling whether a script's working space is stale.
+---@return integer
+---@nodiscard
+function host.turn() end
 
 --- The agent's next think comes after a longer interval, unless a message or an edit comes.
 ---@param interval_s number

@@ -121,6 +121,44 @@ function world.is_hidden(memory) end
 ---@nodiscard
 function world.is_ally(memory) end
 
+--- Remembers what another agent has told of, unless this one has newer knowledge.
+---@param event Message
+---@return Memory?
+---@return boolean is_new
+---@return boolean is_news
+function world.believe(event) end
+
+--- Remembers the nearest of a noticed kind that pass, wherever they are. Those that it remembers already stay as they are.
+---@param kind string
+---@param conditions live.Conditions|false
+---@param most integer Of each of the game's kinds.
+---@return Memory[] known
+---@return Memory[] new
+---@return boolean is_cut_short
+function world.know(kind, conditions, most) end
+
+--- A number that changes whenever one of a noticed kind comes or goes, or the Methods do.
+---@param kind string
+---@return number
+---@nodiscard
+function world.census(kind) end
+
+--- What the game calls a thing, which a memory may have as `usable` or `anything`.
+---@param memory Memory
+---@return string?
+---@nodiscard
+function world.kind_of(memory) end
+
+--- Whether the agent's `sees` has a thing. Nothing, if the game sends none.
+---@param memory Memory
+---@return boolean?
+---@nodiscard
+function world.game_sees(memory) end
+
+---@return boolean
+---@nodiscard
+function world.has_walls() end
+
 ---@alias Standing "removed"|"dead"|"ally"|"other"
 
 --- What has become of an entity, whether it is remembered or not.

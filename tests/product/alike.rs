@@ -2,10 +2,16 @@
 
 mod conduct;
 mod graphs;
+mod knowledge;
 mod language;
+mod meters;
+mod queries;
+mod routes;
 mod rows;
+mod states;
+mod things;
 
-use hotwit::{Done, Entity, Event, Frame, Operate, Project, Value};
+use hotwit::{Done, Entity, Event, Frame, Inspection, Operate, Project, Record, Snapshot, Value};
 
 use crate::fixture::*;
 
@@ -45,7 +51,8 @@ const KINDS: [Kind; 4] = [Utility, Aggro, Rules, Graph];
 struct Mind {
     kind: Kind,
     plan: String,
-    observe: &'static str,
+    observe: String,
+    kinds: &'static str,
     act: String,
     args: &'static str,
     files: Vec<(&'static str, String)>,
@@ -77,7 +84,15 @@ impl Mind {
     fn of(kind: Kind, plan: &str) -> Self {
         let observe = "senses = { eyes = { range_m = 30 } }, hate_on_sight_m = 30,";
         let args = "target = { input = 'target' }";
-        Self { kind, plan: plan.into(), observe, act: String::new(), args, files: Vec::new() }
+        Self {
+            kind,
+            plan: plan.into(),
+            observe: observe.into(),
+            kinds: "player = {}, coin = {}",
+            act: String::new(),
+            args,
+            files: Vec::new(),
+        }
     }
 
     fn graph(nodes: &str) -> Self {
@@ -88,8 +103,22 @@ impl Mind {
         Self { plan: format!("{} {more}", self.plan), ..self }
     }
 
-    fn observe(self, observe: &'static str) -> Self {
-        Self { observe, ..self }
+    fn observe(self, observe: &str) -> Self {
+        Self { observe: observe.into(), ..self }
+    }
+
+    fn also_observe(self, more: &str) -> Self {
+        Self { observe: format!("{} {more}", self.observe), ..self }
+    }
+
+    fn kinds(self, kinds: &'static str) -> Self {
+        Self { kinds, ..self }
+    }
+
+    /// With more kinds in the game's file, and more keys.
+    fn game(self, kinds: &str, keys: &str) -> Self {
+        let game = GAME.replace("coin = body", &format!("coin = body, {kinds}"));
+        self.file("games/m.lua", &game.replace("  ids =", &format!("{keys} ids =")))
     }
 
     fn act(self, act: &str) -> Self {
@@ -109,9 +138,9 @@ impl Mind {
         let kind = format!("{:?}", self.kind).to_lowercase();
         let every = if self.plan.contains("think_interval_s") { "" } else { "think_interval_s = 0," };
         let observe = format!(
-            "return {{ game = 'm', body = 'npc', life = 'hp', notices_deaths = true, kinds = {{ player = {{}}, coin = {{}} }},
+            "return {{ game = 'm', body = 'npc', life = 'hp', notices_deaths = true, kinds = {{ {} }},
               events = {{ hit = {{ threat = 1, by_source = true }}, noise = {{ hearing_m = 50 }}, whistle = {{}} }}, {} }}",
-            self.observe
+            self.kinds, self.observe
         );
         let acts = format!(
             "return {{ move = {{ operates = 'move', {} }}, rest = {{ operates = 'hum' }}, say = {{ operates = 'say' }} }}",
@@ -258,6 +287,30 @@ impl Field {
     /// An argument of each Operate that has had it.
     fn all(&self, argument: &str) -> Vec<Value> {
         self.asked.iter().map(|(_, it)| it.args[argument].clone()).filter(|it| !it.is_nil()).collect()
+    }
+
+    fn inspect(&self, agent: u64) -> Inspection {
+        self.scene.host.inspect(agent).unwrap()
+    }
+
+    fn records(&self, event: &str) -> Vec<&Record> {
+        self.scene.trace.iter().filter(|record| record.event == event).collect()
+    }
+
+    /// The agents that have a move under way.
+    fn movers(&self) -> Vec<u64> {
+        let mut movers: Vec<_> =
+            self.running.iter().filter(|it| it.name == "move").map(|it| it.agent).collect();
+        movers.sort_unstable();
+        movers
+    }
+
+    /// Goes on in a new host, from a snapshot that has been written out.
+    fn reload_from_save(&mut self) -> &mut Self {
+        let bytes = self.scene.host.snapshot().to_bytes();
+        self.scene.host = Scene::new(self.scene.host.project()).host;
+        self.scene.host.restore(&Snapshot::from_bytes(&bytes).unwrap()).unwrap();
+        self
     }
 
     fn ticks_of(&self, name: &str) -> Vec<u64> {

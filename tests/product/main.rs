@@ -52,6 +52,7 @@ mod threads;
 mod traps;
 mod tuning;
 mod upgrades;
+mod village;
 mod what_if;
 #[cfg(unix)]
 mod writes;

@@ -92,6 +92,8 @@
  * @property {[number, number, number, number] | null} bounds Least x and z, then greatest.
  * @property {[number, number, number, number][]} walls From x, z to x, z.
  * @property {Zone[]} zones
+ * @property {Record<string, number[][]>} routes Each one's points, by name.
+ * @property {[id: number, name: string][]} marks
  * @property {Record<string, { members: number[], order: string | null, ordered_at_s: number }> | null} squads
  * @property {Record<string, any> | null} watched Its inspection, as the pipe's `inspect` gives it.
  * @property {Record<string, any>} values The watched agent's Method values by PATH, without its lessons.

@@ -192,6 +192,13 @@ impl<'a> Linker<'a> {
     pub fn warn_of_target_in_act(&mut self, act: &str, cause: &str) {
         let mind = self.scope.mind;
         let Some(act) = mind.child("acts").and_then(|acts| acts.child(act)) else { return };
+        if self.inputs.contains_key("target.benefit") {
+            let given =
+                ["claims", "uses", "marks"].into_iter().filter_map(|key| Some((key, act.child(key)?)));
+            for (key, place) in given.filter(|(_, place)| place.leaf().as_bool() != Some(false)) {
+                self.warn(place, format!("there is no target for an Act that `{key}`: {cause}"));
+            }
+        }
         let operates = act.names_at("operates").unwrap_or_default();
         let operates = operates.into_iter().filter_map(|name| mind.child("operates")?.child(name));
         let needed =

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::Values;
 use crate::methods::declarations::Params;
 use crate::methods::node::{Data, Layer, Node};
 
@@ -26,6 +27,9 @@ pub struct NodeType {
     /// Whether stimuli and custom behaviours can be inserted among its children.
     #[serde(default)]
     pub hosts: bool,
+    /// Entries that a mind with such a node gets unless it has its own, by the PATH of their map.
+    #[serde(default)]
+    pub supplies: BTreeMap<String, Values>,
 }
 
 #[derive(Debug, Deserialize)]

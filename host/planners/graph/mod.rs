@@ -14,6 +14,7 @@ use self::grammar::Grammar;
 use crate::Value;
 use crate::methods::half::{Completed, Half, Site, Terms};
 use crate::methods::link::Linker;
+use crate::methods::node::{Node, Origin};
 
 const NODES: &str = "plan.nodes";
 
@@ -29,6 +30,10 @@ impl Half for Grammar {
             param_event: Some("graph.set"),
             has_guests: true,
         })
+    }
+
+    fn make_room(&self, mind: &mut Node, path: &str, origin: &Origin) {
+        complete::make_room(mind, self, path, origin);
     }
 
     fn complete(&self, site: Site<'_>) -> Completed {

@@ -36,6 +36,7 @@ pub fn check(linker: &mut Linker<'_>, grammar: &Grammar) {
     for (name, node) in mind.entries_at(NODES) {
         fields(linker, grammar, name, node);
         idle_fields(linker, name, node);
+        transitions(linker, name, node);
         if let Some((input, at)) = node.text_at("call").zip(node.child("call"))
             && let Some(sort) = linker.inputs.get(input).map(|it| it.sort)
             && ![Sort::Text, Sort::Value].contains(&sort)
@@ -82,6 +83,32 @@ fn property(linker: &mut Linker<'_>, name: &str, param: &Node, slot: Option<&Slo
             linker.report(at, format!("the parameter `{name}` is {}, but `{property}` is {sort}", slot.sort));
         }
         Some(_) => {}
+    }
+}
+
+fn transitions(linker: &mut Linker<'_>, name: &str, node: &Node) {
+    let states = node.names_at("children").unwrap_or_default();
+    for (key, transition) in node.entries_at("transitions").filter(|_| node.text_at("type") == Some("states"))
+    {
+        let what = format!("the transition `{key}` of `{name}`");
+        if transition.child("to").is_some() == transition.child("ends").is_some() {
+            linker.report(transition, format!("{what} needs either `to` or `ends`"));
+        }
+        if !["when", "event", "outcome", "after_s"].iter().any(|cause| given(transition, cause).is_some()) {
+            linker.report(
+                transition,
+                format!("{what} needs a `when`, an `event`, an `outcome` or an `after_s`"),
+            );
+        }
+        let from = transition.child("from").map_or(&[][..], Node::items);
+        for end in from.iter().chain(transition.child("to")) {
+            let is_a_node = |state: &&str| linker.scope.mind.at(&format!("{NODES}.{state}")).is_some();
+            if let Some(state) =
+                end.leaf().as_text().filter(is_a_node).filter(|state| !states.contains(state))
+            {
+                linker.report(end, format!("{what} names `{state}`, which is not one of its children"));
+            }
+        }
     }
 }
 

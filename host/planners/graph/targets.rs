@@ -7,7 +7,7 @@ use super::paths::own_edges;
 use crate::methods::link::Linker;
 use crate::methods::node::Node;
 
-const OWN_READS: [&str; 5] = ["when", "enter_when", "consider", "args", "call"];
+const OWN_READS: [&str; 6] = ["transitions", "when", "enter_when", "consider", "args", "call"];
 
 pub fn check(linker: &mut Linker<'_>) {
     let mind = linker.scope.mind;

@@ -50,6 +50,7 @@ fn world_around(sim: &Sim, id: u64, seat: &Seat) -> Frame {
         globals: fields(&world.globals),
         walls: Some(walls),
         zones: Some(board.zones.iter().map(|(zone, _)| zone.clone()).collect()),
+        routes: board.routes.iter().map(|(name, route)| (name.clone(), Some(route.points.clone()))).collect(),
         orders: board.orders.clone().into(),
         squads: board.squads.iter().map(squad).collect(),
         events: Vec::new(),

@@ -143,8 +143,10 @@ impl Cells<'_> {
         let kind = kind.as_text().map(symbol).transpose()?;
         let noticed = |kind: Symbol| {
             let known = self.mould.noticed.iter().map(|noticed| noticed.kind.as_str());
-            let index =
-                self.mould.noticing(kind).ok_or_else(|| Error::unknown("noticed kind", kind.as_str(), known));
+            let index = self
+                .mould
+                .remembering(kind)
+                .ok_or_else(|| Error::unknown("noticed kind", kind.as_str(), known));
             index.map(|index| &self.mould.noticed[index])
         };
         match (id.as_id(), name.as_text(), kind) {

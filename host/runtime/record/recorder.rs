@@ -63,14 +63,19 @@ impl Input {
 }
 
 fn weight_of(frame: &Frame) -> usize {
-    let Frame { dt: _, set, remove, globals, walls, zones, orders, squads, events, done } = frame;
+    let Frame { dt: _, set, remove, globals, walls, zones, routes, orders, squads, events, done } = frame;
     let data = events.iter().map(|event| &event.data);
     let fields = set.iter().map(|entity| &entity.props).chain(data).chain([globals, orders]);
     let values =
         fields.flat_map(Fields::iter).map(|(_, value)| value).chain(done.iter().map(|it| &it.result));
     let rare = set.iter().filter_map(|entity| entity.rare.as_deref());
     let ids = rare.map(|it| it.sees.iter().flatten().flatten().count() + it.path_m.iter().flatten().count());
-    let positions = zones.iter().flatten().flat_map(|zone| zone.areas.values()).map(Vec::len);
+    let positions = zones
+        .iter()
+        .flatten()
+        .flat_map(|zone| zone.areas.values())
+        .chain(routes.values().flatten())
+        .map(Vec::len);
     let ids: usize = ids.chain(positions).chain(squads.iter().flat_map(|it| &it.members).map(Vec::len)).sum();
     let parts = [set.len(), remove.len(), events.len(), done.len(), squads.len()];
     let lists = walls.as_ref().map_or(0, Vec::len) + zones.as_ref().map_or(0, Vec::len);

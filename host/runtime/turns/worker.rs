@@ -233,7 +233,7 @@ impl Worker {
         let Pending { output, wishes, warnings, explained, expects, next_op, .. } = &mut self.pending;
         let changed_course = seat.agent.doing.pursuit() != before;
         if round.traced.has(id) && seat.agent.last_think == now {
-            std::mem::swap(&mut seat.working, explained);
+            seat.note_working(explained, now);
         }
         harvest.wishes.extend(wishes.drain(..).map(|wish| (id, wish)));
         harvest.warnings.extend(warnings.drain(..).map(|warning| (id, mind, warning)));

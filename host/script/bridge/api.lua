@@ -49,7 +49,11 @@ host.wake_at, host.begin_asking = bridge.language.wake_at, bridge.language.begin
 
 host.may_doze = bridge.language.may_doze
 
-host.sleep, host.slow = native.sleep, native.slow
+host.sleep, host.slow, host.think_by = native.sleep, native.slow, native.think_by
+
+function host.turn()
+  return bridge.turn
+end
 
 host.wear, host.become = native.wear, native.become
 
@@ -129,7 +133,12 @@ function host.end_act(outcome)
   return final
 end
 
-function host.start_operate(name, args, timeout_s)
+---@param lane integer
+---@param name string
+---@param args table<string, any>
+---@param timeout_s number?
+---@return integer? ticket
+local function start_operate(lane, name, args, timeout_s)
   if hooks.operate then
     local ruling, more = hooks.operate(agent, name, args)
     if ruling == false then
@@ -139,8 +148,20 @@ function host.start_operate(name, args, timeout_s)
     end
   end
   native.attach_args(args)
-  local ticket = native.start_operate(code(name), timeout_s or 0 / 0, agent.act.lane)
+  local ticket = native.start_operate(code(name), timeout_s or 0 / 0, lane)
   return ticket ~= 0 and ticket or nil
+end
+
+function host.start_operate(name, args, timeout_s)
+  return start_operate(agent.act.lane, name, args, timeout_s)
+end
+
+function host.ask_game(name, args, timeout_s)
+  return start_operate(ASKING, name, args, timeout_s)
+end
+
+function host.is_under_way(ticket)
+  return native.is_under_way(ticket) == 1
 end
 
 function host.cancel_operate(ticket, outcome)
@@ -245,12 +266,29 @@ local function aim(sense)
   return (index or 0) - 1, sense.range_m or math.huge, sense.angle_deg or 360, sense.attention or 128, line_of_sight
 end
 
+local veils = bridge.veils
+
+--- Whether the mind has kinds with conditions, which are to be asked before it notices anything.
+---@return boolean
+local function has_veils()
+  return bit32.btest(buffer.readf64(cells, FLAGS), HAS_VEILS) and not veils.is_busy()
+end
+
+---@param sense table
+local function test_veils(sense)
+  if has_veils() then
+    veils.test(native.list_untested_in_view(aim(sense)))
+  end
+end
+
 function world.look(sense)
+  test_veils(sense)
   percepts(look(aim(sense)), seen, new, gone)
   return seen, new, gone
 end
 
 function world.count(sense)
+  test_veils(sense)
   local also = sense.also
   if also then
     native.also(code(also.property), also.has and 1 or 0, number_or_code(also.has or also.is))
@@ -260,10 +298,16 @@ function world.count(sense)
 end
 
 function world.follow(memory)
+  if has_veils() then
+    veils.test(native.list_untested_memory(memory._index))
+  end
   return native.follow(memory._index) == 1
 end
 
 function world.follow_threats()
+  if has_veils() then
+    veils.test(native.list_untested_threats())
+  end
   percepts(native.follow_threats(), seen, new, gone)
   return seen, new, gone
 end
@@ -293,6 +337,7 @@ local function list_percepts(count)
 end
 
 function world.survey(query)
+  test_veils(query)
   return list_percepts(native.survey(aim(query)))
 end
 
@@ -329,6 +374,9 @@ function world.can_see(pos)
 end
 
 function world.reveal(event)
+  if has_veils() then
+    veils.test(native.list_untested_source(event.index))
+  end
   local index = native.reveal(event.index)
   if index < 0 then
     return nil, false
@@ -346,6 +394,37 @@ end
 
 function world.is_ally(memory)
   return native.is_ally(memory._index) == 1
+end
+
+function world.believe(event)
+  local index = native.believe(event.index)
+  if index < 0 then
+    return nil, false, false
+  end
+  local memory, is_new = admit(index)
+  return memory, is_new, read_cell(RESULT)
+end
+
+function world.kind_of(memory)
+  native.kind_of(memory._index)
+  return read_cell(RESULT)
+end
+
+function world.know(kind, conditions, most)
+  return veils.know(native.list_all(aim({ kinds = kind, line_of_sight = false })), conditions, most, world.kind_of)
+end
+
+function world.census(kind)
+  return native.census(code(kind))
+end
+
+function world.game_sees(memory)
+  native.game_sees(memory._index)
+  return read_cell(RESULT)
+end
+
+function world.has_walls()
+  return native.has_walls() == 1
 end
 
 world.standing = bridge.language.standing
@@ -366,6 +445,12 @@ local function link(require, hook_files, join_hooks)
   for _, kind in pairs(require("planners")) do
     for name, input in pairs(kind.inputs or {}) do
       bridge.inputs[name] = input.since and bridge.inputs[name] or input
+    end
+  end
+  bridge.faculties = require("faculties")
+  for _, faculty in pairs(bridge.faculties) do
+    for name, input in pairs(faculty.inputs or {}) do
+      bridge.inputs[name] = bridge.inputs[name] or input
     end
   end
   bridge.run = require("loop").turn or error("scripts/loop.lua:1: this script needs a `turn` function", 0)

@@ -6,12 +6,34 @@ local native, bridge = ...
 local board = {
   give_order = native.give_order,
   get = native.shared,
-  set = native.share,
   claim = native.claim,
   release = native.release,
   holder = native.holder,
   tell_squad = native.tell_squad,
 }
+
+function board.set(key, value, about)
+  native.share(key, value, about and about._index or -1)
+end
+
+function board.tell(to, range_m, event, memory)
+  native.tell(to, range_m, event or "memory.told", memory and memory._index or -1)
+end
+
+--- By digest. A game may send endless different routes, so this starts afresh when it is full.
+local routes, points_held = {}, 0
+
+function board.route(name)
+  local digest = native.route_digest(name)
+  if digest and not routes[digest] then
+    if points_held > 100000 then
+      routes, points_held = {}, 0
+    end
+    routes[digest] = table.freeze({ digest = digest, points = table.freeze(native.route_points(name)) })
+    points_held = points_held + 8 + #routes[digest].points
+  end
+  return digest and routes[digest]
+end
 
 --- Nothing on the board changes during a turn, so each answer is kept for the rest of it.
 ---@generic Answer

@@ -192,6 +192,16 @@ local function admit(index)
   return views[index + 1], is_new
 end
 
+--- The table for a place in Memory that is not, or not yet, in the agent's list.
+---@param index integer
+---@return table
+function bridge.view_at(index)
+  if index >= aimed then
+    aim_views(index + 1)
+  end
+  return views[index + 1]
+end
+
 ---@param fetch function
 ---@return table
 local function asked_of_host(fetch)

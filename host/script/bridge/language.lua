@@ -10,14 +10,14 @@ local language = {}
 
 --- What the arguments that were last read have said of themselves.
 ---@type Asked
-local asked = { is_trial = false, aim = false, argument = false, input = false, follows = false }
+local asked = { is_trial = false, aim = false, argument = false, input = false, follows = false, errands = false }
 language.asked = asked
 
 ---@param is_trial boolean?
 ---@return Asked
 function language.begin_asking(is_trial)
   asked.is_trial, asked.aim, asked.follows = is_trial == true, false, false
-  asked.argument, asked.input = false, false
+  asked.argument, asked.input, asked.errands = false, false, false
   return asked
 end
 
@@ -27,6 +27,37 @@ end
 function language.follow(argument, pos, follow_m)
   asked.follows = asked.follows or {}
   asked.follows[argument] = { pos = pos, follow_m = follow_m }
+end
+
+--- For an argument whose input wants to know of the Operate that it is given to.
+---@param input Input
+---@param each string
+function language.note_errand(input, each)
+  -- The list may be left from arguments that no Operate was asked with.
+  asked.errands = asked.errands and #asked.errands < 64 and asked.errands or {}
+  table.insert(asked.errands, { input = input, each = each })
+end
+
+--- Works an input out for the points in hand. It is not known if one of its arguments is not.
+---@param column integer
+---@param input Input
+---@param each string
+---@param args table<string, any>?
+function language.fill_column(column, input, each, args)
+  if args then
+    input.fill(agent, column, each, args)
+  else
+    native.fill_distances(column)
+  end
+end
+
+---@param input Input
+---@param each string
+---@param args table<string, any>?
+---@return number
+function language.read_point(input, each, args)
+  language.fill_column(SINGLE, input, each, args)
+  return buffer.readf64(cells, SINGLE_COLUMN + math.max(0, buffer.readf64(cells, POINT) - 1) * 8)
 end
 
 local STANDINGS = { "removed", "dead", "other", "ally" }

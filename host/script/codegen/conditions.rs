@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Statements that set `ok` and, if that is false, `unmet`.
-    fn condition(&self, entry: &Entry<'a>, path: &str, out: &mut String) {
+    pub(super) fn condition(&self, entry: &Entry<'a>, path: &str, out: &mut String) {
         emit!(out, "ok, unmet = true, {}", quoted(path));
         if entry.node.child("input").is_some() {
             self.comparisons(entry, out);

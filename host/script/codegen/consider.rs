@@ -52,10 +52,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn for_many(&self, entries: &[Entry<'a>], bulk: Bulk, kind: Option<&str>) -> String {
         let code =
             kind.and_then(Symbol::find).and_then(|kind| Cell::symbol(kind).code()).map_or(-1, i64::from);
-        let mut ahead = self.vigil(names(entries)) + "\n";
-        for (nth, entry) in entries.iter().enumerate().take(READ_AHEAD) {
-            emit!(ahead, "local from{nth}, span{nth}, weight{nth} = {}", self.numbers_of(entry));
-        }
+        let ahead = self.vigil(names(entries)) + "\n" + &self.numbers_ahead(entries);
         let each = |explained: bool, also: &str, then: &str| {
             let shares = if explained { "local shares = {}" } else { "" };
             format!(
@@ -93,6 +90,23 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    pub(super) fn numbers_ahead(&self, entries: &[Entry<'a>]) -> String {
+        let mut ahead = String::new();
+        for (nth, entry) in entries.iter().enumerate().take(READ_AHEAD) {
+            emit!(ahead, "local from{nth}, span{nth}, weight{nth} = {}", self.numbers_of(entry));
+        }
+        ahead
+    }
+
+    pub(super) fn average_of_point(
+        &self,
+        entries: &[Entry<'a>],
+        has_target: bool,
+        explained: bool,
+    ) -> String {
+        self.average(entries, Case { has_target, explained, reads_ahead: true })
+    }
+
     fn numbers_of(&self, entry: &Entry<'_>) -> String {
         let [from, to, weight] = ["from", "to", "weight"].map(|key| self.number(entry, key));
         format!("{from}, {to} - {from}, {weight}")
@@ -108,7 +122,9 @@ impl<'a> Compiler<'a> {
             if !case.reads_ahead || nth >= READ_AHEAD {
                 emit!(out, "local {from}, {span}, {weight} = {}", self.numbers_of(entry));
             }
-            if case.has_target || !is_about_target(read.name) {
+            if self.columns.is_some() && self.is_dear(entry) {
+                emit!(out, "local x, y = nil, 1");
+            } else if case.has_target || !is_about_target(read.name) {
                 emit!(out, "local x: number = {}", self.float(&read, "at"));
                 emit!(out, "local y = math.min(1, math.max(0, (x - {from}) / {span}))");
                 let curve =

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use super::points::Columns;
 use crate::Value;
 use crate::agent::exchange;
 use crate::methods::field::Compiled;
@@ -47,6 +48,8 @@ pub struct Compiler<'a> {
     pub mould: &'a Mould,
     /// The curves that bend anything.
     pub bends: &'a [String],
+    /// Only within a loop over a query's points.
+    pub columns: Option<Columns>,
 }
 
 impl<'a> Compiler<'a> {

@@ -7,6 +7,7 @@ mod consider;
 pub mod fields;
 mod lists;
 mod methods;
+mod points;
 mod reads;
 
 use mlua::{Function, IntoLua, Lua, Table};
@@ -45,7 +46,7 @@ pub fn build(
         .collect();
     let mut builder = Builder {
         lua,
-        compiler: Compiler { mould, bends: &bends },
+        compiler: Compiler { mould, bends: &bends, columns: None },
         block: Block::new(lua, mould.numbers.len()).map_err(internal)?,
         holes: Vec::new(),
         tables: Vec::new(),
@@ -73,12 +74,25 @@ pub fn build(
         let reads = lua.create_sequence_from(mould.reads.iter().map(String::as_str))?;
         reads.set_readonly(true);
         methods.raw_set("reads", reads)?;
+        methods.raw_set("faculties", faculties(lua, bridge, mould)?)?;
         for table in builder.tables.iter() {
             table.set_readonly(true);
         }
         Ok(turn)
     };
     Ok((finish().map_err(internal)?, Program { block: builder.block, parts }))
+}
+
+/// A mind's faculties, both in order and by name.
+fn faculties(lua: &Lua, bridge: &Table, mould: &Mould) -> mlua::Result<Table> {
+    let (all, own) = (bridge.raw_get::<Table>("faculties")?, lua.create_table_with_capacity(1, 0)?);
+    for name in &mould.faculties {
+        let faculty: Table = all.raw_get(name.as_str())?;
+        own.raw_push(&faculty)?;
+        own.raw_set(name.as_str(), faculty)?;
+    }
+    own.set_readonly(true);
+    Ok(own)
 }
 
 /// The line before each compiled function, and after the last.
@@ -107,6 +121,7 @@ fn source(builder: &Builder<'_>, library: &Library) -> String {
         local ask, known, all_known, as_number = language.ask, language.known, language.all_known, language.as_number
         local asked, follow, scatter, scaled = language.asked, language.follow, language.scatter, language.scaled
         local id_of, wake_at, name_entity = language.id_of, language.wake_at, language.name_entity
+        local note_errand, fill_column, read_point = language.note_errand, language.fill_column, language.read_point
         local enter, leave, things = bridge.enter, bridge.leave, bridge.things
         local program = bridge.program({{ {} }}, {{ {} }})
         program.methods = methods
@@ -224,6 +239,12 @@ impl<'a> Builder<'a> {
                 let (key, source) = match bulk {
                     Bulk::BestTarget => ("best_target", for_many(node.text_at("target"))),
                     Bulk::Weigh => ("weigh", for_many(own_key)),
+                    Bulk::SiftPoints => {
+                        ("sift_points", self.compiler.sift_points(&entries(item, path.as_deref())))
+                    }
+                    Bulk::ScorePoints => {
+                        ("score_points", self.compiler.score_points(&entries(item, path.as_deref())))
+                    }
                     Bulk::StillSuits => ("still_suits", self.compiler.still_suits(item, path.as_deref())),
                 };
                 self.holes.push(Hole {
@@ -249,7 +270,9 @@ impl<'a> Builder<'a> {
                 }
                 (Some(compiled), _) => self.compiler.function(compiled, item, path.as_deref()),
                 // The function for a whole condition or consideration reads its input itself.
-                (None, Value::Text(input)) if declared.holds == Type::Input && key != "input" => {
+                (None, Value::Text(input))
+                    if declared.holds == Type::Input && (key != "input" || declared.expects.is_some()) =>
+                {
                     self.compiler.reader(input)
                 }
                 _ => {

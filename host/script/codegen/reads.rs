@@ -84,8 +84,23 @@ impl<'a> Compiler<'a> {
         Some(((exchange::FACTS + self.mould.facts.iter().position(|held| *held == fact)?) * 8).to_string())
     }
 
+    /// An expression for an input of the point in hand, if it has a column. It is NaN when that is not known.
+    fn of_point(&self, read: &Read<'_>) -> Option<String> {
+        let Source::Derived(name, each) = &read.input.filter(|input| input.has_column)?.source else {
+            return None;
+        };
+        let each = each.as_deref().map_or("nil".into(), quoted);
+        let fill =
+            format!("inputs[{}], {each}, {}", quoted(name), read.args.as_deref().unwrap_or("bridge.NONE"));
+        let in_loop = self.columns.as_ref().and_then(|columns| columns.read(&fill));
+        Some(in_loop.unwrap_or_else(|| format!("read_point({fill})")))
+    }
+
     /// An expression for an input of any sort. It is nil when the input is not known.
     pub(super) fn value(&self, read: &Read<'_>) -> String {
+        if let Some(number) = self.of_point(read) {
+            return if read.sort() == Some(Sort::Boolean) { format!("({number} == 1)") } else { number };
+        }
         let value = match (self.cell(read, "target._at"), read.input.map(|it| &it.source)) {
             (Some(cell), _) => format!("read_cell({cell})"),
             (_, Some(Source::Believed(name))) if name == "pos" => {
@@ -111,6 +126,9 @@ impl<'a> Compiler<'a> {
     /// An expression for an input as a number, given that there is a target. It is NaN when the input is not
     /// known: that fails every comparison, and a clamp makes it 0.
     pub(super) fn float(&self, read: &Read<'_>, memory: &str) -> String {
+        if let Some(number) = self.of_point(read) {
+            return number;
+        }
         match (read.sort(), self.cell(read, memory)) {
             (Some(Sort::Boolean), _) => format!("(if {} then 1 else 0)", self.value(read)),
             (_, Some(cell)) => format!("buffer.readf64(cells, {cell})"),
@@ -144,6 +162,16 @@ impl<'a> Compiler<'a> {
                 continue;
             };
             emit!(out, "do {}\nlocal x = {}", self.vigil_over(entry.node), self.operand(entry));
+            if let Some(Input { is_errand: true, source: Source::Derived(own, each), .. }) =
+                self.read_by(entry).input
+            {
+                emit!(
+                    out,
+                    "note_errand(inputs[{}], {})",
+                    quoted(own),
+                    each.as_deref().map_or("nil".into(), quoted)
+                );
+            }
             emit!(out, "if x == nil or x == math.huge or x == -math.huge or x ~= x then");
             emit!(out, "asked.argument, asked.input = {name}, {}\nreturn args, {name} end", quoted(input));
             if ["target", "target.id"].contains(&input) {

@@ -3,9 +3,10 @@
 use mlua::{Lua, Table};
 
 use super::{SELF, add, entity, in_turn, plain};
-use crate::agent::Wish;
+use crate::agent::{Audience, Wish};
 use crate::sandbox::convert::{Purpose, frozen};
 use crate::script::engine::{Context, Quick};
+use crate::world::{Standing, position_id};
 use crate::{Event, Fields, Signal, Value, Zone, limits};
 
 pub const BOARD: &[(&str, Quick)] = &[
@@ -38,9 +39,7 @@ pub const BOARD: &[(&str, Quick)] = &[
 fn zone(zone: &Zone) -> Value {
     let positions = zone.areas.iter().flat_map(|(area, positions)| {
         positions.iter().map(move |&pos| {
-            // By where it is, so that it is the same position in any zone, and after the zones are sent again.
-            let id = xxhash_rust::xxh3::xxh3_64(pos.map(f32::to_le_bytes).as_flattened()) >> 16;
-            [("id", (id + 1).into()), ("area", area.as_str().into()), ("at", Value::from(pos))]
+            [("id", position_id(pos).into()), ("area", area.as_str().into()), ("at", Value::from(pos))]
                 .into_iter()
                 .collect::<Value>()
         })
@@ -98,7 +97,14 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
         });
         Ok(lua.pack(own.or(board.values.get(&key))))
     })?);
-    add!(lua, native, "share", |_, (key, value): (String, mlua::Value)| in_turn(
+    add!(lua, native, "route_digest", |_, name: String| in_turn(|Context { turn, .. }, _| {
+        Ok(turn.read_board().routes.get(&name).map(|route| route.digest as f64))
+    }));
+    add!(lua, native, "route_points", |_, name: String| in_turn(|Context { turn, .. }, _| {
+        let points = turn.read_board().routes.get(&name).into_iter().flat_map(|route| &route.points);
+        Ok(points.map(|&[x, y, z]| mlua::Vector::new(x, y, z)).collect::<Vec<_>>())
+    }));
+    add!(lua, native, "share", |_, (key, value, about): (String, mlua::Value, f64)| in_turn(
         |Context { turn, .. }, exchange| {
             let memory =
                 value.as_table().filter(|it| it.has_metatable()).and_then(|it| it.raw_get("_index").ok());
@@ -109,7 +115,7 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
             if value.to_string().len() > limits::NAME_BYTES {
                 return Err(format!("a shared value may have {} bytes", limits::NAME_BYTES));
             }
-            turn.ask(Wish::Share(checked(key)?, value, entity))
+            turn.ask(Wish::Share(checked(key)?, value, entity.or(super::entity(&exchange, about))))
         }
     ));
     add!(lua, native, "claim", |_, key: String| in_turn(|Context { turn, .. }, _| {
@@ -125,7 +131,7 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "release", |_, key: String| in_turn(|Context { turn, .. }, _| {
         turn.pending.claims.retain(|claimed| *claimed != key);
         let board = &turn.world.board;
-        let was_held = board.claims.get(&key).is_some_and(|(holder, _)| *holder == turn.body.id);
+        let was_held = matches!(board.standing(turn.body.id, &key), Standing::Own { .. });
         if was_held && board.is_awaited(&key) && !turn.pending.released.contains(&key) {
             turn.pending.released.push(key);
         }
@@ -134,8 +140,13 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
     add!(lua, native, "holder", |_, key: String| in_turn(|Context { turn, .. }, _| {
         let board = turn.read_board();
         let is_handed_on = turn.pending.released.contains(&key);
-        let holder = |id| if id == turn.body.id && !is_handed_on { "self" } else { "other" };
-        Ok(board.claims.get(&key).map(|&(id, since_s)| (holder(id), since_s)).unzip())
+        Ok(match board.standing(turn.body.id, &key) {
+            Standing::Free => (None, None, None),
+            Standing::Own { since_s, nth } if !is_handed_on => (Some("self"), Some(since_s), Some(nth)),
+            Standing::Own { since_s, .. } | Standing::Taken { since_s } => {
+                (Some("other"), Some(since_s), None)
+            }
+        })
     }));
     add!(lua, native, "give_order", |_, order: String| in_turn(|context, _| context
         .turn
@@ -158,7 +169,17 @@ pub fn add_functions(lua: &Lua, native: &Table) -> mlua::Result<()> {
                 "an event's data",
                 Purpose::Arguments(&|index| exchange.entity(index).into()),
             )?);
-            turn.ask(Wish::Tell(event))
+            turn.ask(Wish::Tell(event, Audience::Squad))
+        }
+    ));
+    add!(lua, native, "tell", |_, (to, range_m, name, memory): (String, f32, String, f64)| in_turn(
+        |Context { turn, .. }, exchange| {
+            let audience = match to.as_str() {
+                "squad" => Audience::Squad,
+                to => Audience::Near { range_m, only_allies: to == "allies" },
+            };
+            let event = turn.word_of(&exchange, (memory >= 0.0).then_some(memory as usize), checked(name)?);
+            event.map_or(Ok(()), |event| turn.ask(Wish::Tell(event, audience)))
         }
     ));
     add!(lua, native, "raise", |_, name: String| in_turn(|Context { turn, .. }, _| {

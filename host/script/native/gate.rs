@@ -65,6 +65,9 @@ pub const GATE: &[(&str, Quick)] = &[
         }
         show_doing(context, cells)
     }),
+    ("is_under_way", |context, _, args| {
+        Ok(context.turn.pending.doing.operates.iter().any(|it| it.ticket == args[0] as u64).into())
+    }),
     // Gives the ticket, or 0 for a refusal.
     ("start_operate", |context, cells, args| {
         let ticket =

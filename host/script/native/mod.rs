@@ -6,6 +6,7 @@ mod aggro;
 mod board;
 mod gate;
 mod messages;
+mod points;
 mod senses;
 mod state;
 mod trace;
@@ -71,6 +72,8 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         messages::MESSAGES,
         aggro::AGGRO,
         board::BOARD,
+        points::POINTS,
+        senses::VEILS,
     ];
     for &(name, function) in quick.into_iter().flatten() {
         native.set(name, quick_function(lua, function)?)?;
@@ -81,6 +84,7 @@ pub fn functions(lua: &Lua) -> mlua::Result<Table> {
         messages::add_functions,
         trace::add_functions,
         board::add_functions,
+        points::add_functions,
     ];
     others.into_iter().try_for_each(|add_functions| add_functions(lua, &native))?;
     Ok(native)

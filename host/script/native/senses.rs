@@ -1,7 +1,8 @@
 //! Looking, counting and remembering.
 
 use super::{answer, entity, index_or_none, name};
-use crate::agent::{Look, Turn};
+use crate::agent::exchange::RESULT;
+use crate::agent::{Look, Turn, Verdict};
 use crate::script::engine::{Context, Quick};
 use crate::world::{Body, Cell, Symbol, Test, are_allies};
 
@@ -16,6 +17,9 @@ fn value(number: f64, code: f64) -> Cell {
 }
 
 fn look(turn: &mut Turn<'_>, &[sense, range_m, angle_deg, attention, line_of_sight, ..]: &[f64; 9]) -> Look {
+    if turn.resolved.mould.has_veils {
+        turn.pending.narrowing.veiled = turn.veiled();
+    }
     Look {
         sense: (sense >= 0.0).then_some(sense as usize),
         range_m: finite(range_m).max(-1.0),
@@ -90,12 +94,19 @@ pub const SENSES: &[(&str, Quick)] = &[
     ("of_kind", |Context { turn, .. }, _, args| {
         let kind = name(args[0])?;
         let noticed = &turn.resolved.mould.noticed;
-        let index = noticed.iter().position(|noticed| noticed.kind == kind);
-        let index = index.ok_or_else(|| {
-            format!("this mind does not notice `{}`; add it to `kinds` in observe.lua", kind.as_str())
-        })?;
+        let mut named = (0..noticed.len()).filter(|&index| noticed[index].kind == kind).peekable();
+        if named.peek().is_none()
+            && turn.resolved.mould.tree.at(&format!("observe.kinds.{}", kind.as_str())).is_none()
+        {
+            return Err(format!(
+                "this mind does not notice `{}`; add it to `kinds` in observe.lua",
+                kind.as_str()
+            ));
+        }
         let kinds = turn.pending.narrowing.kinds.get_or_insert_default();
-        kinds.extend((!kinds.contains(&index)).then_some(index));
+        for index in named {
+            kinds.extend((!kinds.contains(&index)).then_some(index));
+        }
         Ok(0.0)
     }),
     ("can_see", |Context { turn, .. }, _, &[x, y, z, ..]| {
@@ -129,6 +140,24 @@ pub const SENSES: &[(&str, Quick)] = &[
         let other = |cells| turn.truth(&turn.exchange(cells), args[0] as usize, Symbol::FACTION);
         Ok((own != Cell::NIL && are_allies(own, other(cells))).into())
     }),
+    ("kind_of", |Context { turn, .. }, cells, args| {
+        let place = entity(&turn.exchange(cells), args[0]).and_then(|id| turn.world.place(id));
+        answer(cells, place.map_or(Cell::NIL, |place| Cell::symbol(turn.world.kind_at(place))))
+    }),
+    ("game_sees", |Context { turn, .. }, cells, args| {
+        let sees = turn.body.reach.as_ref().and_then(|reach| reach.sees.as_ref());
+        let is_seen = sees
+            .zip(entity(&turn.exchange(cells), args[0]))
+            .map(|(sees, id)| sees.binary_search(&id).is_ok());
+        answer(cells, is_seen.map_or(Cell::NIL, Cell::boolean))
+    }),
+    ("has_walls", |Context { turn, .. }, _, _| Ok((!turn.world.walls.is_empty()).into())),
+    // Gives the memory's index, with whether it was news as the result.
+    ("believe", |Context { turn, .. }, cells, args| {
+        let (index, is_news) = turn.believe(&mut turn.exchange(cells), args[0] as usize).unzip();
+        cells[RESULT] = Cell::boolean(is_news == Some(true));
+        Ok(index_or_none(index))
+    }),
     ("standing", |Context { turn, .. }, _, args| {
         let faction = |body: &Body| body.props.get(Symbol::FACTION);
         Ok(match value(args[0], args[1]).value().as_id().and_then(|id| turn.world.body(id)) {
@@ -149,4 +178,36 @@ pub const SENSES: &[(&str, Quick)] = &[
             answer(cells, id.map_or(Cell::NIL, |id| Cell::of_id(id, &turn.world.texts)))
         }
     }),
+];
+
+/// Those that list give how many there are to peek at.
+pub const VEILS: &[(&str, Quick)] = &[
+    ("list_untested_in_view", |Context { turn, .. }, _, args| {
+        let look = look(turn, args);
+        Ok(turn.list_untested_in_view(&look) as f64)
+    }),
+    ("list_untested_threats", |Context { turn, .. }, _, _| {
+        let ids: Vec<_> = turn.pending.threats.iter().map(|(id, _)| id).collect();
+        Ok(turn.list_untested(ids) as f64)
+    }),
+    ("list_untested_memory", |Context { turn, .. }, cells, args| {
+        Ok(turn.list_untested(entity(&turn.exchange(cells), args[0])) as f64)
+    }),
+    ("list_untested_source", |Context { turn, .. }, _, args| {
+        Ok(turn.list_untested(turn.source_of(args[0] as usize)) as f64)
+    }),
+    ("list_all", |Context { turn, .. }, _, args| {
+        let mut look = look(turn, args);
+        look.narrowing.veiled.clear();
+        Ok(turn.list_all(&look) as f64)
+    }),
+    ("peek", |Context { turn, .. }, cells, args| {
+        Ok(index_or_none(turn.peek(&mut turn.exchange(cells), args[0] as usize)))
+    }),
+    ("end_peek", |Context { turn, .. }, cells, args| {
+        let verdict = [Verdict::Leave, Verdict::Veil, Verdict::Remember][(args[0] as usize).min(2)];
+        turn.end_peek(&mut turn.exchange(cells), verdict);
+        Ok(0.0)
+    }),
+    ("census", |Context { turn, .. }, _, args| Ok(turn.census(name(args[0])?).into())),
 ];

@@ -47,6 +47,10 @@ pub const PACE: &[(&str, Quick)] = &[
         turn.wake_if_moved();
         Ok(0.0)
     }),
+    ("think_by", |Context { turn, .. }, _, args| {
+        turn.pending.think_by = turn.pending.think_by.min(nanos(args[0]));
+        Ok(0.0)
+    }),
     ("sleep", |Context { turn, .. }, _, args| {
         turn.pending.rest.until = nanos(args[0] - 1e-6);
         Ok(0.0)

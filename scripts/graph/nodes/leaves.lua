@@ -2,6 +2,7 @@
 
 local acts = require("graph.acts")
 local clock = require("clock")
+local faculty = require("faculty")
 local guests = require("graph.guests")
 local handle = require("graph.handle")
 local host = require("host")
@@ -71,6 +72,9 @@ function types.act.obstacle(think, node, _, target)
     if not holds then
       return "condition", name
     end
+  end
+  if think.methods.faculties[1] and faculty.tell(think.agent, "obstacle", think.methods.acts[node.act], target) then
+    return "not_applicable"
   end
   return unsupported(think, node)
 end

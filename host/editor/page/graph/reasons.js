@@ -26,6 +26,8 @@ const PLAIN = /** @type {Record<string, [brief: string, full: string]>} */ ({
   running_already: ["running already", "What it redirects to is running already."],
   all_chosen: ["all chosen", "It has had each of its children once."],
   no_position: ["no position", "The squad's order leaves it no free firing position."],
+  after_s: ["too soon", "Its `after_s` has not passed."],
+  least_s: ["too soon", "The state's least time has not passed."],
   no_chain: ["no chain", "No chain of its children reaches its goal."],
   achieved: ["achieved", "Its goal is so already."],
   no_offer: ["no offer", "Nobody has begun it, and this agent may not."],
@@ -68,9 +70,14 @@ export function reasonFor({ name, score, unmet, detail = "" }, plan) {
     case "condition": {
       const [first] = detail.split(".");
       const among = ["when", "enter_when"].find((key) => node[key]?.[first]) ?? "when";
-      const { brief, needs } = failure(`plan.nodes.${name}.${among}`, detail);
+      // A transition goes by its node's name and its own.
+      const { brief, needs } = failure(`plan.nodes.${name.replace(".", ".transitions.")}.${among}`, detail);
       return reason(`condition: ${brief}`, `The condition ${first} does not hold${needs && `: it needs ${needs}`}.`);
     }
+    case "event":
+      return reason(`no ${detail}`, `It waits for the event ${detail}.`, "other");
+    case "outcome":
+      return reason(`no ${detail === "any" ? "end" : detail} yet`, "It waits for the state's node to end.", "other");
     case "unknown_argument":
       return reason(`no ${detail || "argument"}`, `The argument ${detail && `${detail} `}is not known.`, "other");
     case "cooldown":

@@ -140,6 +140,8 @@ function markOf({ stage, event, name, score, path, from, to, files, text, steps 
   if (event === "order") return { color: INK.text, label: `order: ${name}` };
   if (event === "log") return { color: INK.dim, label: text ?? name };
   if (event === "chain") return { color: INK.dim, label: `${name}: ${[steps].flat().join(" › ")}` };
+  if (event === "transition" || event === "level") return { color: INK.text, label: `${name} › ${to ?? "none"}` };
+  if (["query", "told", "claim", "mark"].includes(event)) return { color: INK.dim, label: `${event}: ${name}` };
   if (stage !== "host") return { color: INK.bad, label: `${name}: ${spoken(event)}` };
   return {
     color: INK.accent,

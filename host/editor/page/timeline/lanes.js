@@ -17,8 +17,8 @@ export const LANES = /** @type {const} */ (["Plan", "Act", "Operate", "Review", 
 /** @type {Record<string, number>} */
 const LANE_OF = { plan: 0, act: 1, operate: 2, review: 3, evaluate: 4, host: 4 };
 
-/** What a graph tells of beside its Plans. In their lane, their spans would hide it. */
-const ASIDES = ["order", "log", "chain"];
+/** What is told of beside Plans and Acts. In their lanes, their spans would hide it. */
+const ASIDES = ["order", "log", "chain", "transition", "query", "level", "told", "claim", "mark"];
 
 /** One agent's lanes. It reads each entry once, since a log grows long. */
 export class Lanes {
@@ -71,8 +71,8 @@ export class Lanes {
   /** @param {Entry} entry */
   #add(entry) {
     const { t, stage, event, op, outcome } = entry;
-    const lane = this.items[stage === "plan" && ASIDES.includes(event) ? LANE_OF.host : LANE_OF[stage]];
-    if (!lane || event === "news") return;
+    const lane = this.items[ASIDES.includes(event) ? LANE_OF.host : LANE_OF[stage]];
+    if (!lane || event === "news" || event === "route") return;
     const key = `${stage}${op ?? entry.lane ?? ""}`;
     const isSpan = event === "start";
     const open = this.#open.get(key);

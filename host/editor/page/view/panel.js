@@ -15,11 +15,13 @@ import { Surface } from "../shell/surface.js";
 import { showTab } from "../shell/tabs.js";
 import { clock } from "../shell/words.js";
 import { on, state } from "../state.js";
+import { drawBadges } from "./badges.js";
 import { drawAims, drawGhosts, drawRing, placeGhosts } from "./beliefs.js";
 import { Camera, around } from "./camera.js";
 import { drawFigures, drawPlans, figureAt, placeFigures } from "./figures.js";
 import { drawGround, drawWalls, scenery } from "./ground.js";
 import { details, legend } from "./legend.js";
+import { drawQuery, drawRoutes, pointDetails } from "./places.js";
 import { drawHome, drawSenses } from "./reach.js";
 import { drawZones, orders, zoneRects } from "./zones.js";
 
@@ -132,17 +134,20 @@ function draw(pen) {
   if (!view) return;
 
   drawZones(pen, camera, view);
+  drawRoutes(pen, camera, view);
   figures = placeFigures(view, camera);
   ghosts = watched ? placeGhosts(watched, camera, figures) : [];
   const body = figures.find(({ entity }) => entity.id === watched?.agent);
   if (body?.entity.alive) drawSenses(pen, camera, body.entity, view.walls);
   if (watched) drawHome(pen, camera, watched.home);
   drawWalls(pen, camera, view.walls);
+  drawQuery(pen, camera);
 
   drawFigures(pen, figures, watched?.alive ? new Set(ghosts.map(({ entity }) => entity.id)) : undefined);
   drawGhosts(pen, ghosts);
   if (watched) drawAims(pen, camera, watched, ghosts);
   if (body) drawRing(pen, body, INK.text);
+  if (camera.scale > 2) drawBadges(pen, view, figures, ghosts);
 
   const pointed = press?.hasMoved ? undefined : pointedAt();
   const ids = [pointed?.entity.id, marked.pointed, marked.picked];
@@ -150,7 +155,7 @@ function draw(pen) {
   drawPlans(pen, figures, watched);
 
   surface.canvas.style.cursor = press?.hasMoved ? "grabbing" : pointed ? "pointer" : "grab";
-  surface.tell(pointed && details(pointed.entity, view));
+  surface.tell(pointed ? details(pointed.entity, view) : pointDetails(camera, surface.pointer));
   patch(key, legend(figures, view));
   patch(squads, orders(view));
   patch(status, standing(view));

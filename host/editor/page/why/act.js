@@ -45,6 +45,19 @@ export function expectSection({ plan, act: running, state: { "plan.step": curren
   );
 }
 
+/** An Act's `waiting_for`, while that is no Operate. */
+const HELD_UP = -1;
+
+/**
+ * @param {string} act
+ * @param {Record<string, any>} own
+ */
+function holdUp(act, own) {
+  const takesTurns = ["claims", "uses", "marks"].some((key) => valueAt(`acts.${act}.${key}`));
+  if (takesTurns && !own["act.has_its_turn"]) return "waits for its turn";
+  return !own["act.use"] && "waits for its query";
+}
+
 /** @param {Watched} watched */
 export function actSection({ mind, plan, act, operates, state: own }) {
   const acts = state.project?.minds[mind]?.acts ?? [];
@@ -55,6 +68,8 @@ export function actSection({ mind, plan, act, operates, state: own }) {
     own["act.asked"] && own["act.asked"] !== act
       ? `in place of ${own["act.asked"]}`
       : !own["act.asked"] && spoken(own["act.reason"]),
+    own["act.waiting_for"] === HELD_UP && holdUp(act, own),
+    own["act.has_its_turn"] && (own["act.use"] ? `has its slot, to ${own["act.use"]}` : "has its turn"),
     valueAt(`acts.${act}.interruptible`) === false && "not interruptible",
   ];
   return stage(

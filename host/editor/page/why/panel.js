@@ -14,7 +14,9 @@ import { on, state } from "../state.js";
 import { actSection, expectSection } from "./act.js";
 import { evaluateSection, reviewSection } from "./lessons.js";
 import { memorySection } from "./memory.js";
+import { metersSection } from "./meters.js";
 import { pathSection } from "./path.js";
+import { placesSection } from "./places.js";
 import { planSection } from "./plan.js";
 
 /** Numbers that change faster than this cannot be read. */
@@ -84,7 +86,9 @@ function loop(watched) {
       "div",
       { class: "loop", "data-key": agent },
       memorySection(watched),
+      metersSection(watched),
       hasGraph(watched) ? pathSection(watched) : planSection(watched),
+      placesSection(watched),
       expectSection(watched),
       actSection(watched),
       reviewSection(),

@@ -6,9 +6,9 @@
 import { h } from "../dom.js";
 import { currentPlan, framesOf } from "../graph/outline.js";
 import { judgementsOf, reasonFor } from "../graph/reasons.js";
-import { isLocked } from "../shell/agent.js";
+import { isLocked, lately } from "../shell/agent.js";
 import { menu } from "../shell/controls.js";
-import { clock } from "../shell/words.js";
+import { clock, spoken } from "../shell/words.js";
 import { note, stage } from "./parts.js";
 import { force } from "./plan.js";
 
@@ -20,6 +20,19 @@ import { force } from "./plan.js";
 function pathsFrom({ name, type, below }) {
   const own = type === "stimulus" ? [] : [name];
   return below.length ? below.flatMap(pathsFrom).map((rest) => [...own, ...rest]) : [own];
+}
+
+const LATEST_TRANSITIONS = 3;
+
+/** @param {Record<string, any>} record */
+function transitionRow({ t, name, from, to, ends, why, is_flapping }) {
+  return h(
+    "p",
+    { class: `clip num ${is_flapping ? "bad" : "dim"}`, "data-key": `${t} ${name}` },
+    `${clock(t)} ${from} › ${to ?? ends}, by `,
+    h("b", null, name),
+    ` (${spoken(why.reason)})${is_flapping ? ": it is flapping" : ""}`,
+  );
 }
 
 /** @param {Watched} watched */
@@ -36,6 +49,7 @@ export function pathSection(watched) {
     framesOf(watched)
       .flatMap(pathsFrom)
       .map((path) => h("p", { class: "good" }, path.join(" › "))),
+    lately(LATEST_TRANSITIONS, ({ event }) => event === "transition").map(transitionRow),
     judged.length > 0 && h("p", { class: "caption dim" }, "Passed over"),
     judged.map((judgement) => {
       const { sort, brief, full } = reasonFor(judgement, plan);

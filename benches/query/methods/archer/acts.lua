@@ -1,0 +1,2 @@
+---@type Acts
+return { wait = { operates = "wait" } }

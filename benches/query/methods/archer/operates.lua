@@ -1,0 +1,2 @@
+---@type Operates
+return { wait = { timeout_s = 86400 } }

@@ -1,0 +1,2 @@
+---@type ReviewMethod
+return {}
