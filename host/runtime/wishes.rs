@@ -46,10 +46,7 @@ fn settle(sim: &mut Sim, index: usize, id: u64, wish: Wish) -> Result<()> {
         Wish::Share(key, value, entity) => board.set_value(key, value, entity),
         Wish::Claims { kept, released } => {
             let held = &mut sim.roster.seats[index].agent.claims;
-            let is_over = |key: &&String| !kept.contains(key) || released.contains(key);
-            let over: Vec<_> = held.iter().filter(is_over).cloned().collect();
-            board.let_go(id, &over, now_s);
-            board.claim(id, &kept, now_s);
+            board.renew(id, held, &kept, &released, now_s);
             *held = kept;
         }
         Wish::Order(order) => {

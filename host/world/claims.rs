@@ -27,14 +27,17 @@ pub enum Standing {
     },
 }
 
+/// What a key is a claim to, and for slots how many there are. That can change while they are held.
+fn subject(key: &str) -> (&str, Option<usize>) {
+    let parts = key.split_once(" of ").filter(|_| key.starts_with("slot "));
+    let slots = parts.and_then(|(thing, count)| Some((thing, count.parse::<usize>().ok()?)));
+    slots.map_or((key, None), |(thing, count)| (thing, Some(count.min(limits::SLOTS))))
+}
+
 /// The places that a claim has for holders.
 fn places(key: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let parts = key.strip_prefix("slot ").and_then(|rest| rest.split_once(" of "));
-    let slots = parts.and_then(|(id, count)| Some((id, count.parse::<usize>().ok()?.min(limits::SLOTS))));
-    (1..=slots.map_or(1, |(_, count)| count)).map(move |nth| match slots {
-        Some((id, _)) => format!("slot {id} #{nth}").into(),
-        None => key.into(),
-    })
+    let (thing, slots) = subject(key);
+    (1..=slots.unwrap_or(1)).map(move |nth| slots.map_or(key.into(), |_| format!("{thing} #{nth}").into()))
 }
 
 /// The same for the same place, in any zone, and after the zones are sent again.
@@ -92,14 +95,15 @@ impl Board {
     /// Takes those that are free, and waits in line for the rest.
     pub fn claim(&mut self, id: u64, keys: &[String], now_s: f64) {
         for key in keys {
+            let (thing, _) = subject(key);
             match self.standing(id, key) {
                 Standing::Own { .. } => {}
-                Standing::Taken { .. } => match self.lines.get_mut(key) {
+                Standing::Taken { .. } => match self.lines.get_mut(thing) {
                     Some(line) => line.join(id),
-                    None => drop(self.lines.insert(key.clone(), vec![id].into())),
+                    None => drop(self.lines.insert(thing.into(), vec![id].into())),
                 },
                 Standing::Free => {
-                    self.leave_line(id, key);
+                    self.leave_line(id, thing);
                     if let Some(place) = places(key).find(|place| !self.claims.contains_key(&**place)) {
                         self.hand_over(&place, Some(id), now_s);
                     }
@@ -108,15 +112,29 @@ impl Board {
         }
     }
 
+    /// Lets go of those that an agent held and has not kept, or has released, and claims those that it has kept.
+    pub fn renew(&mut self, id: u64, held: &[String], kept: &[String], released: &[String], now_s: f64) {
+        let is_among = |keys: &[String], key: &str| keys.iter().any(|it| subject(it).0 == subject(key).0);
+        let is_over = |key: &&String| !is_among(kept, key) || is_among(released, key);
+        self.let_go(id, &held.iter().filter(is_over).cloned().collect::<Vec<_>>(), now_s);
+        self.claim(id, kept, now_s);
+    }
+
     /// Stops holding these, or waiting for them.
     pub fn let_go(&mut self, id: u64, keys: &[String], now_s: f64) {
         for key in keys {
-            let is_own = |place: &Cow<'_, str>| self.claims.get(&**place).is_some_and(|held| held.0 == id);
-            if let Some(place) = places(key).find(is_own) {
-                let next = self.lines.get_mut(key).and_then(|line| line.serve());
+            let (thing, slots) = subject(key);
+            let (first, last) = match slots {
+                Some(_) => (format!("{thing} #"), format!("{thing} $")),
+                None => (key.clone(), key.clone()),
+            };
+            let own = self.claims.range(first..=last).filter(|(_, held)| held.0 == id);
+            for place in own.map(|(place, _)| place.clone()).collect::<Vec<_>>() {
+                let is_there = places(key).any(|it| it == place);
+                let next = self.lines.get_mut(thing).filter(|_| is_there).and_then(|line| line.serve());
                 self.hand_over(&place, next, now_s);
             }
-            self.leave_line(id, key);
+            self.leave_line(id, thing);
         }
     }
 
@@ -139,7 +157,7 @@ impl Board {
     }
 
     pub fn is_awaited(&self, key: &str) -> bool {
-        self.lines.contains_key(key)
+        self.lines.contains_key(subject(key).0)
     }
 
     /// It is worked out when first asked for, after any change.

@@ -25,7 +25,7 @@ meters.state = {
   },
 }
 
---- Rates that turn about at a level with no hysteresis would cross it without end.
+--- Between two thinks. Rates that turn about at a level with next to no hysteresis would cross it without end.
 local MOST_CROSSINGS = 64
 
 ---@param meter live.Meter
@@ -100,19 +100,28 @@ end
 ---@param row state.lists.meters
 ---@param until_s number
 local function catch_up(agent, meter, row, until_s)
-  for _ = 1, meter.levels[1] and MOST_CROSSINGS or 0 do
+  if not meter.levels[1] then
+    return
+  end
+  for _ = 1, MOST_CROSSINGS do
     local at_s, value, level = levels.next_change(meter, row)
     if not clock.is_due(at_s, until_s) then
       return host.think_by(at_s)
     end
-    local from, before = row.level, rate_of(agent, meter, row)
+    local from, since_s, before = row.level, row.level_at_s, rate_of(agent, meter, row)
     row.level, row.level_at_s = level, at_s
     local after = rate_of(agent, meter, row)
+    if before < 0 and after >= 0 and value == levels.floor(meter, from) then
+      -- It would be back in the same moment, so it stays at the edge.
+      row.level, row.level_at_s = from, since_s
+      return set(meter, row, value, at_s, 0)
+    end
     set(meter, row, value, at_s, after == before and row.per_s or after)
     local fields = { name = meter.name, target = row.target or nil, from = from or nil, to = level or nil, at_s = at_s }
     host.trace("observe", "level", fields)
     host.think_by(agent.now_s)
   end
+  row.at_s = until_s
 end
 
 ---@param agent Agent

@@ -68,6 +68,17 @@ local function row_of(agent, entry)
   return row
 end
 
+---@param row state.lists.routes
+---@param points vector[]
+---@return vector?
+local function aim(row, points)
+  local pos = points[row.point]
+  if pos then
+    row.x, row.y, row.z = pos.x, pos.y, pos.z
+  end
+  return pos
+end
+
 --- Where the agent has come to. It joins a route, or one that the game has changed, at the nearest point.
 ---@param agent Agent
 ---@param entry live.RouteEntry
@@ -93,11 +104,7 @@ local function progress(agent, entry)
     row.point = nearest(points, agent.pos)
   end
   row.digest = route.digest
-  local pos = points[row.point]
-  if pos then
-    row.x, row.y, row.z = pos.x, pos.y, pos.z
-  end
-  return row, pos
+  return row, aim(row, points)
 end
 
 --- It moves on even from a point that it has failed to reach, or one blocked door would end the patrol.
@@ -114,6 +121,7 @@ function routes.operate_ended(agent, methods, message)
       local following = row.point + (entry.way == "to_and_fro" and row.way or 1)
       row.point = entry.way == "once" and following > count and 0 or (following - 1) % count + 1
       row.ticket, row.left_x, row.left_z = 0, agent.pos.x, agent.pos.z
+      aim(row, route.points)
     end
   end
   return false

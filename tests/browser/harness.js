@@ -27,7 +27,15 @@ export function openEditor(game, ...args) {
 }
 
 /** As `openEditor`, for any command that prints the editor's address. `server` is its process. */
-export async function openCommand(...args) {
+export function openCommand(...args) {
+  return openGame((root) => {
+    execFileSync(hotwit, ["new", root]);
+    return spawn(hotwit, [...args, "--root", root]);
+  });
+}
+
+/** Likewise, for a process that `start` begins in an empty folder. */
+export async function openGame(start) {
   const [root, errors] = [mkdtempSync(join(tmpdir(), "hotwit-")), []];
   const closers = [() => rmSync(root, { recursive: true, force: true })];
   async function stop() {
@@ -37,8 +45,7 @@ export async function openCommand(...args) {
   }
   open.add(stop);
 
-  execFileSync(hotwit, ["new", root]);
-  const server = spawn(hotwit, [...args, "--root", root]);
+  const server = start(root);
   closers.push(() => server.kill() && once(server, "exit"));
   const address = await addressOf(server);
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });

@@ -10,10 +10,11 @@ namespace Hotwit.Tests
     /// <summary>Reads the pipe's frames and writes its replies, but goes through the binding's own types for both.</summary>
     internal static class AsPipe
     {
-        public static void Run(ulong seed)
+        public static void Run(ulong seed, string? root)
         {
             Console.InputEncoding = Console.OutputEncoding = new UTF8Encoding(false);
-            using Host host = Duel.StockHost(seed);
+            using Project project = root is null ? Project.Stock() : Project.Open(root);
+            using var host = new Host(project, seed);
             var frame = new Frame();
             while (Console.ReadLine() is string line)
             {

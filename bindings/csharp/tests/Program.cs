@@ -12,13 +12,13 @@ namespace Hotwit.Tests
         {
             switch (args)
             {
-                case { Length: 2 } when args[0] == "pipe" && ulong.TryParse(args[1], out ulong seed):
-                    AsPipe.Run(seed);
+                case { Length: 2 or 4 } when args[0] == "pipe" && ulong.TryParse(args[1], out ulong seed):
+                    AsPipe.Run(seed, args.ElementAtOrDefault(3));
                     return 0;
                 case { Length: 1 or 2 } when args[0] == "test":
                     return Test(args.ElementAtOrDefault(1) ?? "");
                 default:
-                    Console.Error.WriteLine("usage: Hotwit.Tests test [PART_OF_A_NAME] | pipe SEED");
+                    Console.Error.WriteLine("usage: Hotwit.Tests test [PART_OF_A_NAME] | pipe SEED [--root FOLDER]");
                     return 2;
             }
         }

@@ -93,7 +93,7 @@ fn events_and_finished_acts_add_to_it() {
 
 #[test]
 fn a_row_reads_a_level() {
-    let mind = Mind::of(Rules, &rows(&["{input,meter.rage.level,=,wild}; {say,1}; 9000"]));
+    let mind = Mind::of(Rules, &rows(&["{input,meter.rage.level,=,wild}; {say,0,1}; 9000"]));
     let mut field =
         mind.observe("meters = { rage = { rates = { time = 0.5 }, levels = { wild = 0.5 } } },").among([]);
     assert_eq!(field.wait(20).ticks_of("say"), [10]);
@@ -118,7 +118,11 @@ fn rates_that_turn_about_at_a_level_hold_it_there() {
         up = { per_s = 1, when = { on = { input = 'meter.x.level', is = 'low' } } },
         down = { per_s = -1, when = { on = { input = 'meter.x.level', is = 'high' } } } } }";
     let mut field = metered(Utility, meter).among([]);
-    assert!((field.wait(30).meter("x", None).0 - 0.5).abs() < 0.11);
+    assert_eq!(field.wait(30).meter("x", None), (0.5, "high".into()));
+    assert_eq!(field.levels(), [("high", 0.5)]);
+
+    let mut field = metered(Utility, &meter.replace("0.5", "{ at = 0.5, leaves_at = 0.49999 }")).among([]);
+    assert!((field.wait(30).meter("x", None).0 - 0.5).abs() < 0.001);
 }
 
 #[test]

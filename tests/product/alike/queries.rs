@@ -1,6 +1,7 @@
 //! Position queries, and the game's answers.
 
-use hotwit::{Squad, Wall, Zone};
+use hotwit::spatial::Wall;
+use hotwit::{Squad, Zone};
 
 use super::*;
 

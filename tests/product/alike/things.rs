@@ -34,6 +34,7 @@ fn a_thing_has_as_many_slots_as_its_kind_or_it_itself_says() {
     let slots: Vec<_> = field.records("claim").iter().map(|it| it.fields["slot"].clone()).collect();
     assert_eq!(slots, [1.into(), 2.into()]);
     assert_eq!(field.set([prop(9, "slots", 3)]).wait(5).movers(), [1, 2, 3]);
+    assert_eq!(field.set([prop(9, "slots", 1)]).wait(5).movers(), [1]);
     assert!(field.set([prop(9, "slots", 0)]).wait(5).movers().is_empty());
 }
 
@@ -124,7 +125,7 @@ fn a_new_kind_of_thing_is_used_with_no_edit_to_the_mind() {
     assert_eq!(field.moving("target"), 30.into());
     assert_eq!(needs(field.obey(1)), [70.into(), 0.into()]);
     let uses: Vec<_> = field.records("claim").iter().map(|it| it.fields["use"].clone()).collect();
-    assert_eq!(uses, ["drink".into(), "nap".into()]);
+    assert_eq!(uses[..2], ["drink".into(), "nap".into()]);
 }
 
 #[test]

@@ -127,8 +127,13 @@ static json spell(const HotwitOperate& it) {
   return spelled;
 }
 
-int main(int, char** argv) {
-  HotwitHost* host = stock_host(std::stoull(argv[1]));
+// Takes a seed, and perhaps `--root FOLDER`.
+int main(int argc, char** argv) {
+  HotwitProject* project;
+  HotwitHost* host;
+  OK(argc > 3 ? hotwit_project_open(argv[3], &project) : hotwit_project_stock(&project));
+  OK(hotwit_host_new(project, std::stoull(argv[1]), &host));
+  OK(hotwit_project_free(project));
   for (std::string line; std::getline(std::cin, line); kept.clear()) {
     const json from = json::parse(line);
     json directions = from;

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use hotwit::games::{Match, SAMPLES, Setup};
-use hotwit::{Frame, Host, Project, Value};
+use hotwit::{Done, Entity, Frame, Host, Project, Value};
 
 use crate::programs::{compile, hotwit, library, run};
 
@@ -14,6 +14,8 @@ const SEED: u64 = 5;
 /// Frames as lines of JSON, and the Rust API's replies to them.
 struct Played {
     name: &'static str,
+    /// The project's folder, unless it is the stock one.
+    root: Option<&'static str>,
     frames: String,
     replies: Vec<Value>,
 }
@@ -28,7 +30,10 @@ impl Played {
 static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
     let project = Project::stock().unwrap();
     let begin = |name| {
-        (Played { name, frames: String::new(), replies: Vec::new() }, Host::new(&project, SEED).unwrap())
+        (
+            Played { name, root: None, frames: String::new(), replies: Vec::new() },
+            Host::new(&project, SEED).unwrap(),
+        )
     };
     let samples = SAMPLES.iter().map(|sample| {
         let mut setup = Setup::new(sample.name);
@@ -43,8 +48,34 @@ static PLAYED: LazyLock<Vec<Played>> = LazyLock::new(|| {
     for line in include_str!("rare_keys.jsonl").lines() {
         rare.tick(&mut host, &serde_json::from_str(line).unwrap());
     }
-    samples.chain([rare]).collect()
+    samples.chain([rare, village()]).collect()
 });
+
+/// A guard follows its route, spots a thief, and asks the game where it could get a line of fire.
+fn village() -> Played {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village");
+    let mut played = Played { name: "village", root: Some(root), frames: String::new(), replies: Vec::new() };
+    let mut host = Host::new(&Project::open(root).unwrap(), SEED).unwrap();
+    let thief = Entity::new(2).kind("thief").pos([18.0, 0.0, 0.0]).prop("hidden", false).prop("light", 1);
+    let mut frame =
+        Frame::new(0.2).with(Entity::new(1).kind("guard").mind("guard").prop("route", "lane")).with(thief);
+    frame.routes.insert("lane".into(), Some(vec![[0.0, 0.0, 1.0], [0.0, 0.0, 9.0], [3.0, 0.0, 9.0]]));
+    for _ in 0..40 {
+        played.tick(&mut host, &frame);
+        frame.clear();
+        for operate in &host.reply().start {
+            let answer = |from: &Value| match &*operate.name {
+                "ask_sight" => Value::from(from.as_pos().unwrap()[2] > 5.0),
+                _ => 12.5.into(),
+            };
+            let answers: Vec<_> = operate.args["from"].items().iter().map(answer).collect();
+            frame.done.push(Done::new(operate.op, true).result(answers));
+        }
+    }
+    let mut started = played.replies.iter().flat_map(|reply| reply["start"].items());
+    assert!(started.any(|it| it["args"]["pace"] == 4.into() && it["args"]["pos"].as_pos().unwrap()[2] > 5.0));
+    played
+}
 
 fn what_counts(reply: &str) -> Value {
     let reply: Value = serde_json::from_str(reply).unwrap_or_else(|error| panic!("{error}: {reply}"));
@@ -53,11 +84,15 @@ fn what_counts(reply: &str) -> Value {
 }
 
 /// `program` reads frames and writes replies, as the pipe does.
-fn assert_agrees(program: &mut Command) {
-    for Played { name, frames, replies } in &*PLAYED {
+fn assert_agrees(program: &Command) {
+    for Played { name, root, frames, replies } in &*PLAYED {
+        let mut own = Command::new(program.get_program());
+        own.args(program.get_args()).args(root.iter().flat_map(|root| ["--root", root]));
+        own.envs(program.get_envs().filter_map(|(key, value)| Some((key, value?))));
+        own.current_dir(env!("CARGO_TARGET_TMPDIR"));
         let started: usize = replies.iter().map(|reply| reply["start"].items().len()).sum();
         assert!(started >= 5, "{name} started only {started} Operates");
-        let theirs: Vec<_> = run(program, frames).lines().map(what_counts).collect();
+        let theirs: Vec<_> = run(&mut own, frames).lines().map(what_counts).collect();
         assert_eq!(theirs.len(), replies.len(), "{name}");
         theirs.iter().zip(replies).for_each(|(theirs, ours)| assert_eq!(theirs, ours, "{name}"));
     }
@@ -65,9 +100,7 @@ fn assert_agrees(program: &mut Command) {
 
 #[test]
 fn the_pipe_agrees_with_rust() {
-    assert_agrees(
-        hotwit().args(["pipe", "--seed", &SEED.to_string()]).current_dir(env!("CARGO_TARGET_TMPDIR")),
-    );
+    assert_agrees(hotwit().args(["pipe", "--seed", &SEED.to_string()]));
 }
 
 #[test]

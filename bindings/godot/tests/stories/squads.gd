@@ -40,6 +40,30 @@ func test_a_squad_goes_to_its_zone_and_moves_on() -> void:
 	same(orders, ["red advance"])
 
 
+func test_the_game_answers_which_position_is_in_cover() -> void:
+	var folder: String = create_minds()
+	rewrite(folder + "/games/firefight.lua", "  signals = {", '  answers = "sight", signals = {')
+	start(folder)
+	var soldier: Puppet = _soldier()
+	var foe: Puppet = spawn("soldier", "", 10.0)
+	foe.entity.props = []
+	foe.entity.send({"props": {"faction": "blue", "health": 1}})
+	soldier.entity.send({"props": {"faction": "red", "health": 0.2}})
+	var tents: Array = [Vector2(32.0, 0.0), Vector2(64.0, 0.0), Vector2(96.0, 0.0)]
+	host.set_zones([{"name": "camp", "areas": {"tents": tents}}])
+	host.set_squad("red", {"members": [soldier], "order": "fall_back"})
+	host.operate_started.connect(
+		func(operate: HotwitOperate) -> void:
+			if operate.name == &"ask_sight":
+				var is_clear: Callable = func(from: Vector2) -> bool: return from.x < 90.0
+				operate.done_with(true, operate.args.from.map(is_clear))
+	)
+	tick(10)
+	host.send_event("hit", {"target": soldier, "source": foe, "amount": 1})
+	tick(10)
+	same(soldier.walk.args.pos, Vector2(96.0, 0.0))
+
+
 func _soldier() -> Puppet:
 	var soldier: Puppet = spawn("soldier", "firefight", 0.0)
 	soldier.entity.props = []
