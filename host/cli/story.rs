@@ -113,6 +113,14 @@ impl<'a> Story<'a> {
                 format!("Plans {name}{}: {}", self.new_target(record, game), reason(name, &fields["why"]))
             }
             (Stage::Plan, TraceEvent::Order) => format!("Has the order {name}"),
+            (_, TraceEvent::Transition) => {
+                let to = fields["to"].as_text().unwrap_or("its end");
+                format!("Goes from {} to {to}, by {name}", fields["from"].as_text()?)
+            }
+            (_, TraceEvent::Level) => {
+                let level = fields["to"].as_text().unwrap_or("below its levels");
+                format!("Its {name} is {level}{}", self.new_target(record, game))
+            }
             (Stage::Plan, TraceEvent::Log) => {
                 format!("  notes: {}", fields["text"].as_text()?.replace(char::is_control, " "))
             }

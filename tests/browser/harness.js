@@ -11,7 +11,7 @@ import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 export const hotwit = resolve(process.env.HOTWIT ?? join(import.meta.dirname, "../../target/debug/hotwit"));
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 
 import { hotwit, openGame } from "./harness.js";
@@ -25,11 +26,8 @@ function standOff(root) {
     send(host.next);
     host.next = {};
   }, 50);
-  host.stdout.on("data", (lines) => {
-    const started = String(lines)
-      .trim()
-      .split("\n")
-      .flatMap((line) => JSON.parse(line).start ?? []);
+  createInterface(host.stdout).on("line", (line) => {
+    const started = JSON.parse(line).start ?? [];
     for (const { op, name, args } of started.filter(({ name }) => name !== "move_to")) {
       const result = args.from?.map(([, , z]) => (name === "ask_sight" ? z > 24 : 9));
       (host.next.done ??= []).push({ op, result });
@@ -40,18 +38,27 @@ function standOff(root) {
 
 test("a guard's route, suspicion, transitions and query are explained", async () => {
   const { page, server, stop } = await openGame(standOff);
-  await page.getByRole("tab", { name: "Why" }).click();
   await page.getByLabel("Watched agent").fill("1");
   await page.keyboard.press("Enter");
+  await page.getByRole("tab", { name: "Graph", selected: true }).waitFor();
+  await page.getByRole("tab", { name: "Why" }).click();
   const section = (name) => page.getByRole("region", { name, exact: true });
   await section("Places").getByText("follows the route lane: making for point 1 of 3").waitFor();
   await section("Meters").getByText("unaware").waitFor();
 
   server.next.set = [{ id: 2, props: { light: 1 } }];
-  await section("Meters").getByText(/alerted · seen \+/).waitFor();
-  await section("Plan").getByText(/raise_alarm › fight, by has_shouted \(outcome\)/).waitFor();
-  await section("Places").getByText(/chose \(.*\) of 6\d points/).waitFor();
-  await section("Places").getByText(/\d+ × fails sees/).waitFor();
+  await section("Meters")
+    .getByText(/alerted · seen \+/)
+    .waitFor();
+  await section("Plan")
+    .getByText(/raise_alarm › fight, by has_shouted \(outcome\)/)
+    .waitFor();
+  await section("Places")
+    .getByText(/chose \(.*\) of 6\d points/)
+    .waitFor();
+  await section("Places")
+    .getByText(/\d+ × fails sees/)
+    .waitFor();
   assert.match(await section("Places").innerText(), /short_walk/);
   await stop();
 });
