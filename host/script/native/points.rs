@@ -100,9 +100,10 @@ pub const POINTS: &[(&str, Quick)] = &[
     ("fill_nearest", |context, cells, args| {
         list_others(context, cells, args[1], name(args[2]).ok());
         let points = &context.turn.pending.points;
-        let nearer = |pos: Vec3| move |least: f32, other: &Vec3| least.min(pos.distance_squared(*other));
         points.fill(cells, args[0] as usize, |pos| {
-            points.others.iter().fold(f32::INFINITY, nearer(pos)).sqrt()
+            let squares = points.others.iter().map(|other| pos.distance_squared(*other));
+            // `f32::min` is slower, for minding NaN, and no point is that.
+            squares.fold(f32::INFINITY, |least, square| if square < least { square } else { least }).sqrt()
         });
         Ok(0.0)
     }),
