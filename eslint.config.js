@@ -5,7 +5,7 @@ import globals from "globals";
 const asText = "Names and notes must stay text; build elements with h().";
 
 export default defineConfig(
-  globalIgnores(["target"]),
+  globalIgnores(["target", "host/editor/page/vendor"]),
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   {
@@ -19,5 +19,5 @@ export default defineConfig(
     },
   },
   // A test hands some of its functions to the browser.
-  { files: ["tests/browser/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/browser/**/*.js", "host/editor/vendor.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

@@ -55,6 +55,23 @@ inputs["target.is_ally"] = {
   end,
 }
 
+inputs["target.allies_nearer"] = {
+  type = "number",
+  since = 2,
+  help = "How many living allies the agent believes to be nearer to the target than it is itself.",
+  read = function(agent, target)
+    if not target then
+      return nil
+    end
+    local count = 0
+    for _, other in ipairs(agent.memory) do
+      local is_nearer = other ~= target and other.alive and vector.magnitude(other.pos - target.pos) < target.distance_m
+      count = count + (is_nearer and observer.is_ally(other) and 1 or 0)
+    end
+    return count
+  end,
+}
+
 inputs["target.clear_shot"] = {
   type = "boolean",
   since = 2,
@@ -162,6 +179,24 @@ inputs["plan.has_target"] = {
   help = "Whether the current Plan has a target.",
   read = function(agent)
     return agent.plan.target ~= false
+  end,
+}
+
+inputs["plan.name"] = {
+  type = "text",
+  since = 2,
+  help = "The Plan that is held.",
+  read = function(agent)
+    return agent.plan.name or nil
+  end,
+}
+
+inputs["act.name"] = {
+  type = "text",
+  since = 2,
+  help = "The Act that is running.",
+  read = function(agent)
+    return agent.act.name or nil
   end,
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hotwit::editor::Session;
-use hotwit::games::{SAMPLES, Setup};
+use hotwit::games::Setup;
 use serde_json::json;
 
 use crate::console::Console;
@@ -10,18 +10,18 @@ use crate::values::Layers;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A sample game [default: the first that the project has a mind for]
-    game: Option<String>,
-    /// One of the game's scenes
+    /// A mind whose game has a `play` command, or a sample game [default: the first of those]
+    mind: Option<String>,
+    /// One of a sample game's scenes
     #[arg(long, default_value = "default")]
     scene: String,
     /// The same seed gives the same match
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How long a match lasts, in game time
+    /// How long a sample game's match lasts, in game time
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
-    /// How many agents play
+    /// How many agents play a sample game
     #[arg(long, value_name = "N")]
     agents: Option<usize>,
     #[command(flatten)]
@@ -36,10 +36,10 @@ pub struct Args {
 
 pub fn edit(console: &Console, args: &Args) -> Result<()> {
     let project = console.project()?;
-    let playable = SAMPLES.iter().find(|sample| project.minds().any(|mind| mind == sample.name));
-    let Some(game) = args.game.as_deref().or(playable.map(|sample| sample.name)) else {
+    let Some(game) = args.mind.as_deref().or(Session::minds(&project).next()) else {
         anyhow::bail!(
-            "this project has no mind for a sample game; `hotwit pipe --editor` serves the editor for your own"
+            "hotwit cannot launch this project's game: name a command under `play` in its file in games/, \
+             or have the game start `hotwit pipe --editor`"
         );
     };
     let mut setup = Setup::new(game);

@@ -50,7 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a sample game in the editor, in your browser
+    /// Play your game, or a sample, in the editor in your browser
     Edit(edit::Args),
     /// Write a project with the sample minds, or with --empty none
     New(new::Args),

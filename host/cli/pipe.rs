@@ -1,11 +1,11 @@
 //! `hotwit pipe`: exactly one line out for each line in.
 
-use std::io::{BufRead, Read, Write};
+use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use anyhow::Result;
+use hotwit::editor::Relay;
 use hotwit::{Host, Protocol};
-use serde_json::json;
 
 use crate::console::Console;
 
@@ -42,6 +42,12 @@ pub struct Args {
 }
 
 pub fn pipe(console: &Console, args: &Args) -> Result<()> {
+    let mut relay = Relay::default();
+    (relay.seed, relay.trace) = (args.seed, args.trace);
+    (relay.threads, relay.rollback) = (args.threads, args.rollback.unwrap_or(0).into());
+    if relay.hand_over()? {
+        return Ok(());
+    }
     let mut host = Host::new(&console.project()?, args.seed)?;
     host.set_threads(args.threads)?;
     host.trace_all(args.trace);
@@ -85,23 +91,14 @@ fn lock(game: &Mutex<Game>) -> MutexGuard<'_, Game> {
 }
 
 fn answer_lines(game: &Mutex<Game>) -> Result<()> {
-    let (mut input, mut output, mut line) = (std::io::stdin().lock(), std::io::stdout().lock(), Vec::new());
-    // One byte too many is enough for a line to be refused.
-    while input.by_ref().take(Protocol::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
-        if !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
+    let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
+    while let Some(line) = Protocol::read_line(&mut input)? {
         let answer = {
             let Game { host, protocol } = &mut *lock(game);
-            protocol.answer(host, &line)
+            protocol.line_for(host, &line)
         };
-        writeln!(
-            output,
-            "{}",
-            answer.unwrap_or_else(|error| json!({ "errors": error.into_problems() }).to_string())
-        )?;
+        writeln!(output, "{answer}")?;
         output.flush()?;
-        line.clear();
     }
     Ok(())
 }

@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use super::breakpoints::Debugger;
 use super::desk::{Desk, Job};
-use super::history::{Entry, Moment, Status};
+use super::evaluate;
+use super::history::{Entry, Moment, Status, TAPE};
 use super::server::Server;
 use super::session::{Jump, Playing};
+use super::takes::Take;
 use crate::base::lock;
-use crate::{Host, Problem, ProblemKind, Result};
+use crate::runtime::runs::RunNews;
+use crate::{Edit, Host, Problem, ProblemKind, Result};
 
 /// More problems than a page could show.
 const PROBLEMS: usize = 100;
@@ -30,15 +33,16 @@ pub struct Attendant {
 }
 
 impl Attendant {
-    pub fn new(host: &mut Host, port: u16, plays_samples: bool) -> Result<Self> {
+    pub fn new(host: &mut Host, port: u16, launches: bool) -> Result<Self> {
         if !host.is_watching_files() && host.project().root().is_some() {
             host.watch_files()?;
         }
         let (sender, jobs) = channel();
-        let desk = Arc::new(Desk::new(host.project(), plays_samples, sender));
+        let desk = Arc::new(Desk::new(host.project(), launches, sender));
         let (server, revision) = (Server::start(desk.clone(), port)?, host.revision());
         let mut attendant =
             Self { desk, server, jobs, first_job: None, revision, time: host.time(), is_stale: true };
+        lock(&attendant.desk.takes).start_again(0.0, host.time());
         attendant.attend(host, None, false);
         Ok(attendant)
     }
@@ -57,19 +61,28 @@ impl Attendant {
         if ticked {
             self.log_tick(host, playing.as_deref());
         }
-        let mut changed = self.follow_files(host);
+        let mut changed = self.follow_runs(host);
+        let inputs = self.inputs();
+        changed |= self.follow_files(host);
         for job in self.first_job.take().into_iter().chain(self.jobs.try_iter()) {
             job(host, playing.as_deref_mut());
             changed = true;
         }
+        let watched = *lock(&self.desk.watched);
         match playing.as_deref_mut().and_then(Playing::take_jump) {
-            Some(Jump::Restarted) => lock(&self.desk.history).start_again(),
-            Some(Jump::WentBack) => lock(&self.desk.history).go_back(host.time()),
+            Some(jump) => self.follow_jump(host, &jump),
             None => self.follow_time(host),
         }
+        let is_paused = if self.desk.launches { lock(&self.desk.pace).paused } else { !ticked };
+        if let Some(agent) = watched.filter(|_| is_paused && self.inputs() > inputs) {
+            // So that the next step shows what comes of the change.
+            let _ = host.edit(&Edit::Think { agent });
+        }
         self.time = host.time();
+        self.follow_runs(host);
+        self.keep_tape(host, playing.as_deref());
+        changed |= playing.as_deref().is_some_and(|it| it.is_over != lock(&self.desk.history).status.over);
 
-        let watched = *lock(&self.desk.watched);
         host.pick(watched);
         let breakpoints = &self.desk.breakpoints;
         *host.debugger() = breakpoints
@@ -80,10 +93,68 @@ impl Attendant {
     }
 
     /// A restore or a reset takes the game back, and what was logged is then of a future that will not come.
-    fn follow_time(&mut self, host: &Host) {
-        if host.time() < std::mem::replace(&mut self.time, host.time()) {
+    fn follow_time(&mut self, host: &mut Host) {
+        if host.time() < self.time {
             lock(&self.desk.history).start_again();
+            lock(&self.desk.takes).go_on();
+            host.drop_tape();
+            *lock(&self.desk.tape) = None;
         }
+        self.time = host.time();
+    }
+
+    fn follow_jump(&self, host: &Host, jump: &Jump) {
+        let cut_short = match jump {
+            Jump::Restarted => {
+                lock(&self.desk.history).start_again();
+                lock(&self.desk.takes).start_again(self.time, host.time())
+            }
+            Jump::WentBack => {
+                lock(&self.desk.history).go_back(host.time());
+                self.mark(host, "fork", "played on from here".into());
+                lock(&self.desk.takes).fork(self.time, host.time())
+            }
+        };
+        self.settle(cut_short);
+    }
+
+    fn follow_runs(&self, host: &mut Host) -> bool {
+        let news = host.take_run_news();
+        let has_any = !news.is_empty();
+        for news in news {
+            match &news {
+                RunNews::Begun { .. } if self.desk.launches && host.time() == 0.0 => {}
+                RunNews::Begun { mind, .. } => self.mark(host, "run", format!("a run of {mind} begins")),
+                RunNews::Ended(..) => self.mark(host, "run", "the run ends".into()),
+            }
+            let over = lock(&self.desk.takes).hear(news, host.time(), self.desk.launches);
+            self.settle(over);
+        }
+        has_any
+    }
+
+    fn mark(&self, host: &Host, event: &str, text: String) {
+        lock(&self.desk.history).log([Entry::host(host.time(), event, "text", text)]);
+    }
+
+    /// It is done here and now, since the game may be about to exit.
+    fn settle(&self, take: Option<Take>) {
+        if let Some(Err(error)) = take.map(|take| evaluate::settle(&self.desk, &take)) {
+            add_new(&mut lock(&self.desk.revision).warnings, &error.into_problems());
+        }
+    }
+
+    /// A game that serves the editor pays nothing until someone looks.
+    fn keep_tape(&self, host: &mut Host, playing: Option<&Playing>) {
+        let mut tape = lock(&self.desk.tape);
+        if playing.is_some() || tape.is_some() || self.desk.pages.load(Relaxed) > 0 {
+            *tape = Some(host.tape(playing.map_or(TAPE, |playing| playing.game.frames())));
+        }
+    }
+
+    /// How many edits and reloads are on the tape.
+    fn inputs(&self) -> u64 {
+        lock(&self.desk.tape).as_deref().map_or(0, |tape| lock(tape).noted)
     }
 
     fn log_tick(&self, host: &Host, playing: Option<&Playing>) {
@@ -130,9 +201,10 @@ impl Attendant {
             let history = lock(&desk.history);
             (history.is_due(host.time()), history.latest.watched_id != watched)
         };
-        // A real game pays nothing until someone looks. A sample's first seconds pass while the browser opens.
-        let for_history = self.is_stale && is_due && (is_seen || desk.plays_samples);
-        let is_wanted = (self.is_stale || is_of_another) && desk.wants_moment.load(Relaxed);
+        // A launched game's first seconds pass while the browser opens.
+        let for_history = self.is_stale && is_due && (is_seen || desk.launches);
+        let is_wanted = (self.is_stale || is_of_another)
+            && (desk.wants_moment.load(Relaxed) || desk.breakpoints.are_set());
         if !(for_history || is_wanted || changed) {
             return;
         }

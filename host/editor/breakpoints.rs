@@ -34,6 +34,8 @@ struct State {
     stops: u64,
     /// How many reasons there are not to stop just now.
     suspended: usize,
+    /// With no page to rule on it, a breakpoint would stop the game for ever.
+    pages: usize,
 }
 
 #[derive(Default)]
@@ -69,8 +71,17 @@ impl Breakpoints {
         Suspended(self)
     }
 
+    /// A page has come or gone. Gives whether that has let go of what was held.
+    pub fn attend(&self, has_come: bool) -> bool {
+        let mut state = lock(&self.state);
+        state.pages = if has_come { state.pages + 1 } else { state.pages - 1 };
+        self.changed.notify_all();
+        state.pages == 0 && state.held.take().is_some()
+    }
+
     pub fn are_set(&self) -> bool {
-        !lock(&self.state).list.is_empty()
+        let state = lock(&self.state);
+        state.pages > 0 && !state.list.is_empty()
     }
 
     /// Those that they are set on, unless one is for any agent.
@@ -115,7 +126,7 @@ impl Breakpoints {
                 && (it.name == "*" || it.name == name)
                 && it.agent.is_none_or(|only| only == agent)
         };
-        if state.suspended > 0 || !state.list.iter().any(stops) {
+        if state.suspended > 0 || state.pages == 0 || !state.list.iter().any(stops) {
             return Verdict::Allow;
         }
         state.stops += 1;

@@ -5,11 +5,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::breakpoints::Breakpoint;
-use super::desk::{Desk, not_a_sample};
+use super::desk::{Desk, not_launched};
 use super::history::Entry;
 use super::{past, view};
 use crate::base::lock;
-use crate::games::{LEAD, Setup};
+use crate::games::Setup;
 use crate::{Error, Protocol, Result, Value, Verdict};
 
 pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
@@ -21,6 +21,8 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         "view" => Ok(view::view(desk, &parse(args)?)),
         "profile" => profile(desk, parse(args)?),
         "pin" => past::pin(desk, parse(args)?),
+        "what_if" => past::what_if(desk),
+        "recall" => past::recall(desk),
         _ if call.starts_with("evaluate.") => super::evaluate::answer(desk, call, args),
         _ if call.starts_with("methods.") => super::methods::answer(desk, call, args),
         _ => carry_out(desk, parse(serde_json::json!({ call: args }))?).map(|()| Json::Null),
@@ -63,6 +65,7 @@ fn profile(desk: &Desk, Profiling { on, afresh }: Profiling) -> Result<Json> {
 enum Order {
     Watch { agent: Option<u64> },
     Control { paused: Option<bool>, speed: Option<f64>, step: Option<bool> },
+    Finish {},
     Restart(serde_json::Map<String, Json>),
     PlayFrom { at_s: f64 },
     Breakpoints { list: Vec<Breakpoint> },
@@ -72,22 +75,20 @@ enum Order {
 fn carry_out(desk: &Desk, order: Order) -> Result<()> {
     match order {
         Order::Watch { agent } => *lock(&desk.watched) = agent,
-        Order::Control { .. } | Order::Restart(_) if !desk.plays_samples => return Err(not_a_sample()),
+        Order::Control { .. } | Order::Finish {} | Order::Restart(_) if !desk.launches => {
+            return Err(not_launched());
+        }
         Order::Control { paused, speed, step } => {
             desk.control(step.filter(|&step| step).or(paused), speed);
             lock(&desk.pace).steps += u32::from(step == Some(true));
         }
+        Order::Finish {} => desk.hurry(),
         Order::Restart(given) => {
             let mut setup = serde_json::json!(Setup::new(""));
             for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
                 setup[key] = value;
             }
-            let setup: Setup = parse(setup)?;
-            setup.sample()?;
-            let is_same_game = desk.setup().is_some_and(|old| old.game == setup.game);
-            let watched = *lock(&desk.watched);
-            desk.restart(setup)?;
-            *lock(&desk.watched) = watched.filter(|_| is_same_game).or(Some(LEAD));
+            desk.restart(parse::<Setup>(setup)?)?;
         }
         Order::PlayFrom { at_s } => past::play_from(desk, at_s)?,
         Order::Breakpoints { list } => desk.breakpoints.set(list),

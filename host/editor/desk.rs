@@ -8,26 +8,29 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::breakpoints::Breakpoints;
-use super::history::History;
+use super::history::{Entry, History};
 use super::session::Playing;
+use super::takes::Takes;
 use crate::base::lock;
 use crate::games::Setup;
-use crate::runtime::record::Run;
+use crate::runtime::record::{Recorder, Recording, Run};
 use crate::{Edit, Error, Host, Problem, Project, Result, Value, Values, Whom};
 
 /// How long a call waits for a game that has stopped ticking.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Work for the game's thread, between two ticks. A sample game's match comes with the host.
+/// Work for the game's thread, between two ticks. A game that has been launched comes with the host.
 pub type Job = Box<dyn FnOnce(&mut Host, Option<&mut Playing>) + Send>;
 
-/// How a sample game is being played.
+/// How a game that has been launched is being played.
 #[derive(Clone, Copy)]
 pub struct Pace {
     pub paused: bool,
     pub speed: f64,
     /// Frames to play although it is paused.
     pub steps: u32,
+    /// It is being played to its end as fast as it goes.
+    pub hurries: bool,
 }
 
 /// The project, and what is wrong with its files.
@@ -40,10 +43,14 @@ pub struct Revision {
 }
 
 pub struct Desk {
-    pub plays_samples: bool,
+    /// Whether the editor launches the game. Otherwise the game serves the editor.
+    pub launches: bool,
     pub(super) evaluate: super::evaluate::State,
     pub revision: Mutex<Revision>,
     pub history: Mutex<History>,
+    pub takes: Mutex<Takes>,
+    /// The editor's own recording.
+    pub tape: Mutex<Option<Arc<Mutex<Recorder>>>>,
     pub protocol: Arc<Mutex<crate::Protocol>>,
     pub pace: Mutex<Pace>,
     pub watched: Mutex<Option<u64>>,
@@ -52,25 +59,31 @@ pub struct Desk {
     pub pages: AtomicUsize,
     /// A page has taken the latest moment, and will want another.
     pub wants_moment: AtomicBool,
+    /// How often the page has asked for an agent's past. Only the last is worked out to its end.
+    pub recalls: AtomicUsize,
     pub(super) methods: super::methods::State,
+    /// By mind. A PATH that has had one keeps its place, with [`Value::Nil`].
     overrides: Mutex<BTreeMap<String, Values>>,
     jobs: Sender<Job>,
 }
 
 impl Desk {
-    pub fn new(project: &Project, plays_samples: bool, jobs: Sender<Job>) -> Self {
+    pub fn new(project: &Project, launches: bool, jobs: Sender<Job>) -> Self {
         let warnings = project.warnings().to_vec();
         Self {
-            plays_samples,
+            launches,
             evaluate: <_>::default(),
             revision: Revision { project: project.clone(), number: 1, errors: Vec::new(), warnings }.into(),
             history: Mutex::default(),
+            takes: Mutex::default(),
+            tape: Mutex::default(),
             protocol: Arc::default(),
-            pace: Pace { paused: false, speed: 1.0, steps: 0 }.into(),
+            pace: Pace { paused: false, speed: 1.0, steps: 0, hurries: false }.into(),
             watched: Mutex::default(),
             breakpoints: Arc::default(),
             pages: 0.into(),
             wants_moment: true.into(),
+            recalls: 0.into(),
             methods: <_>::default(),
             overrides: Mutex::default(),
             jobs,
@@ -90,11 +103,11 @@ impl Desk {
         self.between_ticks(|host, _| work(host))
     }
 
-    pub fn with_match<R: Send + 'static>(
+    pub fn with_game<R: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Host, &mut Playing) -> Result<R> + Send + 'static,
     ) -> Result<R> {
-        self.between_ticks(|host, playing| work(host, playing.ok_or_else(not_a_sample)?))?
+        self.between_ticks(|host, playing| work(host, playing.ok_or_else(not_launched)?))?
     }
 
     fn between_ticks<R: Send + 'static>(
@@ -121,39 +134,42 @@ impl Desk {
 
     /// A mind's live overrides.
     pub fn overrides(&self, mind: &str) -> Values {
-        lock(&self.overrides).get(mind).cloned().unwrap_or_default()
+        let mut values = lock(&self.overrides).get(mind).cloned().unwrap_or_default();
+        values.retain(|_, value| !value.is_nil());
+        values
     }
 
-    /// Replaces a mind's live overrides, now and in later matches.
-    pub fn set_overrides(&self, mind: &str, values: Values) -> Result<()> {
+    /// Every mind's, with [`Value::Nil`] at each PATH that has lost its own.
+    pub fn all_overrides(&self) -> BTreeMap<String, Values> {
+        lock(&self.overrides).clone()
+    }
+
+    /// Replaces a mind's live overrides, now and in later runs. It can take up new files with no tick in between.
+    pub fn set_overrides(&self, mind: &str, values: Values, files: Option<&Project>) -> Result<()> {
         let mut overrides = lock(&self.overrides);
-        let taken_away =
-            overrides.get(mind).into_iter().flatten().map(|(path, _)| (path.clone(), Value::Nil));
-        let edit =
-            Edit::Set { of: Whom::Mind(mind.into()), values: taken_away.chain(values.clone()).collect() };
-        self.with_host(move |host| host.edit(&edit))??;
-        overrides.insert(mind.into(), values);
+        let old = overrides.get(mind).cloned().unwrap_or_default();
+        let new: Values = old.keys().map(|path| (path.clone(), Value::Nil)).chain(values).collect();
+        let (edit, saved) = (Edit::Set { of: Whom::Mind(mind.into()), values: new.clone() }, files.cloned());
+        let (time_s, reloaded) = self.with_host(move |host| {
+            host.edit(&edit).map(|()| (host.time(), saved.map(|saved| host.reload(&saved))))
+        })??;
+        let changed = new.iter().filter(|(path, value)| old.get(*path) != Some(value));
+        let changed: Values = changed.map(|(path, value)| (path.clone(), value.clone())).collect();
+        overrides.insert(mind.into(), new);
+        match files {
+            Some(files) => reloaded.transpose().map(|_| lock(&self.revision).project = files.clone())?,
+            None => lock(&self.history).log([Entry::host(time_s, "change", "values", Value::Table(changed))]),
+        }
         Ok(())
     }
 
-    /// Runs files that a mind's overrides have been saved in, and drops the overrides, with no tick in between.
-    pub fn adopt_saved(&self, mind: &str, project: &Project) -> Result<()> {
-        let mut overrides = lock(&self.overrides);
-        let values = overrides.get(mind).into_iter().flatten().map(|(path, _)| (path.clone(), Value::Nil));
-        let edit = Edit::Set { of: Whom::Mind(mind.into()), values: values.collect() };
-        let saved = project.clone();
-        let reloaded = self.with_host(move |host| host.edit(&edit).map(|()| host.reload(&saved)))??;
-        overrides.remove(mind);
-        reloaded.map(|()| lock(&self.revision).project = project.clone())
-    }
-
-    /// Starts another match, with the same overrides.
+    /// Starts another run, with the same overrides.
     pub fn restart(&self, setup: Setup) -> Result<()> {
-        self.project().settings(&setup.game, &setup.presets, &setup.values)?;
-        let (overrides, next) = (lock(&self.overrides), Playing::new(&setup)?);
+        let (overrides, next) = (lock(&self.overrides), Playing::new(&self.project(), &setup)?);
         let _suspended = self.breakpoints.suspend();
         let kept = overrides.clone();
-        self.with_match(move |host, playing| {
+        lock(&self.pace).hurries = false;
+        self.with_game(move |host, playing| {
             *playing = next;
             playing.begin(host, &kept);
             Ok(())
@@ -163,20 +179,35 @@ impl Desk {
     pub fn control(&self, paused: Option<bool>, speed: Option<f64>) {
         let mut pace = lock(&self.pace);
         pace.paused = paused.unwrap_or(pace.paused);
+        pace.hurries &= speed.is_none() && !pace.paused;
         pace.speed = speed.unwrap_or(pace.speed).clamp(0.1, 100.0);
     }
 
-    /// How the sample game's match was set up.
+    /// Plays a launched game to its end, unless the designer sets its pace meanwhile.
+    pub fn hurry(&self) {
+        let is_over = lock(&self.history).status.over;
+        let mut pace = lock(&self.pace);
+        if self.launches && !is_over {
+            (pace.paused, pace.hurries) = (false, true);
+        }
+    }
+
+    /// How the launched game was set up.
     pub fn setup(&self) -> Option<Setup> {
         lock(&self.history).status.setup.clone()
     }
 
-    /// The match so far.
-    pub fn run(&self) -> Result<Run> {
-        self.with_match(|host, playing| playing.game.to_run(host))
+    /// What is on the tape, as a run of no particular mind.
+    pub fn taped(&self, so_far: fn(&Recorder) -> Recording) -> Result<Run> {
+        let tape = lock(&self.tape).clone().ok_or_else(|| Error::refused("nothing has been played yet"))?;
+        let mut run = Run::new(so_far(&lock(&tape)));
+        run.setup = lock(&self.history).status.of_runs.clone();
+        Ok(run)
     }
 }
 
-pub fn not_a_sample() -> Error {
-    Error::refused("this game runs by itself; the editor can pause and restart only the sample games")
+pub fn not_launched() -> Error {
+    Error::refused(
+        "this game has started the editor itself, and keeps its own clock; `hotwit edit MIND` launches it",
+    )
 }

@@ -7,18 +7,22 @@ mod searches;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use runs::Which;
+use runs::Said;
+pub use runs::{Verdict, settle};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::calls::parse;
-use super::desk::Desk;
+use super::desk::{Desk, not_launched};
+use crate::base::lock;
 use crate::games::Setup;
-use crate::tuning::{Aim, Goal, Playable, Remark};
-use crate::{Edit, Error, Preset, Result, Values};
+use crate::tuning::{Aim, Command, Goal, Part, Playable};
+use crate::{Edit, Preset, Result, Value, Values};
 
 /// The same for every comparison, so that two can be set side by side. The search draws seeds of its own.
 const COMPARED_SEEDS: Range<u64> = 1000..1060;
+/// Enough to tell whether a target is missed.
+const AIMED_SEEDS: Range<u64> = 1000..1020;
 
 #[derive(Default)]
 pub(super) struct State {
@@ -37,10 +41,11 @@ struct Subject {
 enum Call {
     Overview {},
     Start { presets: Vec<String> },
-    Remark { of: Which, remark: Remark },
-    Prefer { of: Which, other: String, is_better: bool, tie: bool },
+    Judge { run: u64, said: Said },
+    JudgePart { part: Part, stars: f64 },
     Amend { key: String, stars: Option<f64>, note: Option<String> },
     Withdraw { key: String },
+    Reinstate { key: String },
     Lock { path: String, value: Option<f64> },
     Unlock { path: String },
     Aim { aims: BTreeMap<String, Aim> },
@@ -48,6 +53,7 @@ enum Call {
     Next {},
     Compare {},
     Apply { values: Values },
+    Load { agent: u64, presets: Vec<String> },
     Save { name: String, overwrite: bool },
     Diff { from: Vec<String>, to: Vec<String> },
     Bake { name: String },
@@ -71,23 +77,39 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         Call::Start { presets } => {
             let mut goal = open()?;
             let setup =
-                fresh_start(desk, &goal).map_or_else(|| goal.setup().clone(), |playing| playing.setup());
+                fresh_start(desk, &goal).map_or_else(|| goal.setup().clone(), |it| played(&goal, &it));
             goal.start_from(&presets, setup).map(done)
         }
-        Call::Remark { of, remark } => runs::remark(desk, open()?, &of, &remark),
-        Call::Prefer { of, other, is_better, tie } => {
-            runs::prefer(desk, open()?, &of, &other, is_better, tie)
+        Call::Judge { run, said } => {
+            runs::judge(desk, open()?, run, said)?;
+            if has_waiting(desk) {
+                desk.hurry();
+            }
+            Ok(json!({}))
         }
+        Call::JudgePart { part, stars } => runs::judge_part(desk, open()?, part, stars).map(done),
         Call::Amend { key, stars, note } => open()?.amend(&key, stars, note.as_deref()).map(done),
         Call::Withdraw { key } => open()?.withdraw(&key).map(done),
+        Call::Reinstate { key } => open()?.reinstate(&key).map(done),
         Call::Lock { path, value } => begun(desk, open()?)?.lock(&[(path, value)]).map(done),
         Call::Unlock { path } => open()?.unlock(&[path]).map(done),
         Call::Aim { aims } => begun(desk, open()?)?.aim(aims).map(done),
-        Call::Best {} => searches.run(open, |_, tuner| Ok(json!(tuner.recommend()?))),
+        Call::Best {} => searches.run(open, |goal, tuner| {
+            let best = tuner.recommend()?;
+            let has_target =
+                goal.aims().values().any(|aim| matches!(aim, Aim::Target(_))) && goal.playable().is_some();
+            let mut measured =
+                has_target.then(|| tuner.compare(&best.values, AIMED_SEEDS)).transpose()?.unwrap_or_default();
+            measured.retain(|metric, it| goal.aims().get(metric).is_some_and(|aim| it.misses(aim)));
+            let mut best = json!(best);
+            best["missed"] = json!(measured);
+            Ok(best)
+        }),
         Call::Next {} => {
             let (mut goal, playing) = (begun(desk, open()?)?, playing(desk, mind)?);
-            let presets = goal.presets().to_vec();
-            goal.start_from(&presets, playing.setup())?;
+            let (presets, setup) = (goal.presets().to_vec(), played(&goal, &playing));
+            goal.start_from(&presets, setup)?;
+            finish_if_judged(desk);
             searches.run(open, |goal, tuner| {
                 let trial = tuner.next_trial()?;
                 // The designer may have gone on to another game in the meantime.
@@ -105,6 +127,12 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
             let edit = Edit::Tune { mind: mind.clone(), values };
             desk.with_host(move |host| host.edit(&edit))?.map(done)
         }
+        Call::Load { agent, presets } => {
+            // Weights that have been applied would hide the preset's.
+            let edits =
+                [Edit::Presets { agent, presets }, Edit::Tune { mind: mind.clone(), values: Values::new() }];
+            desk.with_host(move |host| edits.iter().try_for_each(|edit| host.edit(edit)))?.map(done)
+        }
         Call::Save { name, overwrite } => {
             Preset::check_name(&name)?;
             searches.run(open, |_, tuner| {
@@ -116,20 +144,41 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     }
 }
 
-/// The match in the live view, if it is this mind's.
-fn playing(desk: &Desk, mind: &str) -> Result<Setup> {
-    let none = || Error::refused(format!("this needs the sample game of `{mind}` in the live view"));
-    desk.setup().filter(|setup| setup.game == mind).ok_or_else(none)
+fn has_waiting(desk: &Desk) -> bool {
+    lock(&desk.takes).latest().is_some_and(|take| !take.waiting.is_empty())
 }
 
-/// The sample match that a goal which has not begun would start from: the one that the designer is watching.
+/// A run that has been judged is played to its end before the next begins, for its metrics.
+fn finish_if_judged(desk: &Desk) {
+    let _suspended = desk.breakpoints.suspend();
+    if has_waiting(desk) {
+        desk.hurry();
+    }
+    while lock(&desk.pace).hurries {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let _ = desk.with_host(|_| ());
+}
+
+/// How a mind's game is launched: as it is in the live view, if it is there.
+fn playing(desk: &Desk, mind: &str) -> Result<Setup> {
+    let setup = desk.setup().ok_or_else(not_launched)?;
+    Ok(if setup.game == mind { setup } else { Setup::new(mind) })
+}
+
+/// What a goal notes of the game that it is tuned on.
+fn played(goal: &Goal, playing: &Setup) -> Value {
+    Command::of(goal).map_or_else(|| playing.setup(), |command| command.setup())
+}
+
+/// The run that a goal which has not begun would start from: the one that the designer is watching.
 fn fresh_start(desk: &Desk, goal: &Goal) -> Option<Setup> {
-    playing(desk, goal.mind()).ok().filter(|_| goal.setup().is_nil())
+    desk.setup().filter(|setup| setup.game == goal.mind() && goal.setup().is_nil())
 }
 
 fn begun(desk: &Desk, mut goal: Goal) -> Result<Goal> {
     if let Some(playing) = fresh_start(desk, &goal) {
-        goal.start_from(&playing.presets, playing.setup())?;
+        goal.start_from(&playing.presets, played(&goal, &playing))?;
     }
     Ok(goal)
 }

@@ -9,7 +9,7 @@ use crate::base::is_due;
 use crate::games::Setup;
 use crate::methods::Resolved;
 use crate::runtime::attach::Figure;
-use crate::runtime::record::Metrics;
+use crate::runtime::record::{Frames, Metrics};
 use crate::spatial::Walls;
 use crate::world::Route;
 use crate::{Fields, Host, Inspection, Record, Value, Zone};
@@ -25,6 +25,11 @@ const FIGURES_IN_POINT: usize = 4;
 const MOST_SQUADS: usize = 64;
 const MOST_MARKS: usize = 64;
 const ENTRIES: usize = 50_000;
+/// What the editor records of a game that it cannot make again.
+pub const TAPE: Frames = Frames::Latest(5_000_000);
+
+/// An agent, and what it goes by.
+pub type Watched = (Inspection, Arc<Resolved>);
 
 /// The world and the watched agent, at one time.
 #[derive(Default)]
@@ -38,8 +43,9 @@ pub struct Moment {
     pub marks: Vec<(u64, String)>,
     /// Each squad by name.
     pub teams: serde_json::Value,
+    pub first_mind: Option<String>,
     pub watched_id: Option<u64>,
-    pub watched: Option<(Inspection, Arc<Resolved>)>,
+    pub watched: Option<Watched>,
     pub metrics: Metrics,
 }
 
@@ -53,12 +59,13 @@ impl Moment {
         };
         Self {
             time: host.time(),
-            figures: host.figures(world.count() <= CROWD),
+            figures: host.figures(|id| world.count() <= CROWD || Some(id) == watched_id),
             walls: world.walls.clone(),
             zones: world.board.zones.clone(),
             routes: world.board.routes.clone(),
             marks: marks.filter_map(marked).take(MOST_MARKS).collect(),
             teams: serde_json::json!(world.board.squads.iter().take(MOST_SQUADS).collect::<BTreeMap<_, _>>()),
+            first_mind: host.first_mind(),
             watched_id,
             watched: watched_id.and_then(|id| host.inspect(id).ok().zip(host.resolved(id))),
             metrics: metrics.unwrap_or_default(),
@@ -93,18 +100,22 @@ impl Entry {
     }
 }
 
-/// Of a sample game's match.
+/// Of a game that has been launched.
 #[derive(Clone, Default, Serialize)]
 pub struct Status {
     pub setup: Option<Setup>,
     pub duration: Option<f64>,
     pub over: bool,
+    /// What its runs are stored with.
+    pub of_runs: Value,
 }
 
 #[derive(Default)]
 pub struct History {
     /// Goes up whenever everything here is dropped.
     pub epoch: u64,
+    /// Goes up whenever the log is other than added to.
+    pub edition: u64,
     pub status: Status,
     pub latest: Arc<Moment>,
     moments: VecDeque<Arc<Moment>>,
@@ -112,16 +123,24 @@ pub struct History {
     entries: VecDeque<Entry>,
     /// How many entries have been dropped from the front.
     dropped: usize,
+    /// An agent at the moments before it was watched, from a replay. Oldest first.
+    recalled: Vec<(f64, Watched)>,
 }
 
 impl History {
     pub fn start_again(&mut self) {
-        *self = Self { epoch: self.epoch + 1, status: self.status.clone(), ..Self::default() };
+        *self = Self {
+            epoch: self.epoch + 1,
+            edition: self.edition + 1,
+            status: self.status.clone(),
+            ..Self::default()
+        };
     }
 
     /// Drops what came after this time.
     pub fn go_back(&mut self, time: f64) {
-        self.epoch += 1;
+        (self.epoch, self.edition) = (self.epoch + 1, self.edition + 1);
+        self.recalled.retain(|(at_s, _)| is_due(*at_s, time));
         self.moments.retain(|moment| !is_due(time, moment.time));
         self.weight = self.moments.iter().map(|moment| moment.weight()).sum();
         self.entries.retain(|entry| is_due(entry.time(), time));
@@ -151,6 +170,39 @@ impl History {
     pub fn at(&self, time: f64) -> &Arc<Moment> {
         let after = self.moments.partition_point(|moment| is_due(moment.time, time));
         self.moments.get(after.saturating_sub(1)).filter(|_| time < self.latest.time).unwrap_or(&self.latest)
+    }
+
+    /// The times of all moments.
+    pub fn times(&self) -> Vec<f64> {
+        self.moments.iter().chain([&self.latest]).map(|moment| moment.time).collect()
+    }
+
+    /// Takes an agent's past, up to a time, in place of any other agent's.
+    pub fn recall(&mut self, agent: u64, until_s: f64, recalled: Vec<(f64, Watched)>, records: Vec<Record>) {
+        self.entries
+            .retain(|entry| !matches!(entry, Entry::Record(it) if it.agent != agent || it.t <= until_s));
+        let (mut entries, later): (Vec<_>, Vec<_>) =
+            self.entries.drain(..).partition(|it| it.time() <= until_s);
+        entries.extend(records.into_iter().map(Entry::Record));
+        entries.sort_by(|a, b| a.time().total_cmp(&b.time()));
+        self.log(entries.into_iter().chain(later));
+        (self.recalled, self.edition) = (recalled, self.edition + 1);
+    }
+
+    /// An agent at a moment, with the working of its latest think, whether or not it was watched then.
+    pub fn watched_at(&self, moment: &Moment, agent: Option<u64>) -> Option<Watched> {
+        let earlier = &self.recalled[..self.recalled.partition_point(|(at_s, _)| is_due(*at_s, moment.time))];
+        let recalled = earlier.last().filter(|(_, (it, _))| Some(it.agent) == agent);
+        let Some((mut own, resolved)) = moment.watched.clone().filter(|_| moment.watched_id == agent) else {
+            return recalled.filter(|(at_s, _)| is_due(moment.time, *at_s)).map(|(_, it)| it.clone());
+        };
+        if let Some((_, (then, _))) = recalled.filter(|(_, (then, _))| then.thought_at_s == own.thought_at_s)
+        {
+            (own.candidates, own.retrieval) = (then.candidates.clone(), then.retrieval.clone());
+            own.because.clone_from(&then.because);
+            (own.queries, own.shown) = (then.queries.clone(), then.shown.clone());
+        }
+        Some((own, resolved))
     }
 
     pub fn log(&mut self, entries: impl IntoIterator<Item = Entry>) {

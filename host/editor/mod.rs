@@ -1,6 +1,6 @@
 //! The editor: a page in a browser that shows a running host, and changes it.
 //!
-//! A game serves it with [`Host::serve_editor`]. A [`Session`] plays the sample games in it.
+//! A game serves it with [`Host::serve_editor`]. A [`Session`] launches a game in it.
 //!
 //! The page asks, and worker threads answer from what the game's thread has left on the desk. The game's thread
 //! never waits for the page, except at a breakpoint.
@@ -10,13 +10,16 @@ mod breakpoints;
 mod calls;
 mod desk;
 mod evaluate;
+mod game;
 mod history;
 mod methods;
 mod past;
 mod server;
 mod session;
+mod takes;
 mod view;
 
+pub use game::Relay;
 pub use session::Session;
 
 use crate::{Host, Result};

@@ -63,9 +63,7 @@ impl Server {
     fn listen(desk: Arc<Desk>, port: u16) -> std::io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let (port, mut secret) = (listener.local_addr()?.port(), [0; 16]);
-        getrandom::fill(&mut secret).map_err(|cause| std::io::Error::other(cause.to_string()))?;
-        let token = format!("{:032x}", u128::from_le_bytes(secret));
+        let (port, token) = (listener.local_addr()?.port(), new_token()?);
         // After the `#`, so that it is in no request for the page and in no `Referer`.
         let address = format!("http://127.0.0.1:{port}/#token={token}");
         let door = Arc::new(Door {
@@ -97,6 +95,12 @@ impl Server {
         })?;
         Ok(Self { address, running: Some((stop, thread)) })
     }
+}
+
+pub fn new_token() -> std::io::Result<String> {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).map_err(|cause| std::io::Error::other(cause.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(secret)))
 }
 
 impl Drop for Server {
@@ -161,10 +165,11 @@ async fn socket(
     upgrade.max_message_size(MESSAGE_BYTES).on_upgrade(async move |socket| {
         let desk = &door.desk;
         desk.pages.fetch_add(1, Relaxed);
+        desk.breakpoints.attend(true);
         converse(desk, socket).await;
-        // With nobody left to rule on it, a breakpoint would stop the game for ever.
-        if desk.pages.fetch_sub(1, Relaxed) == 1 {
-            desk.breakpoints.set(Vec::new());
+        desk.pages.fetch_sub(1, Relaxed);
+        if desk.breakpoints.attend(false) {
+            desk.control(Some(true), None);
         }
     })
 }

@@ -1,13 +1,13 @@
-//! Plays the sample games at the pace that the page asks for.
+//! Launches a game, and plays it at the pace that the page asks for.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::attendant::Attendant;
+use super::game::{self, Game, Step};
 use super::history::Status;
 use crate::base::lock;
-use crate::games::{LEAD, Match, Setup};
-use crate::runtime::record::Frames;
+use crate::games::{LEAD, Setup};
 use crate::{Edit, Host, Project, Result, Values, Whom};
 
 /// How often a game that stands still looks for saves.
@@ -15,10 +15,11 @@ const IDLE: Duration = Duration::from_millis(10);
 /// A game that falls farther behind the clock than this does not hurry to catch up.
 const SLACK: Duration = Duration::from_millis(100);
 
-/// A match, and how it was set up.
+/// A game that has been launched, and how it was set up.
 pub struct Playing {
-    pub game: Match,
+    pub game: Box<dyn Game>,
     setup: Setup,
+    pub is_over: bool,
     /// What has become of it since the attendant last looked.
     jump: Option<Jump>,
 }
@@ -29,8 +30,13 @@ pub enum Jump {
 }
 
 impl Playing {
-    pub fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { game: Match::new(setup)?, setup: setup.clone(), jump: Some(Jump::Restarted) })
+    pub fn new(project: &Project, setup: &Setup) -> Result<Self> {
+        Ok(Self {
+            game: game::launch(project, setup)?,
+            setup: setup.clone(),
+            is_over: false,
+            jump: Some(Jump::Restarted),
+        })
     }
 
     /// Readies the host for its first frame.
@@ -45,31 +51,31 @@ impl Playing {
                 }
             }
         }
-        host.record(Frames::Remade);
         // If the mind has gone, the first tick says so.
-        let _ = self.game.begin_run(host);
+        let _ = self.game.begin(host);
     }
 
-    /// Puts this match, as it once stood, in place of itself.
-    pub fn go_back(&mut self, game: Match) {
-        (self.game, self.jump) = (game, Some(Jump::WentBack));
+    /// Puts this game, as it once stood, in place of itself.
+    pub fn go_back(&mut self, game: Box<dyn Game>) {
+        (self.game, self.is_over, self.jump) = (game, false, Some(Jump::WentBack));
     }
 
     pub fn take_jump(&mut self) -> Option<Jump> {
         self.jump.take()
     }
 
-    fn is_over(&self) -> bool {
-        self.game.seconds_left() <= 0.0
-    }
-
     pub fn status(&self, host: &Host) -> Status {
-        let duration = Some(host.time() + self.game.seconds_left());
-        Status { setup: Some(self.setup.clone()), duration, over: self.is_over() }
+        let left_s = self.game.seconds_left().or(self.is_over.then_some(0.0));
+        Status {
+            setup: Some(self.setup.clone()),
+            duration: left_s.map(|left_s| host.time() + left_s),
+            over: self.is_over,
+            of_runs: self.game.setup(),
+        }
     }
 }
 
-/// A sample game, running in the editor.
+/// A game that the editor has launched: one that has a `play` command, or a sample.
 pub struct Session {
     host: Host,
     playing: Playing,
@@ -77,15 +83,19 @@ pub struct Session {
 }
 
 impl Session {
-    /// Starts to serve on this machine's loopback. Port 0 is any that is free.
+    /// Starts to serve on this machine's loopback. Port 0 is any that is free. The setup's `game` is a mind's name.
     pub fn new(project: &Project, setup: &Setup, port: u16) -> Result<Self> {
-        let (mut playing, mut host) = (Playing::new(setup)?, Host::new(project, setup.seed)?);
-        project.settings(&setup.game, &setup.presets, &setup.values)?;
-        playing.begin(&mut host, &BTreeMap::new());
+        let (mut playing, mut host) = (Playing::new(project, setup)?, Host::new(project, setup.seed)?);
         let mut attendant = Attendant::new(&mut host, port, true)?;
+        playing.begin(&mut host, &BTreeMap::new());
         *lock(&attendant.desk.watched) = Some(LEAD);
         attendant.attend(&mut host, Some(&mut playing), false);
         Ok(Self { host, playing, attendant })
+    }
+
+    /// The minds whose games can be launched.
+    pub fn minds(project: &Project) -> impl Iterator<Item = &str> {
+        game::launchable(project).into_iter().map(|(mind, _)| mind)
     }
 
     /// Where to point a browser. Whoever has it can change the project's files.
@@ -97,38 +107,61 @@ impl Session {
     pub fn run(mut self) -> ! {
         let mut due = Instant::now();
         loop {
-            let now = Instant::now();
-            let pace = self.pace(now >= due);
-            let dt_s = pace.and_then(|_| self.step());
-            match pace.zip(dt_s) {
-                Some((speed, dt_s)) => {
+            let (now, before_s) = (Instant::now(), self.host.time());
+            let speed = self.speed(now >= due);
+            let step = speed.map(|_| self.step());
+            match speed.zip(step.as_ref()) {
+                Some((speed, Step::Ticked)) => {
+                    let dt_s = (self.host.time() - before_s).max(0.0);
                     due = due.max(now.checked_sub(SLACK).unwrap_or(now)).min(now)
                         + Duration::from_secs_f64(dt_s / speed);
                 }
+                Some(_) => self.attendant.wait(IDLE / 10),
                 None if now < due => self.attendant.wait(IDLE.min(due - now)),
                 None => self.attendant.wait(IDLE),
             }
-            self.attendant.attend(&mut self.host, Some(&mut self.playing), dt_s.is_some());
+            self.attendant.attend(
+                &mut self.host,
+                Some(&mut self.playing),
+                matches!(step, Some(Step::Ticked)),
+            );
         }
     }
 
-    /// The speed, if a frame is to be played now. A match's first always is, so that there is something to see.
-    fn pace(&self, is_time: bool) -> Option<f64> {
-        let mut pace = lock(&self.attendant.desk.pace);
-        let is_asked_for = self.host.time() == 0.0 || pace.steps > 0;
-        pace.steps = pace.steps.saturating_sub(1);
-        (is_asked_for || (is_time && !pace.paused)).then_some(pace.speed)
+    /// The speed, if a frame is to be played now. A run's first always is, so that there is something to see.
+    fn speed(&self, is_time: bool) -> Option<f64> {
+        let pace = lock(&self.attendant.desk.pace);
+        let is_asked_for = self.host.time() == 0.0 || pace.steps > 0 || is_time && !pace.paused;
+        (is_asked_for && !self.playing.is_over).then_some(if pace.hurries {
+            f64::INFINITY
+        } else {
+            pace.speed
+        })
     }
 
-    /// Gives the time that passed, unless the match is over.
-    fn step(&mut self) -> Option<f64> {
-        let frame = self.playing.game.next_frame(&self.host)?;
-        if let Err(error) = self.host.tick(frame) {
-            // A mind or a preset has been deleted from under the match.
-            self.attendant.desk.control(Some(true), None);
-            lock(&self.attendant.desk.revision).errors = error.into_problems();
-            return None;
+    fn step(&mut self) -> Step {
+        let (desk, is_first) = (self.attendant.desk.clone(), self.host.time() == 0.0);
+        let step = self.playing.game.step(&mut self.host).unwrap_or_else(|error| {
+            // The game has failed, or a mind or a preset has been deleted from under it.
+            lock(&desk.revision).errors = error.into_problems();
+            Step::Over
+        });
+        let mut pace = lock(&desk.pace);
+        match step {
+            Step::Ticked => pace.steps = pace.steps.saturating_sub(1),
+            Step::Idle => {}
+            Step::Over => (self.playing.is_over, pace.steps, pace.hurries) = (true, 0, false),
         }
-        Some(frame.dt)
+        drop(pace);
+        if is_first && matches!(step, Step::Ticked) {
+            self.watch_its_mind();
+        }
+        step
+    }
+
+    fn watch_its_mind(&mut self) {
+        let mut watched = lock(&self.attendant.desk.watched);
+        let has_it = |id: &u64| self.host.recipe(*id).is_some_and(|it| it.mind == self.playing.setup.game);
+        *watched = watched.filter(has_it).or_else(|| self.host.agents().find(has_it)).or(*watched);
     }
 }

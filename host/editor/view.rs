@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::desk::Desk;
+use super::game::launchable;
 use super::history::Moment;
 use crate::base::lock;
-use crate::games::SAMPLES;
 use crate::methods::Resolved;
 use crate::methods::settings::settings;
 use crate::runtime::attach::Figure;
@@ -35,11 +35,11 @@ pub fn project(desk: &Desk) -> Json {
         });
         (name.clone(), about)
     });
-    let samples =
-        SAMPLES.iter().filter(|sample| desk.plays_samples && library.minds.contains_key(sample.name));
+    let launchable =
+        launchable(&project).into_iter().map(|(name, scenes)| json!({ "name": name, "scenes": scenes }));
     json!({
         "root": project.root().map(|root| root.to_string_lossy()),
-        "samples": samples.map(|sample| json!({ "name": sample.name, "scenes": sample.scenes })).collect::<Vec<_>>(),
+        "launchable": launchable.collect::<Vec<_>>(),
         "minds": minds.collect::<serde_json::Map<_, _>>(),
         "games": library.games,
     })
@@ -49,25 +49,27 @@ pub fn project(desk: &Desk) -> Json {
 pub struct Wanted {
     rect: Option<[f32; 4]>,
     at: Option<f64>,
-    epoch: Option<i64>,
+    edition: Option<u64>,
     #[serde(default)]
     since: usize,
 }
 
 pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
     desk.wants_moment.store(true, Relaxed);
+    let agent = *lock(&desk.watched);
     let history = lock(&desk.history);
-    let since = if wanted.epoch == Some(history.epoch as i64) { wanted.since } else { 0 };
+    let since = if wanted.edition == Some(history.edition) { wanted.since } else { 0 };
     let moment = history.at(wanted.at.unwrap_or(f64::INFINITY)).clone();
     let ((log, next), status) = (history.entries_since(since, MOST_ENTRIES), history.status.clone());
     let (epoch, earliest, latest) = (history.epoch, history.earliest(), history.latest.time);
+    let (edition, watched) = (history.edition, history.watched_at(&moment, agent));
     drop(history);
     let revision = lock(&desk.revision);
     let (number, errors, warnings) = (revision.number, revision.errors.clone(), revision.warnings.clone());
     drop(revision);
 
     let (pace, (breakpoints, held)) = (*lock(&desk.pace), desk.breakpoints.shown());
-    let (watched, resolved) = moment.watched.as_ref().map(|(watched, resolved)| (watched, resolved)).unzip();
+    let (watched, resolved) = watched.as_ref().map(|(watched, resolved)| (watched, resolved)).unzip();
     let walls =
         moment.walls.as_slice().iter().map(|wall| [wall.from[0], wall.from[2], wall.to[0], wall.to[2]]);
     let ends = walls.clone().flat_map(|[x0, z0, x1, z1]| [[x0, z0], [x1, z1]]);
@@ -90,9 +92,14 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
     view["zones"] = moment.zones.iter().take(MOST_ZONES).map(|(zone, _)| json!(zone)).collect();
     view["routes"] =
         moment.routes.iter().take(MOST_ZONES).map(|(name, it)| (name.clone(), json!(it.points))).collect();
+    view["edition"] = edition.into();
+    view["chosen"] = json!(agent);
+    view["first_mind"] = json!(moment.first_mind);
+    view["hurries"] = pace.hurries.into();
+    view["runs"] = lock(&desk.takes).shown();
     view["marks"] = json!(moment.marks);
     view["squads"] = moment.teams.clone();
-    view["entities"] = entities(&moment, wanted.rect).into();
+    view["entities"] = entities(&moment, watched, wanted.rect).into();
     view
 }
 
@@ -104,10 +111,10 @@ fn centimetres(metres: f32) -> f64 {
     (f64::from(metres) * 100.0).round() / 100.0
 }
 
-fn entities(moment: &Moment, rect: Option<[f32; 4]>) -> Vec<Json> {
-    let remembered = moment.watched.iter().flat_map(|(watched, _)| &watched.memory);
+fn entities(moment: &Moment, watched: Option<&Inspection>, rect: Option<[f32; 4]>) -> Vec<Json> {
+    let remembered = watched.iter().flat_map(|watched| &watched.memory);
     let mut needed: Vec<u64> =
-        remembered.filter_map(|memory| memory["id"].as_id()).chain(moment.watched_id).collect();
+        remembered.filter_map(|memory| memory["id"].as_id()).chain(watched.map(|it| it.agent)).collect();
     needed.sort_unstable();
     let is_inside = |Figure { at: [x, z], .. }: &Figure| overlaps(rect, [*x, *z, *x, *z]);
     // Thinned by id, so that the same ones are drawn from one moment to the next.

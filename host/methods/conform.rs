@@ -18,6 +18,16 @@ pub fn conform(node: Node, field: &Field, path: &str, problems: &mut Vec<Problem
         let is_number = matches!(field.holds, Type::Number | Type::Integer);
         return is_number.then(|| Node::new(&f64::NAN.into(), &node.origin));
     }
+    let is_of_inputs =
+        field.holds == Type::Map && field.entry().is_some_and(|it| it.holds == Type::Record && !it.or_value);
+    if is_of_inputs
+        && field.entry().is_some_and(|it| it.shorthand.is_none())
+        && node.text_at("input").is_some()
+    {
+        let message = format!("each entry of {path} needs a name, as in {{ near = {{ input = ... }} }}");
+        problems.push(node.origin.problem(message).at_path(path));
+        return Some(Node { data: Data::Table(BTreeMap::new()), ..node });
+    }
     let before = problems.len();
     let origin = node.origin.clone();
     let data = match (field.holds, node.data) {

@@ -122,6 +122,11 @@ fn queries(linker: &mut Linker<'_>) {
             one_of(linker, zone, &format!("{path}.zone"), ["name", "input"]);
         }
         let number = |key| query.number_at(key).unwrap_or(0.0);
+        if let Some(inner) =
+            query.at("ring.inner_m").filter(|_| number("ring.inner_m") > number("ring.radius_m"))
+        {
+            linker.report(inner, format!("{path}.ring.inner_m is more than its `radius_m`"));
+        }
         let steps = query.number_at("grid.step_m").map_or(0.0, |step_m| number("grid.radius_m") / step_m);
         let count = number("ring.points") * number("ring.rings") + std::f64::consts::PI * steps * steps;
         if count > limits::POINTS as f64 {

@@ -23,6 +23,11 @@ pub trait Half: Debug + Send + Sync {
         None
     }
 
+    /// What it was declared with, if the editor can build by that.
+    fn declared(&self) -> Value {
+        Value::Nil
+    }
+
     /// Called before a PATH is set in any mind, since it may name something that only `complete` would put there.
     fn make_room(&self, _mind: &mut Node, _path: &str, _origin: &Origin) {}
 

@@ -138,7 +138,10 @@ impl<'a> Linker<'a> {
                 format!("`{name}` can be read only in {place}")
             }
             None => {
-                unknown("input", name, public().filter(|name| field.truth || !name.starts_with("truth.")))
+                let known = || public().filter(|name| field.truth || !name.starts_with("truth."));
+                // There are too many to list, so those that begin alike come first.
+                let is_alike = |other: &&String| other.split('.').next() == name.split('.').next();
+                unknown("input", name, known().filter(is_alike).chain(known().filter(|it| !is_alike(it))))
             }
             Some(Source::Truth(_)) if !field.truth => {
                 format!(
@@ -147,7 +150,7 @@ impl<'a> Linker<'a> {
             }
             Some(_) if context.targetless && is_about_target(name) => {
                 format!(
-                    "there is no target for `{name}` to read here; a plan names its `target`, and tests it in `suits`"
+                    "there is no target for `{name}` to read here; a plan or a meter names its `target`, and a plan tests it in `suits`"
                 )
             }
             Some(Source::Derived(..)) if !context.has_points && self.is_of_a_point(name) => {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::conform::conform;
+use super::declarations::Planner;
 use super::faculties::supply_from_game;
 use super::field::{Field, Type};
 use super::half::{Attachments, Site};
@@ -133,13 +134,20 @@ impl Library {
         Some(resolved)
     }
 
-    /// Here, unlike in [`Library::resolve`], the mould's tree has every value with its true origin.
-    pub fn resolve_in_full(
+    /// A mind's Methods with their defaults, but without what follows from them, such as a node's implied type or a
+    /// spreadsheet's units. This is what can be edited and saved. It is only partly checked.
+    pub fn stated(&self, recipe: &Recipe) -> Checked<Value> {
+        let (tree, _, problems) = self.layered(recipe, Strictness::Lenient, &mut Vec::new())?;
+        if problems.is_empty() { Ok(tree.value()) } else { Err(problems) }
+    }
+
+    /// The tree with every layer on it, and what is wrong so far.
+    fn layered(
         &self,
         recipe: &Recipe,
         strictness: Strictness<'_>,
         warnings: &mut Vec<Problem>,
-    ) -> Checked<Arc<Resolved>> {
+    ) -> Checked<(Node, &Planner, Vec<Problem>)> {
         let mind = self.mind(&recipe.mind).map_err(|problem| vec![problem])?;
         let mut problems = Vec::new();
         let layers = recipe.layers().into_iter().flat_map(|(_, values)| values);
@@ -204,7 +212,18 @@ impl Library {
             let Some(conformed) = conform(tree, field, "", &mut problems) else { return Err(problems) };
             tree = conformed;
         }
+        Ok((tree, planner, problems))
+    }
 
+    /// Here, unlike in [`Library::resolve`], the mould's tree has every value with its true origin.
+    pub fn resolve_in_full(
+        &self,
+        recipe: &Recipe,
+        strictness: Strictness<'_>,
+        warnings: &mut Vec<Problem>,
+    ) -> Checked<Arc<Resolved>> {
+        let (mut tree, planner, mut problems) = self.layered(recipe, strictness, warnings)?;
+        let field = &*planner.mind;
         let game = match tree.at("observe.game").map(|node| (node, node.leaf().as_text().unwrap_or(""))) {
             Some((node, name)) if !self.games.contains_key(name) => {
                 problems.push(node.origin.problem(unknown("game", name, self.games.keys())));

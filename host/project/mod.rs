@@ -21,6 +21,8 @@ use std::sync::{Arc, Mutex};
 use folder::{Folder, Holds};
 pub use presets::Baked;
 pub(crate) use save::DiskFile;
+#[cfg(feature = "editor")]
+pub(crate) use scripts::merge::{merge, settled};
 pub use upgrade::Upgraded;
 #[cfg(feature = "watch")]
 pub(crate) use watcher::{Save, Watcher};

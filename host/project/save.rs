@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::folder::Holds;
 use super::{Contents, Project, on_a_large_stack, sources};
-use crate::methods::mould::Mould;
+use crate::methods::field::Field;
 use crate::methods::node::Node;
 use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
 use crate::methods::{METHODS, Recipe, Strictness, read_methods};
 use crate::sandbox::DataReader;
 use crate::sources::split_mod;
-use crate::{Error, Problem, Result, Values, files};
+use crate::{Error, Problem, Result, Value, Values, files};
 
 const BUILT_IN: &str =
     "this is the built-in project, which has no files to save in; `hotwit new DIR` makes one of your own";
@@ -32,16 +32,27 @@ impl Project {
     pub(crate) fn rewritten(&self, mind: &str, values: &Values) -> Result<Self> {
         let recipe = Recipe { overrides: values.clone(), ..Recipe::of(mind) };
         let wanted = self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?;
+        self.rewritten_as(mind, &self.library.stated(&recipe)?, &wanted.mould.field)
+    }
+
+    /// Likewise, for all that a mind is to [state](crate::methods::Library::stated).
+    pub(crate) fn rewritten_as(&self, mind: &str, wanted: &Value, field: &Field) -> Result<Self> {
         let attempt = |shared| {
-            let texts = on_a_large_stack(|| self.texts_for(mind, &wanted.mould, shared))?;
+            let texts = on_a_large_stack(|| self.texts_for(mind, wanted, field, shared))?;
             let project = self.with_files(texts)?;
-            project.verify(mind, &wanted.mould).map(|()| project)
+            project.verify(mind, wanted).map(|()| project)
         };
         attempt(Shared::ChangeTheLocal).or_else(|_| attempt(Shared::Copy))
     }
 
-    fn texts_for(&self, mind: &str, wanted: &Mould, shared: Shared) -> Result<Vec<(String, String)>> {
-        let (old, new) = (self.as_written(mind)?, wanted.tree.value());
+    fn texts_for(
+        &self,
+        mind: &str,
+        new: &Value,
+        field: &Field,
+        shared: Shared,
+    ) -> Result<Vec<(String, String)>> {
+        let old = self.as_written(mind)?;
         let changed = METHODS.into_iter().filter(|method| old[method] != new[method]);
         let texts = changed.map(|method| {
             let file = self.library.sources.for_saving(&format!("methods/{mind}/{method}.lua"));
@@ -53,7 +64,7 @@ impl Project {
                 base = mind;
             }
             let blank = format!("return {{\n  extends = {base:?},\n}}\n");
-            let field = &wanted.field.fields[method];
+            let field = &field.fields[method];
             let inherited = inherited.as_ref().map(Node::value).unwrap_or_default();
             let (old, new) = (&old[method], &new[method]);
             let rewrite = Rewrite { file: &file, method, field, old, new, inherited: &inherited, shared };
@@ -80,12 +91,12 @@ impl Project {
     }
 
     /// A mind's Methods with their defaults, and no layer on top.
-    pub(crate) fn as_written(&self, mind: &str) -> Result<crate::Value> {
-        Ok(self.library.resolve(&Recipe::of(mind), Strictness::Strict, &mut Vec::new())?.mould.tree.value())
+    pub(crate) fn as_written(&self, mind: &str) -> Result<Value> {
+        Ok(self.library.stated(&Recipe::of(mind))?)
     }
 
-    fn verify(&self, mind: &str, wanted: &Mould) -> Result<()> {
-        let (got, wanted) = (self.as_written(mind)?, wanted.tree.value());
+    fn verify(&self, mind: &str, wanted: &Value) -> Result<()> {
+        let got = self.as_written(mind)?;
         for method in METHODS {
             if let Some(change) = changes(&got[method], &wanted[method]).first() {
                 let message = format!(

@@ -4,7 +4,7 @@ mod playback;
 mod reasons;
 mod what_if;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
@@ -34,6 +34,8 @@ pub struct Replay<'a> {
     edited_since: Changes,
     /// What is laid over every mind that has it.
     values: Values,
+    /// By mind, the overrides that stand whatever edits were recorded. [`Value::Nil`](crate::Value::Nil) holds one off.
+    held: BTreeMap<String, Values>,
     step: u64,
     /// The recording's frames from `step` on, as far as they have been unpacked.
     coming: VecDeque<Frame>,
@@ -60,6 +62,34 @@ impl<'a> Replay<'a> {
         Self::with_changes(recording, project, Changes::new())
     }
 
+    /// Stands at the recording's start, as if today's files and these overrides had been there all along.
+    #[cfg(feature = "editor")]
+    pub(crate) fn as_now(
+        recording: &'a Recording,
+        project: &Project,
+        held: &BTreeMap<String, Values>,
+    ) -> Result<Self> {
+        let now = project.library.sources.without_stock_scripts();
+        let (mut then, mut edited) = (recording.sources.clone(), recording.sources.changes_to(&now));
+        for (_, input) in &recording.inputs {
+            if let Input::Reload(changes) = input {
+                then.apply(changes);
+                edited.extend(then.changes_to(&now));
+            }
+        }
+        let mut replay = Self::with_changes(recording, project, edited)?;
+        replay.held.clone_from(held);
+        replay.hold()?;
+        Ok(replay)
+    }
+
+    fn hold(&mut self) -> Result<()> {
+        for (mind, values) in &self.held {
+            self.host.edit(&Edit::Set { of: Whom::Mind(mind.clone()), values: values.clone() })?;
+        }
+        Ok(())
+    }
+
     fn with_changes(recording: &'a Recording, project: &Project, edited_since: Changes) -> Result<Self> {
         let mut sources = recording.sources.clone();
         sources.apply(&edited_since);
@@ -73,6 +103,7 @@ impl<'a> Replay<'a> {
             recording,
             edited_since,
             values: Values::new(),
+            held: BTreeMap::new(),
             step: recording.steps.start,
             coming: VecDeque::new(),
             inputs_given: 0,
@@ -151,7 +182,7 @@ impl<'a> Replay<'a> {
 
     /// Each agent's decision in the last step.
     fn decisions(&self) -> &[(u64, u32)] {
-        self.host.sim.recorder.as_ref().map_or(&[], |recorder| &recorder.closed)
+        self.host.sim.recorders.own.as_ref().map_or(&[], |recorder| &recorder.closed)
     }
 
     #[cfg(any(feature = "editor", fuzzing))]
@@ -162,6 +193,11 @@ impl<'a> Replay<'a> {
 
     fn give(&mut self, input: &Input) -> Result<()> {
         match input {
+            Input::Edit(Edit::Set { of: Whom::Mind(mind), values }) if self.held.contains_key(mind) => {
+                let mut values = values.clone();
+                values.retain(|path, _| !self.held[mind].contains_key(path));
+                drop(self.host.edit(&Edit::Set { of: Whom::Mind(mind.clone()), values }));
+            }
             // An edit that today's Methods refuse is one more way for the replay to differ.
             Input::Edit(edit) => drop(self.host.edit(edit)),
             Input::Reload(changes) => {
@@ -176,6 +212,7 @@ impl<'a> Replay<'a> {
                         || snapshot.has_the_files_of(&self.recording.start));
                 roll_back_under(&mut self.host.sim, snapshot, has_its_files)?;
                 self.set(&self.values.clone())?;
+                self.hold()?;
             }
             Input::Stop { agent, problem } => {
                 drop(self.host.sim.faults.recorded_stops.insert(*agent, problem.clone()))

@@ -18,6 +18,9 @@ pub struct Reasons {
     pub since_s: Option<f64>,
     /// Why it did.
     pub why: Value,
+    /// As in an [`Inspection`](crate::Inspection).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub because: Option<String>,
     /// The Act that is running.
     pub act: Option<String>,
     /// How each candidate fared in its last think.
@@ -42,6 +45,7 @@ impl Reasons {
             return;
         };
         self.act = now.act;
+        self.because = now.because;
         self.candidates = now.candidates;
         self.retrieval = now.retrieval;
         (self.vars, self.lists) = (now.vars, now.lists);

@@ -32,7 +32,16 @@ impl Run {
     /// Replays it under the project's files as they are now, with these values on top. Its live edits and its hooks'
     /// verdicts come again at their moments. Gives nothing if every decision is the same.
     pub fn what_if(&self, project: &Project, values: &Values) -> Result<Option<Fork>> {
-        let mut now = Playback::new(self, project, Some(values))?;
+        self.fork(project, || Playback::new(self, project, Some(values)))
+    }
+
+    /// Where a playback of it first parts from it.
+    pub(crate) fn fork<'a>(
+        &'a self,
+        project: &Project,
+        otherwise: impl Fn() -> Result<Playback<'a>>,
+    ) -> Result<Option<Fork>> {
+        let mut now = otherwise()?;
         let mut steps = 0;
         while now.replay.first_difference().is_none() && now.step()? {
             steps += 1;
@@ -54,7 +63,7 @@ impl Run {
             self.recording.as_ref().is_some_and(Recording::is_of_another_release) && !repeats();
         let mut fork = Fork { t, agent, recorded, replayed, release_changed, files, values: changed };
         let Some(agent) = agent else { return Ok(Some(fork)) };
-        fork.replayed = Some(reasons(&mut Playback::new(self, project, Some(values))?, agent, steps)?);
+        fork.replayed = Some(reasons(&mut otherwise()?, agent, steps)?);
         if let Some(mut then) = as_it_was() {
             let recorded = reasons(&mut then, agent, steps).ok();
             fork.recorded = recorded.filter(|_| then.replay.first_difference().is_none());

@@ -6,6 +6,7 @@ mod runs;
 mod table;
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, Read};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
@@ -26,6 +27,7 @@ use crate::{Error, Frame, Host, Result, Value, limits};
 /// assert_eq!(seen["mind"].as_text(), Some("dungeon"));
 /// # Ok::<(), hotwit::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Protocol {
     recording: Recording,
     #[cfg(feature = "tuning")]
@@ -73,6 +75,22 @@ impl Protocol {
             false => host.run_so_far(<_>::default()).ok().filter(|run| run.recording.is_some()),
         };
         run.map(|run| run.save(host.project())).transpose()
+    }
+
+    /// Reads the next line, if there is one. Of one that is too long, it keeps just enough for that to be refused.
+    pub fn read_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        input.by_ref().take(Self::LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+        if line.len() > Self::LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        Ok(Some(line).filter(|line| !line.is_empty()))
+    }
+
+    /// As [`answer`](Self::answer), with a refusal as a line too.
+    pub fn line_for(&mut self, host: &mut Host, line: &[u8]) -> String {
+        let refusal = |error: Error| serde_json::json!({ "errors": error.into_problems() }).to_string();
+        self.answer(host, line).unwrap_or_else(refusal)
     }
 
     /// Answers one line of JSON, which is a frame or a request, with another.

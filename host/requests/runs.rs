@@ -8,7 +8,7 @@ use crate::runtime::record::{Frames, Metrics, Run};
 use crate::tuning::{Goal, Remark, Tuner};
 use crate::{Error, Host, Result, Values};
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Begin {
     mind: String,
@@ -81,7 +81,7 @@ pub fn end(call: &mut Call<'_>, host: &mut Host) -> Result<Json> {
         None => {
             let run = host.run_so_far(metrics)?;
             let id = (begun.store != Some(false)).then(|| run.save(host.project())).transpose()?;
-            host.close_run();
+            host.close_run_as(&run, id.as_deref());
             (id, run)
         }
     };

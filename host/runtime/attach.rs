@@ -1,11 +1,13 @@
 //! What a tool needs in order to look into a running host. The host knows nothing else of it.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Host;
 use super::makeups::in_full;
+use super::record::{Frames, Recorder};
 use super::reload::SaveNews;
+use super::runs::RunNews;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Props, Symbol, World};
 use crate::{Edit, Hook, Result, Value, Values, Whom};
@@ -44,7 +46,8 @@ impl Host {
         self.reloader.news.replace(Vec::new()).unwrap_or_default()
     }
 
-    /// Takes up another host's game, with today's files and with what has been laid over each mind by now.
+    /// Takes up another host's game, with today's files and with the overrides that each mind has by now.
+    /// What that host has recorded becomes the tape.
     pub(crate) fn take_over(&mut self, mut past: Host) -> Result<()> {
         if past.sim.project.library.sources != self.sim.project.library.sources {
             past.reload(&self.sim.project)?;
@@ -60,23 +63,41 @@ impl Host {
                 changed.retain(|key, value| then.get(key) != Some(value));
                 changed
             };
-            let of = Whom::Mind(mind.clone());
+            let of = Whom::Mind(mind);
             for (method, with) in changed(then.methods, &now.methods) {
                 past.edit(&Edit::SwapMethod { of: of.clone(), method, with })?;
-            }
-            if then.tuning != now.tuning {
-                past.edit(&Edit::Tune { mind, values: now.tuning })?;
             }
             if then.overrides != now.overrides {
                 past.edit(&Edit::Set { of, values: changed(then.overrides, &now.overrides) })?;
             }
         }
-        self.stop_recording();
+        self.sim.recorders = <_>::default();
         self.restore(&past.snapshot())?;
         self.reply = past.reply;
-        self.sim.recorder = past.sim.recorder;
+        self.sim.recorders.tape = past.sim.recorders.own.map(|it| Arc::new(it.into()));
         self.sim.underway = past.sim.underway;
         Ok(())
+    }
+
+    /// The tool's own recording. It begins now, unless it has already.
+    pub(crate) fn tape(&mut self, frames: Frames) -> Arc<Mutex<Recorder>> {
+        let begin =
+            || Arc::new(Recorder::new(self.snapshot(), &self.sim.project.library.sources, frames).into());
+        let tape = self.sim.recorders.tape.clone().unwrap_or_else(begin);
+        self.sim.recorders.tape.insert(tape).clone()
+    }
+
+    pub(crate) fn drop_tape(&mut self) {
+        self.sim.recorders.tape = None;
+    }
+
+    pub(crate) fn take_run_news(&mut self) -> Vec<RunNews> {
+        self.run_news.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// For a world that has yet to begin.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.sim.clock.seed = seed;
     }
 
     pub(crate) fn is_watching_files(&self) -> bool {
@@ -112,7 +133,12 @@ impl Host {
         Some(Recipe { styles: Vec::new(), ..recipe })
     }
 
-    pub(crate) fn figures(&self, with_props: bool) -> Vec<Figure> {
+    /// The mind of the first agent.
+    pub(crate) fn first_mind(&self) -> Option<String> {
+        Some(self.sim.makeups[self.sim.roster.seats.first()?.1.makeup].recipe.mind.clone())
+    }
+
+    pub(crate) fn figures(&self, with_props: impl Fn(u64) -> bool) -> Vec<Figure> {
         let bodies =
             self.sim.world.herds().iter().flat_map(|herd| herd.bodies.iter().map(|body| (herd.kind, body)));
         let figures = bodies.map(|(kind, body)| {
@@ -125,7 +151,7 @@ impl Host {
                 alive: agent.map_or(body.alive, |agent| agent.alive),
                 is_agent: agent.is_some(),
                 plan: agent.and_then(|agent| agent.doing.plan),
-                props: with_props.then(|| Box::new(body.props.clone())),
+                props: with_props(body.id).then(|| Box::new(body.props.clone())),
             }
         });
         figures.collect()

@@ -38,6 +38,8 @@ pub struct Host {
     profiled: Option<Ticks>,
     #[cfg(feature = "editor")]
     pub(super) attendant: Option<super::attach::Attendant>,
+    /// What has become of runs, if a tool has asked to hear.
+    pub(super) run_news: Option<Vec<runs::RunNews>>,
     pub(super) reply: Reply,
 }
 
@@ -54,6 +56,7 @@ impl Host {
             profiled: None,
             #[cfg(feature = "editor")]
             attendant: None,
+            run_news: None,
             reply: Reply::default(),
         })
     }
@@ -86,6 +89,9 @@ impl Host {
         upkeep::free_texts(sim);
         self.checked.check(sim, frame)?;
         upkeep::rotate_recording(sim);
+        if let Some(tape) = sim.recorders.tape.as_ref().filter(|_| sim.hooks.debugger.is_some()) {
+            crate::base::lock(tape).under_way = Some(frame.clone());
+        }
         if let Some(check) = &mut self.self_check {
             check.before_tick(sim);
         }
@@ -97,9 +103,7 @@ impl Host {
         self.crew.take_turns(sim);
         wishes::settle_wishes(sim);
 
-        if let Some(recorder) = &mut sim.recorder {
-            recorder.close_tick(frame, &sim.hooks);
-        }
+        sim.recorders.each(|recorder| recorder.close_tick(frame, &sim.hooks));
         if let Some(check) = &mut self.self_check {
             check.after_tick(sim, frame);
         }
@@ -280,28 +284,32 @@ impl Host {
 
     /// Starts to record from here, in place of any recording under way.
     pub fn record(&mut self, frames: Frames) {
-        self.sim.recorder = Some(Recorder::new(self.snapshot(), &self.sim.project.library.sources, frames));
+        self.sim.recorders.own =
+            Some(Recorder::new(self.snapshot(), &self.sim.project.library.sources, frames));
     }
 
     /// Drops any recording under way.
     pub fn stop_recording(&mut self) {
-        self.sim.recorder = None;
+        self.sim.recorders.own = None;
     }
 
     /// What has been recorded so far. Recording goes on.
     pub fn recording(&self) -> Option<Recording> {
-        self.sim.recorder.as_ref().map(Recorder::so_far)
+        self.sim.recorders.own.as_ref().map(Recorder::so_far)
     }
 
     /// Begins a run that is about one agent or, with none named, about all those of a mind. They need not exist yet.
     /// It takes the place of any run under way. To be able to replay it, [`record`](Self::record) it too.
     pub fn begin_run(&mut self, mind: &str, agent: Option<u64>) -> Result<()> {
         runs::begin_run(&mut self.sim, mind, agent)
+            .map(|()| self.tell_of_run(runs::RunNews::begun(mind, agent)))
     }
 
     /// As [`begin_run`](Self::begin_run), with these values as the mind's tuning until the run is over.
     pub fn begin_trial(&mut self, mind: &str, agent: Option<u64>, values: &Values) -> Result<()> {
-        runs::begin_trial(&mut self.sim, mind, agent, values)
+        runs::begin_trial(&mut self.sim, mind, agent, values)?;
+        self.tell_of_run(runs::RunNews::begun(mind, agent));
+        Ok(())
     }
 
     /// What the host has measured of the run under way: its [`Course::tally`](crate::record::Course::tally).
@@ -316,7 +324,24 @@ impl Host {
 
     /// As [`run_so_far`](Self::run_so_far), and ends the run.
     pub fn end_run(&mut self, metrics: Metrics) -> Result<Run> {
-        self.run_so_far(metrics).inspect(|_| self.close_run())
+        self.run_so_far(metrics).inspect(|run| self.close_run_as(run, None))
+    }
+
+    /// Ends the run under way, which has come to this, and may have been stored under an id.
+    pub(crate) fn close_run_as(&mut self, run: &Run, id: Option<&str>) {
+        if self.run_news.is_some() {
+            self.tell_of_run(runs::RunNews::Ended(run.clone().into(), id.map(String::from)));
+            // The game may exit before it ticks again, and a score may be waiting for this.
+            #[cfg(feature = "editor")]
+            self.attend(false);
+        }
+        self.close_run();
+    }
+
+    fn tell_of_run(&mut self, news: runs::RunNews) {
+        if let Some(told) = &mut self.run_news {
+            told.push(news);
+        }
     }
 
     /// Ends any run under way, and keeps nothing of it. A trial's values come off again, unless someone has given

@@ -47,6 +47,8 @@ pub struct Inspection {
     pub target: Option<u64>,
     /// The Operates under way, each with its `op` and `name`.
     pub operates: Vec<Fields>,
+    /// The game time of its last think.
+    pub thought_at_s: f64,
     /// How many thinks have been skipped since its last, because they would have changed nothing.
     pub dozed: u32,
     /// Why it is held back, if it is: its turns are `failing`, one was `stopped`, or it is `waiting` for a long one.
@@ -73,6 +75,10 @@ pub struct Inspection {
     /// The latest running of each position query, if it is traced: its `query`, `at_s`, `points` and `best`. A point is its
     /// position, its score or else -1, and why it has won or lost.
     pub queries: Vec<Value>,
+    /// In words and numbers, the rule that settled its last think, if it is traced and its planner goes by such rules.
+    pub because: Option<String>,
+    /// The inputs that its ObserveMethod `shows`, as they were at the end of its last think, if it is traced.
+    pub shown: Values,
     /// How each memory scored in its last think, if it is traced.
     pub retrieval: Vec<Value>,
     /// How each candidate plan scored in its last think, if it is traced.
@@ -161,6 +167,7 @@ pub fn inspect(sim: &Sim, id: u64) -> Result<Inspection> {
         operates: operates
             .map(|it| Fields::default().with("op", it.op).with("name", it.name.as_str()))
             .collect(),
+        thought_at_s: seconds(agent.last_think),
         dozed: agent.doze.skipped,
         held: sim.faults.holds.word_for(id),
         state_bytes: size_of_val(&*agent.cells) + size_of_val(agent.lists.cells()),
@@ -169,6 +176,12 @@ pub fn inspect(sim: &Sim, id: u64) -> Result<Inspection> {
         lists,
         meters,
         queries: queries(&seat.working),
+        because: seat.working.iter().find_map(|(_, it)| it["because"].as_text()).map(String::from),
+        shown: seat
+            .working
+            .iter()
+            .filter_map(|(_, it)| Some((it["shows"].as_text()?.into(), it["value"].clone())))
+            .collect(),
         memory: seat.layout.memories(&agent.cells).map(|memory| describe(sim, seat, body, memory)).collect(),
         learned: agent.lessons.iter().map(|&(path, lesson)| (path.as_str().into(), lesson.into())).collect(),
         threats: agent.threats.iter().collect(),

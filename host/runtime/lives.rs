@@ -131,6 +131,7 @@ pub fn end_all(sim: &mut Sim, index: usize, outcome: &Outcome) {
 /// Puts newly resolved makeups into effect.
 pub fn renew(sim: &mut Sim, renewal: Renewal) {
     sim.makeups.renew(renewal);
+    super::runs::note_methods(sim);
     rouse_all(sim);
 }
 

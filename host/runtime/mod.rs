@@ -22,7 +22,7 @@ mod reload;
 pub(crate) mod restore;
 mod rewind;
 mod roster;
-mod runs;
+pub(crate) mod runs;
 mod self_check;
 mod sides;
 mod sim;

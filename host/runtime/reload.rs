@@ -137,7 +137,7 @@ impl Reloader {
         sim.outbox.reloaded.sort();
         sim.outbox.reloaded.dedup();
         let stored = || old.sources.without_stock_scripts().changes_to(&new.sources.without_stock_scripts());
-        let input = sim.recorder.is_some().then(stored).unwrap_or_default();
+        let input = sim.recorders.any().then(stored).unwrap_or_default();
         sim.note_input(|| Input::Reload(input));
 
         crew.swap_vms(&mut vms);

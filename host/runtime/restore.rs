@@ -97,7 +97,7 @@ fn take_up(
     let restored = with_room(|| go_to(sim, snapshot, minds, keeps_holds, has_its_files))?;
     sim.makeups.trial = trial;
     // As it has come out, so that a replay needs only to roll back to it.
-    let taken_up = sim.recorder.is_some().then(|| Snapshot::of(sim));
+    let taken_up = sim.recorders.any().then(|| Snapshot::of(sim));
     sim.note_input(|| Input::Restore(taken_up.unwrap_or_else(|| snapshot.clone()).into()));
     Ok(restored)
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::faults::Faults;
 use super::makeups::Makeups;
-use super::record::{Input, Recorder, digest};
+use super::record::{Input, Recorders, digest};
 use super::roster::Roster;
 use super::runs::{self, Underway};
 use crate::agent::{Ledger, Nanos, Output, Wish, seconds};
@@ -27,7 +27,7 @@ pub struct Sim {
     pub owners: FxHashMap<u64, Asked>,
     pub hooks: Hooks,
     pub faults: Faults,
-    pub recorder: Option<Recorder>,
+    pub recorders: Recorders,
     pub underway: Option<Underway>,
     pub traced: Traced,
     /// Something besides a frame has changed it since the self-check last looked.
@@ -102,7 +102,7 @@ impl Sim {
             owners: FxHashMap::default(),
             hooks: Hooks::default(),
             faults: Faults::default(),
-            recorder: None,
+            recorders: Recorders::default(),
             underway: None,
             traced: Traced::default(),
             was_changed: false,
@@ -138,8 +138,9 @@ impl Sim {
         let result = write(&mut Ledger { agent, now: self.clock.now, doing, output, noted });
         if !self.output.is_empty() {
             let mut output = std::mem::take(&mut self.output);
-            if let Some(recorder) = self.recorder.as_mut().filter(|_| output.asks_anything()) {
-                recorder.decide([(agent, digest(doing, &output))]);
+            if self.recorders.any() && output.asks_anything() {
+                let decision = (agent, digest(doing, &output));
+                self.recorders.each(|recorder| recorder.decide([decision]));
             }
             self.post(&mut output);
             self.output = output;
@@ -219,8 +220,9 @@ impl Sim {
     /// To be called for whatever reaches it besides a frame.
     pub fn note_input(&mut self, input: impl FnOnce() -> Input) {
         self.was_changed = true;
-        if let Some(recorder) = &mut self.recorder {
-            recorder.note(input());
+        if self.recorders.any() {
+            let input = input();
+            self.recorders.each(|recorder| recorder.note(input.clone()));
         }
     }
 }

@@ -42,10 +42,15 @@ pub fn bury_the_missing(sim: &mut Sim) {
 }
 
 pub fn rotate_recording(sim: &mut Sim) {
-    let Some(mut recorder) = sim.recorder.take_if(|recorder| recorder.is_half_full()) else { return };
+    if let Some(mut tape) =
+        sim.recorders.tape.as_deref().map(crate::base::lock).filter(|it| it.is_half_full())
+    {
+        tape.rotate(Snapshot::of(sim), &sim.project.library.sources);
+    }
+    let Some(mut recorder) = sim.recorders.own.take_if(|recorder| recorder.is_half_full()) else { return };
     if recorder.rotate(Snapshot::of(sim), &sim.project.library.sources) {
         let message = "the recording is full, so its older half has been dropped";
         sim.warn_once("recording", || Problem::new(message).of_kind(ProblemKind::Dropped));
     }
-    sim.recorder = Some(recorder);
+    sim.recorders.own = Some(recorder);
 }

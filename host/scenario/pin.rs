@@ -32,6 +32,8 @@ pub struct Pin {
     pub expect: Decision,
     /// A line for the file.
     pub about: Option<String>,
+    /// Whether `at_s` is exact. Otherwise it may have been rounded, and a Plan that comes just after it can be the one meant.
+    pub is_exact: bool,
 }
 
 /// A scenario that has been made from a run.
@@ -77,8 +79,18 @@ impl Run {
             (data["mindset"], data["expect"]) = (json!(mindset), json!(expect));
             let data = for_lua(&data.into());
 
+            let tried = self.tried_values(host, agent);
             let mut host = Host::new(host.project(), 0)?;
-            let data = cut_down(&mut host, data, pin.expect.is_empty().then_some(&expect))?;
+            let mut data = cut_down(&mut host, data, pin.expect.is_empty().then_some(&expect))?;
+            if let Some(Value::List(entities)) = entry(&mut data, "entities")
+                && let Some(Value::Table(own)) = entities.first_mut()
+                && let Some(Value::Table(values)) = own.get_mut("values")
+            {
+                values.retain(|path, _| !tried.contains(path));
+                if values.is_empty() {
+                    own.remove("values");
+                }
+            }
             let scenario = scenario(project, &data)?;
             let outcome = scenario.play(&mut Host::new(project, 0)?)?;
             let stem =
@@ -94,6 +106,14 @@ impl Run {
                 stem,
             })
         })
+    }
+
+    /// The PATHs at which a designer, or tuning, was trying something. In a pin, those would hide what it is to guard.
+    fn tried_values(&self, host: &Host, agent: u64) -> Vec<String> {
+        let mind = host.inspect(agent).map(|it| it.mind).unwrap_or_default();
+        let layers = host.sim.makeups.minds.get(&mind).into_iter();
+        let shared = layers.flat_map(|it| it.tuning.keys().chain(it.overrides.keys())).cloned();
+        shared.chain(self.setup["values"].entries().map(|(path, _)| path.into())).collect()
     }
 
     /// The agent, and how many steps came before its decision.
@@ -116,7 +136,8 @@ impl Run {
             if is_by_then || ticked.is_none() {
                 ticked = host.activity(agent).map(|_| step);
             }
-            let is_nearer = planned.is_none_or(|(_, last_s)| is_by_then || t - at_s < (at_s - last_s).abs());
+            let is_nearer = is_by_then
+                || !pin.is_exact && planned.is_none_or(|(_, last_s)| t - at_s < (at_s - last_s).abs());
             if is_nearer
                 && trace.any(|it| (it.agent, it.stage, &it.event) == (agent, Stage::Plan, &TraceEvent::Start))
             {
@@ -176,7 +197,17 @@ fn scenario(project: &Project, data: &Value) -> Result<Scenario> {
 
 /// `made` is the decision of the run, if the scenario has to repeat it.
 fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result<Value> {
-    let mut decide = |data: &Value| scenario(host.project(), data)?.first_decision(host);
+    let mut warned = None;
+    let mut decide = |data: &Value| {
+        let reasons = scenario(host.project(), data)?.first_decision(host)?;
+        // What is missed aloud, such as a route, is needed.
+        let warnings = &host.reply().warnings;
+        if warnings.len() > *warned.get_or_insert(warnings.len()) {
+            Err(Error::from(warnings.clone()))
+        } else {
+            Ok(reasons)
+        }
+    };
     if made.is_some_and(Decision::is_empty) {
         return Err(Error::refused("the agent had no Plan then; say what it should have done"));
     }
@@ -236,6 +267,9 @@ fn is_kept(data: &Value, path: &[String], entities: &[Value]) -> bool {
         ["entities", _] | ["entities", _, "props" | "preset" | "values", _] => is_near(),
         ["entities", _, "props" | "preset" | "values" | "home" | "alive"] => is_near() && !is_bare(),
         ["globals", ..] => (1..=GLOBALS_KEPT).contains(&data["globals"].entries().count()),
+        // Other levels or rates would make something else of the same values.
+        ["mindset", "lists", "meters", ..] => true,
+        ["mindset"] | ["mindset", "lists"] | ["time_s"] => !data["mindset"]["lists"]["meters"].is_nil(),
         // A memory is of something, and somewhere.
         ["mindset", "memory", _, "id" | "name"] => true,
         ["mindset", "memory", _, "pos"] => !at(data, &path[..3])["kind"].is_nil(),

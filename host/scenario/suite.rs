@@ -1,5 +1,7 @@
 //! All of a project's scenarios.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Played, Scenario};
@@ -7,7 +9,7 @@ use crate::methods::read::read;
 use crate::project::on_a_large_stack;
 use crate::sandbox::DataReader;
 use crate::sources::SCENARIOS;
-use crate::{Error, Host, Problem, Project, Result, Values};
+use crate::{Error, Host, Problem, ProblemKind, Project, Result, Values};
 
 /// Which scenarios to run, and under what. The default is all of them, as they are written.
 #[derive(Clone, Debug, Default)]
@@ -89,16 +91,35 @@ impl Project {
 
     /// A preset or a value that fits none of their minds is refused.
     fn lay_over(&self, mut scenarios: Vec<Scenario>, selection: &Selection) -> Result<Vec<Scenario>> {
-        let presets = selection.presets.iter().map(|preset| (vec![preset.clone()], Values::new()));
-        let values =
-            selection.values.iter().map(|(path, value)| (Vec::new(), [(path.clone(), value.clone())].into()));
-        for (presets, values) in presets.chain(values) {
-            let laid = scenarios.iter_mut().map(|scenario| {
-                let presets = [&scenario.presets[..], &presets].concat();
-                self.settings(&scenario.mind, &presets, &values)
-                    .map(|_| *scenario = scenario.under(&presets, &values))
+        // Values may be valid only together, so each scenario gets at once all of those that its mind has.
+        let mut unused: BTreeSet<_> = selection.presets.iter().chain(selection.values.keys()).collect();
+        for scenario in &mut scenarios {
+            let Ok(own) =
+                self.presets(&scenario.mind).map(|all| all.map(|(name, _)| name).collect::<Vec<_>>())
+            else {
+                continue;
+            };
+            let added = selection.presets.iter().filter(|name| own.contains(&name.as_str()));
+            let presets: Vec<_> = scenario.presets.iter().chain(added).cloned().collect();
+            let mut values = selection.values.clone();
+            values.retain(|path, value| {
+                let refusal =
+                    self.settings(&scenario.mind, &presets, &[(path.clone(), value.clone())].into()).err();
+                refusal
+                    .is_none_or(|it| it.into_problems().iter().all(|it| it.kind != ProblemKind::UnknownName))
             });
-            laid.reduce(Result::or).transpose()?;
+            if !values.is_empty() {
+                self.settings(&scenario.mind, &presets, &values)?;
+            }
+            unused.retain(|name| !values.contains_key(*name) && !presets.contains(name));
+            *scenario = scenario.under(&presets, &values);
+        }
+        if let Some(first) = scenarios.first().filter(|_| !unused.is_empty()) {
+            let presets: Vec<_> =
+                selection.presets.iter().filter(|it| unused.contains(it)).cloned().collect();
+            let mut values = selection.values.clone();
+            values.retain(|path, _| unused.contains(path));
+            self.settings(&first.mind, &presets, &values)?;
         }
         Ok(scenarios)
     }

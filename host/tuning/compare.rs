@@ -6,9 +6,9 @@ use std::ops::Range;
 use nalgebra::DVector;
 use serde::Serialize;
 
-use super::Tuner;
 use super::model::measure;
 use super::play::Players;
+use super::{Aim, Tuner};
 use crate::{Error, Result, Values};
 
 /// What became of one metric.
@@ -23,6 +23,14 @@ pub struct Contrast {
     pub luck: f64,
     /// Two standard errors of `tuned` alone.
     pub tuned_luck: f64,
+}
+
+impl Contrast {
+    /// Whether it is clearly off a target. The search's aim has luck in it too, so a target gets a little more room than
+    /// this measurement needs.
+    pub fn misses(&self, aim: &Aim) -> bool {
+        matches!(aim, Aim::Target(mean) if (self.tuned - mean).abs() > (1.25 * self.tuned_luck).max(0.02 * mean.abs()))
+    }
 }
 
 impl Tuner<'_> {

@@ -96,6 +96,14 @@ impl Board {
     pub fn claim(&mut self, id: u64, keys: &[String], now_s: f64) {
         for key in keys {
             let (thing, _) = subject(key);
+            // Slots that a thing has gained go to those who have been waiting.
+            while self.lines.contains_key(thing)
+                && let Some(place) = places(key).find(|place| !self.claims.contains_key(&**place))
+                && let Some(next) = self.lines.get_mut(thing).and_then(|line| line.serve())
+            {
+                self.hand_over(&place, Some(next), now_s);
+                self.leave_line(next, thing);
+            }
             match self.standing(id, key) {
                 Standing::Own { .. } => {}
                 Standing::Taken { .. } => match self.lines.get_mut(thing) {

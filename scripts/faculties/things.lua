@@ -85,12 +85,16 @@ end
 
 function things.act_started(agent, methods)
   local act = agent.act
-  local slot = keys_of(agent, methods, methods.acts[act.name], act.target)
+  local slot, mark = keys_of(agent, methods, methods.acts[act.name], act.target)
   act.has_its_turn, act.use = false, false
   if slot and not holds(slot) then
     agent.plan.first_claimer = act.name
   elseif slot and agent.plan.first_claimer == act.name then
     board.release(slot)
+  end
+  -- One that has just left a mark goes behind any who are waiting to.
+  if mark and holds(mark) then
+    board.release(mark)
   end
 end
 
@@ -200,6 +204,13 @@ local function use_in_hand(agent, methods, target)
 end
 
 things.inputs = {
+  ["act.is_waiting"] = {
+    type = "boolean",
+    help = "Whether the Act that is running waits for its turn at a slot or a mark.",
+    read = function(agent, _, _, methods)
+      return is_about_a_thing(methods.acts[agent.act.name]) and not agent.act.has_its_turn
+    end,
+  },
   ["target.is_free"] = of_target(
     "boolean",
     "Whether it has a slot that is free, or is the agent's.",

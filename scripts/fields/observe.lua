@@ -131,6 +131,13 @@ return field.record("ObserveMethod", {
     "meters",
     field.map({ of = require("fields.meters"), help = "Numbers that rise and fall in game time." })
   ),
+  shows = of_faculty(
+    "showing",
+    field.map({
+      of = field.record("Shown", { of = field.input({ help = "Any input." }) }, { shorthand = "of" }),
+      help = "Inputs whose values are shown, in Why and by `inspect`, for an agent that is traced.",
+    })
+  ),
   marks = of_faculty(
     "things",
     field.map({ of = things.mark, help = "What its Acts leave on things, or it looks for." })

@@ -8,6 +8,7 @@ local failed_work = require("failed_work")
 local host = require("host")
 local observer = require("observer")
 local plans = require("plans")
+local words = require("aggro_words")
 
 local aggro = {}
 
@@ -258,6 +259,9 @@ function aggro.choose(agent, retrieved, method, methods)
   local base = agent.home + vector.create(vars.settled_x_m, vars.settled_y_m, vars.settled_z_m)
   local home_m = vector.magnitude(agent.pos - base)
   local state, target, reason = want(agent, sift(agent, retrieved, methods.retrieve.count, method), home_m, method)
+  if agent.watched then
+    host.explain("observe", { because = words.because(agent, reason, target, home_m, method) })
+  end
   if state == plan.name and (target or false) == plan.target then
     return nil
   end

@@ -82,6 +82,9 @@ function sources.lay_out(agent, query, row, has_a_middle, zone, areas)
   end
   if zone then
     points.add_zone(zone, areas, query.zone.step_m)
+    if query.zone.name and not query.zone.step_m and board.zone(zone) and points.open() == 0 then
+      host.warn(("the query `%s` finds no positions in the zone `%s`; `step_m` lays some out"):format(query.name, zone))
+    end
   end
   if has_a_middle and query.ring then
     add_rings(middle_of(around, query.ring), query.ring)

@@ -11,6 +11,7 @@
 ---@field kinds? table<KindName, NoticedKind|false> # The kinds that it notices. `usable` stands for all others that have `uses`, and `anything`, if the game has it, for the rest.
 ---@field events? table<EventName, HeardEvent|false> # The events that it notices.
 ---@field meters? table<string, Meter|false> # Numbers that rise and fall in game time.
+---@field shows? table<string, Shown|InputName|false> # Inputs whose values are shown, in Why and by `inspect`, for an agent that is traced.
 ---@field marks? table<string, Mark|number|false> # What its Acts leave on things, or it looks for.
 ---@field offers? table<KindName, Offer|false> # Each kind's `slots` and `uses`. The game's file fills this in, and what is written here goes on top.
 ---@field answers? "sight"|"path"|("sight"|"path")[] # What it asks the game, in place of going by walls. Left out: all that the game's `answers` has.
@@ -125,6 +126,9 @@
 ---@class MeterLevel
 ---@field at? number # It is reached when the meter rises to this. Required.
 ---@field leaves_at? number # It lasts until the meter falls to this. Left out: `at`.
+
+---@class Shown
+---@field of? InputName # Any input. Required.
 
 ---@class Mark
 ---@field lasts_s? number # From when the Act succeeds. Range: 0 to 86400 s. Default: 30.
@@ -844,6 +848,8 @@
 ---@alias InputName
 ---| string
 ---| "act.elapsed_s" # How long the current Act has been running.
+---| "act.is_waiting" # Whether the Act that is running waits for its turn at a slot or a mark.
+---| "act.name" # The Act that is running.
 ---| "enemy.age_s" # How long since a living `enemy` was sensed; endless if none is remembered.
 ---| "event.bite.age_s" # How long since the first think that knew of this event; endless if it is not remembered.
 ---| "event.bite.data.*" # One of this event's own keys, such as `event.hit.data.amount`.
@@ -896,6 +902,7 @@
 ---| "params.*" # A parameter's value, of whatever type it is declared with.
 ---| "plan.elapsed_s" # How long the current Plan has been held.
 ---| "plan.has_target" # Whether the current Plan has a target.
+---| "plan.name" # The Plan that is held.
 ---| "point.ally_m" # How far it is from the nearest that the agent remembers of its own `faction`; endless if there is none.
 ---| "point.angle_deg" # Seen from the agent, its angle off `to`, or else off straight ahead: from 0 to 180.
 ---| "point.distance_m" # How far the point is from `to`, or else from the agent.
@@ -964,6 +971,7 @@
 ---| "target" # The target itself.
 ---| "target.age_s" # How long since the target was last sensed.
 ---| "target.alive" # Whether the target was alive when last sensed.
+---| "target.allies_nearer" # How many living allies the agent believes to be nearer to the target than it is itself.
 ---| "target.angle_deg" # How far the agent would have to turn to face the target: 0 straight ahead, 180 behind.
 ---| "target.away" # The point `flee_m` from the agent, along the ground and straight away from the target.
 ---| "target.bait" # What is on the hook.
@@ -1060,6 +1068,7 @@
 ---@field kinds { [string]: live.NoticedKind, [integer]: live.NoticedKind } # The kinds that it notices. `usable` stands for all others that have `uses`, and `anything`, if the game has it, for the rest.
 ---@field events { [string]: live.HeardEvent, [integer]: live.HeardEvent } # The events that it notices.
 ---@field meters { [string]: live.Meter, [integer]: live.Meter } # Numbers that rise and fall in game time.
+---@field shows { [string]: live.Shown, [integer]: live.Shown } # Inputs whose values are shown, in Why and by `inspect`, for an agent that is traced.
 ---@field marks { [string]: live.Mark, [integer]: live.Mark } # What its Acts leave on things, or it looks for.
 ---@field offers { [string]: live.Offer, [integer]: live.Offer } # Each kind's `slots` and `uses`. The game's file fills this in, and what is written here goes on top.
 ---@field answers ("sight"|"path")[] # What it asks the game, in place of going by walls. Left out: all that the game's `answers` has.
@@ -1194,6 +1203,11 @@
 ---@field index integer # Its place among the entries, which are sorted by name.
 ---@field at number # It is reached when the meter rises to this.
 ---@field leaves_at? number # It lasts until the meter falls to this. Left out: `at`.
+
+---@class live.Shown
+---@field name string # Its key.
+---@field index integer # Its place among the entries, which are sorted by name.
+---@field of live.Reader # Any input.
 
 ---@class live.Mark
 ---@field name string # Its key.

@@ -1,11 +1,16 @@
 //! The editor's server, as a real game serves it. `tests/browser/` tests the page.
 
-use std::io::{Read, Write};
+mod drafts;
+mod past;
+
+use std::io::{BufReader, Read, Write};
 use std::net::TcpStream;
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use hotwit::{Frame, Host};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
@@ -85,6 +90,98 @@ impl Page {
     }
 }
 
+/// `hotwit edit` on a folder of its own, paused after its first frame.
+struct Editor {
+    folder: TempDir,
+    mind: String,
+    process: Child,
+    page: Page,
+}
+
+impl Editor {
+    fn of_a_sample(mind: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(hotwit(folder.path(), &["new", "."]).status.success());
+        Self::new(folder, mind)
+    }
+
+    fn new(folder: TempDir, mind: &str) -> Self {
+        let mut launch = command(folder.path(), &["edit", mind, "--no-open", "--json"]);
+        let mut process =
+            launch.env("HOTWIT", env!("CARGO_BIN_EXE_hotwit")).stdout(Stdio::piped()).spawn().unwrap();
+        let said = serde_json::Deserializer::from_reader(BufReader::new(process.stdout.take().unwrap()));
+        let address = said.into_iter::<Value>().next().unwrap().unwrap()["address"].take();
+        let (host, token) = address.as_str().unwrap()["http://".len()..].split_once("/#token=").unwrap();
+        let socket = tungstenite::client(
+            format!("ws://{host}/socket?token={token}"),
+            TcpStream::connect(host).unwrap(),
+        );
+        let mut editor = Self { folder, mind: mind.into(), process, page: Page(socket.unwrap().0) };
+        editor.ask("control", json!({ "paused": true }));
+        editor.restart(json!({}));
+        editor
+    }
+
+    #[track_caller]
+    fn ask(&mut self, call: &str, args: Value) -> Value {
+        let mut answer = self.page.call(call, args);
+        assert!(answer["errors"].is_null(), "{call}: {answer}");
+        answer["result"].take()
+    }
+
+    fn restart(&mut self, mut setup: Value) {
+        let epoch = self.ask("view", json!({}))["epoch"].take();
+        setup["game"] = json!(self.mind);
+        self.ask("restart", setup);
+        self.page.view_once(|view| view["epoch"] != epoch && view["time"] != 0.0);
+    }
+
+    /// Plays until about this time, and gives the view there.
+    fn play_until(&mut self, time_s: f64) -> Value {
+        loop {
+            let view = self.ask("view", json!({}));
+            if view["time"].as_f64() >= Some(time_s - 1e-6) {
+                return view;
+            }
+            self.ask("control", json!({ "step": true }));
+            self.page.view_once(|later| later["time"] != view["time"]);
+        }
+    }
+
+    /// A call about its mind, as agent 1 has it.
+    fn try_methods(&mut self, call: &str, mut args: Value) -> Value {
+        (args["mind"], args["agent"]) = (json!(self.mind), json!(1));
+        self.page.call(&format!("methods.{call}"), args)
+    }
+
+    #[track_caller]
+    fn methods(&mut self, call: &str, args: Value) -> Value {
+        let mut answer = self.try_methods(call, args);
+        assert!(answer["errors"].is_null(), "{call}: {answer}");
+        answer["result"].take()
+    }
+
+    #[track_caller]
+    fn change(&mut self, values: Value) -> Value {
+        self.methods("change", json!({ "values": values }))
+    }
+
+    #[track_caller]
+    fn save(&mut self) -> Value {
+        self.methods("save", json!({}))["saved"].take()
+    }
+
+    fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(file)).unwrap()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
 fn yard() -> Frame {
     Frame::new(DT).with(cat()).with(mouse(2, 3.0))
 }
@@ -126,7 +223,8 @@ fn the_page_goes_back_to_the_world_and_the_reasons_as_they_were() {
     game.play(Frame::new(DT).with(mouse(2, 15.0)));
     let now = page.view_once(|view| view["time"] == 0.2);
     let then =
-        page.call("view", json!({ "at": 0.1, "epoch": now["epoch"], "since": now["next"] }))["result"].take();
+        page.call("view", json!({ "at": 0.1, "edition": now["edition"], "since": now["next"] }))["result"]
+            .take();
     let seen =
         |view: &Value| (view["entities"][1]["x"].clone(), view["watched"]["candidates"][0]["score"].clone());
     assert_eq!([seen(&then), seen(&now)], [(json!(3.0), json!(0.9)), (json!(15.0), json!(0.5))]);
@@ -176,4 +274,27 @@ fn the_page_can_make_any_of_the_pipes_requests() {
     game.play(Frame::new(DT));
     assert_eq!(page.call("rewind", json!({ "rewind": 1 }))["result"]["operates"][0]["name"], "go");
     assert_eq!(page.call("inspect", json!({ "inspect": 9 }))["errors"][0]["kind"], "no_such_agent");
+}
+
+#[test]
+fn breakpoints_outlast_the_page() {
+    let game = Game::new();
+    let list = json!([{ "stage": "act", "name": "chase", "agent": null }]);
+    game.page().call("breakpoints", json!({ "list": list }));
+    assert_eq!(game.page().call("view", json!({}))["result"]["breakpoints"], list);
+}
+
+#[test]
+fn a_run_whose_weights_change_on_the_way_is_stored_with_none() {
+    let weight = |value: f64| hotwit::Values::from([("plan.plans.hunt.weight".into(), value.into())]);
+    for later in [None, Some(0.5), Some(1.5)] {
+        let mut host = Host::new(&cat_project(), 1).unwrap();
+        host.begin_trial("cat", None, &weight(0.5)).unwrap();
+        host.tick(&yard()).unwrap();
+        if let Some(later) = later {
+            host.edit(&hotwit::Edit::Tune { mind: "cat".into(), values: weight(later) }).unwrap();
+        }
+        let played = host.end_run(<_>::default()).unwrap().weights.get("plan.plans.hunt.weight").copied();
+        assert_eq!(played, Some(0.5).filter(|_| later != Some(1.5)));
+    }
 }

@@ -240,3 +240,12 @@ fn a_dial_is_checked_against_the_values_that_it_moves() {
     assert!(refusal(dial("plan.nose", 1)).contains("did you mean `plan.noise`"));
     assert!(refusal(dial("plan.noise", 2)).contains("to 2, but it allows 0 to 1"));
 }
+
+#[test]
+fn an_item_that_moves_takes_its_comments_with_it() {
+    let text = "return {\n  tunable = {\n    -- Eager.\n    'plan.plans.hunt.weight',\n    -- Fickle.\n    { path = 'plan.noise', max = 0.5 } -- Not much.\n  },\n}\n";
+    let swapped =
+        json!({"evaluate.tunable": [{"path": "plan.noise", "max": 0.25}, "plan.plans.hunt.weight"]});
+    let expected = "return {\n  tunable = {\n    -- Fickle.\n    { path = 'plan.noise', max = 0.25 }, -- Not much.\n    -- Eager.\n    'plan.plans.hunt.weight',\n  },\n}\n";
+    assert_eq!(rewritten("evaluate", text, swapped), expected);
+}

@@ -82,7 +82,7 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
     let missed: Vec<_> = goal
         .aims()
         .iter()
-        .filter(|(metric, aim)| is_missed(aim, metrics.get(*metric)))
+        .filter(|(metric, aim)| metrics.get(*metric).is_some_and(|it| it.misses(aim)))
         .map(|it| it.0.clone())
         .collect();
     for metric in &missed {
@@ -96,11 +96,6 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
         None => format!("\nTo keep them: hotwit preset save {} NAME --goal {}", goal.mind(), goal.name()),
     })?;
     console.answer(json!({ "values": best.values, "metrics": metrics, "missed": missed, "file": file }))
-}
-
-/// The search's aim has luck in it too, so a target gets a little more room than this measurement needs.
-fn is_missed(aim: &Aim, contrast: Option<&Contrast>) -> bool {
-    matches!((aim, contrast), (Aim::Target(mean), Some(it)) if (it.tuned - mean).abs() > (1.25 * it.tuned_luck).max(0.02 * mean.abs()))
 }
 
 pub fn compare(console: &Console, goal: &Goal) -> Result<()> {

@@ -29,11 +29,10 @@ pub fn overview(desk: &Desk, goal: &Goal) -> Result<Json> {
     Ok(json!({
         "goals": Goal::list(&project, mind)?,
         "presets": presets,
-        "setup": Setup::of_goal(goal),
+        "setup": Setup::of_goal(goal).unwrap_or_else(|| Setup { presets: presets.clone(), ..Setup::new(mind) }),
         "is_playable": goal.playable().is_some(),
         "judgements": judgements.collect::<Json>(),
         "aims": goal.aims(),
-        "live_runs": goal.live_runs().rev().take(2).collect::<Vec<_>>(),
         "live_run_count": goal.live_runs().count(),
         "weights": weights.collect::<Json>(),
         "metrics": settings.get("evaluate.metrics").map_or(&[][..], |setting| setting.value.items()),

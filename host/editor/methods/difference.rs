@@ -36,6 +36,19 @@ pub fn difference(old: &Value, new: &Value, field: &Field) -> Values {
     found
 }
 
+/// The values in which what is asked for at a PATH differs from what is there. Nothing else has been asked for.
+pub fn asked(old: &Value, new: &Value, path: &str, found: &mut Values) {
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Table(_), Value::Table(_)) => {
+            for key in old.entries().chain(new.entries()).map(|(key, _)| key).collect::<BTreeSet<_>>() {
+                asked(&old[key], &new[key], &join(path, key), found);
+            }
+        }
+        _ => drop(found.insert(path.into(), new.clone())),
+    }
+}
+
 /// As an override has them, where it is `false` that takes something away.
 pub fn as_overrides(values: Values) -> Values {
     values

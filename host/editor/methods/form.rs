@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::difference::{at, difference};
-use super::draft::{Draft, Subject};
+use super::draft::Draft;
+use super::subject::Subject;
+use crate::editor::desk::Desk;
 use crate::methods::Recipe;
 use crate::methods::field::{Field, Names};
 use crate::methods::inputs::Scope;
@@ -14,21 +16,22 @@ use crate::methods::node::{Data, Layer, Node};
 use crate::{Error, Result};
 
 /// The part that changes with every edit.
-pub fn form(subject: &Subject, draft: &Draft) -> Result<Json> {
-    let (shown, beneath) = (subject.resolve(&subject.recipe)?, subject.beneath()?);
-    let mould = &shown.mould;
+pub fn form(desk: &Desk, subject: &Subject, draft: &Draft) -> Result<Json> {
+    let (mould, beneath) = (&subject.resolve(&subject.recipe)?, subject.beneath()?);
     let unsaved = subject.overrides.iter().map(|(path, value)| {
-        let under = beneath.mould.tree.at(path);
+        let under = beneath.tree.at(path);
         let hider = under.filter(|under| under.origin.layer > Layer::Method && under.value() != *value);
         let change = json!({
             "value": value,
-            "written": at(&subject.written, path),
+            "written": at(&subject.complete, path),
             "hidden_by": hider.map(described),
         });
         (path, change)
     });
     let tunables = mould.tunables.iter().map(|it| (it.path.as_str(), [it.min, it.max]));
     let (can_undo, can_redo) = draft.can_undo_and_redo();
+    let others = desk.all_overrides().into_keys().filter(|mind| *mind != subject.recipe.mind);
+    let elsewhere = others.map(|mind| (desk.overrides(&mind).len(), mind)).filter(|(count, _)| *count > 0);
     let (names, inputs) = vocabulary(subject, mould)?;
     Ok(json!({
         "mind": subject.recipe.mind,
@@ -38,6 +41,7 @@ pub fn form(subject: &Subject, draft: &Draft) -> Result<Json> {
         "inputs": inputs,
         "tunables": tunables.collect::<BTreeMap<_, _>>(),
         "unsaved": unsaved.collect::<BTreeMap<_, _>>(),
+        "elsewhere": elsewhere.map(|(count, mind)| (mind, count)).collect::<BTreeMap<_, _>>(),
         "conflicts": draft.conflicts(subject)?,
         "can_undo": can_undo,
         "can_redo": can_redo,
@@ -49,18 +53,23 @@ pub fn declarations(subject: &Subject) -> Result<Json> {
     let (library, mind) = (&subject.project.library, &subject.recipe.mind);
     let mut presets = BTreeMap::new();
     for name in library.mind(mind)?.presets.keys() {
-        let tree =
-            subject.resolve(&Recipe { presets: vec![name.clone()], ..Recipe::of(mind) })?.mould.tree.value();
-        presets.insert(name, difference(&subject.written, &tree, &subject.field));
+        let tree = subject.resolve(&Recipe { presets: vec![name.clone()], ..Recipe::of(mind) })?.tree.value();
+        presets.insert(name, difference(&subject.complete, &tree, &subject.field));
     }
     let curves = library
         .declarations
         .curves
         .iter()
         .map(|(name, it)| (name, json!({"help": it.help, "needs": it.needs})));
+    let planner =
+        subject.written["plan"]["kind"].as_text().and_then(|kind| library.declarations.planners.get(kind));
+    let grammar =
+        planner.into_iter().flat_map(|it| &it.halves).map(|half| half.declared()).find(|it| !it.is_nil());
     Ok(json!({
+        "grammar": grammar,
+        "game_field": library.declarations.game,
         "field": subject.field,
-        "written": subject.written,
+        "written": subject.complete,
         "presets": presets,
         "curves": curves.collect::<BTreeMap<_, _>>(),
     }))

@@ -3,22 +3,26 @@
 mod difference;
 mod draft;
 mod form;
+mod readings;
+mod rename;
 mod source;
+mod subject;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use difference::{as_overrides, difference};
-use draft::{Draft, Subject};
+use draft::Draft;
+use rename::Rename;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
+use subject::Subject;
 
 use super::calls::parse;
 use super::desk::Desk;
 use crate::base::lock;
 use crate::methods::Recipe;
 use crate::script::Vm;
-use crate::{Error, Preset, Project, Result, Value, Values};
+use crate::{Edit, Error, Host, Preset, Project, Result, Value, Values};
 
 /// Enough for a step to look upright in a small plot.
 const CURVE_SEGMENTS: u32 = 100;
@@ -29,6 +33,8 @@ pub(super) struct State {
     drafts: Mutex<BTreeMap<String, Draft>>,
     /// A VM for plotting curves, and the revision that it is of.
     plotter: Mutex<Option<(Project, Vm)>>,
+    /// A host for reading inputs in.
+    copy: Mutex<Option<Host>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,8 +46,16 @@ struct Request {
     values: Values,
     reverts: Vec<String>,
     gesture: Option<String>,
-    /// Of a new preset.
+    preset: Option<NewPreset>,
+    rename: Option<Rename>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewPreset {
     name: String,
+    parent: Option<String>,
+    overwrite: bool,
 }
 
 pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
@@ -53,6 +67,8 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
             .collect()),
         "read" => source::read(&project, &parse(args)?),
         "check" => Ok(source::check(&project, &parse(args)?)),
+        "merge" => source::merge(&project, &parse(args)?),
+        "readings" => readings::readings(desk, &desk.methods, parse(args["agent"].clone())?),
         "write" => {
             let _turn = lock(&desk.methods.drafts);
             source::write(&project, &parse(args)?)
@@ -65,36 +81,25 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
 /// Answers with the form as it is afterwards.
 fn about_a_mind(desk: &Desk, call: &str, request: Request) -> Result<Json> {
     let mut drafts = lock(&desk.methods.drafts);
-    let Request { mind, agent, values, reverts, gesture, name } = request;
-    let mut project = desk.project();
-    let before = subject(desk, project.clone(), &mind, agent)?;
+    let Request { mind, agent, values, reverts, gesture, preset, rename } = request;
+    let before = subject(desk, desk.project(), &mind, agent)?;
     let draft = drafts.entry(mind.clone()).or_default();
     let mut saved = None;
-    match call {
-        "declarations" => return form::declarations(&before),
-        "form" => return form::form(&before, draft),
-        "change" => draft.change(desk, &before, values, &reverts, gesture)?,
-        "undo" => draft.undo(desk, &before)?,
-        "redo" => draft.redo(desk, &before)?,
-        "keep" => values.into_iter().for_each(|(path, seen)| draft.keep(path, seen)),
-        "save_preset" => saved = Some(vec![save_preset(&before, &name)?]),
-        "save" => {
-            project.check_writable()?;
-            // If the game cannot take the new files just now, nothing is written.
-            desk.with_host(|_| ())?;
-            project = project.reopen()?;
-            let now = Subject::new(project.clone(), before.recipe, before.overrides)?;
-            if draft.conflicts(&now)?.is_empty() {
-                let values = as_overrides(difference(&now.written, &now.wanted()?, &now.field));
-                let rewritten = project.rewritten(&mind, &values)?;
-                saved = Some(project.write_over(&rewritten)?);
-                desk.adopt_saved(&mind, &rewritten)?;
-                project = rewritten;
-            }
+    match (call, preset, rename) {
+        ("declarations", ..) => return form::declarations(&before),
+        ("form", ..) => return form::form(desk, &before, draft),
+        ("change", ..) => draft.change(desk, &before, &values, &reverts, gesture)?,
+        ("undo", ..) => draft.undo(desk, &before)?,
+        ("redo", ..) => draft.redo(desk, &before)?,
+        ("keep", ..) => values.into_iter().for_each(|(path, seen)| draft.keep(path, seen)),
+        ("save", ..) => saved = draft.save(desk, &before)?,
+        ("save_preset", Some(preset), _) => {
+            saved = Some(vec![save_preset(desk, &before, draft, agent, preset)?])
         }
-        other => return Err(Error::refused(format!("there is no call named `methods.{other:.100}`"))),
+        ("rename", _, Some(rename)) => saved = Some(draft.rename(desk, &before, rename)?),
+        (other, ..) => return Err(Error::refused(format!("there is no call named `methods.{other:.100}`"))),
     }
-    let mut form = form::form(&subject(desk, project, &mind, agent)?, draft)?;
+    let mut form = form::form(desk, &subject(desk, desk.project(), &mind, agent)?, draft)?;
     form["saved"] = json!(saved);
     Ok(form)
 }
@@ -110,15 +115,36 @@ fn subject(desk: &Desk, project: Project, mind: &str, agent: Option<u64>) -> Res
     Subject::new(project, recipe, overrides)
 }
 
-/// Keeps what is being watched: the agent's presets, and the unsaved changes on top.
-fn save_preset(subject: &Subject, name: &str) -> Result<String> {
-    let Recipe { mind, presets, .. } = &subject.recipe;
-    let parent = presets.first().cloned();
-    let base = subject.resolve(&Recipe { presets: Vec::from_iter(parent.clone()), ..Recipe::of(mind) })?;
-    let overrides = subject.overrides.clone();
-    let shown = subject.resolve(&Recipe { presets: presets.clone(), overrides, ..Recipe::of(mind) })?;
-    let values = difference(&base.mould.tree.value(), &shown.mould.tree.value(), &subject.field);
-    subject.project.save_preset(mind, name, &Preset { parent, ..Preset::new(as_overrides(values)) }, false)
+/// Moves the unsaved changes into a preset, and puts that on the agent that is being watched.
+fn save_preset(
+    desk: &Desk,
+    subject: &Subject,
+    draft: &mut Draft,
+    agent: Option<u64>,
+    new: NewPreset,
+) -> Result<String> {
+    let (NewPreset { name, parent, overwrite }, Subject { project, recipe, .. }) = (new, subject);
+    let (mind, library) = (&recipe.mind, &project.library);
+    let old = library.mind(mind)?.presets.get(&name).map(|file| file.preset.clone());
+    // It cannot be its own parent, so it keeps what it had and takes the changes on top.
+    let mut preset =
+        old.filter(|_| parent.as_ref() == Some(&name)).unwrap_or(Preset { parent, ..Preset::default() });
+    preset
+        .values
+        .retain(|path, _| !subject.overrides.keys().any(|over| path.starts_with(&format!("{over}."))));
+    preset.values.extend(subject.overrides.clone());
+    desk.with_host(|_| ())?;
+    let file = project.save_preset(mind, &name, &preset, overwrite)?;
+
+    draft.change(desk, subject, &Values::new(), &Vec::from_iter(subject.overrides.keys().cloned()), None)?;
+    desk.set_overrides(mind, Values::new(), Some(&project.with_files([(file.as_str(), preset.to_text())])?))?;
+    let others = recipe.presets.iter().filter(|it| **it != name).cloned();
+    let (presets, mind) = (others.chain([name.clone()]).collect(), mind.clone());
+    desk.with_host(move |host| {
+        let agent = agent.filter(|&id| host.recipe(id).is_some_and(|it| it.mind == mind));
+        agent.map_or(Ok(()), |agent| host.edit(&Edit::Presets { agent, presets }))
+    })??;
+    Ok(file)
 }
 
 /// A consideration's curve at even steps from 0 to 1, from the project's own `curves.lua`.

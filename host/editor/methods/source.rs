@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::project::DiskFile;
+use crate::project::{self, DiskFile};
 use crate::sources::split_mod;
 use crate::{Error, Project, Result};
 
@@ -42,6 +42,20 @@ pub fn check(project: &Project, request: &Request) -> Json {
     json!(checked.err().map(Error::into_problems).unwrap_or_default())
 }
 
+/// Joins what has been typed with what has changed on disk meanwhile. Where the two clash, `text` has the designer's lines
+/// and `theirs` the disk's.
+pub fn merge(project: &Project, request: &Request) -> Result<Json> {
+    let disk = current(project, &request.file)?.0.replace("\r\n", "\n");
+    // A last line with no end would run into a conflict's marks.
+    let [opened, typed, now] = [&request.opened, &request.text, &disk].map(|text| format!("{text}\n"));
+    let sides = match project::merge(&opened, &typed, &now) {
+        Ok(merged) => [merged.clone(), merged],
+        Err(marked) => project::settled(&marked),
+    };
+    let [text, theirs] = sides.each_ref().map(|side| side.strip_suffix('\n').unwrap_or(side));
+    Ok(json!({ "disk": disk, "text": text, "theirs": theirs }))
+}
+
 /// As in a text editor, a file with mistakes can be saved. The host then keeps the last good version running.
 /// A stock script is ejected first.
 pub fn write(project: &Project, request: &Request) -> Result<Json> {
@@ -49,7 +63,7 @@ pub fn write(project: &Project, request: &Request) -> Result<Json> {
     let (text, is_built_in) = current(project, &request.file)?;
     let theirs = text.replace("\r\n", "\n");
     if theirs != request.opened && theirs != request.text {
-        return Ok(json!({"theirs": theirs}));
+        return Ok(json!({"has_changed": true}));
     }
     let newline = if theirs == text { "\n" } else { "\r\n" };
     let ejected = (is_built_in && request.file.starts_with("scripts/")).then(|| project.eject(&request.file));

@@ -17,7 +17,7 @@
  * The answer to `project`. It is asked for again whenever the revision changes.
  * @typedef {object} Project
  * @property {string | null} root
- * @property {{ name: string, scenes: string[] }[]} samples Empty when a real game serves the editor.
+ * @property {{ name: string, scenes: string[] }[]} launchable The minds whose games can be. Only a sample has scenes.
  * @property {Record<string, { game: string, kind: string, presets: string[], plans: string[], acts: string[] }>} minds
  * @property {Record<string, any>} games Each as its file in games/ declares it, with defaults filled in.
  */
@@ -74,9 +74,27 @@
  */
 
 /**
+ * A run that can be scored.
+ * @typedef {object} Run
+ * @property {number} number
+ * @property {string | null} mind Null if the game has begun no run.
+ * @property {number} from_s
+ * @property {number | null} to_s Null while it goes on.
+ * @property {Record<string, string>} ids What it is stored as, for each mind that it has been judged for.
+ * @property {Record<string, number> | null} metrics Once it has ended.
+ * @property {boolean} has_weights False if they were changed in the course of it.
+ * @property {{ mind: string, goal: string, said: Record<string, any>, interim: string | null }[]} waiting For its end.
+ */
+
+/**
  * The answer to `view`.
  * @typedef {object} View
- * @property {number} epoch Goes up when a match starts or time jumps back. The log starts again with it.
+ * @property {number} epoch Goes up when a run starts or time jumps back.
+ * @property {number} edition Goes up when the log starts again.
+ * @property {Run[]} runs Newest first.
+ * @property {number | null} chosen The agent that is to be watched.
+ * @property {string | null} first_mind The first agent's.
+ * @property {boolean} hurries Whether it is being played to its end.
  * @property {number} revision Goes up with each reload, and each refused one.
  * @property {number} time Of the moment shown.
  * @property {number} earliest The first moment that can still be shown.
@@ -85,7 +103,7 @@
  * @property {boolean} paused
  * @property {boolean} over
  * @property {number} speed
- * @property {Setup | null} setup
+ * @property {Setup | null} setup Null if the game has started the editor itself.
  * @property {Record<string, number>} metrics
  * @property {Entity[]} entities Those in `rect`, thinned to 10,000; and the watched agent and what it remembers.
  * @property {number} total
@@ -126,6 +144,11 @@ export const state = {
    * @type {{ from_s: number, to_s: number } | null}
    */
   marked: null,
+  /**
+   * The watched agent's inputs as they are now, while a panel asks for them.
+   * @type {Record<string, unknown>}
+   */
+  readings: {},
 };
 
 /** @typedef {"project" | "view"} Topic */
@@ -148,9 +171,28 @@ export function announce(topic) {
 }
 
 /**
- * The mind that is being worked on: the watched agent's, or else the sample game's, or else the first.
+ * The watched agent's mind, or else the one that the game is about.
+ * @returns {string | undefined}
+ */
+export function playingMind() {
+  const { view, project } = state;
+  const playing = view?.watched?.mind ?? view?.setup?.game ?? view?.runs[0]?.mind ?? view?.first_mind;
+  return playing ?? Object.keys(project?.minds ?? {})[0];
+}
+
+/** A mind that was picked by hand, and the one that was playing then. */
+let picked = { mind: "", instead: /** @type {string | undefined} */ (undefined) };
+
+/** @param {string} mind */
+export function pickMind(mind) {
+  picked = { mind, instead: playingMind() };
+}
+
+/**
+ * The mind that the tabs are on: the one that is playing, unless another has been picked since that began to.
  * @returns {string | undefined}
  */
 export function currentMind() {
-  return state.view?.watched?.mind ?? state.view?.setup?.game ?? Object.keys(state.project?.minds ?? {})[0];
+  if (picked.instead !== playingMind() || !state.project?.minds[picked.mind]) picked = { mind: "", instead: undefined };
+  return picked.mind || playingMind();
 }

@@ -18,6 +18,8 @@ pub enum Action {
     Remove,
     /// Into a list, ahead of what is at that position.
     Insert,
+    /// The item that is at this later position comes ahead of it.
+    Move(usize),
 }
 
 /// A position is the one that an item has once the changes before this one are made.
@@ -44,24 +46,53 @@ fn compare(old: &Value, new: &Value, keys: Vec<Key>, found: &mut Vec<Change>) {
         }
         // Item by item, so that the comments between the items stay with the right ones.
         (Value::List(before), Value::List(after)) => {
-            let (mut old, mut new) = (&before[..], &after[..]);
-            while !(old.is_empty() && new.is_empty()) {
-                let keys = under(Key::Position(after.len() - new.len()));
-                if old.len() > new.len() && !new.contains(&old[0]) || new.is_empty() {
-                    found.push(Change { keys, action: Action::Remove });
-                    old = &old[1..];
-                } else if new.len() > old.len() && !old.contains(&new[0]) || old.is_empty() {
+            let sources = sources(before, after);
+            let mut held: Vec<_> = (0..before.len()).map(Some).collect();
+            for gone in (0..before.len()).rev().filter(|&it| !sources.contains(&Some(it))) {
+                found.push(Change { keys: under(Key::Position(gone)), action: Action::Remove });
+                held.remove(gone);
+            }
+            for (place, &source) in sources.iter().enumerate() {
+                let keys = under(Key::Position(place));
+                let Some((old, now)) = source.zip(held.iter().position(|&it| it == source)) else {
                     found.push(Change { keys, action: Action::Insert });
-                    new = &new[1..];
-                } else {
-                    compare(&old[0], &new[0], keys, found);
-                    (old, new) = (&old[1..], &new[1..]);
+                    held.insert(place, None);
+                    continue;
+                };
+                if now != place {
+                    found.push(Change { keys: keys.clone(), action: Action::Move(now) });
+                    held[place..=now].rotate_right(1);
                 }
+                compare(&before[old], &after[place], keys, found);
             }
         }
         (_, Value::Nil) => found.push(Change { keys, action: Action::Remove }),
         _ => found.push(Change { keys, action: Action::Set }),
     }
+}
+
+/// For each item of a new list, which of the old it is: one that is the same, or else the likest that is left.
+fn sources(before: &[Value], after: &[Value]) -> Vec<Option<usize>> {
+    const MOST_MATCHED: usize = 256;
+    let is_position = before.len() == after.len() && before.iter().all(|it| it.as_number().is_some());
+    if is_position || before.len().max(after.len()) > MOST_MATCHED {
+        return (0..after.len()).map(|place| (place < before.len()).then_some(place)).collect();
+    }
+    let unlikeness = |(new, old): (usize, usize)| {
+        let (a, b) = (&after[new], &before[old]);
+        let keys: BTreeSet<_> = a.entries().chain(b.entries()).map(|(key, _)| key).collect();
+        (a != b, keys.into_iter().filter(|key| a[*key] != b[*key]).count(), new.abs_diff(old))
+    };
+    let mut pairs: Vec<_> =
+        (0..after.len()).flat_map(|new| (0..before.len()).map(move |old| (new, old))).collect();
+    pairs.sort_by_cached_key(|&pair| unlikeness(pair));
+    let mut sources = vec![None; after.len()];
+    for (new, old) in pairs {
+        if sources[new].is_none() && !sources.contains(&Some(old)) {
+            sources[new] = Some(old);
+        }
+    }
+    sources
 }
 
 /// The value under some keys, and its declaration.

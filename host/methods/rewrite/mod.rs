@@ -4,12 +4,16 @@
 
 mod changes;
 mod outline;
+#[cfg(feature = "editor")]
+mod rename;
 mod spelling;
 mod splice;
 
 use changes::{Action, Change, Key, descend};
 pub use changes::{changes, lean, path_of};
 use outline::{Form, Outline, Written};
+#[cfg(feature = "editor")]
+pub use rename::Renaming;
 pub use spelling::Style;
 use splice::{Splice, Table, indent_at};
 
@@ -127,6 +131,9 @@ impl Rewrite<'_> {
                 }
                 (Action::Remove, Some(value), _) if assigned.is_some() => (value.span.clone(), "nil".into()),
                 (Action::Remove, _, Some(index)) => table.remove(index),
+                (Action::Move(from), _, Some(index)) if from < entries.len() => {
+                    table.bring_ahead(from, index)
+                }
                 _ => return Ok(self.add(&table, style, change, depth)),
             };
             return Ok(Progress::Made(splice, matches!(key, Key::Name(_)).then_some(depth)));

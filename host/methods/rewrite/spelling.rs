@@ -56,7 +56,7 @@ impl Style {
         }
     }
 
-    fn key(&self, name: Option<&str>) -> String {
+    pub(super) fn key(&self, name: Option<&str>) -> String {
         let Some(name) = name else { return String::new() };
         let is_plain = name.starts_with(|first: char| !first.is_ascii_digit())
             && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
@@ -64,7 +64,7 @@ impl Style {
         if is_plain { format!("{name} = ") } else { format!("[{}] = ", self.quoted(name)) }
     }
 
-    fn quoted(&self, text: &str) -> String {
+    pub(super) fn quoted(&self, text: &str) -> String {
         let escape = |letter: char| match letter {
             '\n' => "\\n".into(),
             _ if letter == '\\' || letter == self.quote => format!("\\{letter}"),

@@ -123,6 +123,32 @@ impl Table<'_> {
         (gone, String::new())
     }
 
+    /// Moves an entry, with the comments on and just above its lines, ahead of an earlier one.
+    pub fn bring_ahead(&self, from: usize, to: usize) -> Splice {
+        let (source, entries) = (self.source, &self.entries[to..=from]);
+        let with_comments = |entry| {
+            let mut lines = self.lines_of(entry)?;
+            while is_idle(self.line_before(lines.start)) && !self.line_before(lines.start).trim().is_empty() {
+                lines.start -= self.line_before(lines.start).len();
+            }
+            Some(lines)
+        };
+        let lines: Option<Vec<_>> = entries.iter().map(with_comments).collect();
+        let has_lines = lines.is_some();
+        let spans = lines.unwrap_or_else(|| entries.iter().map(|it| it.start..it.value.span.end).collect());
+        let text = |(entry, span): (&Entry, &Range<usize>)| match entry.separator_end {
+            None if has_lines => {
+                format!("{},{}", &source[span.start..entry.end()], &source[entry.end()..span.end])
+            }
+            _ => source[span.clone()].to_owned(),
+        };
+        let mut texts: Vec<_> = entries.iter().zip(&spans).map(text).collect();
+        texts.rotate_right(1);
+        let gaps = spans.windows(2).map(|pair| &source[pair[0].end..pair[1].start]).chain([""]);
+        let moved = texts.iter().zip(gaps).flat_map(|(text, gap)| [text, gap]).collect();
+        (spans[0].start..spans[spans.len() - 1].end, moved)
+    }
+
     /// The comments above an entry are its own only if no other entry follows in the same paragraph.
     fn with_its_comments(&self, mut lines: Range<usize>) -> Range<usize> {
         let following = &self.source[lines.end..next_line(self.source, lines.end)];

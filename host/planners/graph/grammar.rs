@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::Values;
 use crate::methods::declarations::Params;
 use crate::methods::node::{Data, Layer, Node};
+use crate::{Value, Values};
 
 #[derive(Debug, Deserialize)]
 pub struct Grammar {
     pub types: BTreeMap<String, NodeType>,
     pub tasks: BTreeMap<String, Task>,
+    #[serde(skip)]
+    pub declared: Value,
 }
 
 #[derive(Debug, Deserialize)]

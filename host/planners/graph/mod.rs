@@ -19,7 +19,8 @@ use crate::methods::node::{Node, Origin};
 const NODES: &str = "plan.nodes";
 
 pub fn half(declared: &Value) -> Result<Arc<dyn Half>, String> {
-    Ok(Arc::new(declared.parse::<Grammar>().map_err(|cause| format!("bad declaration: {cause}"))?))
+    let grammar: Grammar = declared.parse().map_err(|cause| format!("bad declaration: {cause}"))?;
+    Ok(Arc::new(Grammar { declared: declared.clone(), ..grammar }))
 }
 
 impl Half for Grammar {
@@ -30,6 +31,10 @@ impl Half for Grammar {
             param_event: Some("graph.set"),
             has_guests: true,
         })
+    }
+
+    fn declared(&self) -> Value {
+        self.declared.clone()
     }
 
     fn make_room(&self, mind: &mut Node, path: &str, origin: &Origin) {

@@ -22,6 +22,19 @@ pub fn merge(base: &str, own: &str, today: &str) -> Result<String, String> {
     if is_clean { Ok(merged) } else { Err(merged) }
 }
 
+/// A text with marked conflicts, with all of them settled for ours, and then for theirs.
+#[cfg(feature = "editor")]
+pub fn settled(marked: &str) -> [String; 2] {
+    [true, false].map(|is_for_ours| {
+        let side = |part: &str| {
+            let (ours, rest) = part.split_once(ORIGINAL)?;
+            let (theirs, after) = rest.split_once(THEIRS)?.1.split_once(END)?;
+            Some([if is_for_ours { ours } else { theirs }, after].concat())
+        };
+        marked.split(OURS).map(|part| side(part).unwrap_or_else(|| part.into())).collect()
+    })
+}
+
 /// Joins the two sides of a conflict, if one has left the start of the original alone and the other its end.
 fn settle(conflict: &str) -> Option<String> {
     let (ours, rest) = conflict.split_once(ORIGINAL)?;

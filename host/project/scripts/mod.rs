@@ -4,7 +4,7 @@ mod calls;
 mod copy;
 mod entries;
 mod fields;
-mod merge;
+pub mod merge;
 mod outline;
 mod stubs;
 

@@ -63,6 +63,8 @@ pub enum Edit {
     Forget { agent: u64, about: u64 },
     /// Drops what an agent has learned.
     Unlearn { agent: u64 },
+    /// Makes an agent think on the next tick, whenever it was due to.
+    Think { agent: u64 },
     /// Makes an agent take up a plan on the next tick, and hold it until it ends by itself.
     ForcePlan {
         agent: u64,
@@ -100,6 +102,7 @@ impl Edit {
             | Self::Believe { agent, .. }
             | Self::Forget { agent, .. }
             | Self::Unlearn { agent }
+            | Self::Think { agent }
             | Self::ForcePlan { agent, .. }
             | Self::ForceAct { agent, .. }
             | Self::Review { agent, .. }
@@ -135,7 +138,9 @@ fn apply(sim: &mut Sim, edit: &Edit) -> Result<()> {
             relayer(sim, of, |layers| lay(&mut layers.methods, [(method.clone(), with.clone())].into()))
         }
         Edit::Presets { agent, presets } => {
-            lives::rewrite(sim, *agent, |recipe| recipe.presets.clone_from(presets))
+            lives::rewrite(sim, *agent, |recipe| recipe.presets.clone_from(presets))?;
+            super::runs::note_methods(sim);
+            Ok(())
         }
         Edit::State { agent, fields } => change(sim, *agent, |seat| set_state(seat, fields)),
         Edit::Data { agent, data } => {
@@ -158,6 +163,13 @@ fn apply(sim: &mut Sim, edit: &Edit) -> Result<()> {
             seat.agent.lessons.clear();
             Ok(())
         }),
+        Edit::Think { agent } => {
+            let now = sim.clock.now;
+            change(sim, *agent, |seat| {
+                seat.agent.next_think = now;
+                Ok(())
+            })
+        }
         Edit::ForcePlan { agent, name, target } => {
             let listed = sim.mould_of(*agent)?.terms.choices.unwrap_or("plan.plans");
             send(sim, *agent, ("plan", listed), name, *target, |name| Message::ForcePlan {

@@ -2,6 +2,7 @@
 
 mod course;
 mod recorder;
+mod recorders;
 mod reel;
 mod run;
 mod shelf;
@@ -10,5 +11,6 @@ pub use course::Course;
 pub(crate) use course::Pursuit;
 pub use recorder::{Frames, Recording};
 pub(crate) use recorder::{Input, Recorder, digest, fold};
+pub(crate) use recorders::Recorders;
 pub use run::{Metrics, Run};
 pub use shelf::StoredRun;

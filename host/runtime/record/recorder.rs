@@ -193,16 +193,33 @@ pub(crate) struct Recorder {
     open: Vec<(u64, u32)>,
     /// Those of the last step.
     pub(crate) closed: Vec<(u64, u32)>,
+    /// The frame of a step that a breakpoint may hold.
+    pub(crate) under_way: Option<Frame>,
+    /// How many inputs it has noted.
+    pub(crate) noted: u64,
 }
 
 impl Recorder {
     pub fn new(start: Snapshot, sources: &Sources, frames: Frames) -> Self {
         let current = Recording::new(start, sources, 0);
         let (weight, weight_of_inputs, weight_unpacked, spool, open, closed) = <_>::default();
-        Self { frames, older: None, current, weight, weight_of_inputs, weight_unpacked, spool, open, closed }
+        Self {
+            frames,
+            older: None,
+            current,
+            weight,
+            weight_of_inputs,
+            weight_unpacked,
+            spool,
+            open,
+            closed,
+            under_way: None,
+            noted: 0,
+        }
     }
 
     pub fn note(&mut self, input: Input) {
+        self.noted += 1;
         if self.frames != Frames::Remade {
             let weight = input.weight();
             self.weight += weight;
@@ -240,6 +257,7 @@ impl Recorder {
             }
         }
         steps.end += 1;
+        self.under_way = None;
         std::mem::swap(&mut self.open, &mut self.closed);
         self.open.clear();
     }
@@ -274,6 +292,17 @@ impl Recorder {
         whole.frames.extend(later.frames);
         whole.decisions.extend(later.decisions);
         whole
+    }
+
+    /// With the step that is under way, as if it were over. Its decisions are not known yet.
+    #[cfg(feature = "editor")]
+    pub fn with_the_step_under_way(&self) -> Recording {
+        let mut recording = self.so_far();
+        if let Some(frame) = &self.under_way {
+            recording.steps.end += 1;
+            recording.frames.extend((self.frames != Frames::Remade).then(|| frame.clone()));
+        }
+        recording
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Run {
     pub mind: Option<String>,
     /// The goal that it was played for, if tuning chose it.
     pub goal: Option<String>,
-    /// The tunable values that were played, by PATH.
+    /// The tunable values that were played, by PATH. There are none if they were changed in the course of it.
     pub weights: BTreeMap<String, f64>,
     /// How it went.
     pub metrics: Metrics,

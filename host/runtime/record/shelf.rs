@@ -48,6 +48,12 @@ impl Run {
         files::write(&folder(project)?.join(format!("{id}{PACKED}")), &files::gzip(&json)).map(|()| id)
     }
 
+    /// Stores it in place of an earlier part of itself.
+    #[cfg(feature = "editor")]
+    pub(crate) fn save_over(&self, project: &Project, id: &str) -> Result<()> {
+        files::write(&folder(project)?.join(format!("{id}{PACKED}")), &self.to_bytes()?)
+    }
+
     /// The id that a person means: `last` is the newest stored run, and `previous` the one before it.
     pub fn id_of(project: &Project, given: &str) -> Result<String> {
         let (nth, otherwise) = match given {

@@ -38,7 +38,7 @@ macro_rules! round {
             faults: &$sim.faults,
             traced: &$sim.traced,
             clock: $sim.clock,
-            is_recorded: $sim.recorder.is_some(),
+            is_recorded: $sim.recorders.any(),
         }
     };
 }
@@ -138,9 +138,8 @@ impl Crew {
         }
         harvest.renumber(sim);
         sim.post(&mut harvest.output);
-        for recorder in sim.recorder.iter_mut() {
-            recorder.decide(harvest.decisions.drain(..));
-        }
+        sim.recorders.each(|recorder| recorder.decide(harvest.decisions.iter().copied()));
+        harvest.decisions.clear();
         for (index, is_new, expects) in harvest.courses.drain(..) {
             runs::follow(sim, index, is_new, expects);
         }

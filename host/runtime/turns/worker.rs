@@ -234,6 +234,8 @@ impl Worker {
         let changed_course = seat.agent.doing.pursuit() != before;
         if round.traced.has(id) && seat.agent.last_think == now {
             seat.note_working(explained, now);
+        } else if !seat.working.is_empty() && seat.agent.last_think == now {
+            seat.working.clear();
         }
         harvest.wishes.extend(wishes.drain(..).map(|wish| (id, wish)));
         harvest.warnings.extend(warnings.drain(..).map(|warning| (id, mind, warning)));

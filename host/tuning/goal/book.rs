@@ -14,6 +14,8 @@ pub struct Book {
     pub judgements: IndexMap<String, Judgement>,
     /// Their keys, by when each was last said or changed.
     pub said: Vec<String>,
+    /// The last that each key had before it was withdrawn.
+    pub withdrawn: BTreeMap<String, Judgement>,
     pub aims: BTreeMap<String, Aim>,
     pub(super) locks: BTreeMap<String, Option<f64>>,
     pub(super) hand_set: Numbers,
@@ -43,7 +45,7 @@ impl Book {
                 self.start_from(start.presets);
                 self.start.setup = start.setup;
             }
-            Order::Withdrawal { run } => drop(self.judgements.shift_remove(&run)),
+            Order::Withdrawal { run } => self.withdrawn.extend(self.judgements.shift_remove_entry(&run)),
             Order::Lock { path, value } => drop(self.locks.insert(path, value)),
             Order::Unlock { path, hand_set } => {
                 self.locks.remove(&path);

@@ -125,6 +125,13 @@ impl Goal {
         self.add(&[Order::Withdrawal { run: key.into() }])
     }
 
+    /// Makes a judgement that has been withdrawn count again.
+    pub fn reinstate(&mut self, key: &str) -> Result<()> {
+        let none = || Error::refused(format!("nothing about {key} has been withdrawn from `{}`", self.name));
+        let judgement = self.book.withdrawn.get(key).ok_or_else(none)?.clone();
+        self.add(&[judgement])
+    }
+
     /// Takes back all that has been said of a run.
     pub fn withdraw_run(&mut self, run_id: &str) -> Result<()> {
         let about = self.judgements().filter(|judgement| judgement.runs().contains(&run_id));

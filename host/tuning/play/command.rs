@@ -44,33 +44,62 @@ impl Command {
     /// The command that a goal's game has under `play`, if any. A mod, and a project with mods, has none: only the
     /// game's own project may name a command.
     pub fn of(goal: &Goal) -> Option<Self> {
-        if goal.project.is_a_mod() || goal.project.mods().next().is_some() {
+        let command = Self::of_mind(&goal.project, &goal.mind)?;
+        Some(Self { goal: goal.name.clone(), presets: goal.presets().to_vec(), ..command })
+    }
+
+    pub(crate) fn of_mind(project: &Project, mind: &str) -> Option<Self> {
+        if project.is_a_mod() || project.mods().next().is_some() {
             return None;
         }
-        let (launch, root) = (goal.game()?.play.clone()?, goal.project.root()?.into());
-        Some(Self {
-            launch,
-            root,
-            mind: goal.mind.clone(),
-            goal: goal.name.clone(),
-            presets: goal.presets().to_vec(),
-        })
+        let game = project.library.minds.get(mind)?.tree.text_at("observe.game")?;
+        let (launch, root) =
+            (project.library.games.get(game)?.as_ref()?.play.clone()?, project.root()?.into());
+        Some(Self { launch, root, mind: mind.into(), goal: Goal::DEFAULT.into(), presets: Vec::new() })
+    }
+
+    /// Those that it has printed.
+    #[cfg(feature = "editor")]
+    pub(crate) fn metrics_in(output: &std::fs::File) -> Option<Metrics> {
+        Some(files::parse_json::<Answer>("", answer_in(&read_end(output).ok()?)?).ok()?.metrics)
+    }
+
+    /// As it would be typed.
+    pub(crate) fn line(&self) -> String {
+        self.launch.command.join(" ")
+    }
+
+    /// The process, with this request waiting on its input.
+    pub(crate) fn process(&self, request: &serde_json::Value) -> std::io::Result<std::process::Command> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(format!("{request}\n").as_bytes())?;
+        input.rewind()?;
+        let (program, args) = (&self.launch.command[0], &self.launch.command[1..]);
+        // Systems differ in which folder a relative path to the program starts from.
+        let program = if program.contains(['/', '\\']) { self.root.join(program) } else { program.into() };
+        let mut command = std::process::Command::new(program);
+        command.args(args).current_dir(&self.root).stdin(input);
+        Ok(command)
     }
 
     /// Plays a trial for a designer to watch, for as long as that takes. Gives the run, which has yet to be stored.
     pub fn show(&self, goal: &Goal, trial: &Trial) -> Result<Run> {
         let Answer { metrics, run } = self.launch(&trial.values, trial.seed, true)?;
-        let mut run =
-            run.map_or_else(|| Ok(Run::of(&self.mind, metrics)), |id| Run::load(&goal.project, &id))?;
-        if run.weights.is_empty() {
-            run.weights = tunable_values(goal.project.settings(&self.mind, &self.presets, &trial.values)?);
-        }
+        let mut run = match run {
+            Some(id) => Run::load(&goal.project, &id)?,
+            None => {
+                let mut run = Run::of(&self.mind, metrics);
+                run.weights =
+                    tunable_values(goal.project.settings(&self.mind, &self.presets, &trial.values)?);
+                run
+            }
+        };
         run.goal = Some(goal.name.clone());
         Ok(run)
     }
 
     fn launch(&self, values: &Values, seed: u64, watched: bool) -> Result<Answer> {
-        let line = self.launch.command.join(" ");
+        let line = self.line();
         let failed = |cause: String| Error::refused(format!("`{line}`, with seed {seed}, {cause}"));
         let request = json!({ "mind": self.mind, "presets": self.presets, "values": values, "seed": seed, "watched": watched, "goal": watched.then_some(&self.goal) });
         let (ending, output, errors) =
@@ -90,12 +119,7 @@ impl Command {
             Some(status) if !status.success() => {
                 Err(failed(format!("ended with {status}{}", quoted(&errors))))
             }
-            // Engines log before and after.
-            Some(_) => match output
-                .lines()
-                .map(str::trim)
-                .rfind(|line| line.starts_with('{') && line.contains("\"metrics\""))
-            {
+            Some(_) => match answer_in(&output) {
                 Some(answer) => files::parse_json("", answer)
                     .map_err(|it| failed(format!("gave a bad answer: {}", it.message))),
                 None => {
@@ -111,16 +135,10 @@ impl Command {
         request: &serde_json::Value,
         watched: bool,
     ) -> std::io::Result<(Option<std::process::ExitStatus>, String, String)> {
-        let mut input = tempfile::tempfile()?;
         let output = tempfile::tempfile()?;
         let errors = tempfile::tempfile()?;
-        input.write_all(format!("{request}\n").as_bytes())?;
-        input.rewind()?;
-        let (program, args) = (&self.launch.command[0], &self.launch.command[1..]);
-        // Systems differ in which folder a relative path to the program starts from.
-        let program = if program.contains(['/', '\\']) { self.root.join(program) } else { program.into() };
-        let mut command = std::process::Command::new(program);
-        command.args(args).current_dir(&self.root).stdin(input).stdout(output.try_clone()?);
+        let mut command = self.process(request)?;
+        command.stdout(output.try_clone()?);
         let mut child =
             command.stderr(if watched { Stdio::inherit() } else { errors.try_clone()?.into() }).spawn()?;
         let patience = Duration::from_secs_f64(self.launch.timeout_s);
@@ -129,11 +147,16 @@ impl Command {
             child.kill()?;
             child.wait()?;
         }
-        Ok((ending, read_end(output)?, read_end(errors)?))
+        Ok((ending, read_end(&output)?, read_end(&errors)?))
     }
 }
 
-fn read_end(mut file: std::fs::File) -> std::io::Result<String> {
+/// Engines log before and after it.
+fn answer_in(output: &str) -> Option<&str> {
+    output.lines().map(str::trim).rfind(|line| line.starts_with('{') && line.contains("\"metrics\""))
+}
+
+fn read_end(mut file: &std::fs::File) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(OUTPUT_BYTES)))?;
     file.take(OUTPUT_BYTES).read_to_end(&mut bytes)?;

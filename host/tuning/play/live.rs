@@ -20,7 +20,7 @@ impl Goal {
         run.goal = Some(self.name.clone());
         let id = run.save(&self.project)?;
         self.note_live_run(&id, &run)?;
-        host.close_run();
+        host.close_run_as(&run, Some(&id));
         Ok((id, run))
     }
 }

@@ -150,6 +150,7 @@ impl Pool {
         // A run that has ended is news, and weights that have been shown may then be the best to show again.
         brief.digest ^= goal.live_runs().next_back().map_or(0, |seen| xxh3_64(seen.run.as_bytes()));
         let seen = goal.judgements().flat_map(Judgement::whole_runs).chain(goal.live_runs());
+        let seen = seen.filter(|seen| !seen.weights.is_empty() || space.tunables.is_empty());
         let seen: indexmap::IndexMap<_, _> = seen.map(|seen| (&seen.run, seen)).collect();
         (pool.sets, pool.scales) = <_>::default();
         for seen in seen.values().skip(seen.len().saturating_sub(most)) {

@@ -13,6 +13,8 @@ local thinks = require("graph.thinks")
 local MOST_HOPS = 16
 --- It is flapping once it has turned straight back this often in a row, each time within so long.
 local FLAPS, FLAP_S = 3, 1
+--- A root whose state has been unable to run for this long is warned of.
+local STUCK_S = 10
 
 ---@param think Think
 ---@param node Behaviour
@@ -37,6 +39,7 @@ local function enter(think, node, name)
   note(think, node, "state", name)
   note(think, node, "state_at_s", name and think.now_s)
   note(think, node, "outcome", nil)
+  note(think, node, "stuck_s", nil)
 end
 
 --- The first child, unless it has come to another, or a redirect has put it there.
@@ -193,6 +196,22 @@ local function awaits_outcome(waiting)
   return false
 end
 
+--- Nothing is left for an agent to do while the state of its root cannot run.
+---@param think Think
+---@param node Behaviour
+---@param state Behaviour
+local function note_stuck(think, node, state)
+  if node.name ~= think.methods.plan.root then
+    return
+  end
+  local since_s = recall(think, node, "stuck_s") or think.now_s
+  note(think, node, "stuck_s", since_s)
+  if clock.has_come(since_s + STUCK_S, think.now_s) then
+    local advice = 'give it a transition with `outcome = "failure"`'
+    host.warn(("`%s` is stuck in `%s`, which cannot run; %s"):format(node.name, state.name, advice))
+  end
+end
+
 --- A state that ends with no transition for that begins again if it has succeeded. If it has failed, so has this node.
 ---@type Tick
 local function tick(think, node, frame)
@@ -216,10 +235,14 @@ local function tick(think, node, frame)
       if outcome and (awaits_outcome(waiting) or outcome == "success" and has_just_begun) then
         return run.yield(think)
       elseif outcome == "failure" then
+        note_stuck(think, node, state)
         return "failure"
       end
       has_just_begun = not stack.child(think.frames, frame)
       outcome = run.only(think, state, frame)
+      if outcome ~= "failure" then
+        note(think, node, "stuck_s", nil)
+      end
       if outcome == "running" then
         return "running"
       end

@@ -116,3 +116,14 @@ fn what_cannot_work_is_refused() {
         assert!(refusal.contains(said), "{refusal}");
     }
 }
+
+#[test]
+fn a_root_that_is_stuck_in_a_state_says_so() {
+    let mind = Mind::graph(
+        "root = { children = { 'chase', 'idle' }, transitions = { off = { to = 'idle', event = 'whistle' } } },
+        chase = { act = 'move', about = 'player' }, idle = { act = 'rest' },",
+    );
+    let mut field = mind.among([]);
+    assert!(field.wait(95).scene.warnings.is_empty());
+    assert!(field.wait(10).scene.warnings[0].message.contains("`root` is stuck in `chase`"));
+}

@@ -136,3 +136,40 @@ fn a_use_has_a_path_and_a_slip_in_one_is_pointed_out() {
     assert!(needy(WELL).warnings().is_empty());
     assert!(needy(&WELL.replace("thirst", "thrist")).warnings()[0].contains("did you mean `thirst`"));
 }
+
+#[test]
+fn slots_that_a_thing_gains_go_to_those_who_have_waited_longest() {
+    let mind = Mind::hunter(Utility).act("claims = true").args("pos = { input = 'target.pos' }");
+    let mind = mind.game("till = { properties = { slots = 'number' } }", "").kinds("till = {}, player = {}");
+    let mind = Mind { plan: mind.plan.replace("'player'", "'till'"), ..mind };
+    let mut field = mind.among([Entity::new(9).kind("till")]);
+    for id in [5, 4, 3, 2] {
+        field.wait(2).set([hunter(id)]);
+    }
+    assert_eq!(field.wait(2).set([prop(9, "slots", 3)]).wait(3).movers(), [1, 4, 5]);
+}
+
+#[test]
+fn a_mark_goes_round_and_only_the_nearest_ally_need_ask_for_it() {
+    let chaser = |suits| Mind::of(Graph, &Mind::hunting(Graph, suits)).act("marks = 'chased'");
+    let mut field = chaser("").also_observe("marks = { chased = 0 },").among(crowd([2]));
+    for _ in 0..4 {
+        field.wait(3).answer(1, |it| (it.name == "move").then_some(true));
+    }
+    assert_eq!(claimers(&field)[..4], [1, 2, 1, 2]);
+
+    let mind =
+        chaser("nearest = { input = 'target.allies_nearer', at_most = 0 }").kinds("player = {}, hunter = {}");
+    let team =
+        [prop(HUNTER, "faction", 1), hunter(2).prop("faction", 1).pos([4.0, 0.0, 0.0]), player(9, 5.0)];
+    assert_eq!(mind.also_observe("marks = { chased = 0 },").among(team).wait(4).movers(), [2]);
+}
+
+#[test]
+fn a_meter_can_go_by_waiting_in_line() {
+    let meter = "meters = { fuming = { rates = { queue = { per_s = 0.1, when = {
+        waits = { input = 'act.is_waiting', is = true }, to_move = { input = 'act.name', is = 'move' } } } } } },";
+    let mut field = Mind::hunter(Utility).act("claims = true").also_observe(meter).among(crowd([2]));
+    let fuming = |field: &Field, id| field.inspect(id).meters[0]["value"].as_number().unwrap();
+    assert!(fuming(field.wait(30), HUNTER) < 0.02 && fuming(&field, 2) > 0.25);
+}

@@ -2,7 +2,7 @@
 
 /** @import { Aim } from "./tuning.js" */
 
-import { h } from "../dom.js";
+import { h, short } from "../dom.js";
 import { part } from "./part.js";
 import { gameMetrics } from "./run.js";
 import { change, tuning } from "./tuning.js";
@@ -49,5 +49,13 @@ export function aimsSection() {
       }),
   );
   const form = h("form", { class: "row", onsubmit }, metric, way, mean, h("button", null, "Aim"));
-  return h("div", { class: "section ev-aims" }, h("h3", null, "Tune automatically"), form, held);
+  const missed = part(
+    h("div", { class: "warn", role: "status" }),
+    () => Object.entries(tuning.best?.missed ?? {}),
+    (all) =>
+      all.map(([name, { tuned }]) =>
+        h("p", null, `The aim for ${name} is missed: the best weights give ${short(tuned)}.`),
+      ),
+  );
+  return h("div", { class: "section ev-aims" }, h("h3", null, "Tune automatically"), form, held, missed);
 }

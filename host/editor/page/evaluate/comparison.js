@@ -9,6 +9,8 @@ import { part } from "./part.js";
 import { gameMetrics } from "./run.js";
 import { ask, compare, tuning, watch } from "./tuning.js";
 
+const UNPLAYABLE = { "aria-disabled": "true", title: "This needs a `play` command in the game's file." };
+
 /** @returns {HTMLElement} */
 export function comparisonSection() {
   return part(
@@ -16,11 +18,11 @@ export function comparisonSection() {
     () => ({
       comparison: tuning.comparison,
       playing: playing(),
-      isSample: Boolean(state.view?.setup),
+      isLaunched: Boolean(state.view?.setup),
       isPlayable: tuning.overview?.is_playable,
       disabled: Object.keys(tuning.best?.values ?? {}).length === 0 || tuning.jobs.length > 0,
     }),
-    ({ comparison, playing, isSample, isPlayable, disabled }) => [
+    ({ comparison, playing, isLaunched, isPlayable, disabled }) => [
       h(
         "div",
         { class: "row" },
@@ -28,7 +30,7 @@ export function comparisonSection() {
         h(
           "button",
           { class: "quiet", disabled, "aria-pressed": `${playing === "start"}`, onclick: () => play({}) },
-          isSample ? "Watch start" : "Apply start",
+          isLaunched ? "Watch start" : "Apply start",
         ),
         h(
           "button",
@@ -38,9 +40,9 @@ export function comparisonSection() {
             "aria-pressed": `${playing === "best"}`,
             onclick: () => play(tuning.best?.values ?? {}),
           },
-          isSample ? "Watch best" : "Apply best",
+          isLaunched ? "Watch best" : "Apply best",
         ),
-        isPlayable && h("button", { disabled, onclick: compare }, "Compare"),
+        h("button", { disabled, onclick: compare, ...(!isPlayable && UNPLAYABLE) }, "Compare"),
       ),
       comparison && table(comparison),
     ],
@@ -57,7 +59,7 @@ function playing() {
 }
 
 /**
- * A sample game keeps its seed, so that both sides are seen in the same world. A real one's agents change as they play.
+ * A game that the editor has launched keeps its seed, so that both sides are seen in the same world. Any other's agents change as they play.
  * @param {Record<string, number>} values
  */
 async function play(values) {
@@ -84,7 +86,7 @@ function table({ seeds, metrics }) {
   return h(
     "table",
     null,
-    h("thead", null, h("tr", null, h("th", null, `Mean of ${seeds} matches`), heads)),
+    h("thead", null, h("tr", null, h("th", null, `Mean of ${seeds} runs`), heads)),
     h("tbody", null, rows),
   );
 }

@@ -1,6 +1,7 @@
 // Which goal the scores are for, and where it starts.
 
 import { h } from "../dom.js";
+import { mindMenu } from "../shell/controls.js";
 import { attempt } from "../shell/toast.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
@@ -36,6 +37,7 @@ export function goalSection() {
     h("div", { class: "section row ev-goal" }),
     () => ({
       isNaming,
+      minds: [tuning.mind, Object.keys(state.project?.minds ?? {})],
       goal: tuning.goal,
       goals: tuning.overview?.goals ?? [],
       start: tuning.overview?.presets.join(" + ") ?? "",
@@ -45,6 +47,7 @@ export function goalSection() {
       isNaming
         ? naming()
         : [
+            mindMenu(),
             choice("Goal", goal, ["default", ...goals], (goal) => choose(tuning.mind, goal)),
             h("button", { class: "quiet", onclick: () => (isNaming = true) }, "New goal"),
             h("span", { class: "grow" }),
@@ -64,6 +67,6 @@ export function choice(label, chosen, names, take) {
   const options = [...new Set([...names, chosen])].map((value) =>
     h("option", { value, selected: value === chosen }, value || "Method files"),
   );
-  const select = h("select", { "aria-label": label, onchange: () => take(select.value) }, options);
+  const select = h("select", { "aria-label": label, onchange: () => (take(select.value), select.blur()) }, options);
   return h("label", { class: "row" }, h("span", { class: "dim" }, label), select);
 }

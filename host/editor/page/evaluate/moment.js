@@ -1,11 +1,10 @@
-// Scores a part of the match: the stretch that is marked on the timeline, or else the decision at the playhead.
+// Scores a part of the run: the stretch that is marked on the timeline, or else the decision at the playhead.
 
 import { h } from "../dom.js";
 import { toast } from "../shell/toast.js";
 import { clock } from "../shell/words.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
-import { whichRun } from "./run.js";
 import { starButtons } from "./stars.js";
 import { change } from "./tuning.js";
 
@@ -14,7 +13,7 @@ async function rate(score) {
   const { view, marked } = state;
   const agent = view?.watched?.agent;
   const part = marked ? { ...marked, agent } : { at_s: view?.time, agent };
-  if (!(await change("remark", { of: whichRun(), remark: { score, part } }))) return;
+  if (!(await change("judge_part", { part, stars: score }))) return;
   toast(`The ${marked ? "stretch" : "decision"} gets ${score} of 5.`);
   state.marked = null;
 }
@@ -31,7 +30,7 @@ export function momentSection() {
   );
   return h(
     "div",
-    { class: "section ev-moment ev-sample", role: "group", "aria-label": "Part of the run" },
+    { class: "section ev-moment", role: "group", "aria-label": "Part of the run" },
     h("div", { class: "row" }, words, starButtons(0, rate)),
     h("p", { class: "dim" }, "Scrub to another decision, or Shift-drag on the timeline to score a stretch."),
   );

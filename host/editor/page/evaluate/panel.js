@@ -20,8 +20,6 @@ import { weightsSection } from "./weights.js";
 /** @type {Record<string, string>} */
 const DOING = { best: "Trying weights", next: "Choosing a run", compare: "Comparing", save: "Saving" };
 
-const LOOK_AGAIN_MS = 2000;
-
 /** @returns {HTMLElement} */
 export function evaluatePanel() {
   const panel = h(
@@ -45,14 +43,12 @@ export function evaluatePanel() {
   addEventListener("focus", () => (read = ""));
   on("project", () => (read = ""));
   on("view", () => {
-    const { setup, epoch } = state.view ?? {};
-    panel.classList.toggle("real", !setup);
-    const mind = setup?.game ?? currentMind();
+    const { epoch, runs = [] } = state.view ?? {};
+    const mind = currentMind();
     if (mind && mind !== tuning.mind) choose(mind);
     followRun();
     if (panel.hidden || !mind) return void (read = "");
-    // A real game ends its runs when it likes.
-    const wanted = JSON.stringify([tuning.mind, tuning.goal, setup ? epoch : Math.floor(Date.now() / LOOK_AGAIN_MS)]);
+    const wanted = JSON.stringify([tuning.mind, tuning.goal, epoch, runs.map((it) => [it.number, it.ids, it.waiting])]);
     if (read !== wanted) refresh();
     read = wanted;
     keepBestFresh();
@@ -64,8 +60,9 @@ export function evaluatePanel() {
 
 /** @param {KeyboardEvent} event */
 function scoreByKey(event) {
-  const field = "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])";
-  const isTyping = event.target instanceof Element && event.target.closest(field);
+  const field = "textarea, select, dialog, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])";
+  const [target] = event.composedPath();
+  const isTyping = target instanceof Element && target.closest(field);
   const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
   if (!/^[1-5]$/.test(event.key) || isTyping || !isPlain) return;
   event.preventDefault();
@@ -97,7 +94,7 @@ function progress() {
     () => tuning.progress,
     (done) => [
       h("progress", { class: "grow", "aria-label": "Search", max: done?.planned, value: done?.played }),
-      done && `${done.played} of ${done.planned} matches`,
+      done && `${done.played} of ${done.planned} runs`,
     ],
   );
   const stop = h("button", { class: "quiet", onclick: () => attempt(call("evaluate.stop")) }, "Stop");

@@ -1,12 +1,11 @@
 // Saves the best weights as a preset, and loads one.
 
 import { h } from "../dom.js";
-import { call } from "../link.js";
 import { attempt, toast } from "../shell/toast.js";
-import { currentMind, state } from "../state.js";
+import { state } from "../state.js";
 import { differences } from "./differences.js";
 import { part } from "./part.js";
-import { isBlank, tuning, watch, work } from "./tuning.js";
+import { ask, isBlank, tuning, watch, work } from "./tuning.js";
 
 /** @returns {HTMLElement} */
 export function presetsSection() {
@@ -66,12 +65,12 @@ function loader() {
   return part(
     h("div", { class: "row ev-pills", role: "group", "aria-label": "Load a preset" }),
     () => ({
-      names: presetsOf(currentMind()),
-      loaded: /** @type {string[] | undefined} */ ((state.view?.setup ?? state.view?.watched)?.presets),
-      canLoad: Boolean(state.view?.setup ?? state.view?.watched),
+      names: presetsOf(tuning.mind),
+      loaded: /** @type {string[] | undefined} */ (wearer()?.presets),
+      canLoad: Boolean(state.view?.setup ?? wearer()),
     }),
     ({ names, loaded, canLoad }) => {
-      if (!canLoad) return h("span", { class: "dim" }, "Select an agent to load a preset on it.");
+      if (!canLoad) return h("span", { class: "dim" }, "Select an agent of this mind to load a preset on it.");
       const button = (/** @type {string} */ text, /** @type {string[]} */ presets) =>
         h("button", { "aria-pressed": `${loaded?.join() === presets.join()}`, onclick: () => load(presets) }, text);
       return [h("span", { class: "dim" }, "Load"), button("none", []), names.map((name) => button(name, [name]))];
@@ -79,12 +78,18 @@ function loader() {
   );
 }
 
+/** The launched game or else the watched agent, if it is of this mind. */
+function wearer() {
+  const { setup, watched } = state.view ?? {};
+  return setup ? (setup.game === tuning.mind ? setup : undefined) : watched?.mind === tuning.mind ? watched : undefined;
+}
+
 /**
- * A sample game starts its match again. A real one cannot, so there the watched agent changes as it plays.
+ * A game that the editor has launched starts again. In any other, the watched agent changes as it plays.
  * @param {string[]} presets
  */
 function load(presets) {
   const { setup, watched } = state.view ?? {};
-  if (setup) watch({ ...setup, presets, values: {} });
-  else attempt(call("edit", { edit: { presets: { agent: watched?.agent, presets } } }));
+  if (setup) watch({ ...wearer(), game: tuning.mind, presets, values: {} });
+  else attempt(ask("load", { agent: watched?.agent, presets }));
 }

@@ -1,132 +1,126 @@
-// The run that is being judged: a sample game's match in the live view, or the last run that a real game has ended.
+// The run that is being judged: the one in the live view, or one of the last few.
 
 import { h, short } from "../dom.js";
 import { call } from "../link.js";
-import { attempt, toast } from "../shell/toast.js";
+import { menu } from "../shell/controls.js";
+import { attempt } from "../shell/toast.js";
+import { control, unlessLaunched } from "../shell/transport.js";
+import { clock } from "../shell/words.js";
 import { state } from "../state.js";
 import { part } from "./part.js";
 import { starButtons } from "./stars.js";
-import { change, refresh, tuning, withdraw, work } from "./tuning.js";
+import { change, refresh, tuning, undoButton, withdraw, work } from "./tuning.js";
 
 const SPEEDS = [1, 4, 16];
-const FASTEST = 100;
 
-/** What is known of the match in the live view. Its `id` comes when it is first judged. */
-let match = { epoch: -1, id: "" };
-/**
- * While the rest of the match is being hurried through: the speed to go back to, and the answers that are waiting.
- * @type {{ speed: number, stars?: number, waiting: (() => Promise<void>)[] } | null}
- */
-let hurry = null;
-/** The run that the note was typed for. */
-let noted = "";
+/** The number of a run that the panel stays on, though others follow it. */
+let held = /** @type {number | undefined} */ (undefined);
+/** The run that the note is about, and the note that was kept for it when that was last looked at. */
+let noted = { run: /** @type {number | undefined} */ (undefined), kept: "" };
 
 const note = h("input", {
   class: "grow",
   maxlength: 2000,
   "aria-label": "Note",
   placeholder: "A note to keep with the score",
-  onchange: () => score() && change("amend", { key: runId(), note: note.value }),
+  oninput: () => (held = shownRun()?.number),
+  onchange: () => score() && change("amend", { key: score()?.key, note: note.value }),
   // Enter also ends the composing of a Chinese word. Otherwise it frees the keys 1 to 5.
   onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && !event.isComposing && note.blur(),
 });
 
-const isSample = () => Boolean(state.view?.setup);
-const liveRun = () => tuning.overview?.live_runs[0];
-const runId = () => (isSample() ? match.id : (liveRun()?.run ?? ""));
-const judgement = (/** @type {string} */ key) => tuning.overview?.judgements.find((it) => it.key === key);
-const score = () => judgement(runId());
+const shownRun = () => state.view?.runs.find(({ number }) => number === held) ?? state.view?.runs[0];
+const runId = () => shownRun()?.ids[tuning.mind] ?? "";
+const judgement = (/** @type {string | null | undefined} */ key) =>
+  tuning.overview?.judgements.find((it) => it.key === key);
+const waiting = () => shownRun()?.waiting.filter((it) => it.mind === tuning.mind && it.goal === tuning.goal) ?? [];
+const score = () => judgement(waiting().find((it) => it.interim)?.interim ?? runId());
 
-/** @returns {{ run: string } | { epoch: number }} How a call names the run. */
-export function whichRun() {
-  return runId() ? { run: runId() } : { epoch: match.epoch };
-}
-
-/**
- * Says something of the whole run. Its metrics are those of a whole match, so a sample's is finished first.
- * @param {string} name
- * @param {object} args
- */
-async function judge(name, args) {
-  if (isSample() && !state.view?.over) return void finish().waiting.push(() => judge(name, args));
-  const judged = match;
-  if (isSample() || runId()) judged.id = (await change(name, { of: whichRun(), ...args }))?.run ?? judged.id;
+/** @param {object} said */
+function judge(said) {
+  return change("judge", { run: shownRun()?.number ?? 0, said });
 }
 
 /** @param {number} stars */
-export function rate(stars) {
-  if (isSample() && !state.view?.over) finish().stars = stars;
-  judge("remark", { remark: { score: stars, note: note.value || null } });
+export async function rate(stars) {
+  if (await judge({ score: { stars, note: note.value || null } })) held = undefined;
 }
 
-function finish() {
-  attempt(call("control", { paused: false, speed: FASTEST }));
-  return (hurry ??= { speed: state.view?.speed ?? 1, waiting: [] });
-}
-
-/** Keeps up with the live view, also while the panel is hidden. */
-export async function followRun() {
-  if (!state.view) return;
-  const isNew = state.view.epoch !== match.epoch;
-  if (isNew) match = { epoch: state.view.epoch, id: "" };
-  const now = isSample() ? String(match.epoch) : runId();
-  if (noted !== now) [noted, note.value] = [now, ""];
-  if (!hurry || !(isNew || state.view.over)) return;
-  const { speed, waiting } = hurry;
-  hurry = null;
-  attempt(call("control", { speed }));
-  if (isNew && waiting.length) toast("Another match began before that one was over, so it was not scored.", "warning");
-  for (const answer of isNew ? [] : waiting) await answer();
+/** Keeps the note with its run, also while the panel is hidden. */
+export function followRun() {
+  const now = { run: shownRun()?.number, kept: score()?.note ?? "" };
+  if (now.run !== noted.run || (now.kept && now.kept !== noted.kept && document.activeElement !== note)) {
+    note.value = now.kept;
+  }
+  noted = now;
 }
 
 async function next() {
-  await attempt(work("next"));
+  if (await attempt(work("next"))) held = undefined;
   await refresh();
 }
 
 /** @returns {HTMLElement} */
 export function runSection() {
-  const title = part(h("h3"), isSample, (isSample) => (isSample ? "This run" : "The last run"));
-  const none = "None yet. Your game begins and ends runs for a goal, with begin_run and end_run.";
-  const section = h(
+  return h(
     "div",
     { class: "section ev-run" },
-    h("div", { class: "row" }, title, h("div", { class: "row grow ev-sample" }, clock(), speeds())),
-    h("p", { class: "dim ev-no-run" }, none),
+    h("div", { class: "row" }, chooser(), progress(), speeds()),
     metrics(),
     verdict(),
+    remark(),
     rivalry(),
     note,
   );
-  const mark = () => void section.classList.toggle("none", !isSample() && !runId());
-  part(h("i"), () => [isSample(), runId()], mark);
-  return section;
 }
 
-function clock() {
-  return part(
-    h("div", { class: "row grow dim num" }),
-    () => [Math.floor(state.view?.latest ?? 0), Math.round(state.view?.duration ?? 0), Number(state.view?.over)],
-    ([time, duration, isOver]) => [
-      h("progress", { class: "grow", "aria-label": "Match", max: duration || 1, value: isOver ? duration : time }),
-      isOver ? `${duration} s, over` : `${time} of ${duration} s`,
-    ],
-  );
+function chooser() {
+  const pick = () => {
+    const runs = state.view?.runs ?? [];
+    /** @type {[string, string][]} */
+    const names = runs.map(({ number, to_s }, nth) => {
+      const first = to_s === null || state.view?.setup ? "This run" : "The last run";
+      return [String(number), [first, "The run before"][nth] ?? `${nth} runs before`];
+    });
+    return { names, shown: String(shownRun()?.number) };
+  };
+  /** @param {string} number */
+  const choose = (number) => (held = Number(number) === state.view?.runs[0].number ? undefined : Number(number));
+  return part(h("span"), pick, ({ names, shown }) => menu("Run", names, shown, choose));
+}
+
+function progress() {
+  const pick = () => {
+    const [{ from_s = 0, to_s = null } = {}, { latest = 0, duration = null } = {}] = [
+      shownRun(),
+      state.view ?? undefined,
+    ];
+    return {
+      time: Math.floor((to_s ?? latest) - from_s),
+      whole: duration && Math.round(duration),
+      isOver: to_s !== null,
+    };
+  };
+  return part(h("div", { class: "row grow dim num" }), pick, ({ time, whole, isOver }) => {
+    if (isOver || !whole) return `${clock(time).slice(0, -2)}${isOver ? ", over" : " so far"}`;
+    return [h("progress", { class: "grow", "aria-label": "Run", max: whole, value: time }), `${time} of ${whole} s`];
+  });
 }
 
 function speeds() {
-  const play = (/** @type {number} */ speed) => {
-    hurry = null;
-    attempt(call("control", { paused: false, speed }));
-  };
   return part(
     h("div", { class: "ev-speeds" }),
-    () => ({ now: state.view?.speed, disabled: state.view?.over }),
-    ({ now, disabled }) => [
-      SPEEDS.map((speed) =>
-        h("button", { class: "quiet", "aria-pressed": `${speed === now}`, onclick: () => play(speed) }, `${speed}×`),
-      ),
-      h("button", { class: "quiet", disabled, onclick: finish }, "Finish"),
+    () => ({
+      now: state.view?.setup && !state.view.hurries && state.view.speed,
+      disabled: state.view?.over,
+      barred: unlessLaunched(),
+    }),
+    ({ now, disabled, barred }) => [
+      SPEEDS.map((speed) => {
+        const onclick = () => control({ paused: false, speed });
+        return h("button", { class: "quiet", "aria-pressed": `${speed === now}`, onclick, ...barred }, `${speed}×`);
+      }),
+      h("button", { class: "quiet", disabled, onclick: () => attempt(call("finish")), ...barred }, "Finish"),
     ],
   );
 }
@@ -138,10 +132,15 @@ export function gameMetrics() {
 
 function metrics() {
   const wishFor = (/** @type {string} */ name) => judgement(`${name} in ${runId()}`);
+  /** @param {string} name */
+  const wayOf = (name) => {
+    const { wish } = waiting().find(({ said }) => said.wish?.metric === name)?.said ?? {};
+    return wish ? (wish.is_for_more ? "more" : "less") : wishFor(name)?.way;
+  };
   const wishButton = (/** @type {string} */ name, /** @type {string} */ way, /** @type {string=} */ wished) => {
     const onclick = () => {
-      const held = wishFor(name);
-      return held?.way === way ? withdraw(held.key) : judge("remark", { remark: { [way]: [name] } });
+      const kept = wishFor(name);
+      return kept?.way === way ? withdraw(kept.key) : judge({ wish: { metric: name, is_for_more: way === "more" } });
     };
     const label = `${way === "more" ? "More" : "Less"} ${name}`;
     const attributes = { class: "quiet", "aria-label": label, title: `${label} than this`, onclick };
@@ -150,13 +149,16 @@ function metrics() {
   // The numbers change on every frame, and a button that was made anew in mid-click would lose the click.
   const amounts = new Map();
   const amount = (/** @type {string} */ name) => {
-    const read = () => short((isSample() ? state.view : liveRun())?.metrics[name] ?? 0);
+    const read = () => {
+      const value = (shownRun()?.to_s === null ? state.view : shownRun())?.metrics?.[name];
+      return value === undefined ? "–" : short(value);
+    };
     if (!amounts.has(name)) amounts.set(name, part(h("dd", { class: "num" }), read, String));
     return amounts.get(name);
   };
   return part(
     h("dl", { class: "ev-metrics" }),
-    () => (tuning.overview?.metrics ?? []).map((name) => ({ name, wished: wishFor(name)?.way })),
+    () => (tuning.overview?.metrics ?? []).map((name) => ({ name, wished: wayOf(name) })),
     (rows) =>
       rows.map(({ name, wished }) =>
         h(
@@ -173,24 +175,33 @@ function metrics() {
 function verdict() {
   return part(
     h("div", { class: "row" }),
-    () => ({ stars: score()?.stars, waiting: hurry?.stars, hint: hint(), isChoosing: tuning.jobs.includes("next") }),
-    ({ stars, waiting, hint, isChoosing }) => [
-      starButtons(waiting ?? stars ?? 0, rate),
-      h("span", { class: "dim" }, hint),
-      stars && h("button", { class: "quiet", onclick: () => withdraw(runId()) }, "Undo"),
+    () => ({
+      stars: score()?.stars,
+      key: score()?.key,
+      isChoosing: tuning.jobs.includes("next"),
+      barred: unlessLaunched(),
+    }),
+    ({ stars, key, isChoosing, barred }) => [
+      starButtons(stars ?? 0, rate),
+      h("span", { class: "dim" }, stars ? "Scored" : "Press 1 to 5"),
+      key && undoButton(key),
       h("span", { class: "grow" }),
-      h("button", { class: `ev-sample ${stars ? "primary" : ""}`, disabled: isChoosing, onclick: next }, "Next run"),
+      h("button", { class: stars && "primary", disabled: isChoosing, onclick: next, ...barred }, "Next run"),
     ],
   );
 }
 
-function hint() {
-  if (hurry?.waiting.length) return state.view?.held ? "Waiting on a breakpoint" : "Finishing the match first…";
-  if (score()) return "Scored";
-  return state.view?.over || !isSample() ? "Press 1 to 5" : "1 to 5 finishes and scores it";
+function remark() {
+  const pick = () => {
+    const run = shownRun();
+    if (waiting().length && run?.mind) return "That counts for what you have seen, and for the whole run once it ends.";
+    if (run && !run.mind) return "Your game has begun no run, so a score is of the play so far, with no metrics.";
+    return run?.has_weights === false && "Its weights were changed as it went, so a score tells only of its metrics.";
+  };
+  return part(h("p", { class: "dim ev-advice" }), pick, (words) => words);
 }
 
-/** A or B: this run against the one before it. */
+/** A or B: this run against the last that was judged. */
 function rivalry() {
   const pick = () => {
     const [id, all] = [runId(), tuning.overview?.judgements ?? []];
@@ -198,12 +209,17 @@ function rivalry() {
     const runs = all.flatMap((it) => (it.kind === "score" ? [it.run] : [it.worse?.run, it.better?.run]));
     const judged = [...new Set(runs)].findLast((run) => run && run !== id);
     const rival = given && (given.better?.run === id ? given.worse : given.better)?.run;
-    const other = rival ?? (isSample() ? judged : tuning.overview?.live_runs[1]?.run);
-    return { other, answer: given && (given.tie ? "As good" : given.better?.run === id ? "Better" : "Worse") };
+    const before = state.view?.runs.find((it) => it.number < (shownRun()?.number ?? 0) && it.metrics)?.ids[tuning.mind];
+    const { prefer } = waiting().find(({ said }) => said.prefer)?.said ?? {};
+    const [tie, isBetter] = prefer ? [prefer.tie, prefer.is_better] : [given?.tie, given?.better?.run === id];
+    return {
+      other: rival ?? before ?? judged,
+      answer: (prefer ?? given) && (tie ? "As good" : isBetter ? "Better" : "Worse"),
+    };
   };
   return part(h("div", { class: "row ev-pills", role: "group", "aria-label": "A or B" }), pick, ({ other, answer }) => {
     const button = (/** @type {string} */ text) => {
-      const onclick = () => judge("prefer", { other, is_better: text !== "Worse", tie: text === "As good" });
+      const onclick = () => judge({ prefer: { other, is_better: text !== "Worse", tie: text === "As good" } });
       return h("button", { "aria-pressed": `${answer === text}`, onclick }, text);
     };
     return other && [h("span", { class: "dim" }, "Against the run before"), ["Worse", "As good", "Better"].map(button)];

@@ -3,11 +3,11 @@
 /** @import { Judgement } from "./tuning.js" */
 
 import { h, short } from "../dom.js";
+import { unlessLaunched } from "../shell/transport.js";
 import { clock } from "../shell/words.js";
-import { state } from "../state.js";
 import { part } from "./part.js";
 import { starButtons } from "./stars.js";
-import { change, tuning, watch, withdraw } from "./tuning.js";
+import { change, tuning, undoButton, watch } from "./tuning.js";
 
 /** @returns {HTMLElement} */
 export function scoresSection() {
@@ -46,8 +46,8 @@ function row(judgement, index) {
     stars
       ? [starButtons(stars, (stars) => change("amend", { key, stars })), input]
       : h("span", { class: "grow clip", title: gist(judgement) }, gist(judgement)),
-    setup && state.view?.setup && h("button", again, "Watch"),
-    h("button", { class: "quiet", title: "Take this back", onclick: () => withdraw(key) }, "Undo"),
+    setup && h("button", { ...again, ...unlessLaunched() }, "Watch"),
+    undoButton(key),
   );
 }
 

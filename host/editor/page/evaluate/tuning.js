@@ -3,6 +3,7 @@
 /** @import { Problem } from "../link.js" */
 /** @import { Setup } from "../state.js" */
 
+import { h } from "../dom.js";
 import { Refusal, call } from "../link.js";
 import { attempt, toast } from "../shell/toast.js";
 import { state } from "../state.js";
@@ -31,11 +32,10 @@ import { state } from "../state.js";
  * @typedef {object} Overview
  * @property {string[]} goals
  * @property {string[]} presets Those that the goal starts from.
- * @property {Setup | null} setup The match that it is tuned on.
+ * @property {Setup} setup The run that it is tuned on.
  * @property {boolean} is_playable Whether its game can be played unattended.
  * @property {Judgement[]} judgements Oldest first.
  * @property {Record<string, Aim>} aims
- * @property {Seen[]} live_runs The last two, newest first.
  * @property {number} live_run_count
  * @property {Weight[]} weights
  * @property {string[]} metrics Those that tuning watches.
@@ -48,6 +48,7 @@ import { state } from "../state.js";
  * @typedef {object} Best
  * @property {Record<string, number>} values
  * @property {{ path: string, from: number, to: number }[]} changes
+ * @property {Comparison["metrics"]} missed The targets that it is clearly off.
  * @property {string | null} caveat
  * @property {string | null} advice
  * @property {{ likes: Liking[], shifts: { path: string, gives: string[] }[], effects: Effect[] }} explanation
@@ -167,7 +168,8 @@ export function isBlank() {
 
 /** Searches for the best weights if those that are shown are out of date. */
 export async function keepBestFresh() {
-  if (!tuning.overview || tuning.jobs.includes("best") || searched === basis()) return;
+  // A run that is being hurried to its end is about to have its full score.
+  if (!tuning.overview || state.view?.hurries || tuning.jobs.includes("best") || searched === basis()) return;
   const asked = (searched = basis());
   Object.assign(tuning, { comparison: null, failure: "" });
   if (isBlank()) return void (tuning.best = null);
@@ -195,13 +197,23 @@ export async function compare() {
 
 /** @param {string} key */
 export async function withdraw(key) {
-  if (await change("withdraw", { key })) toast("That no longer counts.");
+  const { mind, goal } = tuning;
+  const redo = h("button", { onclick: () => change("reinstate", { mind, goal, key }) }, "Put it back");
+  if (await change("withdraw", { key })) toast("That no longer counts.", undefined, redo);
+}
+
+/** @param {string} key */
+export function undoButton(key) {
+  // The second click of a double click would land on the answer that has moved up.
+  const onclick = (/** @type {MouseEvent} */ { detail }) => detail <= 1 && withdraw(key);
+  return h("button", { class: "quiet", title: "Take this back", onclick }, "Undo");
 }
 
 /**
- * Plays a match in the live view.
- * @param {Setup} setup
+ * Plays a run in the live view. A command's has a `mind` in place of a `game`.
+ * @param {Partial<Setup> & { mind?: string }} played
  */
-export async function watch(setup) {
+export async function watch({ mind, game = mind, scene, seed, seconds, agents, presets, values }) {
+  const setup = { game, scene, seed, seconds, agents, presets, values };
   await attempt(call("restart", setup).then(() => call("control", { paused: false })));
 }

@@ -7,7 +7,7 @@
 import { h } from "../dom.js";
 import { call } from "../link.js";
 import { contents, startOpen } from "../methods/rows.js";
-import { set, spotAt } from "../methods/spot.js";
+import { spotAt } from "../methods/spot.js";
 import { store } from "../methods/store.js";
 import { attempt } from "../shell/toast.js";
 import { clock, entityName } from "../shell/words.js";
@@ -33,35 +33,14 @@ export function isRerooted() {
 }
 
 /**
- * Moves a node among its parent's `children`.
- * @param {Branch} branch
- * @param {number} to
- */
-export function move({ parent, place }, to) {
-  const children = [...(parent?.node.children ?? [])];
-  if (!parent || place === undefined || to === place || !(to in children) || !hasForm()) return;
-  children.splice(to, 0, ...children.splice(place, 1));
-  set(["plan", "nodes", parent.name, "children"], children);
-}
-
-/**
  * @param {Branch} branch
  * @param {Outline} outline
- * @param {(steps: number) => void} shift
  * @returns {Child}
  */
-export function nodeTools({ name, parent, place }, { plan }, shift) {
+export function nodeTools({ name }, { plan }) {
   const { file, line } = (hasForm() && spotAt(["plan", "nodes", name]).node) || {};
-  /** @type {(steps: number, text: string, label: string) => Child} */
-  const mover = (steps, text, label) => {
-    const disabled = place === undefined || !(place + steps in (parent?.node.children ?? []));
-    const attributes = { class: "action", "data-key": label, "aria-label": label, title: `${label} (Alt+${text})` };
-    return h("button", { ...attributes, disabled, onclick: () => shift(steps) }, text);
-  };
   const source = { class: "action", "data-key": `${file}:${line}`, title: `${file}:${line}` };
   return [
-    mover(-1, "↑", "Move up"),
-    mover(1, "↓", "Move down"),
     action("Run now", `Redirect this agent to ${name}`, () => force("force_plan", name, null)),
     name !== plan.root && action("Set as root", `Make ${name} this agent's root`, () => setRoot(name)),
     file && h("button", { ...source, onclick: () => showSource(file, line ?? 1) }, "Source"),
@@ -75,7 +54,7 @@ export function nodeTools({ name, parent, place }, { plan }, shift) {
  */
 export function nodeForm(row, outline) {
   const spot = hasForm() ? spotAt(["plan", "nodes", row.branch.name]) : undefined;
-  for (const key of ["when", "enter_when", "args"]) startOpen(`plan.nodes.${row.branch.name}.${key}`);
+  for (const key of ["when", "enter_when", "args", "transitions"]) startOpen(`plan.nodes.${row.branch.name}.${key}`);
   return h(
     "div",
     { "data-key": row.branch.name },

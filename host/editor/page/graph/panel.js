@@ -1,6 +1,7 @@
 // The Graph tab: the watched agent's behaviour graph above, and the selected node or the parameters below.
 
 /** @import { Watched } from "../why/parts.js" */
+/** @import { Command } from "./commands.js" */
 /** @import { Row } from "./tree.js" */
 
 import { h } from "../dom.js";
@@ -10,16 +11,20 @@ import { store } from "../methods/store.js";
 import { wish } from "../shell/feed.js";
 import { patch } from "../shell/patch.js";
 import { offerTab } from "../shell/tabs.js";
+import { toast } from "../shell/toast.js";
 import { clock, entityName } from "../shell/words.js";
 import { on, state } from "../state.js";
 import { action } from "../why/parts.js";
-import { hasForm, isRerooted, move, nodeForm, nodeTools, setRoot } from "./node.js";
+import { move, takesChildren } from "./build.js";
+import { commandsFor } from "./commands.js";
+import { hasForm, isRerooted, nodeForm, nodeTools, setRoot } from "./node.js";
 import { Outline, hasGraph } from "./outline.js";
 import { paramRows, stimulusChips } from "./params.js";
 import { folding, rowsOf, tree } from "./tree.js";
 
 /** Numbers that change faster than this cannot be read. */
 const UPDATE_MS = 90;
+const AWAITED_MS = 3000;
 
 const view = {
   /** The key of the node whose values are shown. With none, the parameters are. */
@@ -29,21 +34,26 @@ const view = {
   /** The running leaf that was last scrolled to. */
   tip: /** @type {string | undefined} */ (undefined),
   root: "",
+  /** A node to select once it is in the tree, and until when to look for it. */
+  awaited: { name: "", until_ms: 0 },
 };
 
 /** @type {Row[]} */
 let rows = [];
+/** @type {Command[]} */
+let commands = [];
 
 const head = h("header");
 const branches = h("div", { class: "tree", role: "tree", "aria-label": "Behaviour graph" });
+const building = h("div", { class: "building row", role: "toolbar", "aria-label": "Build" });
 const [bar, form, foot] = [h("div", { class: "bar row" }), h("div", { class: "form" }), h("footer")];
 
 /** @returns {HTMLElement} */
 export function graphPanel() {
   const lower = h("div", { class: "values", onpointerover: point, onfocusin: point }, bar, form, foot);
-  const panel = h("div", { id: "graph", hidden: true }, head, branches, lower);
+  const panel = h("div", { id: "graph", hidden: true }, head, branches, building, lower);
   let drawn_ms = 0;
-  showMindIn(panel, draw);
+  showMindIn(panel, draw, () => state.view?.watched?.mind);
   on("view", () => {
     offerTab("graph", hasGraph(state.view?.watched));
     if (panel.hidden || performance.now() - drawn_ms < UPDATE_MS) return;
@@ -69,7 +79,11 @@ function draw() {
   }
   const [isPointedAt, hadFocus] = [branches.matches(":hover"), branches.matches(":focus-within")];
   rows = rowsOf(outline, watched, isPointedAt);
+  selectAwaited(outline);
   const selected = selectedRow();
+  const subject = (selected ?? rows[0])?.branch;
+  commands = hasForm() && subject ? commandsFor(subject, outline, follow) : [];
+  patch(building, commands.map(commandButton));
   patch(head, heading(watched, outline));
   patch(branches, tree(rows, outline, watched, selected?.branch));
   // A row that moves loses the focus.
@@ -79,7 +93,7 @@ function draw() {
     selected
       ? [
           h("b", { class: "grow clip" }, selected.branch.name),
-          nodeTools(selected.branch, outline, shift),
+          nodeTools(selected.branch, outline),
           h("button", { class: "tool", "aria-label": "Back to the parameters", onclick: () => select(undefined) }, "×"),
         ]
       : [h("h3", { class: "grow" }, "Parameters"), h("span", { class: "dim" }, "Click a node for its values")],
@@ -161,7 +175,8 @@ function point(event) {
 }
 
 /** @param {Row | undefined} row */
-function select(row) {
+function select(row, awaited = { name: "", until_ms: 0 }) {
+  view.awaited = awaited;
   [view.selected, view.pointed] = [row?.branch.key, undefined];
   // It stays in sight when its branch stops running.
   for (let above = row?.branch.parent; above; above = above.parent) folding.chosen.set(above.key, true);
@@ -179,10 +194,41 @@ function toggle(row) {
   store.redraw();
 }
 
-/** @param {number} steps */
-function shift(steps) {
-  const { branch } = selectedRow() ?? {};
-  if (branch?.place !== undefined) move(branch, branch.place + steps);
+/** @param {string} name */
+function follow(name) {
+  view.awaited = { name, until_ms: performance.now() + AWAITED_MS };
+}
+
+/**
+ * Opens the way to a node that has just been made or moved, and selects it.
+ * @param {Outline} outline
+ */
+function selectAwaited({ places }) {
+  const { name, until_ms } = view.awaited;
+  if (performance.now() > until_ms || selectedRow()?.branch.name === name) return;
+  const parents = places.get(name)?.map(({ parent }) => parent) ?? [];
+  const row = rows.find(({ branch }) => branch.name === name);
+  for (const { branch } of rows.filter(({ branch }) => !row && parents.includes(branch.name))) {
+    folding.chosen.set(branch.key, true);
+  }
+  if (row) queueMicrotask(() => select(row, view.awaited));
+}
+
+/** @param {Command | undefined} command */
+function carryOut(command) {
+  if (command?.barred) toast(command.barred, "warning");
+  else command?.run();
+}
+
+/** @param {Command} command */
+function commandButton({ text, label, key, barred }) {
+  const title = barred || `${label} (${key.length === 1 ? key.toUpperCase() : key})`;
+  const onclick = () => carryOut(commands.find((it) => it.label === label));
+  return h(
+    "button",
+    { class: "action", "data-key": label, "aria-label": label, "aria-disabled": barred && "true", title, onclick },
+    text,
+  );
 }
 
 /** @param {MouseEvent} event */
@@ -194,8 +240,9 @@ function click(event) {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const [row, steps] = [rowAt(event), { ArrowUp: -1, ArrowDown: 1 }[event.key]];
-  if (!row) return;
-  if (steps && event.altKey) shift(steps);
+  const command = commands.find(({ key }) => key === `${event.altKey ? "Alt+" : ""}${event.key}`);
+  if (!row || event.ctrlKey || event.metaKey) return;
+  if (command) carryOut(command);
   else if (steps) select(rows[rows.indexOf(row) + steps] ?? row);
   else if (event.key === "Enter" && !isOn(event, "button")) toggle(row);
   else if (event.key === "Escape") select(undefined);
@@ -203,26 +250,33 @@ function press(event) {
   event.preventDefault();
 }
 
-/** A node can be dropped on any other of its parent's `children`, and takes that one's place. */
+/** A node can be dropped above or below any that is among a node's children, or on one that takes children. */
 function listenForDrags() {
-  /** @param {Event} event */
+  /** @param {DragEvent} event */
   const placeAt = (event) => {
-    const { parent, place } = rowAt(event)?.branch ?? {};
-    return parent === view.dragged?.branch.parent ? place : undefined;
+    const [branch, box] = [rowAt(event)?.branch, isOn(event, ".node")?.getBoundingClientRect()];
+    if (!branch || !box || !view.dragged || `${branch.key}/`.startsWith(`${view.dragged.branch.key}/`))
+      return undefined;
+    const share = (event.clientY - box.top) / box.height;
+    if (takesChildren(branch) && (branch.place === undefined || Math.abs(share - 0.5) < 0.2)) {
+      return { mark: "into", into: branch.name, at: branch.node.children.length };
+    }
+    if (!branch.parent || branch.place === undefined) return undefined;
+    return { mark: share < 0.5 ? "above" : "below", into: branch.parent.name, at: branch.place + Number(share >= 0.5) };
   };
   const unmark = () => branches.querySelector("[data-drop]")?.removeAttribute("data-drop");
-  branches.addEventListener("dragstart", (event) => (view.dragged = rowAt(event)));
+  branches.addEventListener("dragstart", (event) => (view.dragged = hasForm() ? rowAt(event) : undefined));
   branches.addEventListener("dragover", (event) => {
-    const [from, to] = [view.dragged?.branch.place, placeAt(event)];
+    const place = placeAt(event);
     unmark();
-    if (from === undefined || to === undefined || to === from) return;
+    if (!place) return;
     event.preventDefault();
-    isOn(event, ".node")?.setAttribute("data-drop", to < from ? "above" : "below");
+    isOn(event, ".node")?.setAttribute("data-drop", place.mark);
   });
   branches.addEventListener("drop", (event) => {
-    const to = placeAt(event);
+    const place = placeAt(event);
     event.preventDefault();
-    if (view.dragged && to !== undefined) move(view.dragged.branch, to);
+    if (view.dragged && place) move(view.dragged.branch, place.into, place.at);
   });
   branches.addEventListener("dragend", () => (view.dragged = undefined));
 }

@@ -35,6 +35,7 @@ const MARKS = /** @type {Record<string, string>} */ ({
   repeat: "↻",
   retry: "↻",
   selector: "?",
+  states: "⇄",
   parallel: "∥",
   probabilistic: "%",
   one_off: "1",
@@ -147,7 +148,7 @@ export function tree(rows, outline, watched, selected) {
           class: ["node", ...Object.entries(classes).flatMap(([it, isSo]) => (isSo ? it : []))].join(" "),
           role: "treeitem",
           tabindex: key === (selected ?? rows[0].branch).key ? 0 : -1,
-          draggable: branch.place !== undefined && "true",
+          draggable: (branch.place !== undefined || (!branch.parent && row !== rows[0])) && "true",
           "data-key": key,
           "aria-label": name,
           "aria-level": guides.length + 1,
@@ -168,11 +169,25 @@ export function tree(rows, outline, watched, selected) {
         h("b", { class: "name clip", title: node.note }, name),
         badges(branch, outline),
         h("span", { class: "what clip" }, gist(name, node), links.length > 0 && !isOpen && ` · ${links.length}`),
+        waysOut(branch),
         ending && endMark(ending, time),
         name === heldName ? h("span", { class: "chip warn" }, "about to start") : standing(row, outline, watched),
       ),
     ];
   });
+}
+
+/**
+ * Where a state's transitions lead.
+ * @param {Branch} branch
+ */
+function waysOut({ name, parent }) {
+  /** @type {[string, Record<string, any>][]} */
+  const all = Object.entries(parent?.node.transitions ?? {});
+  const own = all.filter(([, { from, to }]) => (from?.length ? from.includes(name) : to !== name));
+  const ends = new Set(own.map(([, { to, ends }]) => to ?? ends));
+  const title = own.map(([key, { to, ends }]) => `${key} › ${to ?? ends}`).join("\n");
+  return own.length > 0 && h("span", { class: "leads clip", title }, `› ${[...ends].join(", ")}`);
 }
 
 /**

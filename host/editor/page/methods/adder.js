@@ -4,9 +4,9 @@
 
 import { h } from "../dom.js";
 import { isRequired, optionsFor, starter } from "./choices.js";
-import { fieldOf, picker } from "./controls.js";
-import { child, children, own, set, spotAt, valueOf } from "./spot.js";
-import { store } from "./store.js";
+import { fieldOf, picker, withReading } from "./controls.js";
+import { child, children, copyOf, own, set, spotAt, valueOf } from "./spot.js";
+import { change, store } from "./store.js";
 
 const BLANK = "blank";
 const PLAIN = "a plain value";
@@ -58,7 +58,16 @@ export function adder(spot, added) {
     copy === PLAIN && line("value", text("plain", "Value", plain)),
     asked.map((key) => {
       const choose = (/** @type {string} */ value) => revise({ chosen: { ...draft?.chosen, [key]: value } });
-      return line(key, picker(key, optionsFor(child(child(spot, ""), key)) ?? [], chosen[key], choose));
+      return line(
+        key,
+        picker(
+          key,
+          optionsFor(child(child(spot, ""), key)) ?? [],
+          chosen[key],
+          choose,
+          key === "input" ? withReading : undefined,
+        ),
+      );
     }),
     h(
       "div",
@@ -101,9 +110,10 @@ async function finish(spot, added) {
     store.refusal = [{ file: null, line: null, message }];
     return store.redraw();
   }
-  const original = copy.startsWith("copy of ") && child(spot, copy.slice("copy of ".length)).node;
-  const value = original ? valueOf(original) : copy === PLAIN ? parsed(plain) : starter(entry, chosen);
-  if (!(await set(entry.keys, value))) return;
+  const original = copy.startsWith("copy of ") && child(spot, copy.slice("copy of ".length));
+  const value = original ? valueOf(original.node) : copy === PLAIN ? parsed(plain) : starter(entry, chosen);
+  const hasPath = entry.keys.every((key) => typeof key === "string");
+  if (!(await (original && hasPath ? change(copyOf(original, entry.path)) : set(entry.keys, value)))) return;
   draft = undefined;
   added(entry.path);
 }

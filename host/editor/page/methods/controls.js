@@ -4,9 +4,13 @@
 /** @import { Spot } from "./spot.js" */
 
 import { h } from "../dom.js";
+import { readingOf } from "../shell/agent.js";
+import { show } from "../shell/words.js";
+import { state } from "../state.js";
 import { alongWith, optionsFor } from "./choices.js";
-import { child, children, set, spotAt, valueOf, writtenAt } from "./spot.js";
-import { letGo, newGesture, store } from "./store.js";
+import { isShaping, reshaped } from "./shapes.js";
+import { child, children, set, spotAt, statedOf, valueOf, writtenAt } from "./spot.js";
+import { change, letGo, newGesture, store } from "./store.js";
 
 /** @param {Event} event */
 export const fieldOf = (event) => /** @type {HTMLInputElement} */ (event.target);
@@ -23,20 +27,39 @@ export function control(spot) {
   if (spot.field.from === "planners") return h("span", { class: "dim" }, value);
   if (typeof value === "number")
     return [numberSlider(spot), numberBox(spot), h("span", { class: "unit" }, spot.field.unit)];
-  /** @param {any} value */
-  const choose = (value) => {
-    const record = alongWith(spotAt(keys), value);
-    letGo();
-    return record ? set(keys.slice(0, -1), record) : set(keys, value);
-  };
+  const choose = (/** @type {any} */ value) => give(keys, value);
   if (typeof value === "boolean") {
     const attributes = { class: "switch", role: "switch", "aria-checked": String(value), "aria-label": path };
     return h("button", { ...attributes, onclick: () => choose(!spotAt(keys).node?.value) });
   }
   const options = optionsFor(spot);
+  if (options && spot.field.type === "input") return picker(path, options, value, choose, withReading);
   if (options) return picker(path, options, value, choose);
   const onchange = (/** @type {Event} */ event) => choose(fieldOf(event).value);
   return h("input", { class: "text", "aria-label": path, value, onchange });
+}
+
+/**
+ * Sets a value, and in the same edit whatever has to change with it.
+ * @param {(string | number)[]} keys
+ * @param {any} value
+ */
+export function give(keys, value) {
+  const spot = spotAt(keys);
+  letGo();
+  if (isShaping(spot))
+    return change(reshaped(String(keys.at(-2)), statedOf(spot.parent?.node), String(keys.at(-1)), value));
+  const record = alongWith(spot, value);
+  return record ? set(keys.slice(0, -1), record) : set(keys, value);
+}
+
+/**
+ * An input's name, and what it is just now for the watched agent.
+ * @param {string} input
+ */
+export function withReading(input) {
+  const now = state.view?.watched?.mind === store.form.mind ? readingOf(input) : undefined;
+  return now === undefined ? input : `${input} = ${show(now)}`;
 }
 
 /**
@@ -44,14 +67,15 @@ export function control(spot) {
  * @param {string[]} options
  * @param {string} value Shown even if it is not among them.
  * @param {(value: string) => void} choose
+ * @param {(option: string) => string} [textOf]
  */
-export function picker(label, options, value, choose) {
+export function picker(label, options, value, choose, textOf = String) {
   const onchange = (/** @type {Event} */ event) => choose(fieldOf(event).value);
   const all = options.includes(value) ? options : [value, ...options];
   return h(
     "select",
     { class: "picker", "aria-label": label, "data-key": label, onchange },
-    all.map((option) => h("option", { value: option, selected: option === value }, option)),
+    all.map((option) => h("option", { value: option, selected: option === value }, textOf(option))),
   );
 }
 

@@ -60,6 +60,8 @@ function shortcut(event) {
   if (!(event.ctrlKey || event.metaKey) || !store.form || !(key === "s" || ("zy".includes(key) && !isTyping))) return;
   event.preventDefault();
   letGo();
-  if (key === "s") save();
+  const { form } = /** @type {HTMLInputElement} */ (event.target);
+  if (key === "s" && form?.matches(".actions")) form.requestSubmit();
+  else if (key === "s") save();
   else send(key === "y" || event.shiftKey ? "redo" : "undo");
 }

@@ -4,14 +4,18 @@
 
 import { h } from "../dom.js";
 import { describe } from "../link.js";
+import { showTab } from "../shell/tabs.js";
 import { toast } from "../shell/toast.js";
 import { showSource } from "../source/panel.js";
-import { fieldOf } from "./controls.js";
+import { pickMind, state } from "../state.js";
+import { fieldOf, picker } from "./controls.js";
 import { hiddenBy } from "./rows.js";
 import { brief, own, spotAt, valueOf } from "./spot.js";
-import { letGo, send, store } from "./store.js";
+import { idle, send, store } from "./store.js";
 
-const view = { isListing: false, presetName: /** @type {string | undefined} */ (undefined) };
+const FILES = "(files)";
+
+const view = { isListing: false, presetName: /** @type {string | undefined} */ (undefined), parent: FILES };
 
 /** @param {Partial<typeof view>} changes */
 function revise(changes) {
@@ -20,23 +24,38 @@ function revise(changes) {
 }
 
 export async function save() {
-  letGo();
+  await idle();
   const hidden = Object.entries(store.form.unsaved).filter(([, it]) => it.hidden_by);
   const { saved } = (await send("save")) ?? { saved: undefined };
   if (saved === null) toast("Nothing was saved: a file has changed the same value. Choose which to keep.", "warning");
-  if (saved?.length) toast(`Saved ${saved.join(", ")}`);
+  if (saved) toast(saved.length ? `Saved ${saved.join(", ")}` : "There is nothing to save.");
   if (saved && hidden.length) {
     toast(`Saved, but hidden for this agent by a later layer: ${hidden.map(([path]) => path).join(", ")}`, "warning");
   }
 }
 
-/** @param {Event} event */
+const presetNames = () => state.project?.minds[store.form.mind]?.presets ?? [];
+const isTaken = () => presetNames().includes(view.presetName?.trim() ?? "");
+
+/** @param {SubmitEvent} event */
 async function savePreset(event) {
   event.preventDefault();
-  const { saved } = (await send("save_preset", { name: view.presetName })) ?? {};
+  // Only its own button overwrites, and a key never does.
+  const overwrite = event.type === "click";
+  if (isTaken() && !overwrite) return;
+  const preset = { name: view.presetName?.trim(), parent: view.parent === FILES ? null : view.parent, overwrite };
+  const { saved, presets } = (await send("save_preset", { preset })) ?? {};
   if (!saved) return;
-  toast(`Saved ${saved[0]}`);
+  const worn = presets?.includes(preset.name ?? "") ? " The watched agent has it now." : "";
+  toast(`Saved ${saved[0]}. The changes have moved into it.${worn}`);
   revise({ presetName: undefined });
+}
+
+function elsewhere() {
+  return Object.entries(store.form.elsewhere).map(([mind, count]) => {
+    const onclick = () => (pickMind(mind), showTab("methods"));
+    return h("button", { class: "link warn elsewhere", "data-key": mind, onclick }, `${count} unsaved in ${mind}`);
+  });
 }
 
 /** @param {Form["conflicts"][number]} conflict */
@@ -98,7 +117,7 @@ function actions() {
   const changes = Object.values(store.form.unsaved);
   const [count, hidden] = [changes.length, changes.filter((it) => it.hidden_by).length];
   if (view.presetName !== undefined) {
-    const oninput = (/** @type {Event} */ event) => (view.presetName = fieldOf(event).value);
+    const oninput = (/** @type {Event} */ event) => revise({ presetName: fieldOf(event).value });
     return h(
       "form",
       { class: "actions row", onsubmit: savePreset },
@@ -109,14 +128,22 @@ function actions() {
         value: view.presetName,
         oninput,
       }),
+      h("span", { class: "dim" }, "on"),
+      picker("Builds on", [FILES, ...presetNames()], view.parent, (parent) => revise({ parent })),
       h("button", { class: "quiet", type: "button", onclick: () => revise({ presetName: undefined }) }, "Cancel"),
-      h("button", { class: "primary" }, "Save preset"),
+      isTaken()
+        ? h("button", { class: "warn", type: "button", onclick: savePreset }, "Overwrite")
+        : h("button", { class: "primary" }, "Save preset"),
     );
   }
   /** @param {string} text @param {Record<string, unknown>} attributes */
-  const button = (text, attributes) => h("button", { "data-key": text, disabled: !count, ...attributes }, text);
-  const name = () => {
-    revise({ presetName: "" });
+  const button = (text, attributes) => h("button", { "data-key": text, ...attributes }, text);
+  const name = async () => {
+    await idle();
+    if (!Object.keys(store.form.unsaved).length) return toast("Change something first; a preset holds the changes.");
+    // The presets that a game gives its own agents are not the designer's choice.
+    const { game, presets = [] } = state.view?.setup ?? {};
+    revise({ presetName: "", parent: (game === store.form.mind && presets.at(-1)) || FILES });
     /** @type {HTMLElement | null} */ (document.querySelector("#side > :not([hidden]) .actions input"))?.focus();
   };
   const list = { class: "fold", disabled: !count, "aria-expanded": String(view.isListing && count > 0) };
@@ -129,16 +156,18 @@ function actions() {
       h(
         "span",
         { class: "clip" },
-        count ? `${count} unsaved` : "No changes",
+        count ? `${count} unsaved` : `No changes${Object.keys(store.form.elsewhere).length ? " here" : ""}`,
         hidden > 0 && h("span", { class: "warn" }, `, ${hidden} hidden`),
       ),
     ),
     button("Revert all", {
       class: "quiet",
+      disabled: !count,
       onclick: () => send("change", { reverts: Object.keys(store.form.unsaved) }),
     }),
     button("As preset…", { onclick: name }),
-    button("Save", { class: "primary", title: "Write into the Method files (Ctrl+S)", onclick: save }),
+    // They stay enabled, or a click straight from a number that is being typed would be lost.
+    button("Save", { class: count ? "primary" : "", title: "Write into the Method files (Ctrl+S)", onclick: save }),
   );
 }
 
@@ -184,7 +213,7 @@ function help(keys) {
 export function footer(pointed) {
   const isListing = view.isListing && Object.keys(store.form.unsaved).length > 0;
   return [
-    h("div", { class: "decisions" }, refusal(), store.form.conflicts.map(conflictRow)),
+    h("div", { class: "decisions" }, refusal(), store.form.conflicts.map(conflictRow), elsewhere()),
     help(pointed),
     isListing && unsavedList(),
     actions(),

@@ -1,22 +1,19 @@
 // The Methods tab.
 
 import { h } from "../dom.js";
+import { mindMenu } from "../shell/controls.js";
 import { patch } from "../shell/patch.js";
-import { state } from "../state.js";
-import { fieldOf, picker } from "./controls.js";
+import { fieldOf } from "./controls.js";
 import { showMindIn } from "./follow.js";
 import { footer } from "./footer.js";
 import { personality } from "./personality.js";
 import { contents, matches } from "./rows.js";
 import { child, root } from "./spot.js";
-import { letGo, send, store } from "./store.js";
+import { send, store } from "./store.js";
 
 const view = {
   method: "plan",
   filter: "",
-  /** A mind that was picked by hand, until another agent is watched. */
-  mind: /** @type {string | undefined} */ (undefined),
-  agent: /** @type {number | undefined} */ (undefined),
   pointed: /** @type {(string | number)[] | undefined} */ (undefined),
 };
 
@@ -49,18 +46,12 @@ export function methodsPanel() {
     );
     patch(foot, footer(view.pointed));
   };
-  showMindIn(panel, draw, pickedMind);
+  showMindIn(panel, draw);
   return panel;
 }
 
-function pickedMind() {
-  const agent = state.view?.watched?.agent;
-  if (agent !== view.agent || !state.project?.minds[view.mind ?? ""]) Object.assign(view, { agent, mind: undefined });
-  return view.mind;
-}
-
 function toolbar() {
-  const { mind, can_undo, can_redo } = store.form;
+  const { can_undo, can_redo } = store.form;
   const oninput = (/** @type {Event} */ event) => revise({ filter: fieldOf(event).value });
   /** @param {string} name @param {string} keys @param {boolean} can */
   const button = (name, keys, can) =>
@@ -70,12 +61,7 @@ function toolbar() {
       name,
     );
   return [
-    picker(
-      "Mind",
-      Object.keys(state.project?.minds ?? {}),
-      view.mind ?? mind,
-      (mind) => (letGo(), revise({ mind, pointed: undefined })),
-    ),
+    mindMenu(),
     h("input", {
       class: "grow",
       type: "search",

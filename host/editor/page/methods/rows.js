@@ -8,10 +8,12 @@ import { showSource } from "../source/panel.js";
 import { state } from "../state.js";
 import { adder } from "./adder.js";
 import { otherOperand, starter } from "./choices.js";
-import { control } from "./controls.js";
+import { control, give, picker, withReading } from "./controls.js";
+import { askToRename } from "./rename.js";
 import { plot } from "./plot.js";
+import { isShaping, otherTests, withTest } from "./shapes.js";
 import { brief, children, isOperand, isSet, isTable, set, spotAt, valueOf } from "./spot.js";
-import { send, store } from "./store.js";
+import { letGo, send, store } from "./store.js";
 
 /** The designer's words for the layers. */
 const LAYERS = /** @type {Record<string, string>} */ ({ method: "file", override: "unsaved" });
@@ -90,11 +92,18 @@ function label({ keys }) {
 /** @param {Spot} spot */
 function row(spot) {
   const { keys, path, node } = spot;
-  const begin = { class: "link", "aria-label": `Set ${path}`, onclick: () => set(keys, starter(spotAt(keys))) };
+  const start = () => (isShaping(spotAt(keys)) ? give : set)(keys, starter(spotAt(keys)));
+  const begin = { class: "link", "aria-label": `Set ${path}`, onclick: start };
+  const tests = otherTests(spot);
+  const retest = (/** @type {string} */ test) => (letGo(), set(keys.slice(0, -1), withTest(spotAt(keys), test)));
   return h(
     "div",
     { class: `setting ${node?.layer ?? "default"}`, "data-key": path, "data-spot": JSON.stringify(keys) },
-    h("span", { class: "key clip" }, label(spot)),
+    h(
+      "span",
+      { class: "key clip" },
+      tests.length > 1 ? picker(`Test ${path}`, tests, String(label(spot)), retest) : label(spot),
+    ),
     h("div", { class: "control" }, node ? control(spot) : h("button", begin, "left out · set")),
     layer(spot),
     tools(spot),
@@ -150,6 +159,7 @@ function gist(spot) {
     .filter((it) => !isTable(it.field))
     .map((it) => {
       const value = valueOf(it.node);
+      if (it.field.type === "input" && spot.parent?.field.compile === "conditions") return withReading(value);
       if (["input", "path"].includes(it.field.type)) return value;
       if (it.node?.entries) return `${label(it)} ${gist(it)}`;
       return value === true ? label(it) : `${label(it)} ${[value].flat().map(brief).join(", ")}`;
@@ -177,8 +187,10 @@ function layer({ keys, node }) {
 
 /** @param {Spot} spot */
 function tools({ keys, path, field, node, parent }) {
+  // What a spreadsheet says, or what only follows from the rest, is changed at its source.
+  const isStated = isSet(node) && !/\.(csv|tsv|txt|xlsx)$/i.test(node?.file ?? "");
   const isRemovable =
-    node && (field.optional || (parent?.field.type !== "record" && !(parent && isOperand(parent.field))));
+    isStated && (field.optional || (parent?.field.type !== "record" && !(parent && isOperand(parent.field))));
   const swap = () => set(keys, otherOperand(spotAt(keys)));
   const position = keys[keys.length - 1];
   /** @param {string} name @param {string} symbol @param {() => void} onclick */
@@ -196,6 +208,7 @@ function tools({ keys, path, field, node, parent }) {
     { class: "tools" },
     !isPlain && typeof position === "number" && position > 0 && tool("Move up", "↑", raise),
     node && isOperand(field) && tool(isPlain ? "Use an input for" : "Use a plain value for", "⇄", swap),
+    parent?.path === "plan.plans" && tool("Rename", "✎", () => askToRename("plan.plans", String(position))),
     isUnsaved && tool("Revert", "↺", () => send("change", { reverts: [path] })),
     isRemovable && !(isUnsaved && isPlain) && tool("Remove", "×", () => set(keys, null)),
   );

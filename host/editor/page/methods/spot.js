@@ -101,6 +101,37 @@ export function valueOf(node) {
 }
 
 /**
+ * As a designer would write it, without defaults.
+ * @param {Node | undefined} node
+ * @returns {any}
+ */
+export function statedOf(node) {
+  if (!node?.entries) return node?.items?.map(statedOf) ?? node?.value ?? null;
+  const stated = Object.entries(node.entries).filter(([, item]) => isSet(item));
+  return Object.fromEntries(stated.map(([key, item]) => [key, statedOf(item)]));
+}
+
+/**
+ * The values that add a copy of an entry. The PATHs in it lead into the copy, which can be tuned as the original can.
+ * @param {Spot} original
+ * @param {string} path
+ * @returns {Record<string, any>}
+ */
+export function copyOf(original, path) {
+  const isInside = (/** @type {unknown} */ it) => typeof it === "string" && it.startsWith(`${original.path}.`);
+  /** @type {(key: string, it: any) => any} */
+  const moved = (_, it) => (isInside(it) ? path + it.slice(original.path.length) : it);
+  const copied = (/** @type {unknown} */ value) => JSON.parse(JSON.stringify(value), moved);
+  /** @type {{ path: string }[]} */
+  const tunable = statedOf(spotAt(["evaluate", "tunable"]).node) ?? [];
+  const own = tunable.filter((it) => isInside(it.path));
+  return {
+    [path]: copied(statedOf(original.node)),
+    ...(own.length && { "evaluate.tunable": [...tunable, ...copied(own)] }),
+  };
+}
+
+/**
  * @param {(string | number)[]} keys
  * @param {any} value Null takes it away.
  * @param {string} [gesture]

@@ -22,6 +22,7 @@ import { state } from "../state.js";
  * @property {string | null} keys
  * @property {Field | null} of
  * @property {Record<string, Field>} fields
+ * @property {string | null} shorthand
  * @property {string | null} compile
  * @property {boolean} or_value
  * @property {boolean} nests
@@ -50,14 +51,25 @@ import { state } from "../state.js";
  * @property {Record<string, [number, number]>} tunables
  * @property {Record<string, { value: any, written: any, hidden_by: Node | null }>} unsaved
  * @property {{ path: string, mine: any, theirs: any, orphaned: boolean }[]} conflicts
+ * @property {Record<string, number>} elsewhere How many unsaved changes each other mind has.
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  * @property {string[] | null} [saved] The files that the call wrote.
  */
 
 /**
+ * What a graph may be made of, as scripts/graph/ declares it.
+ * @typedef {object} Grammar
+ * @property {Record<string, { implied_by?: string, needs?: string[], takes?: string[], most_children?: number }>} types
+ * @property {Record<string, { help?: string, params?: Record<string, Slot> }>} tasks
+ * @typedef {{ type: string, optional?: boolean, default?: any, options?: string[] }} Slot
+ */
+
+/**
  * @typedef {object} Declarations
  * @property {Field} field
+ * @property {Field} game_field
+ * @property {Grammar | null} grammar
  * @property {Record<string, any>} written What the files give.
  * @property {Record<string, Record<string, any>>} presets How each differs from that, by PATH.
  * @property {Record<string, { help: string, needs: string | null }>} curves
@@ -77,6 +89,12 @@ const queue = [];
 let gestures = 0;
 
 export const isBusy = () => queue.length > 0;
+
+/** Resolves once every call that has been made is answered, a value that was still being typed among them. */
+export function idle() {
+  letGo();
+  return store.form ? send("form") : Promise.resolve(undefined);
+}
 
 /** Changes that carry the same one are undone together. */
 export const newGesture = () => `${performance.timeOrigin} ${(gestures += 1)}`;

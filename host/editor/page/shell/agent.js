@@ -3,7 +3,7 @@
 /** @import { Entry } from "../state.js" */
 
 import { call } from "../link.js";
-import { currentMind, state } from "../state.js";
+import { on, playingMind, state } from "../state.js";
 import { wish } from "./feed.js";
 import { attempt } from "./toast.js";
 
@@ -41,12 +41,9 @@ export function keysAt(path) {
   return [...new Set(below.map((other) => other.slice(path.length + 1).split(".")[0]))];
 }
 
-/** The declaration of the game being played. Until an agent is watched, a real game is known by its agents' kind. */
+/** The declaration of the game being played. */
 export function currentGame() {
-  const { project, view } = state;
-  if (view?.watched || view?.setup) return project?.games[project.minds[currentMind() ?? ""]?.game];
-  const kind = view?.entities.find(({ agent }) => agent)?.kind ?? "";
-  return Object.values(project?.games ?? {}).find(({ kinds }) => Object.hasOwn(kinds, kind));
+  return state.project?.games[state.project.minds[playingMind() ?? ""]?.game];
 }
 
 /**
@@ -93,3 +90,28 @@ export function watch(agent) {
   marked.picked = undefined;
   return attempt(call("watch", { agent }));
 }
+
+/** Reading them takes a copy of the game, so they are asked for less often where that is slow. */
+const READINGS_MS = 400;
+const reading = { wanted_ms: -Infinity, next_ms: 0, of: "" };
+
+/**
+ * An input's present value for the watched agent. Asking keeps them coming.
+ * @param {string} input
+ * @returns {unknown} Nothing until they have come, or in the past.
+ */
+export function readingOf(input) {
+  reading.wanted_ms = performance.now();
+  return wish.at === undefined && Object.hasOwn(state.readings, input) ? state.readings[input] : undefined;
+}
+
+on("view", async () => {
+  const { watched, held, latest, revision, next } = state.view ?? {};
+  const [asked_ms, of] = [performance.now(), `${watched?.agent} ${latest} ${revision} ${next}`];
+  if (!reading.of.startsWith(`${watched?.agent} `)) state.readings = {};
+  if (!watched || held || of === reading.of || asked_ms < reading.next_ms || asked_ms - reading.wanted_ms > 1000)
+    return;
+  Object.assign(reading, { of, next_ms: Infinity });
+  state.readings = await call("methods.readings", { agent: watched.agent }).catch(() => ({}));
+  reading.next_ms = asked_ms + Math.max(READINGS_MS, 10 * (performance.now() - asked_ms));
+});

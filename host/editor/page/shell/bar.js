@@ -1,4 +1,4 @@
-// The top bar: which match is played, how fast, and whether the game is there.
+// The top bar: which game is played, how fast, and whether the game is there.
 
 /** @import { Setup, View } from "../state.js" */
 
@@ -9,7 +9,7 @@ import { field, iconButton, menu } from "./controls.js";
 import { wish } from "./feed.js";
 import { onKey } from "./keys.js";
 import { patch } from "./patch.js";
-import { control, playOrPause, restart, step } from "./transport.js";
+import { control, playOrPause, restart, step, unlessLaunched } from "./transport.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 100];
 const WHOLE = { type: "number", step: 1 };
@@ -29,8 +29,8 @@ export function topBar(extra) {
   );
   on("view", () => {
     const { view, project } = state;
-    if (view?.setup && project?.samples.length) patch(controls, match(view.setup), transport(view));
-    else patch(controls, h("span", { class: "dim clip" }, project?.root));
+    const first = view?.setup ? match(view.setup) : h("span", { class: "root dim clip" }, project?.root);
+    patch(controls, first, view && transport(view));
   });
   onKey(" ", playOrPause);
   const brand = h("span", { class: "brand" }, h("img", { src: "icon.svg", alt: "" }), "hotwit");
@@ -44,13 +44,13 @@ function vary(change) {
 
 /** @param {Setup} setup */
 function match({ game, scene, seed, agents, presets }) {
-  const samples = state.project?.samples ?? [];
-  const scenes = samples.find(({ name }) => name === game)?.scenes ?? [];
+  const launchable = state.project?.launchable ?? [];
+  const scenes = launchable.find(({ name }) => name === game)?.scenes ?? [];
   const preset = presets.join(" + ");
   const offered = new Set([...(state.project?.minds[game]?.presets ?? []), preset].filter(Boolean));
   /** @type {(name: string, control: HTMLElement) => HTMLElement} */
-  const labelled = (name, control) => h("label", null, name, control);
-  const games = samples.map(({ name }) => name);
+  const labelled = (name, control) => h("label", { "data-key": name }, name, control);
+  const games = launchable.map(({ name }) => name);
   /** @param {string} name */
   const choosePreset = (name) => vary({ presets: name ? [name] : [], values: {} });
   /** @param {string} text */
@@ -62,16 +62,18 @@ function match({ game, scene, seed, agents, presets }) {
       "Game",
       menu("Game", games, game, (name) => restart({ game: name, seed: state.view?.setup?.seed })),
     ),
-    labelled(
-      "Scene",
-      menu("Scene", scenes, scene, (name) => vary({ scene: name })),
-    ),
+    scenes.length > 0 &&
+      labelled(
+        "Scene",
+        menu("Scene", scenes, scene, (name) => vary({ scene: name })),
+      ),
     labelled("Preset", menu("Preset", [["", "none"], ...offered], preset, choosePreset)),
     labelled(
       "Seed",
       field("Seed", seed, (text) => vary({ seed: Number(text) }), { ...WHOLE, min: 0 }),
     ),
-    labelled("Agents", field("Agents", agents ?? "", chooseAgents, { ...WHOLE, min: 1, placeholder: "auto" })),
+    scenes.length > 0 &&
+      labelled("Agents", field("Agents", agents ?? "", chooseAgents, { ...WHOLE, min: 1, placeholder: "auto" })),
   );
 }
 
@@ -82,17 +84,18 @@ function transport({ paused, over, speed }) {
   return h(
     "div",
     { class: "transport row" },
-    iconButton("restart", "Restart", "Restart the match", () => vary({})),
+    iconButton("restart", "Restart", "Restart the run", () => vary({}), unlessLaunched()),
     iconButton("back", "Step back", "Look back one moment (←)", () => step(-1)),
     isPlaying
-      ? iconButton("pause", "Pause", "Pause (Space)", playOrPause)
-      : iconButton("play", "Play", over ? "Play again (Space)" : "Play (Space)", playOrPause),
-    iconButton("step", "Step", "Step (→)", () => step(1)),
+      ? iconButton("pause", "Pause", "Pause (Space)", playOrPause, unlessLaunched())
+      : iconButton("play", "Play", over ? "Play again (Space)" : "Play (Space)", playOrPause, unlessLaunched()),
+    iconButton("step", "Step", "Step (→)", () => step(1), wish.at === undefined ? unlessLaunched() : {}),
     menu(
       "Speed",
       speeds.map((it) => [String(it), `${it}×`]),
       String(speed),
       (it) => control({ speed: Number(it) }),
+      unlessLaunched(),
     ),
   );
 }

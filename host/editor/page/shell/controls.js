@@ -1,6 +1,7 @@
 // Small controls that the shell's panels share.
 
 import { h, svg } from "../dom.js";
+import { currentMind, pickMind, state } from "../state.js";
 
 const ICONS = {
   play: "M4 2.5v11l9.5-5.5z",
@@ -15,10 +16,11 @@ const ICONS = {
  * @param {string} label
  * @param {string} hint
  * @param {() => void} onclick
+ * @param {Record<string, unknown>} [attributes]
  */
-export function iconButton(name, label, hint, onclick) {
+export function iconButton(name, label, hint, onclick, attributes) {
   const icon = svg("svg", { viewBox: "0 0 16 16", "data-key": name }, svg("path", { d: ICONS[name] }));
-  return h("button", { class: "icon", "aria-label": label, title: hint, onclick }, icon);
+  return h("button", { class: "icon", "aria-label": label, title: hint, onclick, ...attributes }, icon);
 }
 
 /**
@@ -57,4 +59,10 @@ export function field(label, value, apply, attributes) {
     if (!isComposing && (key === "Enter" || key === "Escape")) input.blur();
   });
   return input;
+}
+
+/** Names the mind that the tabs are on, and offers the others. */
+export function mindMenu() {
+  const choice = menu("Mind", Object.keys(state.project?.minds ?? {}), currentMind() ?? "", pickMind);
+  return h("label", { class: "row mind" }, h("span", { class: "dim" }, "Mind"), choice);
 }

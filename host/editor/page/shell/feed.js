@@ -57,13 +57,14 @@ async function follow() {
  */
 async function refresh(last) {
   /** @type {View} */
-  const view = await call("view", { ...wish, epoch: last?.epoch ?? 0, since: last?.next ?? 0 });
+  const view = await call("view", { ...wish, edition: last?.edition, since: last?.next ?? 0 });
   const isRevised = view.revision !== last?.revision;
   if (isRevised) state.project = await call("project");
-  if (view.epoch !== last?.epoch) {
-    [state.log, state.endings] = [[], []];
-    wish.at = undefined;
-  }
+  if (view.edition !== last?.edition) [state.log, state.endings] = [[], []];
+  if (view.epoch !== last?.epoch) [wish.at, state.marked] = [undefined, null];
+  if (view.chosen !== last?.chosen || (view.held && view.held.number !== last?.held?.number)) recall(view);
+  const isHeld = wish.at === undefined && view.held && view.held.number === inMidThink?.number;
+  if (isHeld && inMidThink?.watched.agent === view.chosen) view.watched = inMidThink.watched;
   for (const entry of view.log) {
     if (entry.stage === "plan" && entry.event === "leave") state.endings.push(entry);
     else if (entry.stage !== "plan" || entry.event !== "enter") state.log.push(entry);
@@ -74,6 +75,18 @@ async function refresh(last) {
   if (isRevised) announce("project");
   announce("view");
   return view;
+}
+
+/** @type {{ number: number, watched: Record<string, any> } | undefined} */
+let inMidThink;
+
+/**
+ * Has the host work out the chosen agent's past and, at a breakpoint, the think that is being held.
+ * @param {View} view
+ */
+async function recall({ held, chosen }) {
+  const watched = chosen !== null && (await call("recall").catch(() => null));
+  if (held && watched) inMidThink = { number: held.number, watched };
 }
 
 /** @param {number} ms */

@@ -19,8 +19,8 @@ addEventListener("keydown", (event) => {
   isTabbing ||= event.key === "Tab";
   const action = actions.get(event.key.toLowerCase());
   if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const target = /** @type {Element} */ (event.target);
-  if (target.matches("input:not(.scrubber), textarea, select, [contenteditable], dialog *")) return;
+  const target = /** @type {Element} */ (event.composedPath()[0]);
+  if (target.matches?.("input:not(.scrubber), textarea, select, [contenteditable], dialog *")) return;
   if (event.key === " " && isTabbing && target.matches("button, summary")) return;
   event.preventDefault();
   action(event);

@@ -13,13 +13,14 @@ document.body.append(toasts);
 /**
  * @param {string} text
  * @param {"error" | "warning"} [kind]
+ * @param {HTMLElement} [action] A button that goes with it.
  */
-export function toast(text, kind) {
+export function toast(text, kind, action) {
   [...toasts.children].find((other) => other.textContent === text)?.remove();
-  const element = h("div", { class: `toast ${kind ?? ""}`, onclick: () => element.remove() }, text);
+  const element = h("div", { class: `toast ${kind ?? ""}`, onclick: () => element.remove() }, text, action);
   toasts.append(element);
   if (toasts.children.length > MOST) toasts.firstElementChild?.remove();
-  setTimeout(() => element.remove(), kind ? TROUBLE_MS : NEWS_MS);
+  setTimeout(() => element.remove(), kind || action ? TROUBLE_MS : NEWS_MS);
 }
 
 /**

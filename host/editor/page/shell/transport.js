@@ -5,15 +5,21 @@ import { state } from "../state.js";
 import { wish } from "./feed.js";
 import { attempt } from "./toast.js";
 
+const OWN_CLOCK = "This game has started the editor itself, and keeps its own clock. `hotwit edit MIND` launches it.";
+
+/** For a control that only a game which the editor has launched can obey. Pressing it says the same. */
+export function unlessLaunched() {
+  return state.view?.setup ? {} : { "aria-disabled": "true", title: OWN_CLOCK };
+}
+
 /** The time between two moments of the history. */
 const MOMENT_S = 0.1;
 
 /**
- * A real game keeps its own clock.
  * @param {{ paused?: boolean, speed?: number, step?: true }} change
  */
 export function control(change) {
-  if (state.view?.setup) attempt(call("control", change));
+  attempt(call("control", change));
 }
 
 /** @param {object} setup */
@@ -27,13 +33,13 @@ export function goLive() {
 }
 
 /**
- * Shows a past moment. A sample game waits meanwhile.
+ * Shows a past moment. A game that the editor has launched waits meanwhile.
  * @param {number} time_s
  */
 export function scrub(time_s) {
   const { view } = state;
   if (!view) return;
-  if (wish.at === undefined && !view.paused) control({ paused: true });
+  if (wish.at === undefined && !view.paused && view.setup) control({ paused: true });
   wish.at = time_s >= view.latest ? undefined : Math.max(view.earliest, time_s);
 }
 

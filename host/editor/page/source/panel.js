@@ -11,20 +11,20 @@ import { currentMind, on, state } from "../state.js";
 import { sheet } from "./sheet.js";
 
 const CHECK_MS = 500;
-const MOST_COMPARED = 40;
+const CLASH = "This file has changed on disk, on lines that you have changed too. Settle each; all else is merged.";
 
 /**
  * @typedef {object} Draft
- * @property {string} opened What was on disk when the designer started.
+ * @property {string} opened What was on disk when it was last read.
  * @property {string} text
- * @property {string} [theirs] What is on disk now, if that is something else again.
+ * @property {boolean} [isMerging] Whether it has clashes with the disk's text.
  * @property {boolean} isBuiltIn
  * @property {Problem[]} problems What would be wrong if it were saved.
  */
 
 /** @type {Map<string, Draft>} */
 const drafts = new Map();
-const shown = { file: "", files: /** @type {string[]} */ ([]), project: state.project, checkTimer: 0 };
+const shown = { file: "", files: /** @type {string[]} */ ([]), project: state.project, checkTimer: 0, mind: "" };
 const [bar, notice, list] = [h("div", { class: "toolbar row" }), h("div"), h("div", { class: "faults" })];
 const editor = sheet(typed);
 
@@ -36,6 +36,14 @@ export function sourcePanel() {
   const panel = h("div", { id: "source" }, bar, notice, editor.element, list);
   on("view", () => {
     if (panel.hidden) return;
+    if (
+      shown.mind !== currentMind() &&
+      !isChanged(drafts.get(shown.file)) &&
+      shown.file.startsWith(`methods/${shown.mind}/`)
+    ) {
+      open(`methods/${currentMind()}/plan.lua`);
+    }
+    shown.mind = currentMind() ?? "";
     if (shown.project === state.project) return draw();
     shown.project = state.project;
     attempt(call("methods.files")).then((files) => (shown.files = files ?? shown.files));
@@ -61,25 +69,46 @@ export async function showSource(file, line) {
 }
 
 /**
- * Reads a file afresh. What has been typed is never replaced unasked.
+ * Reads a file afresh. What has been typed is merged with whatever has changed on disk.
  * @param {string} file
  */
 async function open(file) {
-  if (file !== shown.file) editor.element.scrollTo(0, 0);
   shown.file = file;
   const read = await attempt(call("methods.read", { file }));
-  if (!read) return draw();
-  const [draft, text] = [drafts.get(file), read.text];
-  if (draft && isChanged(draft) && text !== draft.text) draft.theirs = text === draft.opened ? undefined : text;
-  else drafts.set(file, { opened: text, text, isBuiltIn: read.built_in, problems: [] });
+  const draft = drafts.get(file);
+  if (read && !draft) drafts.set(file, { opened: read.text, text: read.text, isBuiltIn: read.built_in, problems: [] });
+  else if (read && draft && !isChanged(draft))
+    Object.assign(draft, { opened: read.text, text: read.text, isBuiltIn: read.built_in });
+  else if (read && draft && draft.opened !== read.text) await merge(file, draft);
   draw();
+}
+
+/**
+ * Clashes are settled before any further change is merged, or the disk's side of them would be lost.
+ * @param {string} file
+ * @param {Draft} draft
+ */
+async function merge(file, draft) {
+  const { text, opened } = draft;
+  const merged = !draft.isMerging && (await attempt(call("methods.merge", { file, text, opened })));
+  if (!merged || file !== shown.file || draft.opened !== opened) return;
+  if (draft.text !== text) return merge(file, draft);
+  Object.assign(draft, { text: merged.text, opened: merged.disk });
+  editor.show(file, draft);
+  if (merged.text === merged.theirs) return toast(`What changed on disk in ${file} is merged with yours.`);
+  editor.setAgainst(merged.theirs);
+  draft.isMerging = true;
 }
 
 function typed() {
   const [file, draft] = [shown.file, drafts.get(shown.file)];
-  if (!draft) return;
-  const text = (draft.text = editor.area.value);
-  draw();
+  if (!draft || editor.draft() !== draft) return;
+  if (draft.isMerging && editor.clashes() === 0) {
+    draft.isMerging = false;
+    setTimeout(() => (editor.setAgainst(undefined), open(file)));
+  }
+  if (draft.text === editor.text()) return;
+  const text = (draft.text = editor.text());
   clearTimeout(shown.checkTimer);
   shown.checkTimer = setTimeout(async () => {
     const problems = await attempt(call("methods.check", { file, text }));
@@ -87,15 +116,17 @@ function typed() {
   }, CHECK_MS);
 }
 
-/** @param {string} [over] The text on disk that the designer has agreed to replace. */
-async function save(over) {
+async function save() {
   const [file, draft] = [shown.file, drafts.get(shown.file)];
+  if (draft?.isMerging) return toast("Not saved: settle each clash with the disk's text first.", "warning");
   if (!draft || !isChanged(draft)) return;
-  const { text } = draft;
-  const written = await attempt(call("methods.write", { file, text, opened: over ?? draft.opened }));
+  const { text, opened } = draft;
+  const written = await attempt(call("methods.write", { file, text, opened }));
   if (!written) return;
-  draft.theirs = written.theirs;
-  if (written.theirs !== undefined) return toast(`Not saved: ${file} has changed on disk`, "warning");
+  if (written.has_changed) {
+    await merge(file, draft);
+    return void (draft.opened !== opened && save());
+  }
   Object.assign(draft, { opened: text, isBuiltIn: false });
   toast(written.ejected ? `Ejected and saved ${written.file}` : `Saved ${file}`);
   // With a mod loaded, a stock script is ejected into that.
@@ -112,12 +143,12 @@ function discard() {
 
 function draw() {
   const draft = drafts.get(shown.file);
-  if (editor.area.value !== (draft?.text ?? "")) editor.area.value = draft?.text ?? "";
-  editor.area.readOnly = !draft;
+  editor.element.hidden = !draft;
+  if (draft) editor.show(shown.file, draft);
   const problems = (isChanged(draft) ? draft?.problems : state.view?.errors) ?? [];
   editor.paint(problems.filter(({ file }) => file === shown.file));
   patch(bar, toolbar(draft));
-  patch(notice, draft?.theirs !== undefined && conflict(draft.text, draft.theirs));
+  patch(notice, draft?.isMerging && h("p", { class: "conflict", role: "alert" }, CLASH));
   patch(list, problems.map(fault));
 }
 
@@ -143,40 +174,8 @@ function toolbar(draft) {
     draft?.isBuiltIn &&
       h("span", { class: "chip dim", title: "Saving an edit to a stock script ejects it" }, "built in"),
     h("button", { class: "quiet", disabled: !isChanged(draft), onclick: discard }, "Discard"),
-    h("button", { class: "primary", disabled: !isChanged(draft), title: "Ctrl+S", onclick: () => save() }, "Save"),
+    h("button", { class: "primary", disabled: !isChanged(draft), title: "Ctrl+S", onclick: save }, "Save"),
   ];
-}
-
-/**
- * @param {string} mine
- * @param {string} theirs
- */
-function conflict(mine, theirs) {
-  /** @param {string} text @param {string} other @param {string} whose */
-  const only = (text, other, whose) => {
-    const common = new Set(other.split("\n"));
-    const lines = text
-      .split("\n")
-      .flatMap((line, index) => (common.has(line) ? [] : `${whose} ${index + 1}: ${line.trim()}`));
-    return lines.slice(0, MOST_COMPARED).join("\n");
-  };
-  return h(
-    "div",
-    { class: "conflict", role: "alert" },
-    h("p", null, "This file has changed on disk since you opened it."),
-    h(
-      "div",
-      { class: "compared" },
-      h("pre", { class: "warn" }, only(theirs, mine, "disk")),
-      h("pre", { class: "mine" }, only(mine, theirs, "mine")),
-    ),
-    h(
-      "div",
-      { class: "row" },
-      h("button", { "data-key": "mine", onclick: () => save(drafts.get(shown.file)?.theirs) }, "Save mine over it"),
-      h("button", { onclick: discard }, "Take the disk's"),
-    ),
-  );
 }
 
 /** @param {Problem} problem */

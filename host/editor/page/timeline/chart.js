@@ -134,7 +134,7 @@ function drawMark(pen, entry, x, y, room_px) {
 }
 
 /** @param {Entry} entry */
-function markOf({ stage, event, name, score, path, from, to, files, text, steps }) {
+function markOf({ stage, event, name, score, path, from, to, files, text, steps, values }) {
   if (stage === "review") return { color: score > 0 ? INK.good : INK.bad, label: name };
   if (stage === "evaluate") return { color: INK.warn, label: `${path} ${signed(to - from)}` };
   if (event === "order") return { color: INK.text, label: `order: ${name}` };
@@ -142,6 +142,8 @@ function markOf({ stage, event, name, score, path, from, to, files, text, steps 
   if (event === "chain") return { color: INK.dim, label: `${name}: ${[steps].flat().join(" › ")}` };
   if (event === "transition" || event === "level") return { color: INK.text, label: `${name} › ${to ?? "none"}` };
   if (["query", "told", "claim", "mark"].includes(event)) return { color: INK.dim, label: `${event}: ${name}` };
+  if (event === "run" || event === "fork") return { color: event === "run" ? INK.text : INK.warn, label: text };
+  if (event === "change") return { color: INK.accent, label: Object.keys(values).join(", ") || "change" };
   if (stage !== "host") return { color: INK.bad, label: `${name}: ${spoken(event)}` };
   return {
     color: INK.accent,
@@ -178,13 +180,14 @@ export function detailsAt(lanes, stretch, { x, y }) {
 
 /** @param {Item} item */
 function describeItem({ entry, from_s, to_s, isSpan, outcome }) {
-  const { name, target, args, why, score, stage, edit } = entry;
+  const { name, target, args, why, score, stage, edit, values } = entry;
   const lasted = isSpan && (to_s < Infinity ? `, for ${short(to_s - from_s)} s` : ", under way");
   const facts = [
     why?.reason && `because: ${spoken(why.reason)}`,
     why?.path && why.path.join(" › "),
     args && pairs(args),
     edit && pairs(edit),
+    values && pairs(Object.fromEntries(Object.entries(values).map(([path, it]) => [path, it ?? "put back"]))),
     stage === "review" && `scored ${signed(score)}`,
     stage === "evaluate" && `${short(entry.from)} → ${short(entry.to)}, after the Review ${why?.review}`,
   ];

@@ -1,37 +1,42 @@
-// What can be done with the moment that is shown: playing on from it, and pinning its decision.
+// What can be done with the moment that is shown: playing on from it, and pinning its decision; and with the run, what if.
 
 import { fill, h } from "../dom.js";
-import { exact } from "../ids.js";
-import { call } from "../link.js";
+import { exact, isId } from "../ids.js";
+import { Refusal, call } from "../link.js";
+import { keysAt } from "../shell/agent.js";
 import { menu } from "../shell/controls.js";
 import { wish } from "../shell/feed.js";
-import { control } from "../shell/transport.js";
+import { control, unlessLaunched } from "../shell/transport.js";
 import { attempt, toast } from "../shell/toast.js";
 import { clock, entityName } from "../shell/words.js";
 import { on, state } from "../state.js";
+import { askWhatIf } from "./what_if.js";
 
-/**
- * Only a sample game can be played again, which both of these need.
- * @returns {HTMLElement[]}
- */
+/** @returns {HTMLElement[]} */
 export function momentButtons() {
-  const title = "Forget what came after this moment, and play on under the Methods as they are now";
-  const playOn = h("button", { title, hidden: true }, "Play on from here");
-  playOn.onclick = () => during(playOn, call("play_from", { at_s: state.view?.time }));
+  const playOn = h("button", null, "Play on from here");
+  playOn.onclick = () =>
+    playOn.ariaDisabled
+      ? toast(playOn.title, "warning")
+      : during(playOn, call("play_from", { at_s: state.view?.time }));
+
+  const title = "Find the first decision that would differ, had the Methods been as they are now from the start";
+  const whatIf = h("button", { title, onclick: () => during(whatIf, askWhatIf()) }, "What if…");
 
   const sheet = h("div", { id: "pin", popover: true });
-  const pin = h("button", { popovertarget: "pin", title: "Keep this decision as a test", hidden: true }, "Pin…");
+  const pin = h("button", { popovertarget: "pin", title: "Keep this decision as a test" }, "Pin…");
   sheet.addEventListener("beforetoggle", () => {
     if (sheet.matches(":popover-open")) return;
-    control({ paused: true });
+    if (state.view?.setup) control({ paused: true });
     fill(sheet, pinForm(sheet));
   });
 
   on("view", () => {
-    playOn.hidden = !state.view?.setup || wish.at === undefined;
-    pin.hidden = !state.view?.setup || !state.view.watched;
+    const barred = unlessLaunched().title ?? (wish.at === undefined && "Go back on the timeline first.");
+    playOn.ariaDisabled = barred ? "true" : null;
+    playOn.title = barred || "Forget what came after this moment, and play on under the Methods as they are now";
   });
-  return [playOn, pin, sheet];
+  return [playOn, whatIf, pin, sheet];
 }
 
 /**
@@ -48,8 +53,10 @@ function during(button, answer) {
 /** @param {HTMLElement} sheet */
 function pinForm(sheet) {
   const { watched, time = 0, rules = [] } = state.view ?? {};
-  if (!watched) return undefined;
-  const plans = [...(state.project?.minds[watched.mind]?.plans ?? []), ...rules.map(({ unit }) => unit)];
+  if (!watched) return h("p", null, "Click an agent in the live view, to pin a decision of its.");
+  const leaves = keysAt("plan.nodes").filter((name) => !state.view?.values[`plan.nodes.${name}.children`]?.length);
+  const listed = [...(state.project?.minds[watched.mind]?.plans ?? []), ...rules.map(({ unit }) => unit), ...leaves];
+  const plans = listed.length ? listed : keysAt("plan.acts");
   /** @type {{ id?: number }[]} */
   const memory = watched.memory;
   /** @type {[string, string][]} */
@@ -60,28 +67,44 @@ function pinForm(sheet) {
   const name = h("input", { "aria-label": "File", placeholder: "from the Plan and the time" });
   const save = h("button", { class: "primary" }, "Pin");
 
-  // Once one part is chosen, the other may be anything.
-  const onchange = () => {
-    for (const it of [plan, target]) it.options[0].text = plan.value || target.value ? "any" : "as it chose";
+  const kept = h("p", { role: "status" });
+  const asked = () => {
+    const expect = { plan: plan.value || null, target: target.value ? exact(target.value) : null };
+    return { at_s: time, is_exact: true, agent: watched.agent, expect, about: about.value.trim() || null };
   };
+
+  async function onchange() {
+    // Once one part is chosen, the other may be anything.
+    for (const it of [plan, target]) it.options[0].text = plan.value || target.value ? "any" : "as it chose";
+    const pin = asked();
+    fill(kept, "Finding the decision…");
+    const words = await call("pin", { pin, is_a_trial: true }).then(
+      ({ t, expect: { plan, target } }) =>
+        `It keeps: at ${clock(t)}, ${plan ?? "any plan"}${isId(target) ? ` for ${entityName(target)}` : ""}.`,
+      (error) => (error instanceof Refusal ? error.message : Promise.reject(error)),
+    );
+    if (JSON.stringify(asked().expect) === JSON.stringify(pin.expect)) fill(kept, words);
+  }
+  onchange();
   /** @param {Event} event */
   const onsubmit = async (event) => {
     event.preventDefault();
-    const expect = { plan: plan.value || null, target: target.value ? exact(target.value) : null };
-    const pin = { at_s: time, agent: watched.agent, expect, about: about.value.trim() || null };
+    const pin = asked();
     const pinned = await during(save, call("pin", { name: name.value.trim() || null, pin }));
     if (!pinned) return;
     const { file, failure } = pinned.outcome;
     sheet.hidePopover();
-    if (failure) toast(`Wrote ${file}. It fails for now; tuning prefers weights that mend it.`, "warning");
+    if (failure)
+      toast(`Wrote ${file}. It fails with the files as they are; tuning prefers weights that mend it.`, "warning");
     else toast(`Wrote ${file}. Tuning will keep to it.`);
   };
   return h(
     "form",
-    { onsubmit, onchange },
+    { onsubmit, onchange: (/** @type {Event} */ { target }) => target instanceof HTMLSelectElement && onchange() },
     h("h3", null, `Pin ${entityName(watched.agent)} at ${clock(time)}`),
     h("p", { class: "dim" }, "Keep what it chose, or say what it should have chosen. It becomes a file in scenarios/."),
     [plan, target, about, name].map((it) => h("label", null, h("span", { class: "dim" }, it.ariaLabel), it)),
+    kept,
     save,
   );
 }

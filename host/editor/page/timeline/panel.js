@@ -52,7 +52,6 @@ export function timeline() {
     live.ariaPressed = String(isLive);
 
     const { watched } = view;
-    if (lanes.log !== state.log) state.marked = null;
     if (lanes.log !== state.log || lanes.agent !== watched?.agent) lanes = new Lanes(state.log, watched?.agent);
     lanes.catchUp();
     // A long log comes in steps, and what is missing can be told only once it is all here.

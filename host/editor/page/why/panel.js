@@ -57,8 +57,16 @@ function chooser(agent) {
 
 function nobody() {
   const hint =
-    wish.at === undefined ? "Click an agent in the live view, or give its id." : "No agent was being watched then.";
+    wish.at === undefined || state.view?.chosen === null
+      ? "Click an agent in the live view, or give its id."
+      : "It was not there then, or its past is still being worked out.";
   return h("div", { class: "empty" }, h("p", null, hint), chooser(""));
+}
+
+/** @param {Watched} watched */
+function thought({ thought_at_s, dozed }) {
+  if (thought_at_s > (state.view?.time ?? 0)) return "In mid-think. This is how it ends if all is allowed";
+  return `Last thought at ${clock(thought_at_s)}${dozed ? ", and has had no cause to since" : ""}`;
 }
 
 /** @param {Watched} watched */
@@ -81,6 +89,12 @@ function loop(watched) {
         chooser(agent),
       ),
       h("p", { class: "dim num", title: pairs(props) }, facts),
+      h(
+        "p",
+        { class: "dim num" },
+        thought(watched),
+        Object.keys(watched.shown).length > 0 && ` · ${pairs(watched.shown)}`,
+      ),
     ),
     h(
       "div",

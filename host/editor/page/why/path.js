@@ -10,7 +10,7 @@ import { isLocked, lately } from "../shell/agent.js";
 import { menu } from "../shell/controls.js";
 import { clock, spoken } from "../shell/words.js";
 import { note, stage } from "./parts.js";
-import { force } from "./plan.js";
+import { force, forcedMark } from "./plan.js";
 
 /**
  * One for each running leaf.
@@ -35,6 +35,18 @@ function transitionRow({ t, name, from, to, ends, why, is_flapping }) {
   );
 }
 
+/**
+ * A redirect from outside leaves no origin.
+ * @param {Watched} watched
+ * @param {string} root
+ */
+function isForced({ lists }, root) {
+  /** @type {{ node: string, key: string }[]} */
+  const notes = lists.notes ?? [];
+  const hasOrigin = (/** @type {string} */ node) => notes.some((it) => it.node === node && it.key === "origin");
+  return notes.some(({ node, key }) => key === "fork_depth" && !hasOrigin(node) && node.split(".")[0] !== root);
+}
+
 /** @param {Watched} watched */
 export function pathSection(watched) {
   const plan = currentPlan();
@@ -44,6 +56,7 @@ export function pathSection(watched) {
     "Plan",
     [
       note(watched.plan ?? "none", watched.plan && `, since ${clock(watched.state["plan.started_s"] ?? 0)}`),
+      isForced(watched, plan.root) && forcedMark(() => redirect(plan.root)),
       menu("Force a node", [["", "Force…"], ...Object.keys(plan.nodes ?? {})], "", redirect, { disabled: isLocked() }),
     ],
     framesOf(watched)

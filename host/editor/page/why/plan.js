@@ -45,15 +45,22 @@ export function planSection(watched) {
     "Plan",
     [
       note(plan ?? "none", plan && since),
+      watched.state["plan.forced"] && forcedMark(() => editAgent("state", { fields: { "plan.forced": false } })),
       forcible.length > 0 &&
         menu("Force a plan", [["", "Force…"], ...forcible], "", (name) => force("force_plan", name), {
           disabled: isLocked(),
         }),
     ],
+    alive && watched.because && h("p", { class: "because num" }, `Because ${watched.because}.`),
     varsGrid(watched),
     !weighsPlans && groups.length > 0 && h("p", { class: "caption dim" }, "Targets"),
     groups.map(([key, group]) => candidateRows(key, group, { held, watched, full, weighsPlans })),
   );
+}
+
+/** @param {() => void} release */
+export function forcedMark(release) {
+  return [h("span", { class: "chip warn" }, "forced"), action("Release", "Let the planner choose again", release)];
 }
 
 /**

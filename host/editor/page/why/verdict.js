@@ -2,7 +2,7 @@
 
 /** @import { Watched } from "./parts.js" */
 
-import { keysAt, valueAt } from "../shell/agent.js";
+import { keysAt, readingOf, valueAt } from "../shell/agent.js";
 import { show, spoken } from "../shell/words.js";
 
 /**
@@ -69,7 +69,10 @@ function operand(path) {
 function condition(path) {
   const keys = keysAt(path);
   const tests = Object.entries(TESTS).filter(([key]) => keys.includes(key));
-  const own = `${valueAt(`${path}.input`)} ${tests.map(([key, sign]) => `${sign} ${operand(`${path}.${key}`)}`).join(" and ")}`;
+  const input = valueAt(`${path}.input`);
+  // It may have been tested against another target than the one that is held.
+  const now = input && !input.startsWith("target") ? readingOf(input) : undefined;
+  const own = `${input}${now === undefined ? "" : ` (now ${show(now)})`} ${tests.map(([key, sign]) => `${sign} ${operand(`${path}.${key}`)}`).join(" and ")}`;
   /** @type {(key: string, joint: string) => string} */
   const group = (key, joint) => {
     const parts = keysAt(`${path}.${key}`).map((name) => condition(`${path}.${key}.${name}`));
