@@ -139,9 +139,11 @@ impl Attendant {
 
     /// It is done here and now, since the game may be about to exit.
     fn settle(&self, take: Option<Take>) {
-        if let Some(Err(error)) = take.map(|take| evaluate::settle(&self.desk, &take)) {
+        let Some(take) = take else { return };
+        if let Err(error) = evaluate::settle(&self.desk, &take) {
             add_new(&mut lock(&self.desk.revision).warnings, &error.into_problems());
         }
+        lock(&self.desk.takes).settle(take.number);
     }
 
     /// A game that serves the editor pays nothing until someone looks.

@@ -73,7 +73,12 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
     let (mind, open) = (&subject.mind, || Goal::open(&desk.project(), &subject.mind, &subject.goal));
     let done = |()| json!({});
     match parse(json!({ call: args }))? {
-        Call::Overview {} => overview::overview(desk, &open()?),
+        Call::Overview {} => {
+            let is_unsettled = desk.launches && lock(&desk.takes).has_waiting();
+            let mut overview = overview::overview(desk, &open()?)?;
+            overview["is_unsettled"] = is_unsettled.into();
+            Ok(overview)
+        }
         Call::Start { presets } => {
             let mut goal = open()?;
             let setup =
@@ -145,7 +150,7 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
 }
 
 fn has_waiting(desk: &Desk) -> bool {
-    lock(&desk.takes).latest().is_some_and(|take| !take.waiting.is_empty())
+    lock(&desk.takes).latest().is_some_and(|take| take.to_s.is_none() && !take.waiting.is_empty())
 }
 
 /// A run that has been judged is played to its end before the next begins, for its metrics.

@@ -34,11 +34,23 @@ pub struct Take {
 pub struct Takes {
     all: VecDeque<Take>,
     made: u64,
+    /// How many have had their waiting verdicts passed.
+    pub settled: u64,
 }
 
 impl Takes {
     pub fn get(&mut self, number: u64) -> Option<&mut Take> {
         self.all.iter_mut().find(|take| take.number == number)
+    }
+
+    /// The verdicts that were waiting for a take have been passed.
+    pub fn settle(&mut self, number: u64) {
+        self.get(number).into_iter().for_each(|take| take.waiting.clear());
+        self.settled += 1;
+    }
+
+    pub fn has_waiting(&self) -> bool {
+        self.all.iter().any(|take| !take.waiting.is_empty())
     }
 
     pub fn latest(&self) -> Option<&Take> {
@@ -56,7 +68,7 @@ impl Takes {
         self.all.pop_back_if(|last| last.to_s.is_none() && last.from_s == now_s && last.ids.is_empty());
         let cut = self.all.back_mut().filter(|last| last.to_s.is_none()).map(|last| {
             last.to_s = Some(now_s);
-            Take { waiting: std::mem::take(&mut last.waiting), ..last.clone() }
+            last.clone()
         });
         self.made += 1;
         self.all.push_back(Take { number: self.made, is_on_tape: true, ..take });
@@ -77,7 +89,7 @@ impl Takes {
                 let id = id.filter(|_| !is_launched);
                 last.ids.extend(run.mind.clone().zip(id.clone()));
                 last.ended = Some((run.into(), id));
-                let ended = Take { waiting: std::mem::take(&mut last.waiting), ..last.clone() };
+                let ended = last.clone();
                 self.begin(Take { from_s: now_s, ..Take::default() }, now_s);
                 Some(ended)
             }

@@ -96,6 +96,7 @@ pub fn view(desk: &Desk, wanted: &Wanted) -> Json {
     view["chosen"] = json!(agent);
     view["first_mind"] = json!(moment.first_mind);
     view["hurries"] = pace.hurries.into();
+    view["settled"] = lock(&desk.takes).settled.into();
     view["runs"] = lock(&desk.takes).shown();
     view["marks"] = json!(moment.marks);
     view["squads"] = moment.teams.clone();

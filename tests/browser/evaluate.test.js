@@ -20,7 +20,9 @@ async function openEvaluate(game, seconds) {
   async function score(stars) {
     const before = await scores.count();
     await editor.page.keyboard.press(String(stars));
-    await scores.nth(before).waitFor();
+    await scores.nth(before).getByRole("button", { name: "Watch" }).waitFor();
+    await panel.getByText(", over").waitFor();
+    await scores.nth(before).getByPlaceholder(/ · /).waitFor();
   }
   async function next() {
     await button("Next run").click();
@@ -51,9 +53,17 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   const { metrics } = cli("run", "fishing", "--seconds", "40");
   assert.deepEqual(given[0].metrics, { ...given[0].metrics, ...metrics }, "the whole match was scored");
 
-  await scores.first().getByRole("button", { name: "Undo" }).click();
-  await scores.nth(2).waitFor({ state: "detached" });
-  assert.equal(lines("default").at(-1).kind, "withdrawal");
+  await page.reload();
+  await page.getByRole("tab", { name: "Evaluate" }).click();
+  await panel.locator(".ev-run").getByRole("button", { name: "4 of 5" }).click();
+  await scores.first().getByRole("group", { name: "4 of 5 stars" }).waitFor();
+  assert.equal(await scores.count(), 3, "after a reload it is still the same run");
+  await panel.getByLabel("Goal", { exact: true }).press("2");
+
+  await scores.first().getByRole("button", { name: "Undo" }).dblclick({ delay: 150 });
+  await page.getByRole("button", { name: "Put it back" }).click();
+  await scores.first().getByRole("group", { name: "4 of 5 stars" }).waitFor();
+  assert.equal(await scores.count(), 3, "a double click takes back one answer, and a digit in a menu is none");
   await button("Compare").click();
   await panel.getByRole("row", { name: /^casts/ }).waitFor();
   for (const name of ["Watch best", "Watch start"]) {
@@ -93,7 +103,7 @@ test("a named goal keeps its own scores and starting preset, and its search can 
   await score(4);
   assert.deepEqual(lines("wary")[0].presets, ["cautious"]);
 
-  await panel.getByText(/\d+ of \d+ matches/).waitFor();
+  await panel.getByText(/\d+ of \d+ runs/).waitFor();
   await button("Stop").click();
   await button("Search again").waitFor();
   assert.equal(await scores.count(), 1);
@@ -131,10 +141,11 @@ test("wishes, A or B, a stretch, a lock and an aim reach the goal, and what is l
   await panel.getByRole("button", { name: "Lock plan.think_interval_s", pressed: true }).waitFor();
   await panel.getByLabel("Metric to aim at").selectOption("damage_dealt");
   await panel.getByLabel("Aim", { exact: true }).selectOption("target");
-  await panel.getByLabel("Target mean").fill("30");
+  await panel.getByLabel("Target mean").fill("30000");
   await button("Aim").click();
-  await button("damage_dealt at 30 ×").waitFor();
-  assert.deepEqual(lines("default").at(-1).aims, { damage_dealt: { target: 30 } });
+  await button("damage_dealt at 30000 ×").waitFor();
+  assert.deepEqual(lines("default").at(-1).aims, { damage_dealt: { target: 30000 } });
+  await panel.getByText("The aim for damage_dealt is missed").waitFor();
   await stop();
 });
 
@@ -159,7 +170,8 @@ test("a real game's live runs are scored, and its agents get the best weights or
   }
   await send({ dt: 0.1, set: [{ id: 7, kind: "enemy", pos: [0, 0, 0], mind: "dungeon" }] });
   await page.getByRole("tab", { name: "Evaluate" }).click();
-  await page.getByText("Your game begins and ends runs").waitFor();
+  await page.getByText("Your game has begun no run").waitFor();
+  assert.equal(await page.getByRole("tabpanel", { name: "Evaluate" }).getByLabel("Mind").inputValue(), "dungeon");
   await page.evaluate(async () => (await import("./link.js")).call("watch", { agent: 7 }));
 
   const scores = page.getByRole("list", { name: "Scores" }).getByRole("listitem");
@@ -182,6 +194,18 @@ test("a real game's live runs are scored, and its agents get the best weights or
 
   await page.getByRole("button", { name: "cautious" }).click();
   await page.getByRole("button", { name: "cautious", pressed: true }).waitFor();
+  assert.notEqual((await send({ settings: 7 })).values["plan.chase_zero_m"].layer, "tuning");
+
+  await send({ begin_run: { mind: "dungeon" } });
+  await send({ dt: 0.1 });
+  await page.getByText("so far", { exact: false }).first().waitFor();
+  await page.getByLabel("Note", { exact: true }).fill("this one");
+  await send({ end_run: { metrics: { chase_s: 77 } } });
+  await send({ begin_run: { mind: "dungeon" } });
+  await page.locator(".ev-run").getByText("77").waitFor();
+  await page.locator(".ev-run").getByRole("button", { name: "2 of 5" }).click();
+  assert.equal(await page.getByLabel("Note on score 4").inputValue(), "this one");
+  assert.match(await page.getByLabel("Note on score 4").getAttribute("placeholder"), /chase_s 77/);
   assert.deepEqual((await send({ inspect: 7 })).presets, ["cautious"]);
   await stop();
 });

@@ -1,4 +1,5 @@
 // Starts the editor on a fresh project, and opens it in Chromium. HOTWIT and CHROMIUM name other programs to use.
+// PATIENCE_MS is how long a test waits for anything.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -37,7 +38,7 @@ export function openCommand(...args) {
 /** Likewise, for a process that `start` begins in an empty folder. */
 export async function openGame(start) {
   const [root, errors] = [mkdtempSync(join(tmpdir(), "hotwit-")), []];
-  const closers = [() => rmSync(root, { recursive: true, force: true })];
+  const closers = [() => rmSync(root, { recursive: true, force: true, maxRetries: 10 })];
   async function stop() {
     if (!open.delete(stop)) return;
     for (const close of closers.reverse()) await close();

@@ -26,7 +26,9 @@ test("a group and a comparison with an input are explained, drawn, made and save
   await node.getByText("condition: not weary").waitFor();
   await page.getByRole("button", { name: "Pause" }).click();
   await node.locator(".name").click();
-  await graph.getByText("it needs self.health < params.accuracy × 0.5 or time_s > 9000").waitFor();
+  await graph
+    .getByText(/needs self.health \(now [\d.]+\) < params.accuracy × 0.5 or time_s \(now [\d.]+\) > 9000/)
+    .waitFor();
 
   const open = (path) => graph.getByRole("button", { name: `${WHEN}.${path}`, exact: true }).click();
   await open("weary");

@@ -43,7 +43,7 @@ test("a designer edits a mind", async (t) => {
   async function firstPlanOfANewMatch() {
     await call("restart", { game: "fishing", seed: 1 });
     for (;;) {
-      const { log } = await call("view", { epoch: 0, since: 0 });
+      const { log } = await call("view", {});
       const start = log.find(({ stage, event }) => stage === "plan" && event === "start");
       if (start) return start.name;
     }
@@ -114,11 +114,46 @@ test("a designer edits a mind", async (t) => {
     await label("Blend").fill("25");
     await shows("plan.noise", 0.15, "override");
     await button("As preset…").click();
-    await page.keyboard.type("middling\n");
+    await label("New preset's name").pressSequentially("middling\n");
     await page.getByText("Saved presets/fishing/middling.json").waitFor();
     assert.equal(JSON.parse(read("presets/fishing/middling.json")).values["observe.delay_s"], 0.75);
-    await button("Revert all").click();
     await button("No changes").waitFor();
+
+    await enter("plan.noise", 0.3);
+    await button("As preset…").click();
+    await label("New preset's name").fill("middling");
+    await page.keyboard.press("Control+s");
+    await button("Overwrite").click();
+    await button("No changes").waitFor();
+    assert.deepEqual(JSON.parse(read("presets/fishing/middling.json")).values, { "plan.noise": 0.3 });
+    assert.match(read(PLAN), /noise = 0.4,/);
+  });
+
+  await t.test(
+    "a number that is still being typed is saved, and changes to another mind are not forgotten",
+    async () => {
+      await call("restart", { game: "fishing" });
+      await shows("plan.noise", 0.4, "method");
+      await label("plan.noise value").fill("0.25");
+      await button("Save").click();
+      await shows("plan.noise", 0.25, "method");
+      await enter("plan.noise", 0.5);
+      await call("restart", { game: "dungeon" });
+      await button("1 unsaved in fishing").click();
+      await button("Revert all").click();
+      await call("restart", { game: "fishing" });
+    },
+  );
+
+  await t.test("a copy of a plan learns and is tuned by itself", async () => {
+    await button("Add to plan.plans").click();
+    await label("Name").fill("twin");
+    await label("Start as").selectOption("copy of big_fish");
+    await button("Add").click();
+    await button("plan.plans.twin").waitFor();
+    await save();
+    assert.match(read(PLAN), /"plan\.plans\.twin\./);
+    assert.doesNotMatch(read(PLAN).split("twin = ")[1], /plans\.big_fish/);
   });
 
   await t.test("a value says when a preset will hide it", async () => {
@@ -135,35 +170,49 @@ test("a designer edits a mind", async (t) => {
     writeFileSync(join(root, PLAN), good.replace("noise", "nose"));
     await tab("Source");
     const line = good.split("\n").findIndex((text) => text.includes("noise")) + 1;
-    await page.locator(`.fault[data-line="${line}"]`).getByText("did you mean `noise`?").waitFor();
-    const area = label("Text of the file");
-    await area.fill((await area.inputValue()).replace("nose", "noise"));
+    await page.locator("#source .faults").getByText(`line ${line} unknown field \`nose\``).click();
+    await page.locator(".cm-lint-marker-error").waitFor();
+    await page.keyboard.press("Home");
+    for (let left = "nose = ".length; left > 0; left--) await page.keyboard.press("Delete");
+    await page.keyboard.type("noi");
+    await page.getByRole("option", { name: /^noise/ }).click();
     await page.keyboard.press("Control+s");
     await page.locator("#problems .notice.bad:visible").waitFor({ state: "detached" });
     assert.equal(read(PLAN), good);
   });
 
-  await t.test("typed text and an outside edit do not overwrite each other", async () => {
-    const area = label("Text of the file");
-    await area.fill(`-- Mine.\n${await area.inputValue()}`);
+  async function typeAtTheTop(text) {
+    await label("Text of the file").press("Control+Home");
+    await page.keyboard.insertText(text);
+  }
+
+  await t.test("typed text and an outside edit are merged, and a clash is settled line by line", async () => {
+    await typeAtTheTop("-- Mine.\n");
     type(PLAN, "-- Slow and chancy", "-- Theirs");
-    await page.getByText("changed on disk since you opened it").waitFor();
+    await page.getByText("is merged with yours").waitFor();
+    await page.keyboard.press("Control+s");
+    await page.getByText(`Saved ${PLAN}`).waitFor();
+    while (!read(PLAN).includes("Mine")) await call("view", {});
+    assert.match(read(PLAN), /^\ufeff-- Mine.\r\n[^]*-- Theirs/);
+
+    await typeAtTheTop("-- Here. ");
+    writeFileSync(join(root, PLAN), read(PLAN).replace("-- Mine.", "-- There.").replace("-- Theirs", "-- Both"));
+    await button("Keep mine").waitFor();
     await page.keyboard.press("Control+s");
     await page.getByText("Not saved").waitFor();
-    assert.match(read(PLAN), /Theirs/);
-    assert.match(await area.inputValue(), /^-- Mine/);
-    await button("Save mine over it").click();
-    await button("Save mine over it").waitFor({ state: "detached" });
-    assert.match(read(PLAN), /^\ufeff-- Mine.\r\n/);
+    await button("Keep mine").click();
+    await page.locator("#source .conflict").waitFor({ state: "detached" });
+    await page.locator("#source").getByRole("button", { name: "Save" }).click();
+    while (!read(PLAN).includes("Here")) await call("view", {});
+    assert.match(read(PLAN), /^\ufeff-- Here. -- Mine.\r\n[^]*-- Both/);
   });
 
   await t.test("a stock script is shown, and is ejected when it is edited", async () => {
     const file = "scripts/retriever.lua";
     await label("File").selectOption(file);
     await page.locator("#source .chip", { hasText: "built in" }).waitFor();
-    const area = label("Text of the file");
-    const stock = await area.inputValue();
-    await area.fill(`-- Ours.\n${stock}`);
+    const { text: stock } = await call("methods.read", { file });
+    await typeAtTheTop("-- Ours.\n");
     await page.keyboard.press("Control+s");
     await page.getByText(`Ejected and saved ${file}`).waitFor();
     assert.deepEqual([read(file), read(`${file}.base`)], [`-- Ours.\n${stock}`, stock]);

@@ -98,7 +98,9 @@ test("a belief and a plan are changed in place", async () => {
   const { page, stop } = await openEditor("fishing");
   await rewind(page, 12);
   const start = await until(page, ({ view }) => view);
-  await stage(page, "Plan").getByText("Closed: not behind (needs self.lead_kg < -3)").waitFor();
+  await stage(page, "Plan")
+    .getByText(/Closed: not behind \(needs self.lead_kg \(now .*\) < -3\)/)
+    .waitFor();
 
   const row = stage(page, "Memory").getByRole("button", { name: /^fish/ }).first();
   await row.click();
@@ -118,10 +120,12 @@ test("a belief and a plan are changed in place", async () => {
   await button(page, "Make it known").click();
   await until(page, ({ view }, id) => view.watched.memory.some((it) => it.id === id), id);
 
-  await page.getByLabel("Force a plan").selectOption("gamble");
-  await page.getByText("gamble will start on the next step.").waitFor();
+  await page.getByLabel("Force a plan").selectOption("small_fish");
+  await page.getByText("small_fish will start on the next step.").waitFor();
   await page.keyboard.press("ArrowRight");
-  await stage(page, "Plan").getByText("gamble: forced").waitFor();
+  await stage(page, "Plan").getByText("small_fish: forced").waitFor();
+  await button(page, "Release").click();
+  await button(page, "Release").waitFor({ state: "detached" });
   await stop();
 });
 
@@ -219,7 +223,7 @@ test("a decision is pinned as it was, and as it should have been", async () => {
   const { plan } = await until(page, ({ view }) => view.watched);
   for (const [name, wanted, told] of [
     ["kept", "", "Tuning will keep to it"],
-    ["wished", "gamble", "It fails for now"],
+    ["wished", "gamble", "It fails with the files as they are"],
   ]) {
     await button(page, "Pin…").click();
     const form = page.locator("#pin");

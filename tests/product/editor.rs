@@ -79,7 +79,7 @@ impl Page {
     }
 
     fn view_once(&mut self, holds: impl Fn(&Value) -> bool) -> Value {
-        (0..100_000).map(|_| self.call("view", json!({}))["result"].take()).find(holds).unwrap()
+        (0..30_000).map(|_| self.call("view", json!({}))["result"].take()).find(holds).unwrap()
     }
 
     /// An edit is made on the game's thread, so by its answer that has seen every call before it.

@@ -55,7 +55,11 @@ pub fn judge(desk: &Desk, goal: Goal, number: u64, said: Said) -> Result<()> {
             Said::Score { stars, note } => {
                 let to_s = take.to_s.unwrap_or_else(|| lock(&desk.history).latest.time);
                 let part = Part::Stretch { from_s: take.from_s, to_s, agent: None };
-                verdict.interim = Some(score_part(desk, &mut goal, &take, part, *stars, note.clone(), true)?);
+                let interim = score_part(desk, &mut goal, &take, part, *stars, note.clone(), true);
+                // There may have been no Plan to score yet.
+                verdict.interim =
+                    if take.mind.is_some() && take.to_s.is_none() { interim.ok() } else { Some(interim?) };
+                goal.check_it_can_judge(*stars)?;
             }
             _ if take.mind.is_none() || take.to_s.is_some() => {
                 return Err(Error::refused(
@@ -80,9 +84,7 @@ pub fn judge(desk: &Desk, goal: Goal, number: u64, said: Said) -> Result<()> {
 /// Passes the verdicts that were waiting for a take to end.
 pub fn settle(desk: &Desk, take: &Take) -> Result<()> {
     if take.ended.is_none() && take.waiting.iter().any(|verdict| verdict.interim.is_none()) {
-        return Err(Error::refused(
-            "a run was left before its end, so a wish or a comparison about it does not count",
-        ));
+        return Err(Error::refused("a run was left before its end, so not all that was said of it counts"));
     }
     for verdict in take.waiting.iter().filter(|_| take.ended.is_some()) {
         pass(desk, &mut Goal::open(&desk.project(), &verdict.mind, &verdict.goal)?, take, verdict)?;

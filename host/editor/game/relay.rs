@@ -49,13 +49,23 @@ impl Relay {
         }
         let mut onward = editor.try_clone()?;
         std::thread::spawn(move || {
-            let _ = io::copy(&mut io::stdin().lock(), &mut onward);
+            let _ = pass_on(io::stdin().lock(), &mut onward);
             onward.shutdown(Shutdown::Write)
         });
         // The editor ends a game by hanging up.
-        let _ = io::copy(&mut editor, &mut io::stdout().lock());
+        let _ = pass_on(BufReader::new(editor), io::stdout().lock());
         Ok(true)
     }
+}
+
+/// `io::copy` would splice on Linux, which keeps the game from reading its pipe while more is waited for.
+fn pass_on(mut from: impl BufRead, mut to: impl Write) -> io::Result<()> {
+    while let bytes @ [_, ..] = from.fill_buf()? {
+        let length = bytes.len();
+        to.write_all(bytes).and_then(|()| to.flush())?;
+        from.consume(length);
+    }
+    Ok(())
 }
 
 pub enum Heard {

@@ -92,6 +92,7 @@
  * @property {number} epoch Goes up when a run starts or time jumps back.
  * @property {number} edition Goes up when the log starts again.
  * @property {Run[]} runs Newest first.
+ * @property {number} settled Goes up when what was waiting for a run's end has been written.
  * @property {number | null} chosen The agent that is to be watched.
  * @property {string | null} first_mind The first agent's.
  * @property {boolean} hurries Whether it is being played to its end.

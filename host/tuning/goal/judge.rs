@@ -8,6 +8,7 @@ use super::entry::{Order, check_stars};
 use super::{Goal, Judgement, Seen, Way};
 use crate::runtime::record::{Course, Run};
 use crate::tuning::model::{is_activity, measure};
+use crate::tuning::search::Space;
 use crate::{Error, Result};
 
 const LONGEST_NOTE: usize = 2000;
@@ -218,7 +219,18 @@ impl Goal {
         Ok(Seen::of(run_id, run))
     }
 
+    /// Refuses a score that could not be given to any run.
+    #[cfg(feature = "editor")]
+    pub(crate) fn check_it_can_judge(&self, stars: f64) -> Result<()> {
+        check_stars(stars).and(self.space_to_judge_in()).map(drop)
+    }
+
     fn judge(&mut self, said: &[Judgement]) -> Result<()> {
+        self.note_hand_set(self.space_to_judge_in()?)?;
+        self.add(said)
+    }
+
+    fn space_to_judge_in(&self) -> Result<Space> {
         let space = self.space()?;
         if space.metrics.is_empty() {
             let mind = &self.mind;
@@ -226,8 +238,7 @@ impl Goal {
                 "the mind `{mind}` has no metrics to describe a run by; list some under `metrics` in methods/{mind}/evaluate.lua"
             )));
         }
-        self.note_hand_set(space)?;
-        self.add(said)
+        Ok(space)
     }
 
     fn judgement(&self, key: &str) -> Result<&Judgement> {

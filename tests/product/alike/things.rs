@@ -159,7 +159,7 @@ fn a_mark_goes_round_and_only_the_nearest_ally_need_ask_for_it() {
     assert_eq!(claimers(&field)[..4], [1, 2, 1, 2]);
 
     let mind =
-        chaser("nearest = { input = 'target.allies_nearer', at_most = 0 }").kinds("player = {}, hunter = {}");
+        chaser("nearest = { input = 'target.allies_nearer', at_most = 0 }").kinds("player = {}, npc = {}");
     let team =
         [prop(HUNTER, "faction", 1), hunter(2).prop("faction", 1).pos([4.0, 0.0, 0.0]), player(9, 5.0)];
     assert_eq!(mind.also_observe("marks = { chased = 0 },").among(team).wait(4).movers(), [2]);

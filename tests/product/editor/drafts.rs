@@ -169,11 +169,11 @@ fn renaming_mends_presets_tunables_and_scenarios_and_can_be_undone() {
     let mut editor = Editor::of_a_sample("fishing");
     let before = editor.files();
     let rename = |map, from, to| json!({ "rename": { "map": map, "from": from, "to": to } });
-    let saved = editor.methods("rename", rename("plan.plans", "big_fish", "whopper"))["saved"].take();
+    let saved = editor.methods("rename", rename("plan.plans", "gamble", "whopper"))["saved"].take();
     for kind in ["methods/fishing/evaluate.lua", "presets/", "scenarios/"] {
         assert!(saved.as_array().unwrap().iter().any(|it| it.as_str().unwrap().starts_with(kind)), "{saved}");
     }
-    assert!(!editor.read("methods/fishing/evaluate.lua").contains("plans.big_fish"));
+    assert!(!editor.read("methods/fishing/evaluate.lua").contains("plans.gamble"));
     assert!(hotwit(editor.folder.path(), &["test", "fishing"]).status.success());
     editor.methods("undo", json!({}));
     assert_eq!(

@@ -151,10 +151,10 @@ fn a_change_made_while_paused_is_acted_on_at_the_next_step() {
 #[test]
 fn a_pin_keeps_meters_and_routes() {
     let mut editor = launched("village", "guard");
-    editor.ask("watch", json!({ "agent": 11 }));
-    editor.play_until(8.0);
-    for (agent, kept) in [(11, "per_s = 0.012"), (1, "routes = ")] {
-        let pinned = editor.ask("pin", json!({ "pin": { "at_s": 8, "agent": agent } }));
+    editor.play_until(3.0);
+    let wish = json!({ "plan": "work" });
+    for (agent, expect, kept) in [(11, wish, "per_s = 0.012"), (1, json!({}), "routes = ")] {
+        let pinned = editor.ask("pin", json!({ "pin": { "at_s": 3, "agent": agent, "expect": expect } }));
         assert!(
             pinned["text"].as_str().unwrap().contains(kept) && pinned["outcome"]["failure"].is_null(),
             "{pinned}"

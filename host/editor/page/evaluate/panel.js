@@ -43,12 +43,12 @@ export function evaluatePanel() {
   addEventListener("focus", () => (read = ""));
   on("project", () => (read = ""));
   on("view", () => {
-    const { epoch, runs = [] } = state.view ?? {};
+    const { epoch, settled } = state.view ?? {};
     const mind = currentMind();
     if (mind && mind !== tuning.mind) choose(mind);
     followRun();
     if (panel.hidden || !mind) return void (read = "");
-    const wanted = JSON.stringify([tuning.mind, tuning.goal, epoch, runs.map((it) => [it.number, it.ids, it.waiting])]);
+    const wanted = JSON.stringify([tuning.mind, tuning.goal, epoch, settled]);
     if (read !== wanted) refresh();
     read = wanted;
     keepBestFresh();

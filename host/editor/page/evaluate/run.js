@@ -176,7 +176,7 @@ function verdict() {
   return part(
     h("div", { class: "row" }),
     () => ({
-      stars: score()?.stars,
+      stars: score()?.stars ?? waiting().find((it) => it.said.score && !it.interim)?.said.score.stars,
       key: score()?.key,
       isChoosing: tuning.jobs.includes("next"),
       barred: unlessLaunched(),

@@ -34,6 +34,7 @@ import { state } from "../state.js";
  * @property {string[]} presets Those that the goal starts from.
  * @property {Setup} setup The run that it is tuned on.
  * @property {boolean} is_playable Whether its game can be played unattended.
+ * @property {boolean} is_unsettled A launched game's run has been judged, and has yet to end.
  * @property {Judgement[]} judgements Oldest first.
  * @property {Record<string, Aim>} aims
  * @property {number} live_run_count
@@ -168,8 +169,7 @@ export function isBlank() {
 
 /** Searches for the best weights if those that are shown are out of date. */
 export async function keepBestFresh() {
-  // A run that is being hurried to its end is about to have its full score.
-  if (!tuning.overview || state.view?.hurries || tuning.jobs.includes("best") || searched === basis()) return;
+  if (!tuning.overview || tuning.overview.is_unsettled || tuning.jobs.includes("best") || searched === basis()) return;
   const asked = (searched = basis());
   Object.assign(tuning, { comparison: null, failure: "" });
   if (isBlank()) return void (tuning.best = null);

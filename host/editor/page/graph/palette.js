@@ -3,7 +3,7 @@
 /** @import { Sort } from "./build.js" */
 
 import { fill, h } from "../dom.js";
-import { fieldsOf, freeName, game } from "../methods/shapes.js";
+import { fieldsOf, freeName, game, guests } from "../methods/shapes.js";
 import { store } from "../methods/store.js";
 import { patch } from "../shell/patch.js";
 
@@ -21,8 +21,12 @@ function offers() {
   const helped = (/** @type {Record<string, { help?: string }>} */ all) =>
     Object.entries(all).map(([name, { help }]) => /** @type {[string, string]} */ ([name, help]));
   const typeHelp = (/** @type {string} */ type) => fields[types[type].implied_by ?? ""]?.help;
+  /** Those that name something are offered only if the mind has such a thing. */
+  const isOffered = (/** @type {string} */ key) =>
+    key === "planner" ? guests().length > 0 : store.form.names[fields[key]?.from ?? ""]?.length !== 0;
+  const keyOf = (/** @type {string} */ type) => types[type].implied_by ?? "";
   const plain = fields.type.options.filter(
-    (type) => !["act", "operate", "task"].includes(types[type].implied_by ?? ""),
+    (type) => !["act", "operate", "task"].includes(keyOf(type)) && isOffered(keyOf(type)),
   );
   const acts = store.form.names.acts.filter(
     (name) => store.form.tree.entries?.acts.entries?.[name].layer !== "default",

@@ -24,6 +24,11 @@ export const fieldsOf = (type) =>
 
 export const game = () => state.project?.games[state.project.minds[store.form.mind].game];
 
+/** The other planners that a graph holds, under a field for each kind. */
+export function guests() {
+  return store.form.names.planners.flatMap((kind) => Object.keys(spotAt(["plan", kind]).node?.entries ?? {}));
+}
+
 /**
  * One that no node has.
  * @param {string} wanted
@@ -71,13 +76,22 @@ export function reshaped(name, old, key, value) {
     values[[...NODES, inner].join(".")] = { wait_s: 1 };
     return inner;
   };
+  const { inputs, names } = store.form;
+  const firstKey = (/** @type {string} */ map) => {
+    if (!names[map].length) values[`plan.${map}.${name}_done`] = {};
+    return names[map][0] ?? `${name}_done`;
+  };
   for (const need of Object.values(types()[type]?.needs ?? {}).filter((it) => node[it] === undefined)) {
     const { field } = child(spot, need);
     if (field.of?.from === "nodes") node[need] = [placeholder()];
     else if (field.of?.shorthand === "node") node[need] = { first: placeholder() };
-    else if (field.keys) node[need] = { [store.form.names[field.keys][0]]: true };
+    else if (field.keys) node[need] = { [firstKey(field.keys)]: true };
+    else if (field.type === "input") node[need] = Object.keys(inputs).find((it) => inputs[it].sort === "text");
+    else if (need === "planner") node[need] = guests()[0];
     else node[need] = field.from === "nodes" ? placeholder() : starter(child(spot, need));
   }
+  const impliers = Object.values(types()).filter(({ implied_by = "" }) => node[implied_by] !== undefined);
+  if (impliers.length === 1 && impliers[0] === types()[type]) delete node.type;
   const slots = slotsOf(node);
   if (slots) node.args = fitted(node.args ?? {}, slots);
   if (!Object.keys(node.args ?? {}).length) delete node.args;

@@ -183,7 +183,7 @@ function standing({ time, over, paused, held, total, entities }) {
     : held
       ? "At a breakpoint"
       : over
-        ? "Match over"
+        ? "Run over"
         : paused && "Paused";
   const news = state.log.findLast((entry) => entry.event === "news" && entry.t <= time);
   const count = (/** @type {number} */ number) => number.toLocaleString("en");

@@ -41,9 +41,10 @@ function transitionRow({ t, name, from, to, ends, why, is_flapping }) {
  * @param {string} root
  */
 function isForced({ lists }, root) {
-  /** @type {{ node: string, key: string }[]} */
+  /** @type {{ node: string, key: string, value: unknown }[]} */
   const notes = lists.notes ?? [];
-  const hasOrigin = (/** @type {string} */ node) => notes.some((it) => it.node === node && it.key === "origin");
+  const hasOrigin = (/** @type {string} */ node) =>
+    notes.some((it) => it.node === node && it.key === "origin" && it.value);
   return notes.some(({ node, key }) => key === "fork_depth" && !hasOrigin(node) && node.split(".")[0] !== root);
 }
 
