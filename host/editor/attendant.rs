@@ -107,6 +107,8 @@ impl Attendant {
         let cut_short = match jump {
             Jump::Restarted => {
                 lock(&self.desk.history).start_again();
+                // What went wrong with the last run, unlike what is wrong with a file, is over.
+                lock(&self.desk.revision).errors.retain(|error| error.file.is_some());
                 lock(&self.desk.takes).start_again(self.time, host.time())
             }
             Jump::WentBack => {
