@@ -141,7 +141,8 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         Call::Save { name, overwrite } => {
             Preset::check_name(&name)?;
             searches.run(open, |_, tuner| {
-                Ok(json!({ "file": open()?.save_preset(&name, &tuner.recommend()?.values, overwrite)? }))
+                let values = tuner.recommend()?.values;
+                Ok(json!({ "file": open()?.save_preset(&name, &values, overwrite)?, "count": values.len() }))
             })
         }
         Call::Diff { from, to } => Ok(json!(desk.project().diff_presets(mind, &from, &to)?)),

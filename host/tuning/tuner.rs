@@ -14,6 +14,10 @@ use super::show::imagine;
 use super::{Explanation, Goal, Playable, Progress};
 use crate::{Error, Result, Value, Values};
 
+/// Shares of a tunable's range.
+const NEAR_AN_END: f64 = 0.01;
+const LEAP: f64 = 0.3;
+
 /// Searches a mind's weights for what a [`Goal`]'s scores and aims favour.
 ///
 /// The first question after a new score plays about a hundred runs on rayon's threads, and keeps them under
@@ -123,18 +127,42 @@ impl<'a> Tuner<'a> {
                 pool.recommended.get(&tunable.path).and_then(Value::as_number).unwrap_or(tunable.hand_set);
             (from != to).then(|| Change { path: tunable.path.clone(), from, to })
         });
-        let (changes, values) = (changes.collect(), space.values(&weights));
+        let (changes, values): (Vec<_>, _) = (changes.collect(), space.values(&weights));
         let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
         let unreported = goal.aims().keys().find(|metric| pool.surveyed_amounts(metric).is_empty());
-        let caveat = unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat);
+        let caveat =
+            unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat.clone());
         let failing = Some(space.broken_pins(&weights).join(", ")).filter(|files| !files.is_empty());
         let failing =
             failing.map(|files| format!("No weights that were tried mend what fails already: {files}."));
+        let places = space
+            .tunables
+            .iter()
+            .zip(&weights)
+            .filter(|(it, value)| it.held.is_none() && it.hand_set != **value);
+        let at_an_end =
+            places.filter(|(it, value)| !(NEAR_AN_END..=1.0 - NEAR_AN_END).contains(&it.place(**value)));
+        let at_an_end: Vec<_> = at_an_end.map(|(it, _)| it.path.as_str()).collect();
+        let has_leapt = !pool.recommended.is_empty()
+            && space.tunables.iter().any(|it| {
+                changes.iter().any(|change| {
+                    change.path == it.path && (it.place(change.to) - it.place(change.from)).abs() > LEAP
+                })
+            });
+        let widen = (!at_an_end.is_empty()).then(|| {
+            format!(
+                "These are best at an end of their range, so a wider one may do better: {}.",
+                at_an_end.join(", ")
+            )
+        });
+        // Weights that have only just leapt have not settled, whatever the model makes of them.
+        let advice = [trust.advice.filter(|_| !has_leapt), widen.filter(|_| trust.caveat.is_none())];
+        let advice = advice.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         let caveat =
             [failing, caveat].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         pool.recommended.clone_from(&values);
         pool.save(goal)?;
-        Ok(Recommendation { values, changes, caveat, advice: trust.advice, explanation })
+        Ok(Recommendation { values, changes, caveat, advice, explanation })
     }
 
     /// The pool, after whatever search the goal has earned since it was stored.
@@ -144,10 +172,18 @@ impl<'a> Tuner<'a> {
         policy: &'s Policy,
     ) -> Result<(Pool, Reckoning<'s>)> {
         let (goal, plan, brief) = (self.goal, &policy.plan, Brief::new(self.goal, space));
-        let pool = match self.game {
+        let mut pool = match self.game {
             Some(game) => Pool::open(goal, space, Some(game.setup()))?,
             None => Pool::of_live_runs(goal, space, plan.most_sets.into())?,
         };
+        let mut logbook = None;
+        if let Some(game) = self.game.filter(|game| game.can_change_unseen()) {
+            let book = logbook.insert(pool.logbook(goal)?);
+            if !book.is_of_this_game(&Players::new(game, self, 0))? {
+                book.clear()?;
+                pool = pool.emptied();
+            }
+        }
         let (is_empty, last) = (pool.sets.is_empty(), &pool.searched_for);
         let Some(game) = self.game.filter(|_| is_empty || *last != brief) else {
             return Reckoning::new(goal, space, policy, &pool).map(|reckoning| (pool, reckoning));
@@ -164,14 +200,18 @@ impl<'a> Tuner<'a> {
         let besides = [(is_empty, plan.first_runs()), (is_aiming, plan.settling_runs())];
         let planned =
             rounds * plan.runs_per_round() + besides.iter().filter(|it| it.0).map(|it| it.1).sum::<usize>();
-        let random = Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
+        let random_for = |pool: &Pool| Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
+        let random = random_for(&pool);
         let mut search =
             Search { space, plan, players: Players::new(game, self, planned), pool, random, runs_left: None };
+        search.players.logbook = logbook;
         let budgets = space.budgets();
         if is_empty {
             search.runs_left = budgets.first_runs;
             search.survey()?;
             search.pool.save(goal)?;
+            // A search that is stopped from here on starts again at this point, and has to ask for the same runs.
+            search.random = random_for(&search.pool);
         }
         // With no score to pay for it, what is known already has only what the survey has left.
         let settling = if is_aiming { plan.settling_runs() } else { 0 };

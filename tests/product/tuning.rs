@@ -3,6 +3,7 @@
 mod commands;
 mod explaining;
 mod judging;
+mod known_runs;
 mod own_games;
 mod pins;
 mod presets;

@@ -56,6 +56,9 @@ fn target(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 pub fn auto(console: &Console, args: &Args) -> Result<()> {
+    if args.which.seed.is_some() {
+        bail!("`tune auto` takes no --seed: it plays many, and shows none");
+    }
     let project = console.project()?;
     let mut goal = open_goal(console, &project, &args.which.game, &args.goal)?;
     if args.clear {
@@ -92,6 +95,9 @@ pub fn auto(console: &Console, args: &Args) -> Result<()> {
     }
     let file = args.save.as_ref().map(|name| goal.save_preset(name, &best.values, args.force)).transpose()?;
     console.say(match &file {
+        Some(file) if best.values.is_empty() => {
+            format!("\nSaved {file}, with no values: the aims have moved none.")
+        }
         Some(file) => format!("\nSaved {file}."),
         None => format!("\nTo keep them: hotwit preset save {} NAME --goal {}", goal.mind(), goal.name()),
     })?;

@@ -101,7 +101,18 @@ fn starting_point(
     let presets = if presets.is_empty() { goal.presets() } else { presets }.to_vec();
     let is_own = hotwit::tuning::Command::of(goal).is_some() || goal.live_runs().next().is_some();
     let usual = Some(Setup::new(goal.mind())).filter(|setup| !is_own && setup.sample().is_ok());
-    let setup = Setup::of_goal(goal).or(usual).map(sample);
+    let setup = match Setup::of_goal(goal).filter(|_| hotwit::tuning::Command::of(goal).is_none()).or(usual) {
+        Some(setup) => Some(sample(setup)),
+        None => {
+            let plain = Setup::new(goal.mind());
+            let unchanged = sample(plain.clone()).setup() == plain.setup();
+            anyhow::ensure!(
+                unchanged,
+                "--scene, --seconds and --agents are for a sample game, and this is a game of your own"
+            );
+            None
+        }
+    };
     setup.iter().try_for_each(|setup| setup.sample().map(drop))?;
     Ok((presets, setup.map_or_else(|| goal.setup().clone(), |setup| setup.setup())))
 }

@@ -71,8 +71,8 @@ pub fn undo(console: &Console, subject: &Subject) -> Result<()> {
     let mut goal = subject.open(console)?;
     let last = goal.last_judgement().cloned();
     let last = last.with_context(|| format!("the goal `{}` has nothing to take back", goal.name()))?;
-    goal.withdraw(&last.key())?;
-    retune(console, &goal, &format!("Taken back: {last}"), json!({}))
+    let again = goal.undo(&last.key())?.map(|earlier| format!(". This counts again: {earlier}"));
+    retune(console, &goal, &format!("Taken back: {last}{}", again.unwrap_or_default()), json!({}))
 }
 
 pub fn goals(console: &Console, mind: &str) -> Result<()> {

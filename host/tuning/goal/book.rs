@@ -16,6 +16,8 @@ pub struct Book {
     pub said: Vec<String>,
     /// The last that each key had before it was withdrawn.
     pub withdrawn: BTreeMap<String, Judgement>,
+    /// Those that each key had before the one that counts, oldest first.
+    pub replaced: BTreeMap<String, Vec<Judgement>>,
     pub aims: BTreeMap<String, Aim>,
     pub(super) locks: BTreeMap<String, Option<f64>>,
     pub(super) hand_set: Numbers,
@@ -36,7 +38,8 @@ impl Book {
         let order = match line {
             Line::Judgement(judgement) => {
                 self.said.push(judgement.key());
-                return drop(self.judgements.insert(judgement.key(), *judgement));
+                let replaced = self.replaced.entry(judgement.key()).or_default();
+                return replaced.extend(self.judgements.insert(judgement.key(), *judgement));
             }
             Line::Order(order) => order,
         };
@@ -45,7 +48,10 @@ impl Book {
                 self.start_from(start.presets);
                 self.start.setup = start.setup;
             }
-            Order::Withdrawal { run } => self.withdrawn.extend(self.judgements.shift_remove_entry(&run)),
+            Order::Withdrawal { run } => {
+                self.replaced.remove(&run);
+                self.withdrawn.extend(self.judgements.shift_remove_entry(&run));
+            }
             Order::Lock { path, value } => drop(self.locks.insert(path, value)),
             Order::Unlock { path, hand_set } => {
                 self.locks.remove(&path);

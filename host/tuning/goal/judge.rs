@@ -126,6 +126,13 @@ impl Goal {
         self.add(&[Order::Withdrawal { run: key.into() }])
     }
 
+    /// Takes back the last thing that was said under a key. Gives what that had replaced, which counts again.
+    pub fn undo(&mut self, key: &str) -> Result<Option<Judgement>> {
+        let earlier = self.book.replaced.get(key).cloned().unwrap_or_default();
+        self.withdraw(key)?;
+        self.add(&earlier).map(|()| earlier.last().cloned())
+    }
+
     /// Makes a judgement that has been withdrawn count again.
     pub fn reinstate(&mut self, key: &str) -> Result<()> {
         let none = || Error::refused(format!("nothing about {key} has been withdrawn from `{}`", self.name));

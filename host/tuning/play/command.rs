@@ -1,6 +1,6 @@
 //! Plays a run by launching the command that the game's file names.
 
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
@@ -20,6 +20,7 @@ use crate::{Error, Project, Result, Value, Values, files};
 const OUTPUT_BYTES: u64 = 1 << 20;
 /// And so many of its last lines are quoted when it fails.
 const QUOTED_LINES: usize = 10;
+const LAST_WORDS: Duration = Duration::from_secs(2);
 
 /// A game that is launched once for each run.
 ///
@@ -138,17 +139,38 @@ impl Command {
         let output = tempfile::tempfile()?;
         let errors = tempfile::tempfile()?;
         let mut command = self.process(request)?;
-        command.stdout(output.try_clone()?);
+        command.stdout(if watched { Stdio::piped() } else { output.try_clone()?.into() });
         let mut child =
             command.stderr(if watched { Stdio::inherit() } else { errors.try_clone()?.into() }).spawn()?;
+        let (tell, told) = std::sync::mpsc::channel();
+        if let Some(printed) = child.stdout.take() {
+            let kept = output.try_clone()?;
+            std::thread::spawn(move || tell.send(show_and_keep(printed, kept)));
+        } else {
+            drop(tell);
+        }
         let patience = Duration::from_secs_f64(self.launch.timeout_s);
         let ending = if watched { Some(child.wait()?) } else { child.wait_timeout(patience)? };
         if ending.is_none() {
             child.kill()?;
             child.wait()?;
         }
+        // A child that it has left running may hold its output open.
+        told.recv_timeout(LAST_WORDS).unwrap_or(Ok(()))?;
         Ok((ending, read_end(&output)?, read_end(&errors)?))
     }
+}
+
+/// Passes on all that a watched game prints but its answer. It goes to standard error, since standard output may be JSON.
+fn show_and_keep(printed: impl Read, mut kept: std::fs::File) -> std::io::Result<()> {
+    for line in BufReader::new(printed).split(b'\n') {
+        let line = [&line?[..], b"\n"].concat();
+        kept.write_all(&line)?;
+        if answer_in(&String::from_utf8_lossy(&line)).is_none() {
+            std::io::stderr().write_all(&line)?;
+        }
+    }
+    Ok(())
 }
 
 /// Engines log before and after it.
@@ -171,6 +193,10 @@ impl Playable for Command {
             Some(format!("{} {:?}", file.len(), file.modified().ok()?))
         };
         json!(self.launch.command.iter().map(|word| (word, stamp(word))).collect::<Vec<_>>()).into()
+    }
+
+    fn can_change_unseen(&self) -> bool {
+        true
     }
 
     fn player(&self, _: &Project, presets: &[String]) -> Result<Box<dyn Player + '_>> {

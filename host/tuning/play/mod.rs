@@ -2,6 +2,7 @@
 
 mod command;
 mod live;
+mod logbook;
 #[cfg(feature = "games")]
 mod sample;
 
@@ -9,6 +10,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 pub use command::Command;
+pub use logbook::Logbook;
 use rayon::prelude::*;
 
 use super::Goal;
@@ -23,6 +25,12 @@ pub trait Playable: Sync {
     /// Whatever decides its runs besides the project, the presets, the values and the seed: a level, say, and the
     /// game's version. Unattended runs are remembered for as long as this stays the same.
     fn setup(&self) -> Value;
+
+    /// Whether it can change although its [`setup`](Self::setup) does not, as a program does whose data files change. Its
+    /// runs are then written down as they end, and a few are played again before any is trusted.
+    fn can_change_unseen(&self) -> bool {
+        false
+    }
 
     /// Makes a player, whose agents of the mind being tuned have these presets. Each worker thread gets one.
     fn player(&self, project: &Project, presets: &[String]) -> Result<Box<dyn Player + '_>>;
@@ -68,34 +76,46 @@ pub struct Players<'a> {
     stop: Option<&'a AtomicBool>,
     played: AtomicUsize,
     planned: usize,
+    pub logbook: Option<Logbook>,
 }
 
 impl<'a> Players<'a> {
     pub fn new(game: &'a dyn Playable, tuner: &'a super::Tuner<'a>, planned: usize) -> Self {
         let (goal, on_progress, stop) = (tuner.goal, &*tuner.on_progress, tuner.stop);
         let (project, presets, (idle, played)) = (&goal.project, goal.presets(), <_>::default());
-        Self { game, project, presets, idle, on_progress, stop, played, planned }
+        Self { game, project, presets, idle, on_progress, stop, played, planned, logbook: None }
     }
 
     /// The metrics come in the order of the runs, whichever thread played them, each with its seed.
     ///
     /// A game that fails one run in a thousand would fail most searches, so a run that fails is tried on other seeds.
     pub fn play(&self, runs: &[(Values, u64)]) -> Result<Vec<(Metrics, u64)>> {
-        let play = |&(ref values, first): &(Values, u64)| {
+        let play = |(place, &(ref values, first)): (usize, &(Values, u64))| {
+            let times_before = runs[..place].iter().filter(|it| it.1 == first && it.0 == *values).count();
+            let asked = (values.clone(), first, times_before);
+            if let Some(played) = self.logbook.as_ref().and_then(|book| book.find(&asked)) {
+                self.count_one();
+                return Ok(played);
+            }
             let mut seed = first;
             loop {
                 if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
                     return Err(Error::refused("the search was stopped"));
                 }
                 match self.play_one(values, seed) {
-                    Ok(metrics) => return Ok((metrics, seed)),
+                    Ok(metrics) => {
+                        self.logbook
+                            .iter()
+                            .try_for_each(|book| book.note(asked.clone(), (metrics.clone(), seed)))?;
+                        return Ok((metrics, seed));
+                    }
                     Err(error) if seed.wrapping_sub(first) == FURTHER_TRIES => return Err(error),
                     Err(error) => tracing::warn!(target: "hotwit::tuning", "trying another seed: {error}"),
                 }
                 seed = seed.wrapping_add(1);
             }
         };
-        runs.par_iter().with_max_len(1).map(play).collect()
+        runs.par_iter().enumerate().with_max_len(1).map(play).collect()
     }
 
     fn play_one(&self, values: &Values, seed: u64) -> Result<Metrics> {
@@ -104,8 +124,12 @@ impl<'a> Players<'a> {
         let mut player = spare.map_or_else(|| self.game.player(self.project, self.presets), Ok)?;
         let metrics = player.play(values, seed)?;
         idle().push(player);
+        self.count_one();
+        Ok(metrics)
+    }
+
+    fn count_one(&self) {
         let played = self.played.fetch_add(1, Ordering::Relaxed) + 1;
         (self.on_progress)(Progress { played, planned: self.planned.max(played) });
-        Ok(metrics)
     }
 }

@@ -10,6 +10,7 @@ use super::{Space, Weights};
 use crate::files::{self, Stored};
 use crate::runtime::record::Metrics;
 use crate::tuning::model::measure;
+use crate::tuning::play::Logbook;
 use crate::tuning::{Aim, Goal, Judgement};
 use crate::{Result, Value, Values};
 
@@ -162,6 +163,26 @@ impl Pool {
         }
         (pool.surveyed, pool.matters) = (pool.sets.len(), vec![true; space.tunables.len()]);
         Ok(pool)
+    }
+
+    /// The runs that have been played on its basis. It is made if need be.
+    pub fn logbook(&self, goal: &Goal) -> Result<Logbook> {
+        let Basis { release, presets, setup, files } = &self.basis;
+        let lineage = goal.project.library.lineage(&goal.mind, presets)?;
+        let is_played =
+            |file: &String| !file.starts_with("presets/") || lineage.iter().any(|it| *it.file == **file);
+        let files: Vec<_> = files.iter().filter(|(file, _)| is_played(file)).collect();
+        let basis = xxh3_64(&serde_json::to_vec(&(release, presets, setup, files)).unwrap_or_default());
+        let path = path(goal, false)?.with_extension("played");
+        if !path.exists() {
+            files::write(&path, &[])?;
+        }
+        Logbook::open(path, basis)
+    }
+
+    /// With none of its runs.
+    pub fn emptied(self) -> Self {
+        Self { basis: self.basis, lines: self.lines, recommended: self.recommended, ..Self::default() }
     }
 
     pub fn save(&self, goal: &Goal) -> Result<()> {

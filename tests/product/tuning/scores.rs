@@ -78,7 +78,7 @@ fn undo_takes_back_what_was_said_last_and_names_it() {
     assert!(told.contains("5 of 5 for first"), "{told}");
     assert_eq!(
         (yard.goal("default").stars("first"), yard.goal("default").stars("second")),
-        (None, Some(2.0))
+        (Some(4.0), Some(2.0))
     );
 }
 

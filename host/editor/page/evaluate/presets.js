@@ -35,7 +35,8 @@ function saver() {
     if (taken) return;
     const saved = await attempt(work("save", { name: chosen, overwrite }));
     if (!saved) return;
-    toast(`Saved ${saved.file}`);
+    if (saved.count) toast(`Saved ${saved.file}`);
+    else toast(`Saved ${saved.file}, with no values: the scores have moved none yet.`, "warning");
     if (name.value.trim() === chosen) name.value = "";
   }
 
