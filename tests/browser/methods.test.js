@@ -190,6 +190,10 @@ test("a designer edits a mind", async (t) => {
     await typeAtTheTop("-- Mine.\n");
     type(PLAN, "-- Slow and chancy", "-- Theirs");
     await page.getByText("is merged with yours").waitFor();
+    // Undo takes back what was typed, and leaves what came from the disk.
+    await page.keyboard.press("Control+z");
+    await page.locator(".cm-line", { hasText: "-- Mine." }).waitFor({ state: "detached" });
+    await page.keyboard.press("Control+y");
     await page.keyboard.press("Control+s");
     await page.getByText(`Saved ${PLAN}`).waitFor();
     while (!read(PLAN).includes("Mine")) await call("view", {});

@@ -31,6 +31,12 @@ function launch(root, mind) {
   return spawn(hotwit, ["edit", mind, "--no-open"], { cwd: root, env });
 }
 
+const openVillage = () =>
+  openGame((root) => {
+    cpSync(join(checkout, "examples/village"), root, { recursive: true });
+    return launch(root, "guard");
+  });
+
 async function scoreSaveAndPin({ page, root }, mind) {
   const panel = page.getByRole("tabpanel", { name: "Evaluate" });
   const button = (name) => page.getByRole("button", { name, exact: true });
@@ -111,10 +117,7 @@ test("the guide's game, when it starts the editor itself, is scored and pinned l
 });
 
 test("so is the village, on a page that fits 1024 px and can be read", async () => {
-  const editor = await openGame((root) => {
-    cpSync(join(checkout, "examples/village"), root, { recursive: true });
-    return launch(root, "guard");
-  });
+  const editor = await openVillage();
   const { page, stop } = editor;
   await page.setViewportSize({ width: 1024, height: 768 });
   await scoreSaveAndPin(editor, "guard");
@@ -137,5 +140,38 @@ test("so is the village, on a page that fits 1024 px and can be read", async () 
       name,
     );
   }
+  await stop();
+});
+
+test("a state is given a transition, keeps its least time when wrapped, and is said to lose them when moved", async () => {
+  const { page, root, call, stop } = await openVillage();
+  const graph = page.getByRole("tabpanel", { name: "Graph" });
+  const label = (name) => graph.getByLabel(name, { exact: true });
+  const select = (name) => graph.getByRole("treeitem", { name, exact: true }).first().locator(".name").click();
+  await page.getByRole("button", { name: "Pause" }).click();
+
+  await select("root");
+  await label("Add to plan.nodes.root.transitions").click();
+  await label("Name").fill("tired");
+  await label("to").selectOption("search");
+  await graph.locator(".adder").getByRole("button", { name: "Add" }).click();
+  await graph.locator(".adder").waitFor({ state: "detached" });
+
+  await select("investigate");
+  await page.keyboard.press("w");
+  await page.getByRole("dialog").getByLabel("Search").fill("sequence");
+  await page.getByRole("dialog").getByLabel("Name").fill("around");
+  await page.keyboard.press("Enter");
+  await graph.getByRole("treeitem", { name: "around", exact: true, selected: true }).waitFor();
+  await page.keyboard.press("Control+s");
+  const read = () => readFileSync(join(root, "methods/guard/plan.lua"), "utf8");
+  while (!read().includes("around")) await call("view", {});
+  assert.match(read(), /tired = \{[^}]*to = "search"/);
+  assert.match(read(), /around = \{[^}]*least_s = 3/);
+  assert.equal(read().match(/least_s = 3/g).length, 1);
+
+  await select("search");
+  await page.keyboard.press("Alt+ArrowRight");
+  await page.getByText(/search is no longer a state of root, so it has lost .*tired/).waitFor();
   await stop();
 });

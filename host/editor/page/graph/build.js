@@ -5,8 +5,12 @@
 import { NODES, fieldsOf, freeName, reshaped } from "../methods/shapes.js";
 import { copyOf, spotAt, statedOf } from "../methods/spot.js";
 import { change } from "../methods/store.js";
+import { toast } from "../shell/toast.js";
 
 /** @typedef {{ key: string, value: any }} Sort The field that says what a new node is. */
+
+/** What a node says to its parent, which a node that takes its place has to say instead. */
+const FOR_THE_PARENT = ["weight", "consider", "least_s", "needs", "gives", "cost"];
 
 const pathOf = (/** @type {string[]} */ ...keys) => [...NODES, ...keys].join(".");
 const nodeAt = (/** @type {string} */ name) => statedOf(spotAt([...NODES, name]).node);
@@ -71,7 +75,18 @@ function replaced({ name, parent, place }, names) {
  * @param {Sort} sort
  */
 export function wrap(branch, name, { key, value }) {
-  const around = reshaped(name, { children: [branch.name] }, key, value);
+  const towardsParent = Object.entries(nodeAt(branch.name)).filter(([field]) => FOR_THE_PARENT.includes(field));
+  const around = reshaped(name, { ...Object.fromEntries(towardsParent), children: [branch.name] }, key, value);
+  /** @type {{ path: string }[]} */
+  const tunable = statedOf(spotAt(["evaluate", "tunable"]).node) ?? [];
+  for (const [field] of towardsParent) {
+    const [from, to] = [pathOf(branch.name, field), pathOf(name, field)];
+    around[from] = null;
+    for (const it of tunable.filter(({ path }) => `${path}.`.startsWith(`${from}.`))) {
+      it.path = to + it.path.slice(from.length);
+      around["evaluate.tunable"] = tunable;
+    }
+  }
   return change({ ...around, ...(branch.parent ? replaced(branch, [name]) : { "plan.root": name }) });
 }
 
@@ -110,11 +125,25 @@ export function remove(branch, { places, links, plan }) {
  * @param {string} into
  * @param {number} at Among the children as they are now.
  */
-export function move(branch, into, at) {
+export async function move(branch, into, at) {
   const { name, parent, place } = branch;
   if (place !== undefined && parent?.name === into) {
     const children = childrenOf(into).toSpliced(place, 1);
     return change({ [pathOf(into, "children")]: children.toSpliced(Math.max(0, at > place ? at - 1 : at), 0, name) });
   }
-  return change({ ...replaced(branch, []), [pathOf(into, "children")]: childrenOf(into).toSpliced(at, 0, name) });
+  const naming = Object.entries(parent?.node.transitions ?? {}).filter(
+    ([, it]) => it.to === name || it.from?.includes(name),
+  );
+  const isMoved = await change({
+    ...replaced(branch, []),
+    [pathOf(into, "children")]: childrenOf(into).toSpliced(at, 0, name),
+  });
+  if (isMoved && naming.length) {
+    const names = naming.map(([key]) => key).join(", ");
+    toast(
+      `${name} is no longer a state of ${parent?.name}, so it has lost ${names}. Undo brings them back.`,
+      "warning",
+    );
+  }
+  return isMoved;
 }

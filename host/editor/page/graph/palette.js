@@ -9,6 +9,9 @@ import { patch } from "../shell/patch.js";
 
 /** @typedef {Sort & { group: string, help: string }} Offer */
 
+/** The Operates that the host asks a game by, which no plan issues. */
+const QUESTIONS = ["ask_path", "ask_sight"];
+
 const dialog = h("dialog", { id: "palette", "aria-label": "Palette" });
 document.body.append(dialog);
 
@@ -31,8 +34,9 @@ function offers() {
   const acts = store.form.names.acts.filter(
     (name) => store.form.tree.entries?.acts.entries?.[name].layer !== "default",
   );
+  const operates = helped(game()?.operates ?? {}).filter(([name]) => !QUESTIONS.includes(name));
   return [
-    ...of("operate", "Operate", helped(game()?.operates ?? {})),
+    ...of("operate", "Operate", operates),
     ...of(
       "act",
       "Act",

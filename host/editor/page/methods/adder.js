@@ -87,6 +87,8 @@ function unused({ field, node }) {
 function begin(spot) {
   const entry = child(spot, "");
   const required = Object.keys(entry.field.fields).filter((key) => isRequired(entry.field.fields[key], key));
+  // A transition has to lead somewhere and wait for something, though no one field is needed for either.
+  if (spot.keys.at(-1) === "transitions") required.push("to", "outcome");
   const firsts = required.map((key) => [key, optionsFor(child(entry, key))?.[0]]);
   const chosen = Object.fromEntries(firsts.filter(([, first]) => first !== undefined));
   draft = { path: spot.path, name: unused(spot)[0] ?? "", copy: BLANK, plain: "", chosen };

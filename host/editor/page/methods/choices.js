@@ -14,6 +14,9 @@ export function optionsFor(spot) {
   const { field, parent } = spot;
   const { names, inputs, tunables } = store.form;
   if (field.type === "choice") return field.options;
+  if (field.from === "nodes" && spot.keys[3] === "transitions") {
+    return valueOf(spotAt([...spot.keys.slice(0, 3), "children"]).node);
+  }
   if (field.type === "name") return names[field.from ?? ""] ?? [];
   if (field.type === "path") return field.tunable ? Object.keys(tunables) : numberPaths(root());
   if (field.type === "value") {

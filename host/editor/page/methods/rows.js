@@ -162,7 +162,9 @@ function gist(spot) {
       if (it.field.type === "input" && spot.parent?.field.compile === "conditions") return withReading(value);
       if (["input", "path"].includes(it.field.type)) return value;
       if (it.node?.entries) return `${label(it)} ${gist(it)}`;
-      return value === true ? label(it) : `${label(it)} ${[value].flat().map(brief).join(", ")}`;
+      return value === true && it.field.type === "boolean"
+        ? label(it)
+        : `${label(it)} ${[value].flat().map(brief).join(", ")}`;
     });
   const given = parts.filter((it) => it.field.of?.or_value).flatMap(children);
   plain.push(...given.map((it) => `${label(it)} ${it.node?.entries ? gist(it) : brief(valueOf(it.node))}`));

@@ -26,18 +26,20 @@ function about(mind) {
 
 /**
  * The keys of the tables that are open at the end of a text, and the key whose value comes next. An item has "".
+ * Nothing in a comment, or outside all tables.
  * @param {string} text
  */
 function placeAfter(text) {
   /** @type {string[]} */
   const open = [];
   let key = "";
-  for (const { 0: token, groups } of text.matchAll(TOKENS)) {
+  for (const { 0: token, index, groups } of text.matchAll(TOKENS)) {
+    if (token.startsWith("--") && index + token.length === text.length) return undefined;
     if (token === "{") open.push(key);
     if (token === "}") open.pop();
     key = groups?.key ?? ("{},".includes(token) ? "" : key);
   }
-  return { open: open.slice(1), key };
+  return open.length ? { open: open.slice(1), key } : undefined;
 }
 
 /**
@@ -79,7 +81,9 @@ export function completionsFor(file) {
     if (!word || !(word.text || context.explicit) || !(method || /games\/[^/]+\.lua$/.test(file))) return null;
     const [declarations, form] = (await about(mind ?? currentMind() ?? "")) ?? [];
     const root = method ? declarations?.field.fields[method] : declarations?.game_field;
-    const { open, key } = placeAfter(context.state.sliceDoc(0, word.from));
+    const place = placeAfter(context.state.sliceDoc(0, word.from));
+    if (!place) return null;
+    const { open, key } = place;
     const field = root && fieldAt(root, key ? [...open, key] : open);
     if (!field || !form) return null;
     if (/^["']/.test(word.text)) {

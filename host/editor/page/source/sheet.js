@@ -69,7 +69,8 @@ export function sheet(onchange) {
       }
       const changes = draft.text === this.text() ? [] : cm.diff(this.text(), draft.text);
       const spliced = changes.map((it) => ({ from: it.fromA, to: it.toA, insert: draft.text.slice(it.fromB, it.toB) }));
-      if (spliced.length) view.dispatch({ changes: spliced });
+      // These came from the disk. Undo is for what was typed here, and would else take back someone else's work.
+      if (spliced.length) view.dispatch({ changes: spliced, annotations: cm.Transaction.addToHistory.of(false) });
     },
 
     /** @param {string | undefined} theirs The same text, but with the disk's lines wherever the two clash. */

@@ -95,7 +95,7 @@ function pinForm(sheet) {
     const { file, failure } = pinned.outcome;
     sheet.hidePopover();
     if (failure)
-      toast(`Wrote ${file}. It fails with the files as they are; tuning prefers weights that mend it.`, "warning");
+      toast(`Wrote ${file}. It fails with the saved files. If it rests on unsaved changes, save them.`, "warning");
     else toast(`Wrote ${file}. Tuning will keep to it.`);
   };
   return h(
