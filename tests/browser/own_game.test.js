@@ -144,7 +144,7 @@ test("so is the village, on a page that fits 1024 px and can be read", async () 
 });
 
 test("a state is given a transition, keeps its least time when wrapped, and is said to lose them when moved", async () => {
-  const { page, root, call, stop } = await openVillage();
+  const { page, root, stop } = await openVillage();
   const graph = page.getByRole("tabpanel", { name: "Graph" });
   const label = (name) => graph.getByLabel(name, { exact: true });
   const select = (name) => graph.getByRole("treeitem", { name, exact: true }).first().locator(".name").click();
@@ -160,14 +160,14 @@ test("a state is given a transition, keeps its least time when wrapped, and is s
   await select("investigate");
   await page.keyboard.press("w");
   await page.getByRole("dialog").getByLabel("Search").fill("sequence");
-  await page.getByRole("dialog").getByLabel("Name").fill("around");
+  await page.getByRole("dialog").getByLabel("Name").fill("wrapper");
   await page.keyboard.press("Enter");
-  await graph.getByRole("treeitem", { name: "around", exact: true, selected: true }).waitFor();
+  await graph.getByRole("treeitem", { name: "wrapper", exact: true, selected: true }).waitFor();
   await page.keyboard.press("Control+s");
   const read = () => readFileSync(join(root, "methods/guard/plan.lua"), "utf8");
-  while (!read().includes("around")) await call("view", {});
+  while (!read().includes("wrapper")) await page.evaluate(() => new Promise(window.requestAnimationFrame));
   assert.match(read(), /tired = \{[^}]*to = "search"/);
-  assert.match(read(), /around = \{[^}]*least_s = 3/);
+  assert.match(read(), /wrapper = \{[^}]*least_s = 3/);
   assert.equal(read().match(/least_s = 3/g).length, 1);
 
   await select("search");

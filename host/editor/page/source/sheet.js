@@ -18,6 +18,7 @@ const theme = cm.EditorView.theme(
     "&": { height: "100%" },
     ".cm-scroller": { font: "11.5px/18px var(--mono)" },
     ".cm-gutters": { color: "var(--dim)", background: "var(--bg)", border: "0" },
+    "&.cm-editor .cm-activeLine": { background: "#ffffff08" },
     ".cm-chunkButtons button": { color: "var(--bg)", background: "var(--accent)", font: "inherit" },
   },
   { dark: true },
