@@ -59,7 +59,9 @@ export function give(keys, value) {
  */
 export function withReading(input) {
   const now = state.view?.watched?.mind === store.form.mind ? readingOf(input) : undefined;
-  return now === undefined ? input : `${input} = ${show(now)}`;
+  if (now === undefined) return input;
+  // The node or plan that is being edited may be about something else.
+  return `${input} = ${show(now)}${input.startsWith("target.") ? " for its present target" : ""}`;
 }
 
 /**

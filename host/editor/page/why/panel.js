@@ -56,10 +56,12 @@ function chooser(agent) {
 }
 
 function nobody() {
-  const hint =
-    wish.at === undefined || state.view?.chosen === null
-      ? "Click an agent in the live view, or give its id."
+  const chosen = state.view?.chosen ?? null;
+  const absent =
+    wish.at === undefined
+      ? `Agent ${chosen} is not in the game now. Go back in the timeline, or choose another.`
       : "It was not there then, or its past is still being worked out.";
+  const hint = chosen === null ? "Click an agent in the live view, or give its id." : absent;
   return h("div", { class: "empty" }, h("p", null, hint), chooser(""));
 }
 
