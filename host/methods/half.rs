@@ -24,6 +24,7 @@ pub trait Half: Debug + Send + Sync {
     }
 
     /// What it was declared with, if the editor can build by that.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code))]
     fn declared(&self) -> Value {
         Value::Nil
     }

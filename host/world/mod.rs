@@ -14,7 +14,9 @@ mod texts;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use board::{Board, Route, Team};
+#[cfg(feature = "editor")]
+pub use board::Route;
+pub use board::{Board, Team};
 pub use cell::Cell;
 pub use claims::{Standing, position_id, position_key};
 pub use crowds::{Filter, Side, Test};
