@@ -66,6 +66,20 @@ function evaluator.taste_model()
     wish_share = 0.3, -- or, of a plan or an Act, this much more of the time
     wish_noise = 0.5, -- as a multiple of a score's
     latest_scores = 120, -- older answers are left out; a wish may count as three
+
+    -- The kinds of reason. A peak or a step is tried `every` so far along its metric. `liked` is the chance that a line's
+    -- high end, a peak's top or a step's high side is what gets the stars.
+    shapes = {
+      { form = "line", chance = 0.4, liked = 0.5 },
+      { form = "peak", chance = 0.35, liked = 0.97, width = 1, every = 0.5 },
+      { form = "peak", chance = 0.1, liked = 0.97, width = 0.4, every = 0.3 },
+      { form = "step", chance = 0.15, liked = 0.5, width = 0.15, every = 0.5 },
+    },
+    swing_stars = 3.6, -- from the worst runs to the best, for a designer who has one reason
+    swing_doubt = 0.9, -- the standard deviation of that
+    minor_scale = 0.4, -- multiplies the smooth curves, for whatever the reasons leave out
+    drift_chance = 0.15, -- that the designer's taste is changing
+    drift_stars = 0.08, -- if so, how much less an answer says for each run that has been judged since
   }
 end
 
@@ -94,6 +108,10 @@ function evaluator.search_plan()
     mutation_chance = 0.3, -- for each value of a child
     mutation_size = 0.2, -- as a share of the value's range
     homing_chance = 0.1, -- of going back to the hand-set value instead
+    least_survey = 30, -- until the survey has this many sets, a part of each round goes to it
+    ample_runs = 400, -- with fewer unattended runs, weights that no run has tried may be recommended
+    patience_s = 60, -- with no budget stated, the search goes in stages of about this long
+    idle_s = 600, -- and in the background it begins none this long after the designer's last command
   }
 end
 
@@ -141,7 +159,8 @@ end
 function evaluator.worth_recommending(set)
   -- Without a margin, every score would swap one set for another that is no better.
   local margin = set.is_recommended and 0.02 or 0
-  return merit(set, -1) + margin
+  -- Nor is a lead worth much that only some readings of the scores would give.
+  return merit(set, -1) + margin - 0.3 * set.doubt
 end
 
 --- What the designer has said so far, in sum.
@@ -160,6 +179,7 @@ end
 ---@field stars number What the designer would give it.
 ---@field doubt number The standard deviation of that.
 ---@field insight number What the recommendation is expected to gain from its score.
+---@field news number How much the tastes that fit the scores so far differ on what it would get: 0 to about 2.
 
 ---@param tally Tally
 ---@return boolean
@@ -173,7 +193,7 @@ end
 function evaluator.worth_showing(run, tally)
   -- After nothing but fives, what is missing is a run that the designer likes less.
   local lean = are_all_the_same(tally) and (3 - tally.highest) / 2 or 1
-  return run.insight + 0.01 * (lean * math.min(run.stars, 5) + run.doubt)
+  return run.insight + 0.1 * run.news + 0.01 * (lean * math.min(run.stars, 5) + run.doubt)
 end
 
 --- Whether the scores are enough to go by.

@@ -10,8 +10,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 # Seeds from here up are kept for measuring.
 MEASURING_SEEDS = 10_000_000
-GENERATIONS, PLAYED_SETS, RUNS_PER_SET = 8, 18, 8
-FINALISTS, FINAL_RUNS = 5, 50
+PLAYED_SETS, RUNS_PER_SET, FINALISTS = 18, 8, 5
 
 
 def find_best(game: Game, designer: Designer) -> Weights:
@@ -29,13 +28,13 @@ def find_best(game: Game, designer: Designer) -> Weights:
         forest.fit(places, [designer.liking(runs) for runs in sets], [min(len(runs), 20) for runs in sets])
         return forest, places[np.argsort(-forest.predict(places))[:16]]
 
-    for _ in range(GENERATIONS):
+    for _ in range(game.oracle_generations):
         forest, elite = leaders()
         samples = draws.normal(elite.mean(axis=0), 1.2 * elite.std(axis=0) + 0.05, (10 * PLAYED_SETS, elite.shape[1]))
         samples = samples.clip(0, 1)
         for places in samples[np.argsort(-forest.predict(samples))[:PLAYED_SETS]]:
             game.play(game.at(places), fresh(RUNS_PER_SET))
 
-    elite, final = leaders()[1], fresh(FINAL_RUNS)
+    elite, final = leaders()[1], fresh(game.measuring_runs // 2)
     finalists = [game.at(places) for places in [elite.mean(axis=0), elite[:6].mean(axis=0), *elite[: FINALISTS - 2]]]
     return max(finalists, key=lambda weights: designer.liking(game.play(weights, final)))

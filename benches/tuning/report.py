@@ -1,10 +1,7 @@
-"""The benchmark's table and curves."""
+"""The benchmark's tables."""
 
 import statistics
 from dataclasses import dataclass
-from pathlib import Path
-
-import matplotlib.pyplot as plt
 
 
 @dataclass(frozen=True)
@@ -37,32 +34,14 @@ def table(regrets: list[Regret]) -> str:
 def sayings(regrets: list[Regret]) -> str:
     """How often hotwit said that the scores follow no metric, or that more would not help, and how rightly."""
     lines = []
-    for scores in (10, 20):
-        all_ = [it for it in regrets if it.tuner.startswith("hotwit") and it.scores == scores]
+    for tuner, scores in dict.fromkeys((it.tuner, it.scores) for it in regrets if it.tuner.startswith("hotwit")):
+        all_ = [it for it in regrets if (it.tuner, it.scores) == (tuner, scores)]
         hidden, others = ([it for it in all_ if (it.kind == "hidden") == side] for side in (True, False))
         warned = [f"{sum('no metric' in it.words for it in side)} of {len(side)}" for side in (hidden, others)]
         enough = [it.value for it in all_ if "unlikely to help" in it.words]
         lines += [
-            f"After {scores}: warned of no metric for {warned[0]} hidden tastes, and {warned[1]} others.",
+            f"{tuner}, {scores}: warned of no metric for {warned[0]} hidden tastes, and {warned[1]} others.",
             f"  Said that more would not help {len(enough)} times; the worst regret was {max(enough, default=0):.2f}.",
             f"  Worse than the start: {sum(it.value > 1 for it in all_)} of {len(all_)}.",
         ]
     return "\n".join(lines)
-
-
-def draw(regrets: list[Regret], file: Path) -> None:
-    plt.rcParams |= {"svg.fonttype": "none", "svg.hashsalt": "hotwit"}
-    figure, axes = plt.subplots(figsize=(7.5, 4.2), layout="constrained")
-    axes.axhline(1, color="grey", linestyle=":", label="No tuning")
-    for tuner in dict.fromkeys(it.tuner for it in regrets):
-        points = {
-            count: it for count in sorted({it.scores for it in regrets}) if (it := summary(regrets, tuner, count))
-        }
-        means, errors = zip((1, 0), *points.values(), strict=True)
-        axes.errorbar([0, *points], means, errors, label=tuner, marker="o", markersize=4, capsize=2)
-    axes.set(
-        xlabel="Scores from a simulated designer", ylabel="Regret (lower is better)", xlim=(0, None), ylim=(0, None)
-    )
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right center", frameon=False)
-    figure.savefig(file, metadata={"Date": None})

@@ -25,21 +25,30 @@ Choice = Callable[[Game, list[tuple[int, Weights]]], Weights]
 Tuner = Callable[[Game, Designer, list[int]], Answers]
 
 
-def with_hotwit(game: Game, designer: Designer, counts: list[int], names_metrics: bool) -> Answers:
+def with_hotwit(
+    game: Game, designer: Designer, counts: list[int], budgets: str = "", names_metrics: bool = False
+) -> Answers:
     """Uses the commands that a designer would."""
-    noise, answers, best = random.Random(designer.name), {}, dict(game.hand_set)
-    with tempfile.TemporaryDirectory() as folder:
+    noise, answers = random.Random(designer.name), {}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        game.copy_to(Path(folder), budgets)
         ask = partial(hotwit, game.binary, Path(folder))
+        # The goal's name seeds the search, and the matches that are shown.
+        goal = [game.mind, "--goal", designer.name]
         for count in range(1, max(counts) + 1):
-            # The goal's name seeds the search, and the matches that are shown.
-            shown = ask("tune", "next", game.name, "--goal", designer.name)
+            shown = ask("tune", "next", *goal)
+            # The search that the last score earned goes on while the designer watches.
+            ask("tune", "search", *goal)
             run = Run(shown["weights"], shown["metrics"])
-            stars = designer.score(run, noise)
+            stars = designer.score(run, noise, count - 1)
             wish = designer.wish(run, noise) if names_metrics else None
-            rated = ask("rate", shown["run"], stars, *([f"--{wish[0]}", wish[1]] if wish else []))
-            best |= {change["path"]: change["to"] for change in rated["changes"]}
+            ask("rate", shown["run"], stars, *([f"--{wish[0]}", wish[1]] if wish else []))
             if count in counts:
-                answers[count] = Answer(weights=dict(best), words=rated["caveat"] or rated["advice"] or "")
+                ask("tune", "search", *goal)
+                best = ask("tune", "explain", *goal)
+                words = " ".join(filter(None, [best["caveat"], best["advice"]]))
+                answers[count] = Answer(weights=game.hand_set | best["values"], words=words)
+        game.keep_search(Path(folder), designer.name)
     return answers
 
 
@@ -68,7 +77,7 @@ def with_optuna(
         trial, seed = study.ask(), noise.randrange(100_000, 1_000_000)
         places = [trial.suggest_float(path, 0, 1) for path in game.ranges]
         weights = game.hand_set if count == 1 else game.at(places)
-        stars = designer.score(game.play(weights, range(seed, seed + 1))[0], noise)
+        stars = designer.score(game.play(weights, range(seed, seed + 1))[0], noise, count - 1)
         study.tell(trial, stars)
         scored.append((stars, weights))
         if count in counts:
@@ -78,13 +87,15 @@ def with_optuna(
 
 # Each with the numbers of scores after which it is measured.
 TUNERS: dict[str, tuple[Tuner, list[int]]] = {
-    "Random search": (partial(with_optuna, optuna.samplers.RandomSampler, best_trial), [5, 10, 20, 40]),
-    "Optuna TPE": (partial(with_optuna, optuna.samplers.TPESampler, best_trial), [5, 10, 20, 40]),
-    "Optuna GP": (partial(with_optuna, optuna.samplers.GPSampler, best_trial), [5, 10, 20, 40]),
+    "Optuna TPE": (partial(with_optuna, optuna.samplers.TPESampler, best_trial), [40]),
+    "hotwit": (with_hotwit, [10, 20]),
+    "hotwit, 10 runs a score": (partial(with_hotwit, budgets="first_runs = 0, runs_per_score = 10,"), [10, 20]),
+    "hotwit, live runs only": (partial(with_hotwit, budgets="first_runs = 0, runs_per_score = 0,"), [20]),
+    "hotwit, named metrics": (partial(with_hotwit, names_metrics=True), [10, 20]),
+    "Random search": (partial(with_optuna, optuna.samplers.RandomSampler, best_trial), [40]),
+    "Optuna GP": (partial(with_optuna, optuna.samplers.GPSampler, best_trial), [40]),
     "Optuna GP, helped": (
         partial(with_optuna, partial(optuna.samplers.GPSampler, n_startup_trials=4), best_by_model),
-        [5, 10, 20, 40],
+        [40],
     ),
-    "hotwit": (partial(with_hotwit, names_metrics=False), [5, 10, 20]),
-    "hotwit, named metrics": (partial(with_hotwit, names_metrics=True), [5, 10, 20]),
 }

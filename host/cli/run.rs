@@ -103,7 +103,8 @@ pub fn run(console: &Console, args: &Args) -> Result<()> {
     if let Some(name) = &args.goal {
         let goal = tune::open_goal(console, &project, &setup.game, name)?;
         setup.presets = goal.presets().to_vec();
-        setup.values = tune::recommend(console, &goal)?.values.into_iter().chain(setup.values).collect();
+        let (best, _) = tune::ask_at_once(console, &goal, |tuner| tuner.recommend())?;
+        setup.values = best.values.into_iter().chain(setup.values).collect();
     }
     match args.runs {
         Some(runs) => play_many(console, &project, &setup, runs),

@@ -49,7 +49,8 @@ enum Call {
     Lock { path: String, value: Option<f64> },
     Unlock { path: String },
     Aim { aims: BTreeMap<String, Aim> },
-    Best {},
+    Best { searches: Option<bool> },
+    Missed { values: Values },
     Next {},
     Compare {},
     Apply { values: Values },
@@ -99,34 +100,28 @@ pub(super) fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         Call::Lock { path, value } => begun(desk, open()?)?.lock(&[(path, value)]).map(done),
         Call::Unlock { path } => open()?.unlock(&[path]).map(done),
         Call::Aim { aims } => begun(desk, open()?)?.aim(aims).map(done),
-        Call::Best {} => searches.run(open, |goal, tuner| {
-            let best = tuner.recommend()?;
-            let has_target =
-                goal.aims().values().any(|aim| matches!(aim, Aim::Target(_))) && goal.playable().is_some();
-            let mut measured =
-                has_target.then(|| tuner.compare(&best.values, AIMED_SEEDS)).transpose()?.unwrap_or_default();
+        Call::Best { searches: goes_on } => {
+            searches.ask(open()?, goes_on != Some(false), |tuner| Ok(json!(tuner.recommend()?)))
+        }
+        Call::Missed { values } => searches.run(open, |goal, tuner| {
+            let mut measured = tuner.compare(&values, AIMED_SEEDS)?;
             measured.retain(|metric, it| goal.aims().get(metric).is_some_and(|aim| it.misses(aim)));
-            let mut best = json!(best);
-            best["missed"] = json!(measured);
-            Ok(best)
+            Ok(json!(measured))
         }),
         Call::Next {} => {
             let (mut goal, playing) = (begun(desk, open()?)?, playing(desk, mind)?);
             let (presets, setup) = (goal.presets().to_vec(), played(&goal, &playing));
             goal.start_from(&presets, setup)?;
             finish_if_judged(desk);
-            searches.run(open, |goal, tuner| {
-                let trial = tuner.next_trial()?;
-                // The designer may have gone on to another game in the meantime.
-                let (playing, presets) = (self::playing(desk, mind)?, goal.presets().to_vec());
-                desk.restart(Setup { presets, values: trial.values, seed: trial.seed, ..playing })?;
-                desk.control(Some(false), None);
-                Ok(json!({}))
-            })
+            let trial = searches.ask(open()?, true, |tuner| tuner.next_trial())?;
+            desk.restart(Setup { presets, values: trial.values, seed: trial.seed, ..playing })?;
+            desk.control(Some(false), None);
+            Ok(json!({}))
         }
         Call::Compare {} => searches.run(open, |_, tuner| {
-            let metrics = tuner.compare(&tuner.recommend()?.values, COMPARED_SEEDS)?;
-            Ok(json!({ "seeds": COMPARED_SEEDS.count(), "metrics": metrics }))
+            let values = tuner.recommend()?.values;
+            let metrics = tuner.compare(&values, COMPARED_SEEDS)?;
+            Ok(json!({ "seeds": COMPARED_SEEDS.count(), "values": values, "metrics": metrics }))
         }),
         Call::Apply { values } => {
             let edit = Edit::Tune { mind: mind.clone(), values };

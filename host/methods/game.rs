@@ -123,6 +123,15 @@ pub struct Request {
 pub struct Launch {
     pub command: Vec<String>,
     pub timeout_s: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<Served>,
+}
+
+/// A long-lived command that plays the unattended runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Served {
+    pub command: Vec<String>,
+    pub at_once: Option<usize>,
 }
 
 /// One of the game's own minds that mods may change and build on.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use nalgebra::DVector;
 use serde::Serialize;
@@ -38,7 +39,10 @@ impl Tuner<'_> {
     pub fn compare(&self, values: &Values, seeds: Range<u64>) -> Result<BTreeMap<String, Contrast>> {
         let none = || Error::refused("comparing needs a game that can be played unattended");
         let runs: Vec<_> = seeds.flat_map(|seed| [(Values::new(), seed), (values.clone(), seed)]).collect();
-        let played = Players::new(self.game.ok_or_else(none)?, self, runs.len()).play(&runs)?;
+        let is_stopped = || self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
+        let players = Players::new(self.game.ok_or_else(none)?, self.goal, &*self.on_progress, &is_stopped)?;
+        players.expect(runs.len());
+        let played = players.play(&runs)?;
 
         let played: Vec<_> = played.into_iter().map(|(metrics, _)| metrics).collect();
         let names: BTreeSet<&String> = played.iter().flat_map(|metrics| metrics.keys()).collect();

@@ -154,8 +154,7 @@ fn liking(
     let (top, swing) = (stars.imax(), stars.max() - stars.min());
     let doubt = taste.doubts(&features.gather([terms.column(top) - terms.column(stars.imin())]))[0];
     let is_shown = 2.0 * share_below(swing / doubt.max(1e-9)) - 1.0;
-    let is_a_reason =
-        if is_activity(name) { 1.0 } else { taste.chances[aspect.rows.start] + taste.many_reasons };
+    let is_a_reason = if is_activity(name) { 1.0 } else { taste.chances[aspect.rows.start] };
     let chance = is_a_reason.min(is_shown);
     if chance < WORTH_TELLING.0 || swing < WORTH_TELLING.1 {
         return None;
@@ -199,7 +198,7 @@ fn liked_weights<'a>(
     })
 }
 
-/// A set's own runs if it has a few, and otherwise a blend of its neighbours'.
+/// A set's own runs if it has a few, and otherwise the trend and a blend of its neighbours'.
 fn effect(
     study: &Study<'_>,
     pool: &Pool,
@@ -215,10 +214,16 @@ fn effect(
             (mean, own_spread.max(spread / 4.0) / (own.len() as f64 - 1.0).sqrt())
         }
         _ => {
-            let shares = study.stars.blend(&study.reckoning.space.places(&[weights])).0;
+            let sets: Vec<_> = pool.sets.iter().map(|set| set.weights.clone()).chain([weights]).collect();
+            let (last, places) = (pool.sets.len(), study.reckoning.space.places(&sets));
+            let aspect = study.reckoning.features.aspect(name);
+            let trend = aspect.and_then(|aspect| study.trend.amounts(aspect, &places));
+            let trend = trend.unwrap_or_else(|| DVector::zeros(sets.len()));
+            let shares = study.stars.blend(&places.columns(last, 1).into()).0;
             let means = pool.sets.iter().map(|set| set.amounts(name));
             let means = means.map(|own| if own.is_empty() { usual } else { mean_and_spread(&own).0 });
-            (means.zip(&shares).map(|(mean, share)| mean * share).sum(), spread * shares.norm())
+            let blend = means.zip(&trend).zip(&shares).map(|((mean, trend), share)| (mean - trend) * share);
+            (trend[last] + blend.sum::<f64>(), spread * shares.norm())
         }
     });
     let is_clear = (to.0 - from.0).abs() > 2.0 * libm::hypot(from.1, to.1);

@@ -1,6 +1,6 @@
 //! Turns a designer's scores into weights.
 //!
-//! Scores are scarce and unattended runs are nearly free. So a [`Tuner`] learns from a [`Goal`]'s scores what the
+//! Scores are scarcer than unattended runs. So a [`Tuner`] learns from a [`Goal`]'s scores what the
 //! designer likes about a run's metrics, and searches the weights against that by playing a [`Playable`] game. Its
 //! policy is in `scripts/evaluator.lua`.
 //!
@@ -16,6 +16,7 @@
 //! }
 //! ```
 
+mod backlog;
 mod compare;
 mod explain;
 mod goal;
@@ -23,12 +24,10 @@ mod model;
 mod play;
 mod policy;
 mod search;
-mod show;
 mod tuner;
 
 pub use compare::Contrast;
 pub use explain::{Effect, Explanation, Liking, Point, Shift};
 pub use goal::{Aim, Goal, Hold, Judgement, Part, Remark, Seen, Way};
 pub use play::{Command, Playable, Player, Progress};
-pub use show::Trial;
-pub use tuner::{Change, Recommendation, Tuner};
+pub use tuner::{Change, Recommendation, Trial, Tuner};

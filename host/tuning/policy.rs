@@ -38,6 +38,37 @@ pub struct Model {
     pub wish_noise: f64,
     pub wish_share: f64,
     pub latest_scores: u8,
+    pub shapes: Vec<Shape>,
+    pub swing_stars: f64,
+    pub swing_doubt: f64,
+    pub minor_scale: f64,
+    pub drift_chance: f64,
+    pub drift_stars: f64,
+}
+
+/// A kind of reason.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shape {
+    pub form: Form,
+    pub chance: f64,
+    pub liked: f64,
+    #[serde(default = "one")]
+    pub width: f64,
+    #[serde(default = "one")]
+    pub every: f64,
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    Line,
+    Peak,
+    Step,
 }
 
 /// What `evaluator.search_plan` gives.
@@ -65,21 +96,31 @@ pub struct Plan {
     pub mutation_chance: f64,
     pub mutation_size: f64,
     pub homing_chance: f64,
+    pub least_survey: u16,
+    pub ample_runs: u16,
+    pub patience_s: f64,
+    pub idle_s: f64,
 }
 
 /// A mind's `first_runs` and `runs_per_score`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Budgets {
     pub first_runs: Option<usize>,
     pub runs_per_score: Option<usize>,
+}
+
+impl Budgets {
+    pub fn are_stated(self) -> bool {
+        self.first_runs.or(self.runs_per_score).is_some()
+    }
 }
 
 impl Plan {
     /// Gives the search the proportions that it has, at another size.
     fn resize(&mut self, Budgets { first_runs, runs_per_score }: Budgets) {
         // On a small budget, many sets that are each played once teach more than a few that are known well.
-        let most_per_set =
-            [first_runs.map(|runs| runs / 12), runs_per_score.filter(|&runs| runs > 0).map(|runs| runs / 6)];
+        let most_per_set = [(first_runs, 12), (runs_per_score, 6)]
+            .map(|(runs, sets)| runs.filter(|&runs| runs > 0).map(|runs| runs / sets));
         let runs_per_set =
             most_per_set.into_iter().flatten().fold(self.runs_per_set.into(), usize::min).max(1);
         let scaled = |count: usize, runs: usize, usual: usize| (count * runs).div_ceil(usual.max(1));
@@ -89,7 +130,7 @@ impl Plan {
             let sets = runs / runs_per_set;
             let replays = scaled(self.first_replays.into(), runs, usual_first).clamp(1, (sets / 4).max(1));
             self.first_replays = small(replays);
-            self.first_sets = (sets - usize::from(self.first_replays)).clamp(2, 2000) as u16;
+            self.first_sets = sets.saturating_sub(self.first_replays.into()).clamp(2, 2000) as u16;
         }
         if let Some(runs) = runs_per_score {
             let proving_runs =
@@ -147,6 +188,7 @@ pub struct Showing {
     pub stars: f64,
     pub doubt: f64,
     pub insight: f64,
+    pub news: f64,
 }
 
 /// What the designer has said so far, in sum: the script's `Tally`.
@@ -208,21 +250,32 @@ impl Policy {
             plan.settling_replays,
             plan.most_rounds,
             model.latest_scores,
+            model.models_grown,
         ];
-        let widths = model.noise_stars.iter().chain([&model.clip, &model.bump_width]);
+        let widths = model.noise_stars.iter().chain([&model.clip, &model.bump_width, &model.swing_doubt]);
+        let is_sound = |it: &Shape| {
+            it.width > 0.0 && it.every >= 0.1 && it.chance > 0.0 && (0.0..=1.0).contains(&it.liked)
+        };
         let runs = plan.first_runs()
             + plan.settling_runs()
             + plan.runs_per_round() * usize::from(plan.most_rounds.max(plan.aiming_rounds));
         let rules = [
             (
                 !counts.contains(&0),
-                "runs_per_set, parents, the counts of replays, most_rounds and latest_scores must be at least 1",
+                "runs_per_set, parents, the counts of replays, most_rounds, latest_scores and models_grown must be at least 1",
             ),
             (plan.first_sets >= 2, "first_sets must be at least 2"),
             (
                 widths.into_iter().all(|&width| width > 0.0),
-                "noise_stars, clip and bump_width must be above 0",
+                "noise_stars, clip, bump_width and swing_doubt must be above 0",
             ),
+            (
+                model.shapes.len() <= 8 && model.shapes.iter().all(is_sound) && model.clip <= 10.0,
+                "shapes takes up to 8, each with a chance and a width above 0, `liked` from 0 to 1, and `every` at least 0.1; \
+                 clip is up to 10",
+            ),
+            (!model.noise_stars.is_empty(), "noise_stars needs a number"),
+            ((0.0..1.0).contains(&model.drift_chance), "drift_chance must be at least 0 and below 1"),
             ((0.0..1.0).contains(&model.wild_share), "wild_share must be at least 0 and below 1"),
             (
                 model.bumps_at.len().max(model.noise_stars.len()) <= 32,

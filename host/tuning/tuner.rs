@@ -1,17 +1,18 @@
-//! Runs the search that a goal has earned, and says what is best so far.
+//! Says what is best so far, and what is most worth scoring next.
 
 use std::sync::atomic::AtomicBool;
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::backlog::{Brief, Cache, Extent, Told};
 use super::explain::explain;
-use super::play::{OnProgress, Players};
-use super::policy::{Policy, Tally};
-use super::search::{Breeder, Brief, Pool, Reckoning, Search, Space, Study, Weights};
-use super::show::imagine;
-use super::{Explanation, Goal, Playable, Progress};
+use super::play::OnProgress;
+use super::policy::{Policy, Tally, Trust};
+use super::search::{Played, Pool, Reckoning, SEEDS, Shown, Space};
+use super::{Explanation, Goal, Judgement, Playable, Progress};
 use crate::{Error, Result, Value, Values};
 
 /// Shares of a tunable's range.
@@ -20,13 +21,25 @@ const LEAP: f64 = 0.3;
 
 /// Searches a mind's weights for what a [`Goal`]'s scores and aims favour.
 ///
-/// The first question after a new score plays about a hundred runs on rayon's threads, and keeps them under
-/// `.hotwit/tuning/`; later ones are quick. Answers do not depend on the number of threads.
+/// The first question after a new score plays up to about a hundred runs on rayon's threads, and keeps them under
+/// `.hotwit/tuning/`. So that nobody waits, ask [`without_waiting`](Self::without_waiting), and call
+/// [`search_in_background`](Self::search_in_background) on another thread.
 pub struct Tuner<'a> {
     pub(super) goal: &'a Goal,
     pub(super) game: Option<&'a dyn Playable>,
     pub(super) on_progress: Box<OnProgress<'a>>,
     pub(super) stop: Option<&'a AtomicBool>,
+    waits: bool,
+}
+
+/// The run most worth scoring next.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The values to play, on top of the goal's presets.
+    pub values: Values,
+    /// The seed to play them with.
+    pub seed: u64,
 }
 
 /// The best weights so far.
@@ -60,7 +73,7 @@ pub struct Change {
 impl<'a> Tuner<'a> {
     /// A tuner with no game to play. It goes by the runs that have been judged, or played live for the goal.
     pub fn new(goal: &'a Goal) -> Self {
-        Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None }
+        Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None, waits: true }
     }
 
     /// Lets it search by playing this game unattended, if there is one.
@@ -87,6 +100,12 @@ impl<'a> Tuner<'a> {
         Self { stop: Some(stop), ..self }
     }
 
+    /// Makes it answer from the runs that are known, and play none first.
+    #[must_use]
+    pub fn without_waiting(self) -> Self {
+        Self { waits: false, ..self }
+    }
+
     /// The best weights so far. It is refused until there is a judgement or an aim.
     pub fn recommend(&self) -> Result<Recommendation> {
         let (goal, space) = (self.goal, self.goal.space()?.pinned()?);
@@ -103,20 +122,17 @@ impl<'a> Tuner<'a> {
             )));
         }
         let policy = Policy::new(&goal.project, space.budgets())?;
-        let (mut pool, reckoning) = self.search(&space, &policy)?;
+        let mut told = self.told(&space)?;
+        let mut pool = self.known(&space, &policy, &told)?;
+        let reckoning = Reckoning::new(goal, &space, &policy, &pool)?;
         let mut tally = Tally { unmeasured: reckoning.taste.unmeasured, ..Tally::of(goal) };
-        let (mut weights, mut study) = (space.home(), None);
-        if !pool.sets.is_empty() {
-            let study = study.insert(reckoning.study(&mut pool, false)?);
-            let mut sets = if pool.is_live() { imagined(study, &pool)? } else { study.allowed(&pool) };
-            sets.insert(0, space.home());
-            // A scenario that fails as the files stand counts for more than any score.
-            let fewest = sets.iter().map(|weights| space.broken_pins(weights).len()).min();
-            sets.retain(|weights| Some(space.broken_pins(weights).len()) == fewest);
-            let contest = study.contest(&sets)?;
-            weights = sets.swap_remove(contest.worths.imax());
-            // Live runs are also the only news of what the weights do, so one more may always help.
-            tally.room = (!pool.is_live() && goal.aims().is_empty()).then(|| contest.room());
+        let study = (!pool.sets.is_empty()).then(|| reckoning.study(&mut pool, false));
+        let mut weights = space.home();
+        if let Some(study) = &study {
+            let (best, room) = study.best(&pool, &mut Pcg64Mcg::seed_from_u64(told.digest))?;
+            // Until the search has seen much, a watched run is also news of what the weights do.
+            let is_ample = pool.unattended().count() >= policy.plan.ample_runs.into();
+            (weights, tally.room) = (best, (is_ample && goal.aims().is_empty()).then_some(room));
         }
         let trust = policy.trust(&tally)?;
         let mends_a_pin = space.broken_pins(&weights).len() < space.broken_pins(&space.home()).len();
@@ -124,124 +140,114 @@ impl<'a> Tuner<'a> {
 
         let changes = space.tunables.iter().zip(&weights).filter_map(|(tunable, &to)| {
             let from =
-                pool.recommended.get(&tunable.path).and_then(Value::as_number).unwrap_or(tunable.hand_set);
+                told.recommended.get(&tunable.path).and_then(Value::as_number).unwrap_or(tunable.hand_set);
             (from != to).then(|| Change { path: tunable.path.clone(), from, to })
         });
         let (changes, values): (Vec<_>, _) = (changes.collect(), space.values(&weights));
         let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
-        let unreported = goal.aims().keys().find(|metric| pool.surveyed_amounts(metric).is_empty());
-        let caveat =
-            unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat.clone());
-        let failing = Some(space.broken_pins(&weights).join(", ")).filter(|files| !files.is_empty());
-        let failing =
-            failing.map(|files| format!("No weights that were tried mend what fails already: {files}."));
-        let places = space
-            .tunables
-            .iter()
-            .zip(&weights)
-            .filter(|(it, value)| it.held.is_none() && it.hand_set != **value);
-        let at_an_end =
-            places.filter(|(it, value)| !(NEAR_AN_END..=1.0 - NEAR_AN_END).contains(&it.place(**value)));
-        let at_an_end: Vec<_> = at_an_end.map(|(it, _)| it.path.as_str()).collect();
-        let has_leapt = !pool.recommended.is_empty()
-            && space.tunables.iter().any(|it| {
-                changes.iter().any(|change| {
-                    change.path == it.path && (it.place(change.to) - it.place(change.from)).abs() > LEAP
-                })
-            });
-        let widen = (!at_an_end.is_empty()).then(|| {
-            format!(
-                "These are best at an end of their range, so a wider one may do better: {}.",
-                at_an_end.join(", ")
-            )
-        });
-        // Weights that have only just leapt have not settled, whatever the model makes of them.
-        let advice = [trust.advice.filter(|_| !has_leapt), widen.filter(|_| trust.caveat.is_none())];
-        let advice = advice.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-        let caveat =
-            [failing, caveat].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-        pool.recommended.clone_from(&values);
-        pool.save(goal)?;
+        let advice =
+            advice(&space, &weights, &trust, if told.recommended.is_empty() { &[] } else { &changes });
+        let caveat = caveat(goal, &space, &pool, &weights, trust);
+        told.recommended.clone_from(&values);
+        told.save(goal)?;
         Ok(Recommendation { values, changes, caveat, advice, explanation })
     }
 
-    /// The pool, after whatever search the goal has earned since it was stored.
-    pub(super) fn search<'s>(
-        &'s self,
-        space: &'s Space,
-        policy: &'s Policy,
-    ) -> Result<(Pool, Reckoning<'s>)> {
-        let (goal, plan, brief) = (self.goal, &policy.plan, Brief::new(self.goal, space));
-        let mut pool = match self.game {
-            Some(game) => Pool::open(goal, space, Some(game.setup()))?,
-            None => Pool::of_live_runs(goal, space, plan.most_sets.into())?,
-        };
-        let mut logbook = None;
-        if let Some(game) = self.game.filter(|game| game.can_change_unseen()) {
-            let book = logbook.insert(pool.logbook(goal)?);
-            if !book.is_of_this_game(&Players::new(game, self, 0))? {
-                book.clear()?;
-                pool = pool.emptied();
+    /// The run most worth scoring next. Asked again before a score comes, it gives another.
+    pub fn next_trial(&self) -> Result<Trial> {
+        self.trial(None)
+    }
+
+    /// As [`next_trial`](Self::next_trial), when the seed is not tuning's to choose. A score then teaches less.
+    pub fn next_trial_on(&self, seed: u64) -> Result<Trial> {
+        self.trial(Some(seed))
+    }
+
+    fn trial(&self, seed: Option<u64>) -> Result<Trial> {
+        let (goal, space) = (self.goal, self.goal.space()?.pinned()?);
+        let policy = Policy::new(&goal.project, space.budgets())?;
+        let mut told = self.told(&space)?;
+        let mut random = Pcg64Mcg::seed_from_u64(told.digest ^ told.sets.len() as u64);
+        // The mind as it stands comes first, as the mark that later runs are judged against.
+        let (mut weights, mut known_seed) = (space.home(), None);
+        if !(goal.is_blank() && told.sets.is_empty() && goal.live_runs().next().is_none()) {
+            let mut pool = self.known(&space, &policy, &told)?;
+            if !pool.sets.is_empty() {
+                let reckoning = Reckoning::new(goal, &space, &policy, &pool)?;
+                let (study, shown) =
+                    (reckoning.study(&mut pool, false), Shown { sets: &told.sets, seeds: &told.seeds });
+                (weights, known_seed) =
+                    study.most_telling(&pool, &shown, seed.is_none() && pool.repeats, &mut random)?;
             }
         }
-        let (is_empty, last) = (pool.sets.is_empty(), &pool.searched_for);
-        let Some(game) = self.game.filter(|_| is_empty || *last != brief) else {
-            return Reckoning::new(goal, space, policy, &pool).map(|reckoning| (pool, reckoning));
-        };
+        let seed = seed.or(known_seed).unwrap_or_else(|| random.random_range(SEEDS));
+        let trial = Trial { values: space.values(&weights), seed };
+        told.sets.push(weights);
+        told.seeds.extend(known_seed);
+        told.save(goal).map(|()| trial)
+    }
 
-        // A score that is replaced or withdrawn, or a lock, does not raise the count, and still earns a round.
-        let viewings = brief.viewings.saturating_sub(last.viewings).max(1);
-        let is_aiming = brief.aims != last.aims && !brief.aims.is_empty();
-        let rounds = match () {
-            () if goal.is_blank() => 0,
-            () if is_aiming => plan.aiming_rounds.into(),
-            () => viewings.min(plan.most_rounds.into()),
+    fn told(&self, space: &Space) -> Result<Told> {
+        // A live run that has ended is news, and weights that have been shown may then be the best to show again.
+        let news = self.goal.live_runs().next_back().map_or(0, |seen| xxh3_64(seen.run.as_bytes()));
+        Told::open(self.goal, Brief::new(self.goal, space).digest ^ news)
+    }
+
+    /// The unattended runs and, while those are few, the ones that have been watched.
+    fn known(&self, space: &Space, policy: &Policy, told: &Told) -> Result<Pool> {
+        let goal = self.goal;
+        if self.waits {
+            self.catch_up(Extent::Due)?;
+        }
+        let mut pool = match self.game {
+            Some(game) => {
+                let cache = Cache::open(goal, game, space)?;
+                space.pins.recall(&cache.verdicts);
+                cache.all_runs(space)
+            }
+            None => Pool::new(space, told.recommended.clone()),
         };
-        let besides = [(is_empty, plan.first_runs()), (is_aiming, plan.settling_runs())];
-        let planned =
-            rounds * plan.runs_per_round() + besides.iter().filter(|it| it.0).map(|it| it.1).sum::<usize>();
-        let random_for = |pool: &Pool| Pcg64Mcg::seed_from_u64(brief.digest ^ pool.sets.len() as u64);
-        let random = random_for(&pool);
-        let mut search =
-            Search { space, plan, players: Players::new(game, self, planned), pool, random, runs_left: None };
-        search.players.logbook = logbook;
-        let budgets = space.budgets();
-        if is_empty {
-            search.runs_left = budgets.first_runs;
-            search.survey()?;
-            search.pool.save(goal)?;
-            // A search that is stopped from here on starts again at this point, and has to ask for the same runs.
-            search.random = random_for(&search.pool);
+        if pool.unattended().count() < policy.plan.ample_runs.into() {
+            let seen = goal.judgements().flat_map(Judgement::whole_runs).chain(goal.live_runs());
+            let seen: indexmap::IndexMap<_, _> =
+                seen.filter(|it| !it.weights.is_empty()).map(|it| (&it.run, it)).collect();
+            for seen in seen.values().skip(seen.len().saturating_sub(policy.plan.most_sets.into())) {
+                pool.note(space.nearest(&seen.weights), Played { seed: None, metrics: seen.metrics.clone() });
+            }
         }
-        // With no score to pay for it, what is known already has only what the survey has left.
-        let settling = if is_aiming { plan.settling_runs() } else { 0 };
-        if rounds > 0 || !is_empty {
-            search.runs_left = budgets.runs_per_score.map(|runs| rounds.max(1) * runs + settling);
+        if pool.unattended().next().is_none() {
+            pool.surveyed = pool.sets.len();
         }
-        search.adopt(goal.judgements().rev().take(plan.first_sets.into()))?;
-        let reckoning = Reckoning::new(goal, space, policy, &search.pool)?;
-        (0..rounds).try_for_each(|_| search.round(&reckoning))?;
-        if is_aiming {
-            search.settle(&reckoning)?;
-        }
-        if rounds > 0 {
-            search.prove(&reckoning)?;
-        }
-        let mut pool = search.pool;
-        if goal.is_blank() {
-            pool.recommended.clear();
-        }
-        (pool.searched_for, pool.shown) = (brief, Vec::new());
-        Ok((pool, reckoning))
+        Ok(pool)
     }
 }
 
-/// The sets to choose from when none can be tried first: those that have been played, and the best that are forecast.
-fn imagined(study: &Study<'_>, pool: &Pool) -> Result<Vec<Weights>> {
-    let Reckoning { space, policy, .. } = study.reckoning;
-    let mut sets = imagine(study, pool, 0.0, &mut Pcg64Mcg::seed_from_u64(pool.searched_for.digest))?;
-    let breeder = Breeder { space, plan: &policy.plan, matters: pool.matters.clone() };
-    sets.truncate(policy.plan.imagined_children.max(1).into());
-    sets.push(breeder.polish(study, &sets[0])?);
-    Ok(sets.into_iter().chain(study.allowed(pool)).filter(|weights| space.admits(weights)).collect())
+/// `changes` are from an earlier recommendation.
+fn advice(space: &Space, weights: &[f64], trust: &Trust, changes: &[Change]) -> Option<String> {
+    let moved =
+        space.tunables.iter().zip(weights).filter(|(it, value)| it.held.is_none() && it.hand_set != **value);
+    let at_an_end =
+        moved.filter(|(it, value)| !(NEAR_AN_END..=1.0 - NEAR_AN_END).contains(&it.place(**value)));
+    let at_an_end = at_an_end.map(|(it, _)| it.path.as_str()).collect::<Vec<_>>().join(", ");
+    let widen = (!at_an_end.is_empty() && trust.caveat.is_none()).then(|| {
+        format!("These are best at an end of their range, so a wider one may do better: {at_an_end}.")
+    });
+    // Weights that have only just leapt have not settled, whatever the model makes of them.
+    let has_leapt = changes.iter().any(|Change { path, from, to }| {
+        space.tunables.iter().any(|it| it.path == *path && (it.place(*to) - it.place(*from)).abs() > LEAP)
+    });
+    sentences([trust.advice.clone().filter(|_| !has_leapt), widen])
+}
+
+fn caveat(goal: &Goal, space: &Space, pool: &Pool, weights: &[f64], trust: Trust) -> Option<String> {
+    let failing = Some(space.broken_pins(weights).join(", ")).filter(|files| !files.is_empty());
+    let unreported = goal.aims().keys().find(|metric| !pool.has_reported(metric));
+    sentences([
+        failing.map(|files| format!("No weights that were tried mend what fails already: {files}.")),
+        unreported.map(|metric| format!("No run has reported {metric} yet.")).or(trust.caveat),
+    ])
+}
+
+fn sentences(each: [Option<String>; 2]) -> Option<String> {
+    each.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
 }

@@ -39,17 +39,17 @@ return field.record("EvaluateMethod", {
   }),
   first_runs = field.integer({
     optional = true,
-    min = 6,
+    min = 0,
     max = 6000,
     unit = "runs",
-    help = "The most unattended runs that tuning plays to begin with. Left out: about 300.",
+    help = "The most unattended runs that tuning plays to begin with. With neither budget: up to about 300, by what a run costs.",
   }),
   runs_per_score = field.integer({
     optional = true,
     min = 0,
     max = 6000,
     unit = "runs",
-    help = "The most that it plays after each score. Left out: about 100.",
+    help = "The most that it plays after each score. With neither budget: up to about 100, by what a run costs.",
   }),
   dials = field.map({ of = dial, help = "Sliders in the editor, each of which moves several values together." }),
 }, { help = "What may change, within a match and from a designer's scores." })

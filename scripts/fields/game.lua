@@ -74,6 +74,17 @@ local operate = field.record("GameOperate", {
   args = field.map({ of = argument, help = "Its arguments." }),
 }, { shorthand = "help" })
 
+local server = field.record("GameServer", {
+  command = field.list({ of = field.text({}), min = 1, help = "The program and its arguments." }),
+  at_once = field.integer({
+    optional = true,
+    min = 1,
+    max = 512,
+    unit = "runs",
+    help = "The most requests that it has at a time. Left out: one for each core of this machine.",
+  }),
+}, { optional = true, help = "A long-lived command that plays all the unattended runs, and answers in any order." })
+
 local play = field.record("GamePlay", {
   command = field.list({
     of = field.text({}),
@@ -87,6 +98,7 @@ local play = field.record("GamePlay", {
     unit = "s",
     help = "An unattended run that takes longer is stopped, and the search with it.",
   }),
+  server = server,
 }, { optional = true, help = "How tuning launches the game to play one run." })
 
 local open_mind = field.record("GameOpenMind", {

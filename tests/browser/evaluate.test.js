@@ -84,6 +84,8 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   await button("我的").click();
   await panel.getByRole("button", { name: "我的", pressed: true }).waitFor();
   const { values } = JSON.parse(read("presets/fishing/我的.json"));
+  await panel.getByRole("progressbar", { name: "Search" }).waitFor({ state: "detached" });
+  await panel.locator(".ev-moved .ev-path").nth(Object.keys(values).length - 1).waitFor();
   const moved = await panel.locator(".ev-moved .ev-path").allTextContents();
   assert.ok(moved.length > 0);
   assert.deepEqual(Object.keys(values).sort(), moved.sort());
@@ -103,7 +105,7 @@ test("a named goal keeps its own scores and starting preset, and its search can 
   await score(4);
   assert.deepEqual(lines("wary")[0].presets, ["cautious"]);
 
-  await panel.getByText(/\d+ of \d+ runs/).waitFor();
+  await panel.getByText(/go on scoring/).waitFor();
   await button("Stop").click();
   await button("Search again").waitFor();
   assert.equal(await scores.count(), 1);

@@ -1,5 +1,6 @@
 //! Tuning from scores. The designers here are simulated.
 
+mod background;
 mod commands;
 mod explaining;
 mod judging;
@@ -8,11 +9,11 @@ mod own_games;
 mod pins;
 mod presets;
 mod scores;
+mod servers;
 mod stand_in;
 mod steering;
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use hotwit::Values;
 use hotwit::record::{Metrics, Run};
@@ -79,6 +80,32 @@ fn eight_noisy_scores_do_better_than_thirty_two_of_a_random_search() {
 }
 
 #[test]
+fn a_threshold_a_narrow_peak_a_ratio_and_a_trade_off_are_each_found() {
+    let tastes: [fn(&Metrics) -> f64; 4] = [
+        |it| if it["meals"] > 9.0 { 5.0 } else { 1.0 },
+        |it| 5.0 - 2.0 * (it["naps"] - 8.0).abs(),
+        |it| 5.0 - 4.0 * (it["meals"] / it["purrs"].max(0.5) - 1.2).abs(),
+        |it| 0.7 * it["meals"].min(it["naps"]),
+    ];
+    for (nth, taste) in tastes.into_iter().enumerate() {
+        let stars = |values: &Values| {
+            (0..100).map(|seed| taste(&stand_in::run(values, seed).metrics).clamp(1.0, 5.0)).sum::<f64>()
+                / 100.0
+        };
+        let (tuned, start) = (stars(&Yard::new().tune("default", 14, taste).values), stars(&Values::new()));
+        assert!(tuned > 3.0 && tuned > start + 1.0, "taste {nth}: from {start} to {tuned}");
+    }
+}
+
+#[test]
+fn ten_runs_a_score_and_none_before_are_enough() {
+    let yard = Yard::new().with_budgets(0, 10);
+    let best = yard.tune("hungry", 10, likes_meals);
+    assert!(mean(&best.values, "meals") > mean(&Values::new(), "meals") + 5.0, "{best:?}");
+    assert!(yard.played() <= 100);
+}
+
+#[test]
 fn only_values_that_matter_move_and_only_as_the_methods_allow() {
     // The stand-in checks every set that it is given. Meals rise as NEAR falls, but the Methods refuse 0.
     let best = Yard::new().tune("hungry", 8, likes_meals);
@@ -127,16 +154,6 @@ fn a_comparison_tells_a_real_change_from_none() {
     // Both sides play the same seeds, so the stand-in's luck cancels.
     assert!((meals.tuned - meals.start - 2.0).abs() < 1e-9 && meals.luck < 1e-6, "{meals:?}");
     assert_eq!(purrs.start, purrs.tuned);
-}
-
-#[test]
-fn a_search_that_is_stopped_changes_nothing() {
-    let (yard, stop) = (Yard::new(), AtomicBool::new(false));
-    let goal = yard.goal("default");
-    let tuner = Tuner::new(&goal).playing(&yard).until(&stop);
-    let stopped = tuner.on_progress(|_| stop.store(true, Ordering::Relaxed)).next_trial();
-    assert!(stopped.unwrap_err().to_string().contains("stopped"));
-    assert!(!yard.path(".hotwit").exists());
 }
 
 #[test]
@@ -232,11 +249,10 @@ fn scores_still_count_after_the_tunables_and_metrics_are_edited() {
 
 #[test]
 fn a_minds_budgets_bound_its_unattended_runs() {
-    for (first_runs, runs_per_score) in [(6, 0), (12, 4), (40, 15), (600, 200)] {
-        let mut yard = Yard::new();
-        let budgets = format!("first_runs = {first_runs}, runs_per_score = {runs_per_score}, learning_rate");
-        yard.project = edited(&yard.project, EVALUATE, "learning_rate", &budgets).unwrap();
+    for (first_runs, runs_per_score) in [(0, 0), (0, 10), (6, 0), (12, 4), (40, 15), (600, 200)] {
+        let yard = Yard::new().with_budgets(first_runs, runs_per_score);
         let trial = Tuner::new(&yard.goal("default")).playing(&yard).next_trial().unwrap();
+        Tuner::new(&yard.goal("default")).playing(&yard).search().unwrap();
         let at_first = yard.played();
         assert!((first_runs * 3 / 4..=first_runs).contains(&at_first), "{at_first} of {first_runs}");
         yard.rate("default", &trial, likes_meals);

@@ -2,6 +2,7 @@
 
 mod auto;
 mod next;
+mod search;
 mod steer;
 mod tell;
 
@@ -11,11 +12,12 @@ use anyhow::Result;
 use hotwit::games::Setup;
 use hotwit::tuning::{Goal, Playable, Recommendation, Tuner};
 use hotwit::{Project, Value};
+pub use search::ask_at_once;
 pub use tell::retune;
 
 use crate::console::Console;
 
-/// Where there can be no progress bar, a search of more runs than this says that it has begun.
+/// Where there can be no progress bar, a stage of more runs than this says that it has begun.
 const QUIET_RUNS: usize = 200;
 
 #[derive(clap::Subcommand)]
@@ -27,6 +29,8 @@ pub enum Command {
     Explain(Subject),
     /// Play the starting point and the best weights on the same fresh seeds
     Compare(Subject),
+    /// Play the unattended runs that the scores have earned, now and on every core
+    Search(search::Args),
     /// Ask for more or less of a metric than the starting point gives
     Want(steer::Want),
     /// Tune with no designer: towards target metrics, or Reviews that meet their Expects
@@ -76,6 +80,7 @@ pub fn tune(console: &Console, command: &Command) -> Result<()> {
         Command::Next(args) => next::next(console, args),
         Command::Explain(subject) => tell::explain(console, &subject.open(console)?),
         Command::Compare(subject) => auto::compare(console, &subject.open(console)?),
+        Command::Search(args) => search::search(console, args),
         Command::Want(args) => steer::want(console, args),
         Command::Auto(args) => auto::auto(console, args),
         Command::Lock(args) => steer::lock(console, args),
@@ -131,14 +136,19 @@ fn ask<T>(
     let (bar, game): (_, Option<Box<dyn Playable>>) =
         (console.progress("trying weights", 0), goal.playable());
     question(&Tuner::new(goal).maybe_playing(game.as_deref()).on_progress(move |progress| {
-        if progress.played == 1 && !std::io::stderr().is_terminal() && progress.planned > QUIET_RUNS {
-            console.note(format_args!("playing about {} unattended runs", progress.planned));
+        let to_come = progress.planned - progress.played;
+        if to_come > QUIET_RUNS
+            && bar.length() != Some(progress.planned as u64)
+            && !std::io::stderr().is_terminal()
+        {
+            console.note(format_args!("playing about {to_come} unattended runs"));
         }
         bar.set_length(progress.planned as u64);
         bar.set_position(progress.played as u64);
     }))
 }
 
+/// For what is to last. It first plays whatever is due.
 pub fn recommend(console: &Console, goal: &Goal) -> hotwit::Result<Recommendation> {
     ask(console, goal, |tuner| tuner.recommend())
 }

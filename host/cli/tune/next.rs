@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use hotwit::games::Setup;
 use hotwit::tuning::{Command, Goal};
 
-use super::{ask, open_goal, start};
+use super::{ask_at_once, open_goal, start};
 use crate::console::Console;
 use crate::run::{self, Viewing, Watched, Which};
 
@@ -27,7 +27,7 @@ pub fn next(console: &Console, args: &Args) -> Result<()> {
     let mut goal = open_goal(console, &project, &args.which.game, &args.goal)?;
     start(&mut goal, &args.presets, |setup| args.which.over(setup))?;
     check_playable(&goal)?;
-    let trial = ask(console, &goal, |tuner| {
+    let (trial, _) = ask_at_once(console, &goal, |tuner| {
         args.which.seed.map_or_else(|| tuner.next_trial(), |it| tuner.next_trial_on(it))
     })?;
 

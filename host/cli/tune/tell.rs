@@ -4,11 +4,12 @@ use anyhow::Result;
 use hotwit::tuning::{Change, Effect, Goal, Hold, Liking, Point, Recommendation, Shift};
 use serde_json::{Value as Json, json};
 
-use super::recommend;
+use super::ask_at_once;
 use crate::console::{Console, short};
 
 /// A plot has a row for each half star, and this many columns for each point of its curve.
 const PLOT_COLUMNS: usize = 2;
+const SEARCHING: &str = "The search goes on in the background, so these may yet improve.";
 
 /// Says what was done to a goal, tunes it, and says what came of that. `answer` gains the changes.
 pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> Result<()> {
@@ -17,13 +18,15 @@ pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> R
     answer["goal"] = name.into();
     answer["scores"] = goal.scored_runs().into();
     answer["changes"] = json!([]);
+    answer["searching"] = false.into();
     (answer["caveat"], answer["advice"]) = (Json::Null, Json::Null);
     if goal.is_blank() {
         return console.answer(answer);
     }
 
     goal.mixed_matches().iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
-    let best = recommend(console, goal).inspect_err(|_| console.note("that is kept, but tuning failed:"))?;
+    let (best, is_searching) = ask_at_once(console, goal, |tuner| tuner.recommend())
+        .inspect_err(|_| console.note("that is kept, but tuning failed:"))?;
     let likes = best.explanation.likes.iter().filter(|it| it.chance >= 0.5);
     if let likes @ [_, ..] =
         &likes.map(|it| format!("{} ({})", it.words, it.sureness)).collect::<Vec<_>>()[..]
@@ -37,6 +40,9 @@ pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> R
     }))?;
     holds(console, goal, |hold| hold == Hold::Edited)?;
     best.caveat.iter().chain(&best.advice).try_for_each(|words| console.say(words))?;
+    if is_searching {
+        console.say(SEARCHING)?;
+    }
 
     let flag = if name == Goal::DEFAULT { String::new() } else { format!(" --goal {name}") };
     console.say("")?;
@@ -48,11 +54,12 @@ pub fn retune(console: &Console, goal: &Goal, deed: &str, mut answer: Json) -> R
     answer["changes"] = json!(best.changes);
     answer["caveat"] = json!(best.caveat);
     answer["advice"] = json!(best.advice);
+    answer["searching"] = is_searching.into();
     console.answer(answer)
 }
 
 pub fn explain(console: &Console, goal: &Goal) -> Result<()> {
-    let best = recommend(console, goal)?;
+    let (best, is_searching) = ask_at_once(console, goal, |tuner| tuner.recommend())?;
     console.say(format_args!("The goal `{}` has {}.", goal.name(), goal.summary()))?;
     if best.explanation.likes.is_empty() && goal.judgements().next().is_some() {
         console.say("\nNothing stands out yet that you like.")?;
@@ -81,6 +88,10 @@ pub fn explain(console: &Console, goal: &Goal) -> Result<()> {
     let mut answer = json!(best);
     answer["held"] = holds(console, goal, |_| true)?.into();
     best.caveat.iter().chain(&best.advice).try_for_each(|words| console.say(format_args!("\n{words}")))?;
+    if is_searching {
+        console.say(format_args!("\n{SEARCHING}"))?;
+    }
+    answer["searching"] = is_searching.into();
     console.answer(answer)
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::entry::{Aim, Judgement, Numbers, Order, Start};
-use super::journal::Line;
+use super::journal::{Entry, Line};
 
 #[derive(Clone, Debug, Default)]
 pub struct Book {
@@ -22,26 +22,51 @@ pub struct Book {
     pub(super) locks: BTreeMap<String, Option<f64>>,
     pub(super) hand_set: Numbers,
     pub(super) saved: Vec<Numbers>,
-    /// It never falls, unless the designer starts the file again.
-    pub lines: usize,
+    /// They never get fewer, unless the designer starts the file again.
+    pub lines: Vec<Line>,
 }
 
 impl Book {
+    pub(super) fn of(lines: Vec<Line>) -> Self {
+        let mut book = Self::default();
+        for line in &lines {
+            book.enter(line.entry.clone());
+        }
+        Self { lines, ..book }
+    }
+
+    /// With only the answers and locks of so many lines.
+    pub(super) fn as_of(&self, lines: usize) -> Self {
+        let (start, hand_set, saved) = (self.start.clone(), self.hand_set.clone(), self.saved.clone());
+        Self { start, hand_set, saved, ..Self::of(self.lines.iter().take(lines).cloned().collect()) }
+    }
+
+    /// How many lines come before the first judgement or aim.
+    pub fn opening(&self) -> usize {
+        let is_answer =
+            |it: &Line| matches!(it.entry, Entry::Judgement(_) | Entry::Order(Order::Aims { .. }));
+        self.lines.iter().position(is_answer).unwrap_or(self.lines.len())
+    }
+
+    /// How many lines there were after each thing that the designer did, from so many on.
+    pub fn ends_after(&self, lines: usize) -> impl Iterator<Item = usize> {
+        (1..).zip(&self.lines).skip(lines).filter(|(_, line)| !line.continues).map(|(count, _)| count)
+    }
+
     fn start_from(&mut self, presets: Vec<String>) {
         if presets != self.start.presets {
             (self.start.presets, self.hand_set) = (presets, Numbers::new());
         }
     }
 
-    pub(super) fn enter(&mut self, line: Line) {
-        self.lines += 1;
-        let order = match line {
-            Line::Judgement(judgement) => {
+    fn enter(&mut self, entry: Entry) {
+        let order = match entry {
+            Entry::Judgement(judgement) => {
                 self.said.push(judgement.key());
                 let replaced = self.replaced.entry(judgement.key()).or_default();
                 return replaced.extend(self.judgements.insert(judgement.key(), *judgement));
             }
-            Line::Order(order) => order,
+            Entry::Order(order) => order,
         };
         match order {
             Order::Start(start) => {

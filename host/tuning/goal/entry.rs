@@ -177,7 +177,7 @@ pub fn check_stars(stars: f64) -> Result<()> {
 }
 
 /// Any other line.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Order {
     Start(Start),

@@ -10,9 +10,17 @@ use super::entry::{Judgement, Order, check_stars};
 use crate::files::{self, Stored};
 use crate::{Error, Problem, Result};
 
-pub enum Line {
+#[derive(Clone, Debug)]
+pub enum Entry {
     Judgement(Box<Judgement>),
     Order(Order),
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub entry: Entry,
+    /// Whether the next was written with it, as one answer.
+    pub continues: bool,
 }
 
 /// The lines that can be read, and a warning for each of the others.
@@ -36,12 +44,16 @@ fn parse(file: &str, line: &str) -> Result<Line> {
     struct Head {
         #[serde(default)]
         kind: String,
+        #[serde(default)]
+        continues: bool,
     }
-    if !Judgement::KINDS.contains(&&*files::parse_json::<Head>(file, line)?.kind) {
-        return Order::from_json(file, line.as_bytes()).map(Line::Order);
+    let Head { kind, continues } = files::parse_json(file, line)?;
+    if !Judgement::KINDS.contains(&&*kind) {
+        return Ok(Line { entry: Entry::Order(Order::from_json(file, line.as_bytes())?), continues });
     }
     let judgement = Judgement::from_json(file, line.as_bytes())?;
-    judgement.stars().map_or(Ok(()), check_stars).map(|()| Line::Judgement(judgement.into()))
+    judgement.stars().map_or(Ok(()), check_stars)?;
+    Ok(Line { entry: Entry::Judgement(judgement.into()), continues })
 }
 
 fn read_or_nothing(path: &Path) -> Result<Vec<u8>> {
@@ -70,7 +82,13 @@ pub fn replace(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
 }
 
 fn text_of(lines: &[impl Stored]) -> String {
-    lines.iter().map(|line| format!("{}\n", String::from_utf8_lossy(&line.to_json()))).collect()
+    let mut text = String::new();
+    for (nth, line) in (1..).zip(lines) {
+        let line = line.to_json();
+        text += &String::from_utf8_lossy(&line[..line.len() - 1]);
+        text += if nth < lines.len() { ",\"continues\":true}\n" } else { "}\n" };
+    }
+    text
 }
 
 /// Some editors save as UTF-16, and a file in two encodings could be read in neither.

@@ -13,7 +13,7 @@ use entry::{Order, Start};
 pub use judge::{Part, Remark};
 pub use steer::Hold;
 
-use super::search::{Pool, Space};
+use super::search::Space;
 use crate::files::{self, Stored};
 use crate::{Preset, Problem, Project, Result, Value, Values};
 
@@ -128,9 +128,8 @@ impl Goal {
             .as_deref()
             .and_then(|about| about.split("Tuned for the goal").next())
             .unwrap_or_default();
-        preset.about = Some(
-            format!("{} Tuned for the goal `{}`: {}.", own.trim(), self.name, self.summary()).trim().into(),
-        );
+        preset.about =
+            Some(format!("{} {}: {}.", own.trim(), self.signature(), self.summary()).trim().into());
         // A preset has one parent, so what any further starting presets set is written out.
         let lineage = |presets| self.project.library.lineage(&self.mind, presets);
         let inherited = lineage(self.presets().get(..1).unwrap_or_default())?.len();
@@ -139,10 +138,6 @@ impl Goal {
         }
         preset.values.extend(values.clone());
         let file = self.project.save_preset(&self.mind, name, &preset, overwrite)?;
-        // Or saving the best weights over an older preset would start the search again, and so change them.
-        if lineage(self.presets())?.iter().all(|start| *start.file != file) {
-            Pool::overlook(self, &file)?;
-        }
         let values = values.iter().filter_map(|(path, value)| Some((path.clone(), value.as_number()?)));
         self.add(&[Order::Saved { values: values.collect() }]).map(|()| file)
     }
@@ -175,6 +170,24 @@ impl Goal {
         if self.is_blank() { "no scores".into() } else { counts.chain(aims).collect::<Vec<_>>().join(", ") }
     }
 
+    /// What the presets that it saves say of themselves.
+    pub(super) fn signature(&self) -> String {
+        format!("Tuned for the goal `{}`", self.name)
+    }
+
+    /// As it was when it had so many lines, but from today's starting point.
+    pub(super) fn as_of(&self, lines: usize) -> Self {
+        let (project, mind, name) = (self.project.clone(), self.mind.clone(), self.name.clone());
+        Self {
+            project,
+            mind,
+            name,
+            book: self.book.as_of(lines),
+            live_runs: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     fn file(&self) -> String {
         format!("tuning/{}/{}.jsonl", self.mind, self.name)
     }
@@ -190,8 +203,7 @@ impl Goal {
 
     fn read(&mut self) -> Result<()> {
         let (lines, warnings) = journal::read(self.project.storage()?, &self.file())?;
-        (self.book, self.warnings) = (Book::default(), warnings);
-        lines.into_iter().for_each(|line| self.book.enter(line));
+        (self.book, self.warnings) = (Book::of(lines), warnings);
         Ok(())
     }
 }

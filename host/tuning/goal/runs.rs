@@ -2,7 +2,7 @@
 
 use super::Goal;
 use super::entry::Order;
-use super::journal::{self, Line};
+use super::journal::{self, Entry};
 use crate::Result;
 use crate::runtime::record::Run;
 
@@ -28,7 +28,9 @@ impl Goal {
     pub(super) fn read_live_runs(&mut self) -> Result<()> {
         let lines = journal::read(self.project.storage()?, &self.runs_file())?.0.into_iter();
         self.live_runs = lines
-            .filter_map(|line| if let Line::Order(Order::Run(seen)) = line { Some(seen) } else { None })
+            .filter_map(
+                |line| if let Entry::Order(Order::Run(seen)) = line.entry { Some(seen) } else { None },
+            )
             .collect();
         Ok(())
     }

@@ -74,6 +74,11 @@ impl Goal {
         Ok(self.space()?.tunables.into_iter().filter_map(|it| Some((it.path, it.held?))).collect())
     }
 
+    /// Whether its mind states `first_runs` or `runs_per_score`. The same answers then give the same weights.
+    pub fn has_budget(&self) -> Result<bool> {
+        Ok(self.space()?.budgets().are_stated())
+    }
+
     pub(in crate::tuning) fn space(&self) -> Result<Space> {
         let known = &self.project.library.mind(&self.mind)?.presets;
         if let Some(gone) = self.presets().iter().find(|preset| !known.contains_key(*preset)) {

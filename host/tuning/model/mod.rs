@@ -1,25 +1,22 @@
 //! The arithmetic: what the designer likes about a run, and what the weights do to runs.
 
+mod draw;
 mod features;
 mod insight;
-mod propagate;
 mod readings;
 mod response;
 mod taste;
+mod trend;
 
 pub use features::{Aspect, Features, is_activity, measure};
 pub use insight::Contest;
 pub use response::{Response, Sample};
 pub use taste::Taste;
+pub use trend::Trend;
 
 /// The share of a standard normal distribution that lies below this.
 pub fn share_below(deviations: f64) -> f64 {
     0.5 * libm::erfc(-deviations / std::f64::consts::SQRT_2)
-}
-
-/// The standard normal density.
-fn density(deviations: f64) -> f64 {
-    libm::exp(-0.5 * deviations * deviations) / std::f64::consts::TAU.sqrt()
 }
 
 /// The mean and standard deviation. Both are 0 for no values.

@@ -20,6 +20,8 @@ pub struct Reading {
     pub noise: f64,
     /// How many answers a slip could have given.
     pub answers: f64,
+    /// How many runs have been judged since.
+    pub age: f64,
 }
 
 /// The likings that round to these stars. 1 and 5 mean "or worse" and "or better".
@@ -36,7 +38,8 @@ pub fn read(
     pool: &Pool,
 ) -> Vec<Reading> {
     let whole = |seen: &Seen| features.of(&space.nearest(&seen.weights), &seen.metrics);
-    let score = |terms, stars| Reading { terms, within: bounds(model, stars), noise: 1.0, answers: 5.0 };
+    let score =
+        |terms, stars| Reading { terms, within: bounds(model, stars), noise: 1.0, answers: 5.0, age: 0.0 };
     vec![match judgement {
         Judgement::Score { seen, stars, .. } => score(whole(seen), *stars),
         Judgement::Stretch { seen, stars, .. } => {
@@ -46,7 +49,13 @@ pub fn read(
         }
         Judgement::Preference { better, worse, tie } => {
             let within = if *tie { -model.tie_stars..model.tie_stars } else { 0.0..FAR };
-            Reading { terms: whole(better) - whole(worse), within, noise: 2_f64.sqrt(), answers: 3.0 }
+            Reading {
+                terms: whole(better) - whole(worse),
+                within,
+                noise: 2_f64.sqrt(),
+                answers: 3.0,
+                age: 0.0,
+            }
         }
         Judgement::Wish { metric, way, than, .. } => {
             let start =
@@ -71,7 +80,7 @@ fn read_wish(
 ) -> Vec<Reading> {
     let better = |amount, than, by: f64| {
         let terms = features.of_amount(aspect, amount) - features.of_amount(aspect, than);
-        Reading { terms, within: by..FAR, noise: model.wish_noise, answers: 2.0 }
+        Reading { terms, within: by..FAR, noise: model.wish_noise, answers: 2.0, age: 0.0 }
     };
     let (sign, far_end) = if way == Way::More { (1.0, aspect.usual.start) } else { (-1.0, aspect.usual.end) };
     if is_activity(&aspect.name) {

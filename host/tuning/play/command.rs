@@ -1,15 +1,19 @@
-//! Plays a run by launching the command that the game's file names.
+//! Plays a run by the commands that the game's file names.
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 use wait_timeout::ChildExt;
 
+use super::server::Server;
 use super::{Playable, Player};
+use crate::base::lock;
 use crate::methods::game::Launch;
 use crate::methods::settings::tunable_values;
 use crate::runtime::record::{Metrics, Run};
@@ -21,8 +25,10 @@ const OUTPUT_BYTES: u64 = 1 << 20;
 /// And so many of its last lines are quoted when it fails.
 const QUOTED_LINES: usize = 10;
 const LAST_WORDS: Duration = Duration::from_secs(2);
+/// How often a request is sent again to a server that has ended without answering it.
+const RESTARTS: usize = 2;
 
-/// A game that is launched once for each run.
+/// A game that is launched once for each run, unless it has a server for the unattended ones.
 ///
 /// It reads one line of JSON, `{"mind", "presets", "values", "seed", "watched", "goal"}`, and prints one, `{"metrics": {...}}`.
 #[derive(Clone, Debug)]
@@ -32,6 +38,8 @@ pub struct Command {
     mind: String,
     goal: String,
     presets: Vec<String>,
+    /// It lasts from the first run that needs it until this and its clones have gone.
+    server: Arc<Mutex<Option<Arc<Server>>>>,
 }
 
 #[derive(Deserialize)]
@@ -56,7 +64,8 @@ impl Command {
         let game = project.library.minds.get(mind)?.tree.text_at("observe.game")?;
         let (launch, root) =
             (project.library.games.get(game)?.as_ref()?.play.clone()?, project.root()?.into());
-        Some(Self { launch, root, mind: mind.into(), goal: Goal::DEFAULT.into(), presets: Vec::new() })
+        let (presets, server) = <_>::default();
+        Some(Self { launch, root, mind: mind.into(), goal: Goal::DEFAULT.into(), presets, server })
     }
 
     /// Those that it has printed.
@@ -75,12 +84,24 @@ impl Command {
         let mut input = tempfile::tempfile()?;
         input.write_all(format!("{request}\n").as_bytes())?;
         input.rewind()?;
-        let (program, args) = (&self.launch.command[0], &self.launch.command[1..]);
+        let mut command = self.program(&self.launch.command, request["watched"] == true);
+        command.stdin(input);
+        Ok(command)
+    }
+
+    fn program(&self, words: &[String], _is_watched: bool) -> std::process::Command {
+        let (program, args) = (&words[0], &words[1..]);
         // Systems differ in which folder a relative path to the program starts from.
         let program = if program.contains(['/', '\\']) { self.root.join(program) } else { program.into() };
         let mut command = std::process::Command::new(program);
-        command.args(args).current_dir(&self.root).stdin(input);
-        Ok(command)
+        command.args(args).current_dir(&self.root);
+        // On Linux, a process has the priority of the thread that starts it.
+        #[cfg(windows)]
+        if !_is_watched {
+            const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, BELOW_NORMAL_PRIORITY_CLASS);
+        }
+        command
     }
 
     /// Plays a trial for a designer to watch, for as long as that takes. Gives the run, which has yet to be stored.
@@ -99,30 +120,67 @@ impl Command {
         Ok(run)
     }
 
+    fn request(&self, values: &Values, seed: u64, watched: bool) -> serde_json::Value {
+        let goal = watched.then_some(&self.goal);
+        json!({ "mind": self.mind, "presets": self.presets, "values": values, "seed": seed, "watched": watched, "goal": goal })
+    }
+
+    fn too_slow(&self) -> String {
+        format!("was stopped after {} s; `play.timeout_s` allows more", self.launch.timeout_s)
+    }
+
+    /// Plays an unattended run on the server that these words start.
+    fn ask(&self, words: &[String], values: &Values, seed: u64) -> Result<Answer> {
+        #[derive(Deserialize)]
+        struct Refusal {
+            error: String,
+        }
+        let failed =
+            |cause: String| Error::refused(format!("`{}`, with seed {seed}, {cause}", words.join(" ")));
+        let mut last_words = String::new();
+        for _ in 0..=RESTARTS {
+            let server = self.server(words).map_err(|cause| failed(format!("cannot be run: {cause}")))?;
+            let answer =
+                server.ask(self.request(values, seed, false), Duration::from_secs_f64(self.launch.timeout_s));
+            let errors = || quoted(&read_end(&server.errors).unwrap_or_default());
+            match answer {
+                Ok(line) => {
+                    return match serde_json::from_str(&line) {
+                        Ok(Refusal { error }) => Err(format!("failed{}", quoted(&error))),
+                        Err(_) => parse(&line),
+                    }
+                    .map_err(failed);
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    let hint = "a server has to flush each answer, and give it the request's `id`";
+                    return Err(failed(format!("{}, and {hint}{}", self.too_slow(), errors())));
+                }
+                Err(RecvTimeoutError::Disconnected) => last_words = errors(),
+            }
+        }
+        Err(failed(format!("ended without answering{last_words}")))
+    }
+
+    fn server(&self, words: &[String]) -> std::io::Result<Arc<Server>> {
+        let mut held = lock(&self.server);
+        match &*held {
+            Some(server) if !server.has_ended() => Ok(server.clone()),
+            _ => Ok(held.insert(Arc::new(Server::start(self.program(words, false))?)).clone()),
+        }
+    }
+
     fn launch(&self, values: &Values, seed: u64, watched: bool) -> Result<Answer> {
         let line = self.line();
         let failed = |cause: String| Error::refused(format!("`{line}`, with seed {seed}, {cause}"));
-        let request = json!({ "mind": self.mind, "presets": self.presets, "values": values, "seed": seed, "watched": watched, "goal": watched.then_some(&self.goal) });
-        let (ending, output, errors) =
-            self.run(&request, watched).map_err(|cause| failed(format!("cannot be run: {cause}")))?;
-        let quoted = |text: &str| {
-            let lines: Vec<_> = text.lines().collect();
-            lines[lines.len().saturating_sub(QUOTED_LINES)..]
-                .iter()
-                .map(|line| format!("\n  {line:.300}"))
-                .collect::<String>()
-        };
+        let ran = self.run(&self.request(values, seed, watched), watched);
+        let (ending, output, errors) = ran.map_err(|cause| failed(format!("cannot be run: {cause}")))?;
         match ending {
-            None => Err(failed(format!(
-                "was stopped after {} s; `play.timeout_s` allows more",
-                self.launch.timeout_s
-            ))),
+            None => Err(failed(self.too_slow())),
             Some(status) if !status.success() => {
                 Err(failed(format!("ended with {status}{}", quoted(&errors))))
             }
             Some(_) => match answer_in(&output) {
-                Some(answer) => files::parse_json("", answer)
-                    .map_err(|it| failed(format!("gave a bad answer: {}", it.message))),
+                Some(answer) => parse(answer).map_err(failed),
                 None => {
                     Err(failed(format!("printed no line like {{\"metrics\": {{...}}}}{}", quoted(&output))))
                 }
@@ -161,6 +219,15 @@ impl Command {
     }
 }
 
+fn parse(answer: &str) -> Result<Answer, String> {
+    files::parse_json("", answer).map_err(|it| format!("gave a bad answer: {}", it.message))
+}
+
+fn quoted(text: &str) -> String {
+    let lines: Vec<_> = text.lines().collect();
+    lines[lines.len().saturating_sub(QUOTED_LINES)..].iter().map(|line| format!("\n  {line:.300}")).collect()
+}
+
 /// Passes on all that a watched game prints but its answer. It goes to standard error, since standard output may be JSON.
 fn show_and_keep(printed: impl Read, mut kept: std::fs::File) -> std::io::Result<()> {
     for line in BufReader::new(printed).split(b'\n') {
@@ -192,11 +259,17 @@ impl Playable for Command {
             let file = self.root.join(word).metadata().ok().filter(std::fs::Metadata::is_file)?;
             Some(format!("{} {:?}", file.len(), file.modified().ok()?))
         };
-        json!(self.launch.command.iter().map(|word| (word, stamp(word))).collect::<Vec<_>>()).into()
+        let served = self.launch.server.iter().flat_map(|server| &server.command);
+        json!(self.launch.command.iter().chain(served).map(|word| (word, stamp(word))).collect::<Vec<_>>())
+            .into()
     }
 
     fn can_change_unseen(&self) -> bool {
         true
+    }
+
+    fn at_once(&self) -> Option<usize> {
+        self.launch.server.as_ref()?.at_once
     }
 
     fn player(&self, _: &Project, presets: &[String]) -> Result<Box<dyn Player + '_>> {
@@ -206,6 +279,10 @@ impl Playable for Command {
 
 impl Player for Command {
     fn play(&mut self, values: &Values, seed: u64) -> Result<Metrics> {
-        Ok(self.launch(values, seed, false)?.metrics)
+        let answer = match &self.launch.server {
+            Some(server) => self.ask(&server.command, values, seed),
+            None => self.launch(values, seed, false),
+        };
+        Ok(answer?.metrics)
     }
 }

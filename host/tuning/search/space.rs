@@ -113,9 +113,11 @@ impl Space {
 
     /// The scenarios that fail under these weights. A weight wins over a scenario's own value for it.
     pub fn broken_pins(&self, weights: &[f64]) -> Vec<String> {
-        self.pins.broken(
-            self.tunables.iter().zip(weights).map(|(it, &value)| (it.path.clone(), value.into())).collect(),
-        )
+        self.pins.broken(&self.all_values(weights))
+    }
+
+    pub fn all_values(&self, weights: &[f64]) -> Values {
+        self.tunables.iter().zip(weights).map(|(it, &value)| (it.path.clone(), value.into())).collect()
     }
 
     /// Whether every scenario that holds without tuning still does.
@@ -186,6 +188,11 @@ impl Space {
     pub fn is_valid(&self, weights: &[f64]) -> bool {
         let recipe = Recipe { entity: self.values(weights), ..self.start.clone() };
         self.project.library.resolve(&recipe, Strictness::Strict, &mut Vec::new()).is_ok()
+    }
+
+    /// The nearest to these values.
+    pub fn nearest_to(&self, values: &Values) -> Weights {
+        self.nearest(&values.iter().filter_map(|(path, it)| Some((path.clone(), it.as_number()?))).collect())
     }
 
     /// The nearest to weights that were played, perhaps when the tunables or their ranges were different.

@@ -3,11 +3,11 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::{Pool, Set, Space, Weights};
+use crate::Result;
 use crate::runtime::record::Course;
-use crate::tuning::model::{Contest, Features, Response, Sample, Taste, mean_and_spread, measure};
+use crate::tuning::model::{Contest, Features, Response, Sample, Taste, Trend, mean_and_spread, measure};
 use crate::tuning::policy::{Appraisal, Policy, Prospect};
 use crate::tuning::{Aim, Goal};
-use crate::{Error, Result};
 
 /// The name under which the pool keeps the scales for the stars. No metric can have it.
 const STARS: &str = ":stars";
@@ -29,21 +29,22 @@ impl<'a> Reckoning<'a> {
     }
 
     /// The pool must have a set. With `learns`, it works out anew how much each weight matters.
-    pub fn study(&self, pool: &mut Pool, learns: bool) -> Result<Study<'_>> {
-        let (hand_set, rows) = (self.space.hand_set(), self.features.rows());
-        let (mut behaviour, mut samples) = (DMatrix::zeros(rows, pool.sets.len()), Vec::new());
-        for (set, mut mean) in pool.sets.iter().zip(behaviour.column_iter_mut()) {
+    pub fn study(&self, pool: &mut Pool, learns: bool) -> Study<'_> {
+        let hand_set = self.space.hand_set();
+        let trend = Trend::fit(&self.features, &self.taste, self.space, pool);
+        let sets: Vec<_> = pool.sets.iter().map(|set| set.weights.clone()).collect();
+        let (mut surprises, mut samples) = (trend.forecast(&self.space.places(&sets)).0, Vec::new());
+        for (set, mut column) in pool.sets.iter().zip(surprises.column_iter_mut()) {
             // The weights' own terms are known exactly, so they are left out of what has to be fitted.
-            let each =
-                self.features.gather(set.runs.iter().map(|run| self.features.of(&hand_set, &run.metrics)));
-            mean.copy_from(&each.column_mean());
+            let each = set.runs.iter().map(|run| self.features.of(&hand_set, &run.metrics) - &column);
+            let each = self.features.gather(each);
+            column.copy_from(&each.column_mean());
             samples.push(self.sample(set, self.taste.stars(&each).as_slice().to_vec()));
         }
-        let is_live = pool.is_live();
+        let mut scales = std::mem::take(&mut pool.scales);
         let mut respond = |name: &str, samples: &[Sample], flat_unit| {
-            let response =
-                Response::fit(samples, pool.scales.get(name).map(Vec::as_slice), learns, flat_unit);
-            pool.scales.insert(name.into(), response.scales.clone());
+            let response = Response::fit(samples, scales.get(name).map(Vec::as_slice), learns, flat_unit);
+            scales.insert(name.into(), response.scales.clone());
             response
         };
         // With aims alone there are no stars to be unsure of.
@@ -59,23 +60,19 @@ impl<'a> Reckoning<'a> {
             };
             let mut samples: Vec<_> = pool.sets.iter().map(|set| self.sample(set, amounts(set))).collect();
             samples.retain(|sample| !sample.amounts.is_empty());
-            if pool.sets.iter().all(|set| set.amounts(metric).is_empty()) {
-                // The next live run may report it, and can be played only if it is given weights.
-                if is_live {
-                    continue;
-                }
-                return Err(Error::refused(format!(
-                    "no run has reported `{metric}`, so it cannot be aimed at"
-                )));
+            // A later run may report it.
+            if !pool.has_reported(metric) {
+                continue;
             }
-            let usual: Vec<f64> =
-                samples.iter().take(pool.surveyed).flat_map(|it| it.amounts.clone()).collect();
+            let usual = samples.iter().take(pool.usual_sets());
+            let usual: Vec<f64> = usual.flat_map(|it| it.amounts.clone()).collect();
             let (usual, spread) = mean_and_spread(&usual);
             let spread = if spread > 0.0 { spread } else { 1.0 };
             aims.push(Aimed { aim, usual, spread, response: respond(metric, &samples, spread) });
         }
-        let recommended = pool.recommended_weights(self.space);
-        Ok(Study { reckoning: self, behaviour, stars, aims, recommended })
+        pool.scales = scales;
+        let recommended = self.space.nearest_to(&pool.leader);
+        Study { reckoning: self, trend, surprises, stars, aims, recommended }
     }
 
     fn sample(&self, set: &Set, amounts: Vec<f64>) -> Sample {
@@ -92,8 +89,10 @@ struct Aimed {
 
 pub struct Study<'a> {
     pub reckoning: &'a Reckoning<'a>,
-    /// The mean terms of each of the pool's sets.
-    behaviour: DMatrix<f64>,
+    pub trend: Trend,
+    /// How far the mean terms of each of the pool's sets are from the trend.
+    surprises: DMatrix<f64>,
+    /// What those are worth.
     pub stars: Response,
     aims: Vec<Aimed>,
     recommended: Weights,
@@ -112,7 +111,8 @@ impl<'a> Study<'a> {
         let with_start = [sets, &[space.hand_set()]].concat();
         let places = space.places(&with_start);
         let (shares, unsure) = self.stars.blend(&places);
-        let mut terms = &self.behaviour * shares;
+        let (mut terms, trend_unsure) = self.trend.forecast(&places);
+        terms += &self.surprises * shares;
         for (column, weights) in terms.as_mut_slice().chunks_mut(features.rows()).zip(&with_start) {
             features.write_weights(column, weights);
         }
@@ -124,7 +124,7 @@ impl<'a> Study<'a> {
 
         let appraise = |(at, weights): (usize, &Weights)| Appraisal {
             stars: policy.model.usual_stars + stars[at],
-            unsure: unsure[at],
+            unsure: libm::hypot(unsure[at], trend_unsure[at]),
             doubt: doubts[at],
             distance: space.distance(weights),
             moved: space.tunables.iter().zip(weights).filter(|(it, value)| it.hand_set != **value).count(),
@@ -159,7 +159,7 @@ impl<'a> Study<'a> {
         let Reckoning { policy, taste, .. } = self.reckoning;
         let worths =
             appraisals.iter().map(|set| policy.worth_recommending(set)).collect::<Result<Vec<_>>>()?;
-        Ok(Contest { taste, terms, worths: DVector::from_vec(worths) })
+        Ok(Contest::new(taste, &terms, DVector::from_vec(worths)))
     }
 }
 

@@ -201,7 +201,7 @@ end
 ---@param node Behaviour
 ---@param state Behaviour
 local function note_stuck(think, node, state)
-  if node.name ~= think.methods.plan.root then
+  if node ~= think.graph.root then
     return
   end
   local since_s = recall(think, node, "stuck_s") or think.now_s

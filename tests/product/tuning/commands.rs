@@ -45,6 +45,7 @@ fn a_designer_who_likes_big_fish_gets_a_preset_that_lands_more_of_them() {
     let at = folder.path();
     for _ in 0..10 {
         let shown = done(at, "tune next fishing");
+        done(at, "tune search fishing");
         let stars = (1.0 + shown["metrics"]["big_fish"].as_f64().unwrap()).min(5.0);
         done(at, &format!("rate {} {stars}", shown["run"].as_str().unwrap()));
     }
@@ -69,6 +70,7 @@ fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
         done(at, "tune next fishing --goal calm")["run"].as_str().unwrap(),
     );
     assert_eq!(Setup::of(&stored.unwrap()).unwrap().seconds, Some(30.0));
+    done(at, "tune search fishing --goal calm");
     let told = String::from_utf8(hotwit(at, &["rate", "last", "5"]).stdout).unwrap();
     assert!(told.contains("`calm` has 2 scores") && told.contains("too early"), "{told}");
     assert!(told.contains(" up from ") || told.contains(" down from "), "{told}");

@@ -145,6 +145,7 @@ fn a_scored_decision_moves_only_what_it_used_and_the_right_way() {
                 && !holds.contains_key("plan.plans.big_fish.weight")
         );
 
+        done(at, &format!("tune search fishing --goal {}", goal.name()));
         let told = done(at, &format!("tune explain fishing --goal {}", goal.name()));
         assert!(told["values"].as_object().unwrap().keys().all(|path| !holds.contains_key(path)), "{told}");
         let weight = told["values"]["plan.plans.big_fish.weight"].as_f64().unwrap();

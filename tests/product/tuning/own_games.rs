@@ -23,8 +23,9 @@ fn the_example_game_is_launched_for_each_run_shown_or_unattended() {
     let shown = done(at, "tune next cat");
     assert!(shown["metrics"]["meals"].as_f64() > Some(2.0) && shown["weights"][HUNT] == 1.0, "{shown}");
     assert_eq!(done(at, "replay last")["same"], true);
-    let rated = done(at, "rate last 1 --less meals");
-    assert!(rated["changes"][0]["to"].as_f64().unwrap() < 0.6, "{rated}");
+    done(at, "rate last 1 --less meals");
+    let saved = done(at, "preset save cat lazy");
+    assert!(saved["values"][HUNT].as_f64().unwrap() < 0.6, "{saved}");
     assert_eq!(std::fs::read_dir(at.join(".hotwit/runs")).unwrap().count(), 1);
 }
 
@@ -43,7 +44,7 @@ fn a_command_that_fails_says_how() {
     ] {
         std::fs::write(folder.path().join("games/yard.lua"), game.replace(r#""python3", "play.py" }"#, play))
             .unwrap();
-        let output = hotwit(folder.path(), &["tune", "next", "cat"]);
+        let output = hotwit(folder.path(), &["tune", "search", "cat"]);
         assert!(
             output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains(cause),
             "{output:?}"

@@ -9,7 +9,7 @@ use hotwit::{Project, Result, Value, Values};
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
-use crate::fixture::{cat_folder, cat_project};
+use crate::fixture::{cat_folder, cat_project, edited};
 
 pub const EVALUATE: &str = "methods/cat/evaluate.lua";
 pub const HUNT: &str = "plan.plans.hunt.weight";
@@ -107,6 +107,11 @@ impl Yard {
             fails_one_in: None,
             played: 0.into(),
         }
+    }
+
+    pub fn with_budgets(self, first_runs: usize, runs_per_score: usize) -> Self {
+        let budgets = format!("first_runs = {first_runs}, runs_per_score = {runs_per_score}, learning_rate");
+        Self { project: edited(&self.project, EVALUATE, "learning_rate", &budgets).unwrap(), ..self }
     }
 
     pub fn path(&self, file: &str) -> PathBuf {

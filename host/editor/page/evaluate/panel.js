@@ -1,9 +1,8 @@
 // The Evaluate tab: score runs, see what the scores do to the weights, and keep the result.
 
 import { h } from "../dom.js";
-import { call, describe } from "../link.js";
+import { describe } from "../link.js";
 import { showTab } from "../shell/tabs.js";
-import { attempt } from "../shell/toast.js";
 import { currentMind, on, state } from "../state.js";
 import { aimsSection } from "./aims.js";
 import { comparisonSection } from "./comparison.js";
@@ -14,11 +13,17 @@ import { part, redraw } from "./part.js";
 import { presetsSection } from "./presets.js";
 import { followRun, rate, runSection } from "./run.js";
 import { scoresSection } from "./scores.js";
-import { choose, keepBestFresh, refresh, tuning } from "./tuning.js";
+import { choose, keepBestFresh, refresh, stopSearching, tuning } from "./tuning.js";
 import { weightsSection } from "./weights.js";
 
 /** @type {Record<string, string>} */
-const DOING = { best: "Trying weights", next: "Choosing a run", compare: "Comparing", save: "Saving" };
+const DOING = {
+  best: "Weighing the scores",
+  next: "Choosing a run",
+  missed: "Measuring the targets",
+  compare: "Comparing",
+  save: "Saving",
+};
 
 /** @returns {HTMLElement} */
 export function evaluatePanel() {
@@ -91,16 +96,16 @@ function warnings() {
 function progress() {
   const bar = part(
     h("span", { class: "row grow dim num" }),
-    () => tuning.progress,
-    (done) => [
+    () => ({ done: tuning.progress, played: tuning.background?.played }),
+    ({ done, played }) => [
       h("progress", { class: "grow", "aria-label": "Search", max: done?.planned, value: done?.played }),
-      done && `${done.played} of ${done.planned} runs`,
+      done ? `${done.played} of ${done.planned} runs` : played !== undefined && `${played} runs`,
     ],
   );
-  const stop = h("button", { class: "quiet", onclick: () => attempt(call("evaluate.stop")) }, "Stop");
+  const stop = h("button", { class: "quiet", onclick: stopSearching }, "Stop");
   return part(
     h("div", { class: "row ev-progress" }),
-    () => tuning.jobs[0],
-    (job) => (job ? [DOING[job], bar, stop] : null),
+    () => DOING[tuning.jobs[0]] ?? (tuning.background && "Trying weights; go on scoring"),
+    (doing) => (doing ? [doing, bar, stop] : null),
   );
 }

@@ -49,7 +49,7 @@ import { state } from "../state.js";
  * @typedef {object} Best
  * @property {Record<string, number>} values
  * @property {{ path: string, from: number, to: number }[]} changes
- * @property {Comparison["metrics"]} missed The targets that it is clearly off.
+ * @property {Comparison["metrics"]} [missed] The targets that it is clearly off, once that has been measured.
  * @property {string | null} caveat
  * @property {string | null} advice
  * @property {{ likes: Liking[], shifts: { path: string, gives: string[] }[], effects: Effect[] }} explanation
@@ -58,9 +58,13 @@ import { state } from "../state.js";
 /** @typedef {{ name: string, words: string, help: string, chance: number, sureness: string, curve: Point[], scored: Point[] }} Liking */
 /** @typedef {{ amount: number, stars: number, doubt: number }} Point */
 /** @typedef {{ metric: string, from: number, to: number, is_worth_telling: boolean }} Effect */
-/** @typedef {{ seeds: number, metrics: Record<string, { start: number, tuned: number, luck: number }> }} Comparison */
+/** @typedef {{ seeds: number, values: Best["values"], metrics: Record<string, { start: number, tuned: number, luck: number }> }} Comparison */
+
+/** @typedef {{ played: number, has_ended: boolean, failure: string | null }} Background */
 
 const POLL_MS = 200;
+/** While the search goes on, the best weights are asked for again no more often than this. */
+const REFRESH_MS = 5000;
 
 export const tuning = {
   mind: "",
@@ -74,12 +78,17 @@ export const tuning = {
   /** Why the last search gave nothing. */
   failure: "",
   /**
-   * The long calls that are under way. The host does one at a time.
+   * The calls that are under way.
    * @type {string[]}
    */
   jobs: [],
   /** @type {{ played: number, planned: number } | null} */
   progress: null,
+  /**
+   * The search that nobody waits for, while it lasts.
+   * @type {Background | null}
+   */
+  background: null,
 };
 
 /** The basis of the last search that was asked for. */
@@ -87,8 +96,9 @@ let searched = "";
 let overviews = 0;
 /** @type {Promise<unknown>} */
 let changes = Promise.resolve();
-/** @type {number | undefined} */
-let poll;
+let isFollowing = false;
+/** When the best weights were last asked for, and how far the search had got. */
+let refreshed = { atMs: 0, played: 0, isFinal: true };
 
 /**
  * @param {string} mind
@@ -141,17 +151,29 @@ export async function change(name, args) {
  */
 export async function work(name, args) {
   tuning.jobs.push(name);
-  const follow = async () => (tuning.progress = await call("evaluate.progress").catch(() => null));
-  poll ??= setInterval(follow, POLL_MS);
+  follow();
   try {
     return (await ask(name, args)) ?? undefined;
   } finally {
     tuning.jobs.splice(tuning.jobs.indexOf(name), 1);
-    if (tuning.jobs.length === 0) {
-      clearInterval(poll);
-      [poll, tuning.progress] = [undefined, null];
-    }
+    // These play the runs that are due.
+    if (["compare", "save", "next"].includes(name)) refreshed.isFinal = false;
   }
+}
+
+/** Follows the host's searches for as long as there are any. A call may leave one in the background. */
+async function follow() {
+  if (isFollowing) return;
+  isFollowing = true;
+  for (let isBusy = true; isBusy; ) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const wasWaiting = tuning.jobs.length > 0;
+    const { awaited = null, background = null } = await call("evaluate.progress").catch(() => ({}));
+    if (background?.failure && !refreshed.isFinal) tuning.failure = background.failure;
+    Object.assign(tuning, { progress: awaited, background: background?.has_ended ? null : background });
+    isBusy = wasWaiting || tuning.jobs.length > 0 || tuning.background !== null;
+  }
+  isFollowing = false;
 }
 
 /** @returns {string} It changes with anything that the best weights depend on. */
@@ -167,22 +189,60 @@ export function isBlank() {
   return !tuning.overview?.judgements.length && Object.keys(tuning.overview?.aims ?? {}).length === 0;
 }
 
-/** Searches for the best weights if those that are shown are out of date. */
+/** @returns {boolean} Whether the search has found more since the best weights were asked for. */
+function hasNews() {
+  if (!tuning.background) return !refreshed.isFinal && !isFollowing;
+  return tuning.background.played !== refreshed.played && performance.now() - refreshed.atMs > REFRESH_MS;
+}
+
+/** Asks for the best weights if those that are shown are out of date. */
 export async function keepBestFresh() {
-  if (!tuning.overview || tuning.overview.is_unsettled || tuning.jobs.includes("best") || searched === basis()) return;
+  if (!tuning.overview || tuning.overview.is_unsettled || tuning.jobs.includes("best")) return;
+  const searches = searched !== basis();
+  if (!searches && !hasNews()) return;
   const asked = (searched = basis());
-  Object.assign(tuning, { comparison: null, failure: "" });
+  const isFinal = isBlank() || (!searches && !tuning.background);
+  refreshed = { atMs: performance.now(), played: tuning.background?.played ?? 0, isFinal };
+  if (searches) Object.assign(tuning, { comparison: null, failure: "" });
   if (isBlank()) return void (tuning.best = null);
-  let [best, failure] = [/** @type {Best | null} */ (null), ""];
   try {
-    best = (await work("best")) ?? null;
-    if (!best) failure = "The search was stopped.";
+    /** @type {Best} */
+    const best = await work("best", { searches });
+    // Choosing a goal clears `searched`, so one goal's answer is never shown for another.
+    if (searched !== asked) return;
+    // What has moved is told from before the designer's last answer.
+    if (!searches) best.changes = joined(tuning.best?.changes ?? [], best.changes);
+    tuning.best = best;
+    if (JSON.stringify(tuning.comparison?.values) !== JSON.stringify(best.values)) tuning.comparison = null;
+    if (isFinal && !tuning.failure) await measureTargets(best);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    failure = error.message;
+    if (searched === asked) Object.assign(tuning, { best: null, failure: error.message });
   }
-  // Choosing a goal clears `searched`, so one goal's answer is never shown for another.
-  if (searched === asked) Object.assign(tuning, { best, failure });
+}
+
+/**
+ * @param {Best["changes"]} earlier
+ * @param {Best["changes"]} later
+ * @returns {Best["changes"]}
+ */
+function joined(earlier, later) {
+  const all = new Map(earlier.map((change) => [change.path, change]));
+  for (const change of later) all.set(change.path, { ...change, from: all.get(change.path)?.from ?? change.from });
+  return [...all.values()].filter(({ from, to }) => from !== to);
+}
+
+/** @param {Best} best */
+async function measureTargets(best) {
+  const { aims = {}, is_playable } = tuning.overview ?? {};
+  if (!is_playable || Object.values(aims).every((aim) => typeof aim === "string")) return;
+  const missed = await work("missed", { values: best.values });
+  if (tuning.best === best) tuning.best = { ...best, missed };
+}
+
+export async function stopSearching() {
+  if (tuning.background) tuning.failure = "The search was stopped.";
+  await attempt(call("evaluate.stop"));
 }
 
 export function searchAgain() {

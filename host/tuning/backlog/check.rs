@@ -1,0 +1,55 @@
+//! Tells whether the game is still the one that played the known runs, by playing some again.
+
+use std::collections::BTreeMap;
+
+use super::Cache;
+use crate::Result;
+use crate::tuning::model::mean_and_spread;
+use crate::tuning::play::Players;
+use crate::tuning::search::Space;
+
+/// How many runs are played again: of a game that repeats itself, and of one that does not.
+const EXACT_CHECKS: usize = 3;
+const NOISY_CHECKS: usize = 12;
+/// A shift of this many standard errors is no luck, even among dozens of metrics.
+const CLEAR_SHIFT: f64 = 6.0;
+
+pub fn has_changed(cache: &mut Cache, space: &Space, players: &Players<'_>) -> Result<bool> {
+    let pool = cache.all_runs(space);
+    // From the last back, since the last are of the best weights.
+    let known = |count: usize| {
+        let runs = pool.unattended().rev().step_by(pool.unattended().count().div_ceil(count).max(1));
+        runs.map(|(weights, seed, metrics)| ((space.values(weights), seed), metrics))
+            .unzip::<_, _, Vec<_>, Vec<_>>()
+    };
+    if pool.repeats {
+        let (runs, then) = known(EXACT_CHECKS);
+        let now = players.play(&runs)?;
+        let Some(other) = then.iter().zip(&now).position(|(then, (now, _))| *then != now) else {
+            return Ok(false);
+        };
+        // Its first two runs may have been alike by luck.
+        if players.play(&runs[other..=other])?[0] == now[other] {
+            return Ok(true);
+        }
+        cache.pool.repeats = false;
+    }
+
+    let (runs, then) = known(NOISY_CHECKS);
+    // So few could show no change, and will soon be outnumbered.
+    if runs.len() < NOISY_CHECKS / 2 {
+        return Ok(false);
+    }
+    let mut shifts = BTreeMap::<_, Vec<f64>>::new();
+    for (then, (metrics, _)) in then.into_iter().zip(players.play(&runs)?) {
+        for (name, now) in metrics {
+            let shift = then.get(&name).map(|then| now - then);
+            shifts.entry(name).or_default().extend(shift);
+        }
+    }
+    let is_clear = |shifts: &Vec<f64>| {
+        let (mean, spread) = mean_and_spread(shifts);
+        shifts.len() >= NOISY_CHECKS / 2 && mean.abs() > CLEAR_SHIFT * spread / (shifts.len() as f64).sqrt()
+    };
+    Ok(shifts.values().any(is_clear))
+}
