@@ -53,6 +53,9 @@ pub mod aggro {
 
 /// Recording a stretch of play, storing it as a run, and replaying it.
 pub mod record {
-    pub use crate::replay::{Difference, Fork, Reasons, Replay};
+    pub use crate::replay::{
+        Aspect, Compared, Difference, Fork, Group, Impact, Inquiry, Moment, PassedOver, Reasons, Replay,
+        Unreplayed,
+    };
     pub use crate::runtime::record::{Course, Frames, Metrics, Recording, Run, StoredRun};
 }

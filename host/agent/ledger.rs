@@ -84,7 +84,8 @@ pub struct Output {
     pub cancel: Vec<u64>,
     pub signals: Vec<Signal>,
     pub records: Vec<Record>,
-    pub has_new_plan: bool,
+    /// The last that it has taken up.
+    pub new_plan: Option<Symbol>,
 }
 
 impl Output {
@@ -109,7 +110,7 @@ impl Output {
         self.cancel.clear();
         self.signals.clear();
         self.records.clear();
-        self.has_new_plan = false;
+        self.new_plan = None;
     }
 
     pub fn len(&self) -> usize {
@@ -149,7 +150,7 @@ impl Ledger<'_> {
 
     pub fn start_plan(&mut self, name: Symbol, target: Option<u64>, why: impl FnOnce() -> Value) {
         self.end_plan(&Outcome::Interrupted);
-        (self.doing.plan, self.output.has_new_plan) = (Some(name), true);
+        (self.doing.plan, self.output.new_plan) = (Some(name), Some(name));
         self.note(Stage::Plan, TraceEvent::Start, || Self::beginning(name, target, why()));
     }
 

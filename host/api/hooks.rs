@@ -96,11 +96,16 @@ pub(crate) struct Hooks {
     pub asked: u32,
     /// Whose turn it is.
     pub agent: u64,
+    /// In a replay, whose each proposal of the latest tick was.
+    askers: Vec<u64>,
+    /// Those of the host that the rulings were made for, if this one's agents may propose more or less.
+    ruled_askers: Option<Vec<u64>>,
 }
 
 impl Hooks {
     /// To be called before a tick's turns.
     pub fn begin_tick(&mut self) {
+        self.askers.clear();
         if self.replaying {
             return;
         }
@@ -108,6 +113,18 @@ impl Hooks {
         let each: Option<Vec<_>> =
             installed.into_iter().chain(self.debugger.as_ref().map(|it| &it.1)).map(Option::as_ref).collect();
         self.asking = each.map(|each| each.into_iter().flatten().copied().collect());
+    }
+
+    /// On the next tick, each agent gets the rulings that it had on the latest of another replay.
+    pub fn rule_as_for(&mut self, other: &Self) {
+        self.ruled_askers = Some(other.askers.clone());
+    }
+
+    /// The number that the rulings know the latest proposal by.
+    fn number_ruled(&self) -> Option<u32> {
+        let Some(ruled) = &self.ruled_askers else { return Some(self.asked) };
+        let earlier = self.askers.iter().rev().skip(1).take_while(|&&asker| asker == self.agent).count();
+        (1..).zip(ruled).filter(|&(_, &asker)| asker == self.agent).nth(earlier).map(|(number, _)| number)
     }
 
     pub fn end_tick(&mut self) {
@@ -141,6 +158,7 @@ impl Hooks {
 
     /// Forgets all that they have been asked since they had been asked this many times.
     pub fn take_back(&mut self, asked: u32) {
+        self.askers.truncate(asked as usize);
         if std::mem::replace(&mut self.asked, asked) != asked && !self.replaying {
             self.rulings.retain(|(nth, _)| *nth <= asked);
         }
@@ -154,7 +172,9 @@ impl Hooks {
     ) -> Result<T, String> {
         self.asked += 1;
         if self.replaying {
-            return match self.rulings.iter().rfind(|(asked, _)| *asked == self.asked) {
+            self.askers.push(self.agent);
+            let number = self.number_ruled();
+            return match self.rulings.iter().rfind(|(asked, _)| Some(*asked) == number) {
                 Some((_, Verdict::Refuse { reason })) => Err(reason.clone()),
                 Some((_, Verdict::Replace(json))) => Ok(T::deserialize(json).unwrap_or(proposal)),
                 _ => Ok(proposal),

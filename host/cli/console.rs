@@ -36,6 +36,12 @@ impl Console {
         self.root.as_deref().or_else(|| is_one().then_some(Path::new(".")))
     }
 
+    /// The options that another command would need, to work on the same project.
+    pub fn project_options(&self) -> impl Iterator<Item = String> {
+        let root = self.root.iter().map(|root| format!("--root={}", root.display()));
+        root.chain(self.mods.iter().map(|folder| format!("--mod={}", folder.display())))
+    }
+
     /// Opens the project, and passes its warnings on.
     pub fn project(&self) -> Result<Project> {
         let project = match self.root() {
@@ -145,4 +151,9 @@ pub fn short(number: f64) -> String {
         if number == 0.0 { 0.0 } else { (2.0 - libm::log10(number.abs()).floor()).clamp(0.0, 4.0) };
     let scale = libm::pow(10.0, decimals);
     ((number * scale).round() / scale + 0.0).to_string()
+}
+
+/// Such as "1 run" and "2 runs".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,7 +8,9 @@ mod bench;
 mod check;
 mod console;
 mod edit;
+mod impact;
 mod manual;
+mod mend;
 mod new;
 mod pack;
 mod pipe;
@@ -82,10 +84,12 @@ enum Command {
     /// Save, list, compare and bake presets
     #[command(subcommand)]
     Preset(preset::Command),
-    /// Replay a stored run under the current files, and show the first decision that differs
+    /// Replay a stored run under the current files, and show the first decision that differs, or with --all every one
     Replay(replay::Args),
     /// Turn a decision of a stored run into a scenario file
     Pin(test::PinArgs),
+    /// Find the smallest change of tunables that makes a failing scenario hold, and keeps the others
+    Mend(mend::Args),
     /// Run the project's scenario files
     Test(test::Args),
     /// List the stored runs
@@ -134,6 +138,7 @@ fn main() -> ExitCode {
         Command::Preset(command) => preset::preset(&console, &command),
         Command::Replay(args) => replay::replay(&console, &args),
         Command::Pin(args) => test::pin(&console, &args),
+        Command::Mend(args) => mend::mend(&console, &args),
         Command::Test(args) => test::test(&console, &args),
         Command::Runs => runs::list(&console),
         Command::Prune(args) => runs::prune(&console, &args),

@@ -95,29 +95,9 @@ fn consideration(name: &str, part: &Value) -> String {
 }
 
 fn passed_over(reasons: &Reasons) -> Vec<Row> {
-    // A list with no child to run says only what its children have said.
-    let unmet = reasons.candidates.iter().filter_map(|candidate| {
-        let unmet = candidate["unmet"].as_text().filter(|unmet| !["no_child", "absent"].contains(unmet))?;
-        let (unmet, detail) = (unmet.replace('_', " "), words(&candidate["detail"]));
-        Some(labelled(&name_of(candidate), format!("{unmet} {detail}").trim_end()))
-    });
-    let units = reasons.lists.get("active").into_iter().flatten().filter_map(|unit| {
-        let name = words(&unit["unit"]);
-        let began_s = unit["waits_from_s"].as_number().filter(|&began_s| began_s >= 0.0);
-        let cause = match (unit["held"].as_number(), unit["held"].as_text()) {
-            _ if reasons.plan.as_ref() == Some(&name) => return None,
-            (Some(place), _) => format!("its condition {place} does not hold"),
-            (_, Some("chance")) => "it lost its roll".into(),
-            (_, Some("failing")) => "it keeps failing".into(),
-            _ if unit["stage"].as_text() == Some("first") => "it is waiting for its first turn".into(),
-            (_, Some(_)) => "another move is under way".into(),
-            _ => format!("it last fired at {} s", short(began_s?)),
-        };
-        Some(labelled(&name, &cause))
-    });
-    let all: Vec<_> = unmet.chain(units).collect();
+    let all = reasons.passed_over().into_iter().map(|it| labelled(&aimed(&it.name, it.target), &it.cause));
     let left_out = all.len().saturating_sub(PASSED_TOLD);
-    all.into_iter().skip(left_out).map(|line| ["passes over".into(), line]).chain(untold(left_out)).collect()
+    all.skip(left_out).map(|line| ["passes over".into(), line]).chain(untold(left_out)).collect()
 }
 
 fn recalled(reasons: &Reasons) -> Option<Row> {

@@ -99,7 +99,9 @@ pub fn pin(console: &Console, args: &PinArgs) -> Result<()> {
         None => console.say("It holds now. `hotwit test` checks it, and tuning will keep to it.")?,
         Some(_) => {
             reasons::tell(console, "As the Methods stand,", reasons)?;
-            console.say("\nSo it fails for now. Edit until `hotwit test` passes; tuning prefers weights that mend it.")?;
+            console.say(
+                "\nSo it fails for now. `hotwit mend` looks for the smallest change that makes it hold.",
+            )?;
         }
     }
     console.answer(json!({ "file": file, "t": pinned.t, "agent": pinned.agent, "expect": pinned.expect, "holds": failure.is_none() }))

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::breakpoints::Breakpoint;
 use super::desk::{Desk, not_launched};
 use super::history::Entry;
-use super::{past, view};
+use super::{errand, past, view};
 use crate::base::lock;
 use crate::games::Setup;
 use crate::{Error, Protocol, Result, Value, Verdict};
@@ -21,7 +21,9 @@ pub fn answer(desk: &Desk, call: &str, args: Json) -> Result<Json> {
         "view" => Ok(view::view(desk, &parse(args)?)),
         "profile" => profile(desk, parse(args)?),
         "pin" => past::pin(desk, parse(args)?),
+        "mend" => past::mend(desk, &parse(args)?),
         "what_if" => past::what_if(desk),
+        "errand" => Ok(errand::ask(desk, parse(args)?)),
         "recall" => past::recall(desk),
         _ if call.starts_with("evaluate.") => super::evaluate::answer(desk, call, args),
         _ if call.starts_with("methods.") => super::methods::answer(desk, call, args),

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use super::breakpoints::Breakpoints;
+use super::errand::Errand;
 use super::history::{Entry, History};
 use super::session::Playing;
 use super::takes::Takes;
@@ -61,6 +62,8 @@ pub struct Desk {
     pub wants_moment: AtomicBool,
     /// How often the page has asked for an agent's past. Only the last is worked out to its end.
     pub recalls: AtomicUsize,
+    /// The long call that is under way.
+    pub errand: Mutex<Weak<Errand>>,
     pub(super) methods: super::methods::State,
     /// By mind. A PATH that has had one keeps its place, with [`Value::Nil`].
     overrides: Mutex<BTreeMap<String, Values>>,
@@ -84,6 +87,7 @@ impl Desk {
             pages: 0.into(),
             wants_moment: true.into(),
             recalls: 0.into(),
+            errand: Mutex::default(),
             methods: <_>::default(),
             overrides: Mutex::default(),
             jobs,
@@ -137,6 +141,12 @@ impl Desk {
         let mut values = lock(&self.overrides).get(mind).cloned().unwrap_or_default();
         values.retain(|_, value| !value.is_nil());
         values
+    }
+
+    /// Those of every mind that has any.
+    pub fn unsaved(&self) -> BTreeMap<String, Values> {
+        let all = self.all_overrides().into_keys().map(|mind| (mind.clone(), self.overrides(&mind)));
+        all.filter(|(_, values)| !values.is_empty()).collect()
     }
 
     /// Every mind's, with [`Value::Nil`] at each PATH that has lost its own.

@@ -9,6 +9,7 @@ mod attendant;
 mod breakpoints;
 mod calls;
 mod desk;
+mod errand;
 mod evaluate;
 mod game;
 mod history;

@@ -1,18 +1,24 @@
 //! What the page can do with the past. Each replays the tape, off the game's thread.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::desk::Desk;
+use super::errand::Errand;
 use super::history::Entry;
 use super::takes::Take;
 use crate::base::{is_due, lock};
-use crate::replay::{Playback, Replay};
+use crate::replay::{Inquiry, Playback, Replay};
 use crate::runtime::record::{Metrics, Recorder, Run};
 use crate::scenario::Pin;
-use crate::{Error, Result, Values};
+use crate::{Error, Result};
+
+/// The tape's id among the stored runs, none of which can have it.
+const TAPE: &str = "";
+const NEWS_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,14 +88,45 @@ pub fn pin(desk: &Desk, Pinning { name, pin, is_a_trial }: Pinning) -> Result<Js
     Ok(json!(if is_a_trial { pinned } else { pinned.save(&project, name.as_deref())? }))
 }
 
-/// The first decision that would have been otherwise, had the Methods been as they are now from the start.
+/// The smallest change that makes a decision go as it should, on top of the unsaved ones. Its progress is in sets of values.
+pub fn mend(desk: &Desk, pin: &Pin) -> Result<Json> {
+    let errand = Errand::begin(desk);
+    let mut project = desk.project();
+    let pinned = desk.taped(Recorder::so_far)?.pin(&project, pin)?;
+    for (mind, values) in desk.unsaved() {
+        project = project.rewritten(&mind, &values)?;
+    }
+    Ok(json!(project.mend_pinned(&pinned, &mut |tried| errand.goes_on(desk, tried as f64))?))
+}
+
+/// The decisions that would be otherwise under the Methods as they are now: on the tape, had they been so from its
+/// start, and then in each stored run. Its progress is from 0 to 1.
 pub fn what_if(desk: &Desk) -> Result<Json> {
-    let (run, project, overrides) = (desk.taped(Recorder::so_far)?, desk.project(), desk.all_overrides());
-    let as_now = |recording| Replay::as_now(recording, &project, &overrides);
-    let fork = run.fork(&project, || Playback::of(&run, &project, Values::new(), as_now))?;
-    let marks = fork.iter().map(|fork| Entry::host(fork.t, "fork", "text", "what if: it differs from here"));
-    lock(&desk.history).log(marks);
-    Ok(json!({ "fork": fork, "from_s": run.recording.as_ref().map(|it| it.starts_at_s()) }))
+    let errand = Errand::begin(desk);
+    let (project, held) = (desk.project(), desk.all_overrides());
+    let stored = if project.root().is_some() { Run::list(&project)? } else { Vec::new() };
+    let mut inquiry = Inquiry::with_overrides(&project, desk.unsaved());
+    let goes_on =
+        |nth: usize, share: f64| errand.goes_on(desk, (nth as f64 + share) / (stored.len() + 1) as f64);
+
+    let taped = desk.taped(Recorder::so_far)?;
+    let as_now = |recording| Replay::as_now(recording, &project)?.holding(&held);
+    let mut is_whole = inquiry.add_as(TAPE, &taped, &as_now, &mut |share| goes_on(0, share));
+    let first_s = inquiry.impact().groups.iter().map(|group| group.moment.fork.t).reduce(f64::min);
+    lock(&desk.history).log(first_s.map(|t| Entry::host(t, "fork", "text", "what if: it differs from here")));
+
+    let mut told_at = None::<Instant>;
+    for (nth, id) in (1..).zip(&stored) {
+        if !is_whole {
+            break;
+        }
+        if told_at.is_none_or(|at| at.elapsed() > NEWS_EVERY) {
+            errand.tell(json!(inquiry.impact()));
+            told_at = Some(Instant::now());
+        }
+        is_whole = inquiry.add(id, &mut |share| goes_on(nth, share));
+    }
+    Ok(json!({ "impact": inquiry.impact(), "was_stopped": !is_whole }))
 }
 
 /// Works out the watched agent's past, since only the agent that was being watched was traced. At a breakpoint it goes on

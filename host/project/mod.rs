@@ -33,7 +33,7 @@ use crate::methods::{Library, Recipe, Strictness};
 use crate::sandbox::Scripts;
 use crate::script::Vm;
 use crate::sources::{self, Changes, Contents, SCENARIOS, Sources};
-use crate::{Error, Problem, Result, Rule, Settings, Values};
+use crate::{Error, Problem, ProblemKind, Result, Rule, Settings, Values};
 
 /// Parsers recurse as deeply as a file nests, and a game may open a project on a thread with a small stack.
 const LOADER_STACK_BYTES: usize = 256 << 20;
@@ -144,6 +144,19 @@ impl Project {
         with_room(|| {
             Ok(settings(&self.library.resolve_in_full(&recipe, Strictness::Strict, &mut Vec::new())?.mould))
         })
+    }
+
+    /// Those of the values that a mind has a PATH for. They may be valid only together, and are checked so.
+    pub(crate) fn those_that_fit(&self, mind: &str, presets: &[String], values: &Values) -> Result<Values> {
+        let mut values = values.clone();
+        values.retain(|path, value| {
+            let refusal = self.settings(mind, presets, &[(path.clone(), value.clone())].into()).err();
+            refusal.is_none_or(|it| it.into_problems().iter().all(|it| it.kind != ProblemKind::UnknownName))
+        });
+        if !values.is_empty() {
+            self.settings(mind, presets, &values)?;
+        }
+        Ok(values)
     }
 
     /// The rows of a mind's rule table under these presets and then these values. A mind without one has none.

@@ -1,15 +1,23 @@
-//! Goes through a recording again under today's files, and finds the first decision that differs.
+//! Goes through a recording again under today's files, and finds the decisions that differ.
 
+mod because;
+mod impact;
+mod lockstep;
+mod moment;
 mod playback;
 mod reasons;
+mod tally;
 mod what_if;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
+pub use self::impact::{Compared, Group, Impact, Inquiry, Unreplayed};
+pub use self::moment::Moment;
 pub(crate) use self::playback::Playback;
-pub use self::reasons::Reasons;
+pub use self::reasons::{PassedOver, Reasons};
+pub use self::tally::Aspect;
 pub use self::what_if::Fork;
 use crate::runtime::record::{Frames, Input, Recording, fold};
 use crate::runtime::restore::roll_back_under;
@@ -62,13 +70,9 @@ impl<'a> Replay<'a> {
         Self::with_changes(recording, project, Changes::new())
     }
 
-    /// Stands at the recording's start, as if today's files and these overrides had been there all along.
+    /// Stands at the recording's start, as if today's files had been there all along.
     #[cfg(feature = "editor")]
-    pub(crate) fn as_now(
-        recording: &'a Recording,
-        project: &Project,
-        held: &BTreeMap<String, Values>,
-    ) -> Result<Self> {
+    pub(crate) fn as_now(recording: &'a Recording, project: &Project) -> Result<Self> {
         let now = project.library.sources.without_stock_scripts();
         let (mut then, mut edited) = (recording.sources.clone(), recording.sources.changes_to(&now));
         for (_, input) in &recording.inputs {
@@ -77,10 +81,18 @@ impl<'a> Replay<'a> {
                 edited.extend(then.changes_to(&now));
             }
         }
-        let mut replay = Self::with_changes(recording, project, edited)?;
-        replay.held.clone_from(held);
-        replay.hold()?;
-        Ok(replay)
+        Self::with_changes(recording, project, edited)
+    }
+
+    /// With these overrides, by mind, from start to end.
+    pub(crate) fn holding(mut self, held: &BTreeMap<String, Values>) -> Result<Self> {
+        self.held.clone_from(held);
+        self.hold().map(|()| self)
+    }
+
+    /// Whether it has other files or overrides than the recording had.
+    fn is_edited(&self) -> bool {
+        !self.edited_since.is_empty() || !self.held.is_empty()
     }
 
     fn hold(&mut self) -> Result<()> {
@@ -170,14 +182,16 @@ impl<'a> Replay<'a> {
         Ok(self.coming.front().cloned())
     }
 
-    /// Gives the host what came before the next frame.
-    fn give_inputs(&mut self) -> Result<()> {
+    /// Gives the host what came before the next frame. Gives whether a restore was among that.
+    fn give_inputs(&mut self) -> Result<bool> {
         let (inputs, step) = (&self.recording.inputs[self.inputs_given..], self.step);
+        let mut is_restored = false;
         for (_, input) in inputs.iter().take_while(|(at, _)| *at <= step) {
             self.give(input)?;
             self.inputs_given += 1;
+            is_restored |= matches!(input, Input::Restore(_));
         }
-        Ok(())
+        Ok(is_restored)
     }
 
     /// Each agent's decision in the last step.

@@ -4,7 +4,7 @@ use super::Replay;
 #[cfg(feature = "games")]
 use crate::games::{Match, Setup};
 use crate::runtime::profile::Profile;
-use crate::runtime::record::{Recording, Run};
+use crate::runtime::record::Run;
 use crate::{Error, Frame, Host, Project, Result, Values};
 
 pub(crate) struct Playback<'a> {
@@ -30,21 +30,14 @@ impl Run {
 impl<'a> Playback<'a> {
     /// Under today's files and these values or, with `None`, just as it was.
     pub fn new(run: &'a Run, project: &Project, values: Option<&Values>) -> Result<Self> {
-        let begin = values.map_or(Replay::as_recorded as fn(_, _) -> _, |_| Replay::new);
-        Self::of(run, project, values.cloned().unwrap_or_default(), |recording| begin(recording, project))
-    }
-
-    #[cfg_attr(not(feature = "games"), allow(unused_variables))]
-    pub fn of(
-        run: &'a Run,
-        project: &Project,
-        values: Values,
-        begin: impl FnOnce(&'a Recording) -> Result<Replay<'a>>,
-    ) -> Result<Self> {
         let recording = run.recording.as_ref();
         let recording =
             recording.ok_or_else(|| Error::refused("this run was not recorded, so it cannot be replayed"))?;
-        let mut replay = begin(recording)?;
+        let mut replay = match values {
+            Some(_) => Replay::new(recording, project)?,
+            None => Replay::as_recorded(recording, project)?,
+        };
+        let values = values.cloned().unwrap_or_default();
 
         #[cfg(feature = "games")]
         if let Some(mut setup) = Setup::of(run) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::because::rounded;
 use crate::{Fields, Host, Record, Stage, TraceEvent, Value};
 
 /// An agent's decision, with the working behind it.
@@ -35,7 +36,51 @@ pub struct Reasons {
     pub records: Vec<Record>,
 }
 
+/// A plan, a node or a unit that an agent could not take up.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PassedOver {
+    /// Its name.
+    pub name: String,
+    /// The target that it was tried on.
+    pub target: Option<u64>,
+    /// What held it back, in words.
+    pub cause: String,
+}
+
 impl Reasons {
+    /// What was held back in its last think, in the order of the planner's trying.
+    pub fn passed_over(&self) -> Vec<PassedOver> {
+        let text = |value: &Value| match value {
+            Value::Nil => String::new(),
+            Value::Text(text) => text.replace(char::is_control, " "),
+            other => other.to_string(),
+        };
+        // A list with no child to run says only what its children have said.
+        let unmet = self.candidates.iter().filter_map(|candidate| {
+            let unmet =
+                candidate["unmet"].as_text().filter(|unmet| !["no_child", "absent"].contains(unmet))?;
+            let cause =
+                format!("{} {}", unmet.replace('_', " "), text(&candidate["detail"])).trim_end().into();
+            Some(PassedOver { name: text(&candidate["name"]), target: candidate["target"].as_id(), cause })
+        });
+        let units = self.lists.get("active").into_iter().flatten().filter_map(|unit| {
+            let name = text(&unit["unit"]);
+            let began_s = unit["waits_from_s"].as_number().filter(|&began_s| began_s >= 0.0);
+            let cause = match (unit["held"].as_number(), unit["held"].as_text()) {
+                _ if self.plan.as_ref() == Some(&name) => return None,
+                (Some(place), _) => format!("its condition {place} does not hold"),
+                (_, Some("chance")) => "it lost its roll".into(),
+                (_, Some("failing")) => "it keeps failing".into(),
+                _ if unit["stage"].as_text() == Some("first") => "it is waiting for its first turn".into(),
+                (_, Some(_)) => "another move is under way".into(),
+                _ => format!("it last fired at {} s", rounded(began_s?)),
+            };
+            Some(PassedOver { name, target: None, cause })
+        });
+        unmet.chain(units).collect()
+    }
+
     /// Brings it up to date after a tick in which the agent was traced.
     pub(crate) fn follow(&mut self, host: &Host, agent: u64) {
         self.records = host.reply().trace.iter().filter(|record| record.agent == agent).cloned().collect();

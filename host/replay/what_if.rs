@@ -8,13 +8,13 @@ use super::{Difference, Playback, Reasons, first_to_differ};
 use crate::runtime::record::{Recording, Run};
 use crate::{Host, Project, Result, Settings, Value, Values};
 
-/// The first decision of a run that comes out otherwise.
+/// A decision of a run that comes out otherwise.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Fork {
     /// Game time, in seconds.
     pub t: f64,
-    /// The first agent to decide otherwise.
+    /// The agent that decides otherwise.
     pub agent: Option<u64>,
     /// What it did in the run. Nothing, if the run does not repeat even under its own files.
     pub recorded: Option<Reasons>,
@@ -32,15 +32,7 @@ impl Run {
     /// Replays it under the project's files as they are now, with these values on top. Its live edits and its hooks'
     /// verdicts come again at their moments. Gives nothing if every decision is the same.
     pub fn what_if(&self, project: &Project, values: &Values) -> Result<Option<Fork>> {
-        self.fork(project, || Playback::new(self, project, Some(values)))
-    }
-
-    /// Where a playback of it first parts from it.
-    pub(crate) fn fork<'a>(
-        &'a self,
-        project: &Project,
-        otherwise: impl Fn() -> Result<Playback<'a>>,
-    ) -> Result<Option<Fork>> {
+        let otherwise = || Playback::new(self, project, Some(values));
         let mut now = otherwise()?;
         let mut steps = 0;
         while now.replay.first_difference().is_none() && now.step()? {
@@ -76,7 +68,7 @@ impl Run {
 }
 
 /// Other line endings are no change.
-fn changed_files([then, now]: [&Project; 2]) -> Vec<String> {
+pub(super) fn changed_files([then, now]: [&Project; 2]) -> Vec<String> {
     let reads_the_same = |file: &str| {
         then.file(file).zip(now.file(file)).is_some_and(|(then, now)| then.lines().eq(now.lines()))
     };
@@ -88,7 +80,7 @@ fn changed_files([then, now]: [&Project; 2]) -> Vec<String> {
         .collect()
 }
 
-fn changed_values(hosts: [&Host; 2], agent: u64) -> BTreeMap<String, (Value, Value)> {
+pub(super) fn changed_values(hosts: [&Host; 2], agent: u64) -> BTreeMap<String, (Value, Value)> {
     let [Ok(then), Ok(now)] = hosts.map(|host| host.settings(agent)) else { return BTreeMap::new() };
     let pairs = then.keys().chain(now.keys()).collect::<BTreeSet<_>>().into_iter().map(|path| {
         let value = |side: &Settings| side.get(path).map(|it| it.value.clone()).unwrap_or_default();

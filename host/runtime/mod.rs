@@ -16,6 +16,7 @@ mod makeups;
 pub(crate) mod mindset;
 mod once;
 pub mod profile;
+pub(crate) mod realign;
 mod rebirth;
 pub(crate) mod record;
 mod reload;

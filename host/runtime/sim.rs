@@ -34,6 +34,8 @@ pub struct Sim {
     pub was_changed: bool,
     /// What this tick's turns have asked for, by agent.
     pub wishes: Vec<(u64, Wish)>,
+    /// The last Plan that each agent has taken up, if a tool wants to know without tracing them all. That tool empties it.
+    pub new_plans: Option<FxHashMap<u64, Symbol>>,
     /// The next reply. Edits and reloads add to it between ticks.
     pub outbox: Reply,
     /// Working space, for what is written outside a turn.
@@ -41,6 +43,7 @@ pub struct Sim {
 }
 
 /// Who has asked for an Operate, and with what. A snapshot of format version 1 does not have the arguments.
+#[derive(Clone)]
 pub struct Asked {
     pub agent: u64,
     pub args: Option<Arc<Fields>>,
@@ -107,6 +110,7 @@ impl Sim {
             traced: Traced::default(),
             was_changed: false,
             wishes: Vec::new(),
+            new_plans: None,
             outbox: Reply::default(),
             output: Output::default(),
         }

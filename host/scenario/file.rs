@@ -3,6 +3,8 @@
 use serde::Deserialize;
 
 use super::Decision;
+#[cfg(feature = "tuning")]
+use crate::methods::Recipe;
 use crate::methods::conform::conform;
 use crate::methods::field::Field;
 use crate::methods::node::{Data, Node};
@@ -104,6 +106,45 @@ impl Scenario {
         }
         changed
     }
+}
+
+/// For trying other values on all of its agents.
+#[cfg(feature = "tuning")]
+impl Scenario {
+    pub fn expected(&self) -> Option<&Decision> {
+        self.terms.expect.as_ref()
+    }
+
+    /// That of the agent which it judges.
+    pub fn recipe(&self) -> Recipe {
+        let mut own = self.world.set.iter().filter(|entity| entity.id == self.agent);
+        own.find_map(recipe_of).unwrap_or_else(|| Recipe::of(&self.mind))
+    }
+
+    /// One for each time that it gives an entity a mind.
+    pub fn recipes(&self) -> Vec<Recipe> {
+        let frames = [&self.world].into_iter().chain(self.later.iter().map(|(frame, _)| frame));
+        frames.flat_map(|frame| &frame.set).filter_map(recipe_of).collect()
+    }
+
+    /// The same, with more values for each of its [`recipes`](Self::recipes).
+    pub fn with_values(&self, values: Vec<Values>) -> Self {
+        let mut changed = self.clone();
+        let frames = [&mut changed.world].into_iter().chain(changed.later.iter_mut().map(|(frame, _)| frame));
+        let rares = frames.flat_map(|frame| &mut frame.set).filter_map(|entity| entity.rare.as_deref_mut());
+        for (rare, values) in rares.filter(|rare| matches!(rare.mind, Some(Some(_)))).zip(values) {
+            rare.values.get_or_insert_default().extend(values);
+        }
+        changed
+    }
+}
+
+#[cfg(feature = "tuning")]
+fn recipe_of(entity: &Entity) -> Option<Recipe> {
+    let rare = entity.rare.as_deref()?;
+    let (presets, entity) =
+        (rare.presets.clone().unwrap_or_default(), rare.values.clone().unwrap_or_default());
+    Some(Recipe { presets, entity, ..Recipe::of(rare.mind.as_ref()?.as_ref()?) })
 }
 
 pub(super) fn entry<'a>(table: &'a mut Value, key: &str) -> Option<&'a mut Value> {

@@ -52,6 +52,9 @@ pub struct Pinned {
     pub outcome: Played,
     #[serde(skip)]
     stem: String,
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "tuning"), allow(dead_code))]
+    pub(crate) scenario: Scenario,
 }
 
 impl Run {
@@ -104,6 +107,7 @@ impl Run {
                 expect,
                 outcome,
                 stem,
+                scenario,
             })
         })
     }

@@ -9,7 +9,7 @@ use crate::methods::read::read;
 use crate::project::on_a_large_stack;
 use crate::sandbox::DataReader;
 use crate::sources::SCENARIOS;
-use crate::{Error, Host, Problem, ProblemKind, Project, Result, Values};
+use crate::{Error, Host, Problem, Project, Result, Values};
 
 /// Which scenarios to run, and under what. The default is all of them, as they are written.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +91,6 @@ impl Project {
 
     /// A preset or a value that fits none of their minds is refused.
     fn lay_over(&self, mut scenarios: Vec<Scenario>, selection: &Selection) -> Result<Vec<Scenario>> {
-        // Values may be valid only together, so each scenario gets at once all of those that its mind has.
         let mut unused: BTreeSet<_> = selection.presets.iter().chain(selection.values.keys()).collect();
         for scenario in &mut scenarios {
             let Ok(own) =
@@ -101,16 +100,7 @@ impl Project {
             };
             let added = selection.presets.iter().filter(|name| own.contains(&name.as_str()));
             let presets: Vec<_> = scenario.presets.iter().chain(added).cloned().collect();
-            let mut values = selection.values.clone();
-            values.retain(|path, value| {
-                let refusal =
-                    self.settings(&scenario.mind, &presets, &[(path.clone(), value.clone())].into()).err();
-                refusal
-                    .is_none_or(|it| it.into_problems().iter().all(|it| it.kind != ProblemKind::UnknownName))
-            });
-            if !values.is_empty() {
-                self.settings(&scenario.mind, &presets, &values)?;
-            }
+            let values = self.those_that_fit(&scenario.mind, &presets, &selection.values)?;
             unused.retain(|name| !values.contains_key(*name) && !presets.contains(name));
             *scenario = scenario.under(&presets, &values);
         }

@@ -19,6 +19,7 @@
 mod compare;
 mod explain;
 mod goal;
+mod mend;
 mod model;
 mod play;
 mod policy;
@@ -29,6 +30,7 @@ mod tuner;
 pub use compare::Contrast;
 pub use explain::{Effect, Explanation, Liking, Point, Shift};
 pub use goal::{Aim, Goal, Hold, Judgement, Part, Remark, Seen, Way};
+pub use mend::{Mend, Mending, Move};
 pub use play::{Command, Playable, Player, Progress};
 pub use show::Trial;
 pub use tuner::{Change, Recommendation, Tuner};

@@ -64,6 +64,18 @@ impl Texts {
         self.keep_within(text, 1.0)
     }
 
+    /// For one that another world keeps.
+    pub fn hold(&self, symbol: Symbol) {
+        if symbol.is_pinned() {
+            return;
+        }
+        let mut kept = self.kept();
+        if !kept.symbols.contains(&symbol) && Entries::write().hold(symbol) {
+            kept.symbols.insert(symbol);
+            kept.new_bytes += UPKEEP_BYTES;
+        }
+    }
+
     /// For one that a script has made up. Those get half of the table, so that they never keep a frame out.
     pub fn coin(&self, text: &str) -> Result<Symbol, String> {
         self.keep_within(text, 0.5)

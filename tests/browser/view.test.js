@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { openCommand, openEditor } from "./harness.js";
+import { hotwit, openCommand, openEditor } from "./harness.js";
 
 const button = (within, name) => within.getByRole("button", { name, exact: true });
 const stage = (page, name) => page.locator("#why").getByRole("region", { name, exact: true });
@@ -234,5 +235,48 @@ test("a decision is pinned as it was, and as it should have been", async () => {
     await page.getByText(`Wrote scenarios/${name}.lua. ${told}`).waitFor();
     assert.match(readFileSync(join(root, `scenarios/${name}.lua`), "utf8"), new RegExp(`plan = "${wanted || plan}"`));
   }
+  await stop();
+});
+
+test("a wrong decision is made right by one change, which what if follows into a stored run, and Undo takes back", async () => {
+  const { page, root, stop } = await openEditor("fishing");
+  execFileSync(hotwit, ["run", "fishing", "--seconds", "60", "--root", root]);
+  await rewind(page, 6);
+  const { plan } = await until(page, ({ view }) => view.watched);
+  const wanted = plan === "big_fish" ? "small_fish" : "big_fish";
+  await button(page, "Pin…").click();
+  const form = page.locator("#pin");
+  await button(form, "Make it choose that").click();
+  await form.getByText("First pick the Plan").waitFor();
+  await form.getByLabel("Plan", { exact: true }).selectOption("gamble");
+  await button(form, "Make it choose that").click();
+  await button(form, "Stop").click();
+  await form.getByText("The search was stopped").waitFor();
+
+  await form.getByLabel("Plan", { exact: true }).selectOption(wanted);
+  await button(form, "Make it choose that").click();
+  await button(form, "Apply").first().waitFor();
+  if (process.env.SHOTS) await page.screenshot({ path: "/tmp/h5_mend.png" });
+  await button(form, "Apply").first().click();
+  await form.getByText("Applied, and not saved").waitFor();
+  await button(form, "Make it choose that").click();
+  await form.getByText("It chooses that already").waitFor();
+  await page.keyboard.press("Escape");
+
+  const dialog = page.getByRole("dialog", { name: "What if" });
+  await button(page, "What if…").click();
+  await dialog.getByText(/^[1-9]\d* of .* differ .*, in this run and 1 stored run/).waitFor();
+  await dialog
+    .getByRole("button", { name: `is now ${wanted}` })
+    .first()
+    .click();
+  await dialog.getByRole("region", { name: "As it would be" }).locator("strong", { hasText: wanted }).waitFor();
+  if (process.env.SHOTS) await page.screenshot({ path: "/tmp/h5_what_if.png" });
+  await button(dialog, "Close").click();
+
+  await page.getByRole("tab", { name: "Methods" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await button(page, "What if…").click();
+  await dialog.getByText(/^0 of .* differ, in this run and 1 stored run/).waitFor();
   await stop();
 });

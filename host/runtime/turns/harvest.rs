@@ -17,8 +17,8 @@ pub struct Harvest {
     pub starters: Vec<usize>,
     /// For a recording.
     pub decisions: Vec<(u64, u32)>,
-    /// For a run: each seat that has changed course or had a Review, with the arguments of `runs::follow`.
-    pub courses: Vec<(usize, bool, (u64, u64))>,
+    /// For a run: each seat that has changed course or had a Review, with any new Plan, and how its Expects fared.
+    pub courses: Vec<(usize, Option<Symbol>, (u64, u64))>,
     pub wishes: Vec<(u64, Wish)>,
     /// Each with its agent and mind.
     pub warnings: Vec<(u64, Symbol, String)>,

@@ -140,8 +140,11 @@ impl Crew {
         sim.post(&mut harvest.output);
         sim.recorders.each(|recorder| recorder.decide(harvest.decisions.iter().copied()));
         harvest.decisions.clear();
-        for (index, is_new, expects) in harvest.courses.drain(..) {
-            runs::follow(sim, index, is_new, expects);
+        for (index, new_plan, expects) in harvest.courses.drain(..) {
+            runs::follow(sim, index, new_plan.is_some(), expects);
+            if let Some((plans, plan)) = sim.new_plans.as_mut().zip(new_plan) {
+                plans.insert(sim.roster.id_at(index), plan);
+            }
         }
         sim.wishes.append(&mut harvest.wishes);
         for (id, mind, warning) in harvest.warnings.drain(..) {

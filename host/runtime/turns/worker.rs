@@ -239,8 +239,8 @@ impl Worker {
         }
         harvest.wishes.extend(wishes.drain(..).map(|wish| (id, wish)));
         harvest.warnings.extend(warnings.drain(..).map(|warning| (id, mind, warning)));
-        if changed_course || output.has_new_plan || expects.1 > 0 {
-            harvest.courses.push((index, output.has_new_plan, *expects));
+        if changed_course || output.new_plan.is_some() || expects.1 > 0 {
+            harvest.courses.push((index, output.new_plan, *expects));
         }
         if changed_course || !output.is_empty() {
             harvest.add(id, &seat.agent.doing, output, changed_course, round.is_recorded);

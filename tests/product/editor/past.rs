@@ -50,13 +50,13 @@ fn a_score_counts_at_once_and_for_the_whole_run_when_that_ends_and_only_once() {
 }
 
 #[test]
-fn what_if_finds_the_first_other_decision_and_the_game_plays_on_from_before_it() {
+fn what_if_finds_the_other_decisions_and_the_game_plays_on_from_before_them() {
     let mut editor = launched("yard", "cat");
     editor.play_until(6.0);
-    assert!(editor.ask("what_if", json!({}))["fork"].is_null());
+    assert_eq!(editor.ask("what_if", json!({}))["impact"]["differing"], 0);
     editor.change(json!({ "plan.plans.hunt.weight": 0.01 }));
     for _ in ["unsaved", "saved"] {
-        let fork = editor.ask("what_if", json!({}))["fork"].take();
+        let fork = editor.ask("what_if", json!({}))["impact"]["groups"][0]["moment"].take();
         assert_eq!(
             (&fork["recorded"]["plan"], &fork["values"]["plan.plans.hunt.weight"][1]),
             (&json!("hunt"), &json!(0.01))
@@ -72,6 +72,38 @@ fn what_if_finds_the_first_other_decision_and_the_game_plays_on_from_before_it()
     assert_eq!((end, &view["errors"], view["time"].as_f64()), (Value::Null, &json!([]), Some(60.0)));
     assert_eq!(editor.ask("view", json!({ "at": 1.5 }))["watched"]["plan"], then["watched"]["plan"]);
     assert!(view["runs"][0]["metrics"]["meals"].as_f64() < Some(2.0), "{}", view["runs"]);
+}
+
+#[test]
+fn what_if_takes_unsaved_changes_through_the_stored_runs_as_the_command_would() {
+    let mut editor = Editor::of_a_sample("dungeon");
+    let at = editor.folder.path().to_owned();
+    let id = hotwit_json(&at, &["run", "dungeon", "--seconds", "10"]).1["run"].take();
+    editor.change(json!({ "plan.chase_zero_m": 7 }));
+    let answer = editor.ask("what_if", json!({}));
+    let of_the_command =
+        hotwit_json(&at, &["replay", "--all", "--set", "plan.chase_zero_m=7"]).1["runs"][0].take();
+    assert!(
+        of_the_command["run"] == id && of_the_command["differing"].as_u64() > Some(0),
+        "{of_the_command}"
+    );
+    assert_eq!((&answer["impact"]["runs"][1], &answer["was_stopped"]), (&of_the_command, &json!(false)));
+}
+
+#[test]
+fn a_wish_is_mended_on_top_of_the_unsaved_changes_and_nothing_is_written() {
+    let mut editor = launched("yard", "cat");
+    editor.play_until(1.0);
+    let wish = json!({ "at_s": 1.0, "is_exact": true, "agent": 1, "expect": { "plan": "rest" } });
+    let mended =
+        |editor: &mut Editor| editor.ask("mend", wish.clone())["changes"][0]["moves"][0]["to"].take();
+    let weight = mended(&mut editor);
+    editor.change(json!({ "plan.plans.rest.weight": 0.4 }));
+    let closer = mended(&mut editor);
+    assert!(weight.as_f64() > Some(0.0) && closer.as_f64() > weight.as_f64(), "{weight} {closer}");
+    editor.change(json!({ "plan.plans.hunt.weight": closer }));
+    assert_eq!(editor.ask("mend", wish)["holds"], true);
+    assert!(!editor.folder.path().join("scenarios").exists());
 }
 
 #[test]

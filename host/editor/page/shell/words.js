@@ -55,3 +55,12 @@ export function entityName(id) {
   const isIt = (it) => it.id === id;
   return `${(state.view?.watched?.memory.find(isIt) ?? state.view?.entities.find(isIt))?.kind ?? "entity"} ${id}`;
 }
+
+/**
+ * Such as "1 run" and "2 runs".
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

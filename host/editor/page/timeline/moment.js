@@ -10,6 +10,7 @@ import { control, unlessLaunched } from "../shell/transport.js";
 import { attempt, toast } from "../shell/toast.js";
 import { clock, entityName } from "../shell/words.js";
 import { on, state } from "../state.js";
+import { mending } from "./mend.js";
 import { askWhatIf } from "./what_if.js";
 
 /** @returns {HTMLElement[]} */
@@ -20,8 +21,9 @@ export function momentButtons() {
       ? toast(playOn.title, "warning")
       : during(playOn, call("play_from", { at_s: state.view?.time }));
 
-  const title = "Find the first decision that would differ, had the Methods been as they are now from the start";
-  const whatIf = h("button", { title, onclick: () => during(whatIf, askWhatIf()) }, "What if…");
+  const title =
+    "Find the decisions of this run and the stored ones that would differ under the Methods as they are now";
+  const whatIf = h("button", { title, onclick: askWhatIf }, "What if…");
 
   const sheet = h("div", { id: "pin", popover: true });
   const pin = h("button", { popovertarget: "pin", title: "Keep this decision as a test" }, "Pin…");
@@ -73,7 +75,11 @@ function pinForm(sheet) {
     return { at_s: time, is_exact: true, agent: watched.agent, expect, about: about.value.trim() || null };
   };
 
+  const mend = mending(asked);
+  sheet.addEventListener("beforetoggle", mend.forget, { once: true });
+
   async function onchange() {
+    mend.forget();
     // Once one part is chosen, the other may be anything.
     for (const it of [plan, target]) it.options[0].text = plan.value || target.value ? "any" : "as it chose";
     const pin = asked();
@@ -105,6 +111,7 @@ function pinForm(sheet) {
     h("p", { class: "dim" }, "Keep what it chose, or say what it should have chosen. It becomes a file in scenarios/."),
     [plan, target, about, name].map((it) => h("label", null, h("span", { class: "dim" }, it.ariaLabel), it)),
     kept,
-    save,
+    mend.findings,
+    h("div", { class: "row" }, mend.button, save),
   );
 }
