@@ -18,10 +18,14 @@ impl Side<'_> {
         self.agent.as_ref().is_some_and(|it| it.thought_at_s == self.t || it.dozed > 0)
     }
 
-    /// Whether a candidate is its Plan or, in a graph, a node above that.
+    /// Whether a candidate is a Plan that it has had on this tick, or a node that it is in.
     fn rests_on(&self, name: &str) -> bool {
-        let path = self.reasons.why["path"].items();
-        self.reasons.plan.as_deref() == Some(name) || path.iter().any(|it| it.as_text() == Some(name))
+        let started = self.reasons.started(Stage::Plan).map(|it| it.name());
+        started.chain(self.reasons.plan.as_deref()).chain(self.reasons.nodes()).any(|it| it == name)
+    }
+
+    fn transitions(&self) -> impl Iterator<Item = &str> {
+        self.reasons.records.iter().filter(|it| it.event == "transition").map(|it| it.name())
     }
 
     /// The score that it gives to another side's choice.
@@ -52,7 +56,9 @@ impl Side<'_> {
 
 pub(super) fn because(aspect: Aspect, then: &Side<'_>, now: &Side<'_>) -> String {
     let own = || match aspect {
-        Aspect::Plan => now.reasons.because.clone().or_else(|| obstacle(then, now, true)),
+        Aspect::Plan => {
+            transition(then, now).or_else(|| rule(then, now)).or_else(|| obstacle(then, now, true))
+        }
         Aspect::Act | Aspect::Target | Aspect::Operates => None,
     };
     let weighed = || matches!(aspect, Aspect::Plan | Aspect::Target).then(|| scores(aspect, then, now))?;
@@ -92,14 +98,27 @@ fn ending(then: &Side<'_>, now: &Side<'_>) -> Option<String> {
     new.or(gone.map(|(act, _)| format!("the Act {act} does not end yet")))
 }
 
+fn transition(then: &Side<'_>, now: &Side<'_>) -> Option<String> {
+    let new = now.transitions().find(|name| then.transitions().all(|other| other != *name));
+    let gone = then.transitions().find(|name| now.transitions().all(|other| other != *name));
+    let taken = new.map(|name| format!("it takes the transition {name}"));
+    taken.or(gone.map(|name| format!("it does not take the transition {name}")))
+}
+
+/// For a planner that puts the rule which has settled a think into words. Once it has a target, that is only about range.
+fn rule(then: &Side<'_>, now: &Side<'_>) -> Option<String> {
+    let has_found_one = then.reasons.target.is_none() && now.reasons.target.is_some();
+    let before = then.reasons.because.as_ref().filter(|_| has_found_one);
+    before.map(|before| format!("it goes for a target (before: {before})")).or(now.reasons.because.clone())
+}
+
 /// A candidate that is passed over on one side alone. With `is_chosen`, it is what the other side has chosen.
 fn obstacle(then: &Side<'_>, now: &Side<'_>, is_chosen: bool) -> Option<String> {
     let only = |side: &Side<'_>, other: &Side<'_>| {
         let theirs = other.reasons.passed_over();
-        let mut own = side.reasons.passed_over().into_iter();
-        own.find(|it| {
-            (!is_chosen || other.rests_on(&it.name)) && theirs.iter().all(|their| their.name != it.name)
-        })
+        let is_open =
+            |name: &str| other.rests_on(name) || !is_chosen && theirs.iter().all(|it| it.name != name);
+        side.reasons.passed_over().into_iter().find(|it| !side.rests_on(&it.name) && is_open(&it.name))
     };
     let closed = only(now, then).map(|it| format!("{} is passed over: {}", it.name, it.cause));
     closed.or_else(|| {

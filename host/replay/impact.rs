@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::lockstep::{Halt, Lockstep};
 use super::moment::spell_out;
-use super::tally::{Aspect, Contrast, Tally};
-use super::{Moment, Replay};
+use super::tally::{Aspect, Contrast, NO_PLAN, Tally};
+use super::{Moment, Reasons, Replay};
 use crate::runtime::record::{Recording, Run};
 use crate::{Error, Problem, Project, Result, Values};
 
@@ -39,7 +39,7 @@ pub struct Group {
     pub mind: String,
     /// What differs.
     pub differs_in: Aspect,
-    /// The Plan that they had. If it is the Act that differs, that follows a `/`.
+    /// The Plan that they had, or with none the node that they were in. If it is the Act that differs, that follows a `/`.
     pub was: String,
     /// The one that they have now.
     pub now: String,
@@ -223,6 +223,7 @@ impl Impact {
             }
         }
         for (((Contrast { mind, aspect, was, now }, _), count), moment) in counts.into_iter().zip(moments) {
+            let (was, now) = (named(was, &moment.fork.recorded), named(now, &moment.fork.replayed));
             let runs = vec![id.into()];
             let new = Group { mind, differs_in: aspect, was, now, decisions: count.decisions, runs, moment };
             match self.groups.iter_mut().find(|group| group.is_like(&new)) {
@@ -236,6 +237,12 @@ impl Impact {
         }
         self.groups.sort_by_key(|group| Reverse(group.decisions));
     }
+}
+
+/// A graph has no Plan while it waits in a node, as for the answer to a query.
+fn named(plan: String, reasons: &Option<Reasons>) -> String {
+    let node = reasons.as_ref().and_then(|reasons| reasons.nodes().next_back());
+    node.filter(|_| plan == NO_PLAN).map_or(plan, String::from)
 }
 
 impl Group {

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::{Playback, Replay};
-use crate::runtime::realign::realign;
+use crate::runtime::realign::{realign, share_luck};
 use crate::runtime::record::{Recording, Run};
 use crate::{Error, Host, Project, Result};
 
@@ -99,6 +99,7 @@ impl<'a> Lockstep<'a> {
 
     fn undo_differences(&mut self) -> Result<()> {
         let (then, now) = (&self.then.replay.host.sim, &mut self.now.host.sim);
+        share_luck(now, then);
         // An Operate that is dropped in the turn that asks for it is no decision, but uses an id up.
         if self.differing.is_empty() && then.clock.next_op == now.clock.next_op {
             return Ok(());

@@ -110,6 +110,12 @@ impl Reasons {
         }
     }
 
+    /// The nodes of a graph that it is in, from the root down.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let keys = self.lists.get("stack").into_iter().flatten().filter_map(|visit| visit["node"].as_text());
+        keys.filter_map(|key| key.split('.').next())
+    }
+
     /// The records of what it has started on this tick.
     pub fn started(&self, stage: Stage) -> impl DoubleEndedIterator<Item = &Record> {
         self.records.iter().filter(move |record| record.stage == stage && record.event == TraceEvent::Start)

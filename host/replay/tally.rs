@@ -7,6 +7,8 @@ use super::lockstep::Lockstep;
 use crate::base::words;
 use crate::{Activity, Host, Problem};
 
+pub(super) const NO_PLAN: &str = "no Plan";
+
 words! {
     /// The weightiest part of a decision that differs.
     Aspect {
@@ -93,7 +95,7 @@ impl Contrast {
         let [was, now] = [was, now].map(|Activity { plan, act, .. }| match (aspect, plan) {
             (Aspect::Act, Some(plan)) => format!("{plan}/{}", act.unwrap_or("no Act")),
             (Aspect::Act, None) => act.unwrap_or("no Act").into(),
-            _ => plan.unwrap_or("no Plan").into(),
+            _ => plan.unwrap_or(NO_PLAN).into(),
         });
         let mind = hosts.iter().find_map(|host| host.sim.mould_of(agent).ok());
         Self { mind: mind.map_or("", |mould| mould.mind.as_str()).into(), aspect, was, now }

@@ -32,6 +32,18 @@ pub fn realign(sim: &mut Sim, model: &Sim, is_astray: impl Fn(u64) -> bool) -> R
     Ok(())
 }
 
+/// Gives those who had a turn on the last tick the luck that they have in `model`. Otherwise an edit that draws one
+/// random number more would change every roll after it.
+pub fn share_luck(sim: &mut Sim, model: &Sim) {
+    for &index in sim.roster.due.iter().chain(&model.roster.due) {
+        if let Some((id, theirs)) = model.roster.seats.get_index(index)
+            && let Some(own) = sim.roster.seats.get_mut(id)
+        {
+            own.agent.random.clone_from(&theirs.agent.random);
+        }
+    }
+}
+
 fn is_in_step(own: &Seat, theirs: &Seat) -> bool {
     own.agent.inbox.len() == theirs.agent.inbox.len()
         && own.agent.doing.operates.len() == theirs.agent.doing.operates.len()

@@ -19,7 +19,7 @@ const PLAN_NAMES: [&str; 4] = ["plans", "nodes", "acts", "units"];
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Decision {
-    /// A Plan that the agent takes up or holds.
+    /// A Plan that the agent takes up or holds, or any node of a graph that it is in.
     #[serde(deserialize_with = "name_or_number")]
     pub plan: Option<String>,
     /// The id of its target, or `false` for none.
@@ -56,7 +56,8 @@ impl Decision {
         };
         let aimed = reasons.started(Stage::Plan).chain(reasons.started(Stage::Act));
         let mut targets = aimed.filter_map(|record| record.fields["target"].as_id()).chain(reasons.target);
-        is_named(&self.plan, Stage::Plan, reasons.plan.as_ref())
+        let is_in_node = self.plan.as_deref().is_some_and(|name| reasons.nodes().any(|node| node == name));
+        (is_in_node || is_named(&self.plan, Stage::Plan, reasons.plan.as_ref()))
             && is_named(&self.act, Stage::Act, reasons.act.as_ref())
             && is_named(&self.operate, Stage::Operate, None)
             && match self.target.as_id() {

@@ -11,13 +11,15 @@ use crate::project::on_a_large_stack;
 use crate::replay::{Playback, Reasons};
 use crate::runtime::record::Run;
 use crate::sources::SCENARIOS;
-use crate::{Error, Host, Project, Result, Stage, TraceEvent, Value, files, limits};
+use crate::{Error, Host, Project, Result, Stage, TraceEvent, Value, Values, files, limits};
 
 /// A Plan that was taken up this near to the time given is the decision that is meant.
 const NEAR_S: f64 = 0.1;
 /// So many of the entities that the agent remembers stay, because other weights might make them matter.
 const ENTITIES_KEPT: usize = 8;
 const GLOBALS_KEPT: usize = 16;
+/// So many of the values that would grant a wish are tried on each cut.
+const WAYS_KEPT: usize = 4;
 
 /// Which decision of a run to pin.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -84,7 +86,7 @@ impl Run {
 
             let tried = self.tried_values(host, agent);
             let mut host = Host::new(host.project(), 0)?;
-            let mut data = cut_down(&mut host, data, pin.expect.is_empty().then_some(&expect))?;
+            let mut data = cut_down(&mut host, data, &expect, pin.expect.is_empty())?;
             if let Some(Value::List(entities)) = entry(&mut data, "entities")
                 && let Some(Value::Table(own)) = entities.first_mut()
                 && let Some(Value::Table(values)) = own.get_mut("values")
@@ -199,11 +201,33 @@ fn scenario(project: &Project, data: &Value) -> Result<Scenario> {
     Ok(Scenario::new(project, Node::new(data, &Origin::of(Layer::Method)))?)
 }
 
-/// `made` is the decision of the run, if the scenario has to repeat it.
-fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result<Value> {
+/// Each tunable of a scenario's mind, at each end of its range.
+fn extremes(project: &Project, scenario: &Scenario) -> Result<Vec<Values>> {
+    let settings = project.settings(&scenario.mind, &scenario.presets, &Values::new())?;
+    let tunables = settings.iter().filter(|(_, setting)| setting.tunable);
+    let ends = tunables.flat_map(|(path, it)| it.min.into_iter().chain(it.max).map(move |end| (path, end)));
+    Ok(ends.map(|(path, end)| Values::from([(path.clone(), end.into())])).collect())
+}
+
+/// `was_made` is whether the agent did as expected in the run, so that the scenario has to repeat that.
+fn cut_down(host: &mut Host, mut data: Value, expect: &Decision, was_made: bool) -> Result<Value> {
+    let made = was_made.then_some(expect);
+    // What a wish needs may have had no part in what the agent did, and without it no values could grant the wish.
+    let mut ways = Vec::new();
+    if !was_made {
+        let whole = scenario(host.project(), &data)?;
+        if !expect.is_met_by(&whole.first_decision(host)?) {
+            let all = extremes(host.project(), &whole)?.into_iter();
+            ways = all.filter(|values| is_granted(host, &whole, values, expect)).take(WAYS_KEPT).collect();
+        }
+    }
     let mut warned = None;
     let mut decide = |data: &Value| {
-        let reasons = scenario(host.project(), data)?.first_decision(host)?;
+        let scenario = scenario(host.project(), data)?;
+        if !ways.iter().all(|values| is_granted(host, &scenario, values, expect)) {
+            return Err(Error::refused("the wish could no longer be granted"));
+        }
+        let reasons = scenario.first_decision(host)?;
         // What is missed aloud, such as a route, is needed.
         let warnings = &host.reply().warnings;
         if warnings.len() > *warned.get_or_insert(warnings.len()) {
@@ -228,6 +252,7 @@ fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result
     Shrinker { holds: &mut holds, is_kept: &|_, _| false }
         .shrink(&mut data, &mut ["entities", "0", "values"].map(String::from).into());
 
+    let working_of = |reasons: &Reasons| working_of(reasons, expect);
     let (working, kept) = (working_of(&decide(&data)?), entities_to_keep(&data));
     let mut holds =
         |data: &Value| decide(data).is_ok_and(|reasons| are_alike(&working, &working_of(&reasons)));
@@ -242,11 +267,28 @@ fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result
     Ok(data)
 }
 
-/// All that the agent did and weighed. Operates' arguments are left out: they follow from the decision.
-fn working_of(reasons: &Reasons) -> Value {
+fn is_granted(host: &mut Host, scenario: &Scenario, values: &Values, wish: &Decision) -> bool {
+    scenario
+        .under(&scenario.presets, values)
+        .first_decision(host)
+        .is_ok_and(|reasons| wish.is_met_by(&reasons))
+}
+
+/// All that the agent did and weighed, and what held the expected Plan back. Operates' arguments are left out: they
+/// follow from the decision.
+fn working_of(reasons: &Reasons, expect: &Decision) -> Value {
+    let held = reasons.passed_over().into_iter().find(|it| expect.plan.as_ref() == Some(&it.name));
     let starts =
         [Stage::Plan, Stage::Act].map(|stage| reasons.started(stage).map(|it| it.name()).collect::<Vec<_>>());
-    json!([Decision::of(reasons), reasons.act, reasons.why, reasons.candidates, starts]).into()
+    json!([
+        Decision::of(reasons),
+        reasons.act,
+        reasons.why,
+        reasons.candidates,
+        starts,
+        held.map(|it| it.cause)
+    ])
+    .into()
 }
 
 /// The ids of the agent, of the expected target, and of the nearest entities that it remembers.

@@ -149,7 +149,7 @@ end
 ---@return table<string, Field>
 local function decision()
   return {
-    plan = field.value({ optional = true, help = "A plan, an aggro state, a rule's unit or a graph's leaf." }),
+    plan = field.value({ optional = true, help = "A plan, an aggro state, a rule's unit or a graph's node." }),
     target = id("The Plan's target, or that of an Act which it starts. `false` for none.", true),
     act = name("An Act that it starts or is running."),
     operate = field.name({ from = "requests", optional = true, help = "An Operate that it asks the game for." }),

@@ -713,7 +713,7 @@
 ---@field orders? table<string, any|false> # As in a frame.
 
 ---@class ScenarioDecision
----@field plan? number|string|boolean # A plan, an aggro state, a rule's unit or a graph's leaf.
+---@field plan? number|string|boolean # A plan, an aggro state, a rule's unit or a graph's node.
 ---@field target? number|string|boolean # The Plan's target, or that of an Act which it starts. `false` for none.
 ---@field act? string # An Act that it starts or is running.
 ---@field operate? GameOperateName # An Operate that it asks the game for.

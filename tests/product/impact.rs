@@ -146,6 +146,15 @@ fn a_difference_is_counted_once_and_disturbs_no_later_decision_and_no_other_agen
 }
 
 #[test]
+fn a_roll_that_is_no_longer_made_changes_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(hotwit_json(folder.path(), &["run", "guard", "--seconds", "30"]).0, 0);
+    let surer = impact(&Project::stock_in(folder.path()).unwrap(), &value("plan.units.9007.chance", 100.0));
+    let causes: Vec<_> = surer.groups.iter().map(|group| group.moment.because.as_deref().unwrap()).collect();
+    assert_eq!(causes, ["9007 is no longer passed over (before: it lost its roll)"]);
+}
+
+#[test]
 fn a_hooks_ruling_stays_with_its_agent_when_another_proposes_less() {
     struct Muzzle;
     impl Hook for Muzzle {
@@ -191,8 +200,15 @@ fn an_edit_that_works_slowly_shows_in_a_studios_own_game_and_only_in_its_own_min
 
     // No one think is changed by this, but the villagers come to drink sooner.
     let thirstier = impact(&project, &value("observe.meters.thirst.rates.time.per_s", 0.04));
-    assert!(thirstier.groups.iter().any(|group| group.now == "drink"), "{:#?}", thirstier.groups);
-    assert!(thirstier.groups.iter().all(|group| group.mind != "guard") && thirstier.share() < 0.3);
+    assert!(thirstier.groups.iter().any(|group| (&*group.was, &*group.now) == ("work", "see_to_need")));
+    assert!(thirstier.groups.iter().all(|group| group.mind != "guard") && thirstier.share() < 0.1);
+
+    let sharper = impact(&project, &value("observe.meters.suspicion.rates.seen.per_s", 3.0));
+    let because = sharper.groups[0].moment.because.as_deref().unwrap();
+    assert!(
+        sharper.groups[0].now == "investigate" && because.starts_with("it takes the transition"),
+        "{because}"
+    );
 }
 
 #[test]

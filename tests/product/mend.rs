@@ -63,15 +63,15 @@ fn failures(folder: &TempDir, values: Values) -> usize {
 #[test]
 fn one_value_moves_to_the_nearest_round_number_that_does_it_and_the_command_saves_it() {
     let folder = yard(&[(HUNT, 0.0, 2.0), (REST, 0.0, 4.0), ("plan.switch_margin", 0.0, 1.0)]);
-    pin(&folder, "rests", CAT_MIND, 10.0, "rest");
+    pin(&folder, "rests", CAT_MIND, 9.1, "rest");
     let Mending { changes, .. } = mended(&folder);
-    assert_eq!(changes.iter().map(moves).collect::<Vec<_>>(), [[(REST, 0.67)], [(HUNT, 0.29)]]);
+    assert_eq!(changes.iter().map(moves).collect::<Vec<_>>(), [[(REST, 0.7)], [(HUNT, 0.28)]]);
 
     let at = folder.path();
     assert_eq!((hotwit_json(at, &["mend"]).0, failures(&folder, Values::new())), (0, 1));
     assert_eq!(hotwit_json(at, &["mend", "--apply=3"]).0, 1);
     assert_eq!(hotwit_json(at, &["mend", "rests", "--apply=2"]).1["saved"], json!([PLAN]));
-    assert!(std::fs::read_to_string(at.join(PLAN)).unwrap().contains("weight = 0.29,"));
+    assert!(std::fs::read_to_string(at.join(PLAN)).unwrap().contains("weight = 0.28,"));
     assert_eq!(failures(&folder, Values::new()), 0);
     assert_eq!(hotwit_json(at, &["mend", "rests"]).1["holds"], true);
 }
@@ -97,7 +97,7 @@ fn more_values_move_only_if_fewer_cannot_and_each_as_little_as_it_can() {
 
 #[test]
 fn a_smaller_change_that_breaks_another_pin_is_passed_over() {
-    let folder = yard(&[(REST, 0.0, 10.0), (FROM, 5.0, 40.0)]);
+    let folder = yard(&[(HUNT, 0.9, 1.1), (REST, 0.0, 10.0), (FROM, 5.0, 40.0)]);
     write(folder.path(), "presets/cat/keen.json", &json!({ "values": { FROM: 20 } }).to_string());
     pin(&folder, "rests", CAT_MIND, 10.0, "rest");
     assert_eq!(moves(&mended(&folder).changes[0]), [(REST, 0.7)]);
@@ -182,10 +182,10 @@ fn a_search_that_is_stopped_tries_no_more() {
 #[test]
 fn each_planner_kind_can_be_made_to_choose_what_it_would_under_another_value() {
     for (game, seconds, set) in [
-        ("fishing", "20", "plan.plans.big_fish.weight=0.2"),
+        ("fishing", "120", "plan.plans.big_fish.weight=0.3"),
         ("dungeon", "5", "plan.give_up_below=0.5"),
-        ("guard", "10", "plan.units.8002.interval_ms=3000"),
-        ("firefight", "30", "plan.nodes.take_cover.when.hurt.below=0.9"),
+        ("guard", "30", "plan.units.9007.chance=100"),
+        ("firefight", "20", "plan.nodes.take_cover.when.hurt.below=0.9"),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let at = folder.path();

@@ -56,8 +56,8 @@ function during(button, answer) {
 function pinForm(sheet) {
   const { watched, time = 0, rules = [] } = state.view ?? {};
   if (!watched) return h("p", null, "Click an agent in the live view, to pin a decision of its.");
-  const leaves = keysAt("plan.nodes").filter((name) => !state.view?.values[`plan.nodes.${name}.children`]?.length);
-  const listed = [...(state.project?.minds[watched.mind]?.plans ?? []), ...rules.map(({ unit }) => unit), ...leaves];
+  const nodes = keysAt("plan.nodes").filter((name) => name !== state.view?.values["plan.root"]);
+  const listed = [...(state.project?.minds[watched.mind]?.plans ?? []), ...rules.map(({ unit }) => unit), ...nodes];
   const plans = listed.length ? listed : keysAt("plan.acts");
   /** @type {{ id?: number }[]} */
   const memory = watched.memory;
