@@ -62,16 +62,24 @@ pub fn impact(
 
     let impact = inquiry.impact();
     let commands: Vec<_> = impact.groups.iter().map(|group| command(console, group, values)).collect();
-    tell(console, impact, &commands)?;
     let fault = fault(impact, leave);
-    fault.iter().try_for_each(|fault| console.say(format_args!("\nFAILED: {fault}")))?;
+    let told = report(console, impact, commands, fault.as_deref());
+    // A reader that has had enough, as with `| head`, must not make it pass.
+    if fault.is_some() { Err(Told.into()) } else { told }
+}
+
+fn report(console: &Console, impact: &Impact, commands: Vec<String>, fault: Option<&str>) -> Result<()> {
+    tell(console, impact, &commands)?;
+    if let Some(fault) = fault {
+        console.say(format_args!("\nFAILED: {fault}"))?;
+    }
     let mut answer = json!(impact);
-    (answer["share"], answer["passed"]) = (json!(impact.share()), json!(fault.is_none()));
+    answer["share"] = json!(impact.share());
+    answer["passed"] = json!(fault.is_none());
     for (nth, command) in commands.into_iter().enumerate() {
         answer["groups"][nth]["command"] = json!(command);
     }
-    console.answer(answer)?;
-    fault.map_or(Ok(()), |_| Err(Told.into()))
+    console.answer(answer)
 }
 
 fn fault(impact: &Impact, leave: &Leave) -> Option<String> {

@@ -71,7 +71,7 @@ fn tell(console: &Console, mending: &Mending) -> Result<()> {
 }
 
 fn tell_of_none(console: &Console, mending: &Mending) -> Result<()> {
-    let Mending { file, mind, refused, conflicts, tunables, hidden, tried, .. } = mending;
+    let Mending { file, mind, refused, conflicts, keeps_to, tunables, hidden, tried, .. } = mending;
     let search = format!("{} of {}", counted(*tried, "set"), counted(*tunables as u64, "tunable"));
     if *tunables == 0 {
         console.say(format_args!("{file} fails, and there is no tunable value to move for it."))?;
@@ -86,6 +86,12 @@ fn tell_of_none(console: &Console, mending: &Mending) -> Result<()> {
             conflicts.join(", ")
         ))?;
         list(console, refused)?;
+    }
+    if let Some(plan) = keeps_to.as_ref().filter(|_| refused.is_empty()) {
+        console.say(format_args!(
+            "\nThe agent is in the middle of {plan}, and may not be free to leave it. Try pinning the moment at which it\n\
+             took that up."
+        ))?;
     }
     if !hidden.is_empty() {
         console.say(format_args!(

@@ -7,6 +7,7 @@
 //! ```
 
 mod decision;
+mod edges;
 mod file;
 mod pin;
 mod play;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::edges::edges;
 use super::file::{entry, for_lua, spell};
 use super::shrink::{Shrinker, are_alike, at};
 use super::{Decision, Played, Scenario};
@@ -11,15 +12,13 @@ use crate::project::on_a_large_stack;
 use crate::replay::{Playback, Reasons};
 use crate::runtime::record::Run;
 use crate::sources::SCENARIOS;
-use crate::{Error, Host, Project, Result, Stage, TraceEvent, Value, Values, files, limits};
+use crate::{Error, Host, Project, Result, Stage, TraceEvent, Value, files, limits};
 
 /// A Plan that was taken up this near to the time given is the decision that is meant.
 const NEAR_S: f64 = 0.1;
 /// So many of the entities that the agent remembers stay, because other weights might make them matter.
 const ENTITIES_KEPT: usize = 8;
 const GLOBALS_KEPT: usize = 16;
-/// So many of the values that would grant a wish are tried on each cut.
-const WAYS_KEPT: usize = 4;
 
 /// Which decision of a run to pin.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -201,31 +200,15 @@ fn scenario(project: &Project, data: &Value) -> Result<Scenario> {
     Ok(Scenario::new(project, Node::new(data, &Origin::of(Layer::Method)))?)
 }
 
-/// Each tunable of a scenario's mind, at each end of its range.
-fn extremes(project: &Project, scenario: &Scenario) -> Result<Vec<Values>> {
-    let settings = project.settings(&scenario.mind, &scenario.presets, &Values::new())?;
-    let tunables = settings.iter().filter(|(_, setting)| setting.tunable);
-    let ends = tunables.flat_map(|(path, it)| it.min.into_iter().chain(it.max).map(move |end| (path, end)));
-    Ok(ends.map(|(path, end)| Values::from([(path.clone(), end.into())])).collect())
-}
-
 /// `was_made` is whether the agent did as expected in the run, so that the scenario has to repeat that.
 fn cut_down(host: &mut Host, mut data: Value, expect: &Decision, was_made: bool) -> Result<Value> {
     let made = was_made.then_some(expect);
-    // What a wish needs may have had no part in what the agent did, and without it no values could grant the wish.
-    let mut ways = Vec::new();
-    if !was_made {
-        let whole = scenario(host.project(), &data)?;
-        if !expect.is_met_by(&whole.first_decision(host)?) {
-            let all = extremes(host.project(), &whole)?.into_iter();
-            ways = all.filter(|values| is_granted(host, &whole, values, expect)).take(WAYS_KEPT).collect();
-        }
-    }
+    let edges = if was_made { Vec::new() } else { edges(host, &scenario(host.project(), &data)?, expect)? };
     let mut warned = None;
     let mut decide = |data: &Value| {
         let scenario = scenario(host.project(), data)?;
-        if !ways.iter().all(|values| is_granted(host, &scenario, values, expect)) {
-            return Err(Error::refused("the wish could no longer be granted"));
+        if !edges.iter().all(|edge| edge.is_in(host, &scenario, expect)) {
+            return Err(Error::refused("other values would grant the wish"));
         }
         let reasons = scenario.first_decision(host)?;
         // What is missed aloud, such as a route, is needed.
@@ -265,13 +248,6 @@ fn cut_down(host: &mut Host, mut data: Value, expect: &Decision, was_made: bool)
         entities.dedup_by(|a, b| a["id"] == b["id"]);
     }
     Ok(data)
-}
-
-fn is_granted(host: &mut Host, scenario: &Scenario, values: &Values, wish: &Decision) -> bool {
-    scenario
-        .under(&scenario.presets, values)
-        .first_decision(host)
-        .is_ok_and(|reasons| wish.is_met_by(&reasons))
 }
 
 /// All that the agent did and weighed, and what held the expected Plan back. Operates' arguments are left out: they

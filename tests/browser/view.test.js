@@ -224,7 +224,7 @@ test("a decision is pinned as it was, and as it should have been", async () => {
   const { plan } = await until(page, ({ view }) => view.watched);
   for (const [name, wanted, told] of [
     ["kept", "", "Tuning will keep to it"],
-    ["wished", "gamble", "It fails with the files as they are"],
+    ["wished", "gamble", "It fails with the saved files"],
   ]) {
     await button(page, "Pin…").click();
     const form = page.locator("#pin");
@@ -249,14 +249,17 @@ test("a wrong decision is made right by one change, which what if follows into a
   await button(form, "Make it choose that").click();
   await form.getByText("First pick the Plan").waitFor();
   await form.getByLabel("Plan", { exact: true }).selectOption("gamble");
+  // Stop is pressed as it appears, since the search may be over before a click from outside arrives.
+  await form.getByLabel("Changes").evaluate((findings) => {
+    const watcher = new window.MutationObserver(() => (findings.querySelector("button").click(), watcher.disconnect()));
+    watcher.observe(findings, { childList: true });
+  });
   await button(form, "Make it choose that").click();
-  await button(form, "Stop").click();
   await form.getByText("The search was stopped").waitFor();
 
   await form.getByLabel("Plan", { exact: true }).selectOption(wanted);
   await button(form, "Make it choose that").click();
-  await button(form, "Apply").first().waitFor();
-  if (process.env.SHOTS) await page.screenshot({ path: "/tmp/h5_mend.png" });
+  await form.getByText(`so this is for when it took up ${plan}`).waitFor();
   await button(form, "Apply").first().click();
   await form.getByText("Applied, and not saved").waitFor();
   await button(form, "Make it choose that").click();
@@ -271,7 +274,7 @@ test("a wrong decision is made right by one change, which what if follows into a
     .first()
     .click();
   await dialog.getByRole("region", { name: "As it would be" }).locator("strong", { hasText: wanted }).waitFor();
-  if (process.env.SHOTS) await page.screenshot({ path: "/tmp/h5_what_if.png" });
+  await dialog.getByText("of this run, by angler 1").waitFor();
   await button(dialog, "Close").click();
 
   await page.getByRole("tab", { name: "Methods" }).click();

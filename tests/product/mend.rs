@@ -178,7 +178,7 @@ fn a_search_that_is_stopped_tries_no_more() {
     assert_eq!((stopped.was_stopped, stopped.tried, stopped.changes.len()), (true, 5, 0));
 }
 
-/// Whatever an edit of one tunable makes of a decision can be wished for, so it has to be found.
+/// Whatever an edit of one tunable makes of a decision can be wished for, so it has to be found. The angler has luck.
 #[test]
 fn each_planner_kind_can_be_made_to_choose_what_it_would_under_another_value() {
     for (game, seconds, set) in [
@@ -204,5 +204,8 @@ fn each_planner_kind_can_be_made_to_choose_what_it_would_under_another_value() {
             "{game}: {told}"
         );
         assert_eq!(failures(&folder, Values::new()), 0, "{game}");
+        let frame = group["moment"]["frame"].to_string();
+        let in_the_run = hotwit_json(at, &["replay", "last", "--frame", &frame, "--agent", &agent]).1;
+        assert_eq!(in_the_run["same"], false, "{game}: {told}");
     }
 }

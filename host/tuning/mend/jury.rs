@@ -103,6 +103,11 @@ impl<'a> Jury<'a> {
         self.heard.len() as u64
     }
 
+    /// The Plan that the agent has with no change, unless it takes that up in the scenario.
+    pub fn kept_plan(&self) -> Option<String> {
+        self.unchanged.plan.clone().filter(|_| self.unchanged.since_s.is_none())
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.is_stopped
     }

@@ -35,6 +35,8 @@ pub struct Mending {
     pub conflicts: Vec<String>,
     /// The other scenarios that fail now, and still would.
     pub failing: Vec<String>,
+    /// The Plan that the agent already has when the scenario begins, and keeps to. It may not be free to leave that.
+    pub keeps_to: Option<String>,
     /// How many values it could move.
     pub tunables: usize,
     /// The tunables that it could not, because the scenario gives its agent values of its own for them.
@@ -175,6 +177,7 @@ fn mend(
         refused,
         conflicts: conflicts.into_iter().collect(),
         failing: jury.still_failing(found.first().unwrap_or(&Turns::new())),
+        keeps_to: jury.kept_plan(),
         tunables: dials.all.len(),
         hidden: dials.hidden.clone(),
         tried: jury.tried(),

@@ -26,18 +26,21 @@ import { errand } from "./errand.js";
 
 /**
  * The button, the place for what it finds, and a way to drop that once it is about another decision.
- * @param {() => { expect: { plan: unknown, target: unknown } }} asked The pin, as the form has it.
+ * @param {() => { at_s: number, expect: { plan: unknown, target: unknown } }} asked The pin, as the form has it.
+ * @param {{ at_s: number, take: () => string }} [earlier] A moment to fall back on. Taking it gives the words for that.
  */
-export function mending(asked) {
+export function mending(asked, earlier) {
   const findings = h("div", { class: "findings", role: "region", "aria-label": "Changes", "aria-live": "polite" });
   const title = "Find the smallest change of tunable values that makes it choose that, and keeps every pin";
   const button = h("button", { type: "button", title, onclick: search }, "Make it choose that");
   /** @type {ReturnType<typeof errand> | undefined} */
   let underWay;
+  /** How often the decision has become another. An answer about an earlier one is dropped. */
+  let turns = 0;
 
   function forget() {
     underWay?.stop();
-    underWay = undefined;
+    turns += 1;
     button.disabled = false;
     fill(findings);
   }
@@ -50,20 +53,37 @@ export function mending(asked) {
     button.disabled = true;
     await idle();
     if (!button.disabled) return;
+    const turn = turns;
+    try {
+      let [found, note] = [await ask(pin), ""];
+      if (turn === turns && isHopeless(found) && earlier && earlier.at_s !== pin.at_s) {
+        const before = await ask({ ...pin, at_s: earlier.at_s });
+        if (turn === turns && !isHopeless(before) && !before.holds) [found, note] = [before, earlier.take()];
+      }
+      if (turn === turns) fill(findings, note && h("p", null, note), account(found, findings));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (turn === turns) fill(findings, h("p", { class: "bad" }, error.message));
+    }
+    if (turn === turns) button.disabled = false;
+  }
+
+  /**
+   * @param {object} pin
+   * @returns {Promise<Mending>}
+   */
+  function ask(pin) {
     const count = h("span", { class: "grow dim", "aria-live": "off" }, "Trying values…");
-    const own = errand("mend", pin, (tried) => fill(count, `Trying values: ${counted(tried, "set")} so far…`));
-    underWay = own;
-    fill(findings, h("div", { class: "row" }, count, h("button", { type: "button", onclick: own.stop }, "Stop")));
-    const told = await own.answer.then(
-      (found) => account(found, findings),
-      (error) => (error instanceof Refusal ? h("p", { class: "bad" }, error.message) : Promise.reject(error)),
-    );
-    if (underWay !== own) return;
-    forget();
-    fill(findings, told);
+    underWay = errand("mend", pin, (tried) => fill(count, `Trying values: ${counted(tried, "set")} so far…`));
+    fill(findings, h("div", { class: "row" }, count, h("button", { type: "button", onclick: underWay.stop }, "Stop")));
+    return underWay.answer;
   }
   return { button, findings, forget };
 }
+
+/** @param {Mending} found */
+const isHopeless = ({ holds, changes, refused, was_stopped }) =>
+  !(holds || changes.length || refused.length || was_stopped);
 
 /**
  * @param {Mending} found

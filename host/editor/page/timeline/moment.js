@@ -65,6 +65,11 @@ function pinForm(sheet) {
   const targets = memory.flatMap(({ id }) => (id === undefined || id === null ? [] : [[String(id), entityName(id)]]));
   const plan = menu("Plan", [["", "as it chose"], ...new Set(plans)], "", () => {});
   const target = menu("Target", [["", "as it chose"], ...targets], "", () => {});
+  const began_s = watched.plan ? watched.state["plan.started_s"] : time;
+  const canGoBack = began_s < time && began_s >= (state.view?.earliest ?? 0);
+  /** @type {[string, string][]} */
+  const earlier = canGoBack ? [["began", `as it took up ${watched.plan}, at ${clock(began_s)}`]] : [];
+  const when = menu("When", [["", `at ${clock(time)}`], ...earlier], "", () => {});
   const about = h("input", { "aria-label": "Why", placeholder: "Here it should…" });
   const name = h("input", { "aria-label": "File", placeholder: "from the Plan and the time" });
   const save = h("button", { class: "primary" }, "Pin");
@@ -72,16 +77,34 @@ function pinForm(sheet) {
   const kept = h("p", { role: "status" });
   const asked = () => {
     const expect = { plan: plan.value || null, target: target.value ? exact(target.value) : null };
-    return { at_s: time, is_exact: true, agent: watched.agent, expect, about: about.value.trim() || null };
+    return {
+      at_s: when.value ? began_s : time,
+      is_exact: true,
+      agent: watched.agent,
+      expect,
+      about: about.value.trim() || null,
+    };
   };
 
-  const mend = mending(asked);
+  /** An agent may not be free to leave its Plan, but it was when it chose that. */
+  function goBack() {
+    when.value = "began";
+    sayWhatIsKept();
+    return `No values were found that make it switch at ${clock(time)}, so this is for when it took up ${watched?.plan}.`;
+  }
+  const mend = mending(asked, canGoBack ? { at_s: began_s, take: goBack } : undefined);
   sheet.addEventListener("beforetoggle", mend.forget, { once: true });
 
-  async function onchange() {
+  function onchange() {
     mend.forget();
     // Once one part is chosen, the other may be anything.
     for (const it of [plan, target]) it.options[0].text = plan.value || target.value ? "any" : "as it chose";
+    // What it chose is always kept from when it chose it.
+    when.disabled = !(plan.value || target.value);
+    sayWhatIsKept();
+  }
+
+  async function sayWhatIsKept() {
     const pin = asked();
     fill(kept, "Finding the decision…");
     const words = await call("pin", { pin, is_a_trial: true }).then(
@@ -89,7 +112,7 @@ function pinForm(sheet) {
         `It keeps: at ${clock(t)}, ${plan ?? "any plan"}${isId(target) ? ` for ${entityName(target)}` : ""}.`,
       (error) => (error instanceof Refusal ? error.message : Promise.reject(error)),
     );
-    if (JSON.stringify(asked().expect) === JSON.stringify(pin.expect)) fill(kept, words);
+    if (JSON.stringify([asked().expect, asked().at_s]) === JSON.stringify([pin.expect, pin.at_s])) fill(kept, words);
   }
   onchange();
   /** @param {Event} event */
@@ -109,7 +132,7 @@ function pinForm(sheet) {
     { onsubmit, onchange: (/** @type {Event} */ { target }) => target instanceof HTMLSelectElement && onchange() },
     h("h3", null, `Pin ${entityName(watched.agent)} at ${clock(time)}`),
     h("p", { class: "dim" }, "Keep what it chose, or say what it should have chosen. It becomes a file in scenarios/."),
-    [plan, target, about, name].map((it) => h("label", null, h("span", { class: "dim" }, it.ariaLabel), it)),
+    [plan, target, when, about, name].map((it) => h("label", null, h("span", { class: "dim" }, it.ariaLabel), it)),
     kept,
     mend.findings,
     h("div", { class: "row" }, mend.button, save),
