@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::edges::edges;
 use super::file::{entry, for_lua, spell};
 use super::shrink::{Shrinker, are_alike, at};
 use super::{Decision, Played, Scenario};
@@ -52,6 +53,9 @@ pub struct Pinned {
     pub outcome: Played,
     #[serde(skip)]
     stem: String,
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "tuning"), allow(dead_code))]
+    pub(crate) scenario: Scenario,
 }
 
 impl Run {
@@ -81,7 +85,7 @@ impl Run {
 
             let tried = self.tried_values(host, agent);
             let mut host = Host::new(host.project(), 0)?;
-            let mut data = cut_down(&mut host, data, pin.expect.is_empty().then_some(&expect))?;
+            let mut data = cut_down(&mut host, data, &expect, pin.expect.is_empty())?;
             if let Some(Value::List(entities)) = entry(&mut data, "entities")
                 && let Some(Value::Table(own)) = entities.first_mut()
                 && let Some(Value::Table(values)) = own.get_mut("values")
@@ -104,6 +108,7 @@ impl Run {
                 expect,
                 outcome,
                 stem,
+                scenario,
             })
         })
     }
@@ -195,11 +200,17 @@ fn scenario(project: &Project, data: &Value) -> Result<Scenario> {
     Ok(Scenario::new(project, Node::new(data, &Origin::of(Layer::Method)))?)
 }
 
-/// `made` is the decision of the run, if the scenario has to repeat it.
-fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result<Value> {
+/// `was_made` is whether the agent did as expected in the run, so that the scenario has to repeat that.
+fn cut_down(host: &mut Host, mut data: Value, expect: &Decision, was_made: bool) -> Result<Value> {
+    let made = was_made.then_some(expect);
+    let edges = if was_made { Vec::new() } else { edges(host, &scenario(host.project(), &data)?, expect)? };
     let mut warned = None;
     let mut decide = |data: &Value| {
-        let reasons = scenario(host.project(), data)?.first_decision(host)?;
+        let scenario = scenario(host.project(), data)?;
+        if !edges.iter().all(|edge| edge.is_in(host, &scenario, expect)) {
+            return Err(Error::refused("other values would grant the wish"));
+        }
+        let reasons = scenario.first_decision(host)?;
         // What is missed aloud, such as a route, is needed.
         let warnings = &host.reply().warnings;
         if warnings.len() > *warned.get_or_insert(warnings.len()) {
@@ -224,6 +235,7 @@ fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result
     Shrinker { holds: &mut holds, is_kept: &|_, _| false }
         .shrink(&mut data, &mut ["entities", "0", "values"].map(String::from).into());
 
+    let working_of = |reasons: &Reasons| working_of(reasons, expect);
     let (working, kept) = (working_of(&decide(&data)?), entities_to_keep(&data));
     let mut holds =
         |data: &Value| decide(data).is_ok_and(|reasons| are_alike(&working, &working_of(&reasons)));
@@ -238,11 +250,21 @@ fn cut_down(host: &mut Host, mut data: Value, made: Option<&Decision>) -> Result
     Ok(data)
 }
 
-/// All that the agent did and weighed. Operates' arguments are left out: they follow from the decision.
-fn working_of(reasons: &Reasons) -> Value {
+/// All that the agent did and weighed, and what held the expected Plan back. Operates' arguments are left out: they
+/// follow from the decision.
+fn working_of(reasons: &Reasons, expect: &Decision) -> Value {
+    let held = reasons.passed_over().into_iter().find(|it| expect.plan.as_ref() == Some(&it.name));
     let starts =
         [Stage::Plan, Stage::Act].map(|stage| reasons.started(stage).map(|it| it.name()).collect::<Vec<_>>());
-    json!([Decision::of(reasons), reasons.act, reasons.why, reasons.candidates, starts]).into()
+    json!([
+        Decision::of(reasons),
+        reasons.act,
+        reasons.why,
+        reasons.candidates,
+        starts,
+        held.map(|it| it.cause)
+    ])
+    .into()
 }
 
 /// The ids of the agent, of the expected target, and of the nearest entities that it remembers.
