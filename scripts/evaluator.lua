@@ -123,6 +123,7 @@ end
 ---@field distance number How far its values are from the hand-set ones, in whole ranges, summed.
 ---@field moved integer How many of them differ.
 ---@field is_recommended boolean Whether it was the best last time.
+---@field viewings integer How many runs have been judged.
 ---@field aims Prospect[]
 
 --- What is expected of it for one aim. Amounts are in the metric's standard deviations, and each counts as a star.
@@ -159,8 +160,9 @@ end
 function evaluator.worth_recommending(set)
   -- Without a margin, every score would swap one set for another that is no better.
   local margin = set.is_recommended and 0.02 or 0
-  -- Nor is a lead worth much that only some readings of the scores would give.
-  return merit(set, -1) + margin - 0.3 * set.doubt
+  -- Nor is a lead worth much that only some readings of the scores would give. The first few give no other kind.
+  local caution = 0.3 * math.min(1, set.viewings / 8)
+  return merit(set, -1) + margin - caution * set.doubt
 end
 
 --- What the designer has said so far, in sum.

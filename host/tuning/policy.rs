@@ -171,6 +171,7 @@ pub struct Appraisal {
     pub distance: f64,
     pub moved: usize,
     pub is_recommended: bool,
+    pub viewings: usize,
     pub aims: Vec<Prospect>,
 }
 

@@ -541,8 +541,8 @@
 ---@field drift_per_s? number # How fast lessons fade: 0.01 halves one in about 70 seconds. Range: 0 to 1 /s. Default: 0.005.
 ---@field tunable? (Tunable|string)[] # The values that lessons and a designer's scores may move.
 ---@field metrics? MetricName[] # The game's metrics that describe a run, for tuning from scores.
----@field first_runs? integer # The most unattended runs that tuning plays to begin with. Left out: about 300. Range: 6 to 6000 runs.
----@field runs_per_score? integer # The most that it plays after each score. Left out: about 100. Range: 0 to 6000 runs.
+---@field first_runs? integer # The most unattended runs that tuning plays to begin with. With neither budget: up to about 300, by what a run costs. Range: 0 to 6000 runs.
+---@field runs_per_score? integer # The most that it plays after each score. With neither budget: up to about 100, by what a run costs. Range: 0 to 6000 runs.
 ---@field dials? table<string, Dial|false> # Sliders in the editor, each of which moves several values together.
 
 ---@class Tunable
@@ -575,8 +575,13 @@
 ---@field scenery? GameScenery[] # Rectangles of ground that the editor draws, later ones on top.
 
 ---@class GamePlay
+---@field server? GameServer # A long-lived command that plays all the unattended runs, and answers in any order.
 ---@field command? string[] # The program and its arguments. It is started in the project's folder, without a shell. Length: at least 1. Required.
 ---@field timeout_s? number # An unattended run that takes longer is stopped, and the search with it. Range: 0.1 to 86400 s. Default: 120.
+
+---@class GameServer
+---@field command? string[] # The program and its arguments. Length: at least 1. Required.
+---@field at_once? integer # The most requests that it has at a time. Left out: one for each core of this machine. Range: 1 to 512 runs.
 
 ---@class GameMods
 ---@field minds? table<string, GameOpenMind|string|false> # The game's own minds that a mod may change, give presets or extend.
@@ -1658,8 +1663,8 @@
 ---@field drift_per_s number # How fast lessons fade: 0.01 halves one in about 70 seconds.
 ---@field tunable live.Tunable[] # The values that lessons and a designer's scores may move.
 ---@field metrics string[] # The game's metrics that describe a run, for tuning from scores.
----@field first_runs? integer # The most unattended runs that tuning plays to begin with. Left out: about 300.
----@field runs_per_score? integer # The most that it plays after each score. Left out: about 100.
+---@field first_runs? integer # The most unattended runs that tuning plays to begin with. With neither budget: up to about 300, by what a run costs.
+---@field runs_per_score? integer # The most that it plays after each score. With neither budget: up to about 100, by what a run costs.
 ---@field dials { [string]: live.Dial, [integer]: live.Dial } # Sliders in the editor, each of which moves several values together.
 
 ---@class live.Tunable

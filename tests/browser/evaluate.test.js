@@ -85,7 +85,10 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   await panel.getByRole("button", { name: "我的", pressed: true }).waitFor();
   const { values } = JSON.parse(read("presets/fishing/我的.json"));
   await panel.getByRole("progressbar", { name: "Search" }).waitFor({ state: "detached" });
-  await panel.locator(".ev-moved .ev-path").nth(Object.keys(values).length - 1).waitFor();
+  await panel
+    .locator(".ev-moved .ev-path")
+    .nth(Object.keys(values).length - 1)
+    .waitFor();
   const moved = await panel.locator(".ev-moved .ev-path").allTextContents();
   assert.ok(moved.length > 0);
   assert.deepEqual(Object.keys(values).sort(), moved.sort());

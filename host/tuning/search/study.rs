@@ -107,7 +107,8 @@ pub struct Forecast {
 
 impl<'a> Study<'a> {
     pub fn forecast(&self, sets: &[Weights]) -> Forecast {
-        let Reckoning { space, features, taste, policy, .. } = self.reckoning;
+        let Reckoning { goal, space, features, taste, policy } = self.reckoning;
+        let viewings = goal.viewings();
         let with_start = [sets, &[space.hand_set()]].concat();
         let places = space.places(&with_start);
         let (shares, unsure) = self.stars.blend(&places);
@@ -129,6 +130,7 @@ impl<'a> Study<'a> {
             distance: space.distance(weights),
             moved: space.tunables.iter().zip(weights).filter(|(it, value)| it.hand_set != **value).count(),
             is_recommended: *weights == self.recommended,
+            viewings,
             aims: aims.iter().map(|(aimed, (means, unsure))| aimed.prospect(means[at], unsure[at])).collect(),
         };
         Forecast { appraisals: sets.iter().enumerate().map(appraise).collect(), terms }

@@ -16,8 +16,7 @@ def play(request):
     return {"metrics": {"meals": 5 * weight + random.Random(request["seed"]).random()}}
 
 def answer(request):
-    sys.stdout.write(json.dumps({"id": request["id"], **play(request)}) + "
-")
+    sys.stdout.write(json.dumps({"id": request["id"], **play(request)}) + "\n")
     sys.stdout.flush()
 
 if len(sys.argv) == 1:

@@ -40,7 +40,7 @@ fn a_hand_edit_is_kept_and_earlier_scores_still_tune_the_rest() {
     );
 
     yard.goal("default").unlock(&[HUNT]).unwrap();
-    assert!(yard.best("default").values[HUNT].as_number() > Some(1.0));
+    assert!(yard.tune("default", 1, likes_meals).values[HUNT].as_number() > Some(1.0));
 }
 
 #[test]

@@ -165,7 +165,7 @@ export async function work(name, args) {
 async function follow() {
   if (isFollowing) return;
   isFollowing = true;
-  for (let isBusy = true; isBusy; ) {
+  for (let isBusy = true; isBusy;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     const wasWaiting = tuning.jobs.length > 0;
     const { awaited = null, background = null } = await call("evaluate.progress").catch(() => ({}));
