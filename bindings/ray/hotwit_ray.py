@@ -31,7 +31,7 @@ def play(command: list[str], folder: str | None, request: dict[str, Any], timeou
             cwd=folder,
             input=line,
             capture_output=True,
-            encoding="utf-8-sig",
+            encoding="utf-8",
             errors="replace",
             timeout=timeout_s,
             check=False,

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -10,6 +11,10 @@ import tempfile
 import unittest
 from collections import Counter
 from pathlib import Path
+
+# Otherwise Ray takes 127.0.0.1 to mean this machine's outward address.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 
 from ray.cluster_utils import Cluster
 
@@ -26,7 +31,7 @@ weight = request["values"].get("plan.plans.hunt.weight", 1)
 meals = 5 * weight + random.Random(request["seed"]).random()
 with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as test:
     run = [request["seed"], weight]
-    test.sendall(json.dumps([run, os.environ.get("NODE", "here")]).encode() + b"\\n")
+    test.sendall(json.dumps([run, os.environ.get("NODE", "here"), os.getppid()]).encode() + b"\\n")
     test.recv(1)
 print("a line of the engine's log")
 print(json.dumps({"metrics": {"meals": meals}}))
@@ -52,7 +57,7 @@ class Farm(unittest.TestCase):
         replace(folder / "methods" / "cat" / "evaluate.lua", "return {", budgets)
         return folder
 
-    def tune(self, folder, on_run=lambda _runs: None):
+    def tune(self, folder, on_run=lambda _runs, _worker: None):
         """Gives hotwit's answer, and each run that was played with its node."""
         runs = []
         with subprocess.Popen(TUNE, cwd=folder, stdout=subprocess.PIPE) as tuning:
@@ -63,9 +68,9 @@ class Farm(unittest.TestCase):
                     continue
                 with game, game.makefile() as told:
                     if line := told.readline():
-                        run, node = json.loads(line)
+                        run, node, worker = json.loads(line)
                         runs.append((tuple(run), node))
-                        on_run(runs)
+                        on_run(runs, worker)
             answer = json.load(tuning.stdout)
         self.assertEqual(tuning.returncode, 0, answer)
         return answer, runs
@@ -81,9 +86,11 @@ class Farm(unittest.TestCase):
         second = cluster.add_node(**shape, env_vars={"NODE": "second"})
         killed_at = []
 
-        def kill_the_second_in_mid_run(runs):
+        def kill_the_second_in_mid_run(runs, worker):
             if not killed_at and len(runs) >= 30 and runs[-1][1] == "second":
                 killed_at.append(len(runs))
+                # A worker outlives its node by a moment, and might still answer.
+                os.kill(worker, signal.SIGKILL)
                 cluster.remove_node(second, allow_graceful=False)
 
         farmed, runs = self.tune(self.project(cluster.address), kill_the_second_in_mid_run)
