@@ -118,7 +118,8 @@ fn main() -> ExitCode {
     let Cli { console, command } = Cli::parse();
     let filter = EnvFilter::try_from_env("HOTWIT_LOG")
         .unwrap_or_else(|_| EnvFilter::new("hotwit::script=info,hotwit::tuning=warn"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time();
+    log.with_ansi(std::io::IsTerminal::is_terminal(&std::io::stderr())).init();
 
     let outcome = match command {
         Command::Edit(args) => edit::edit(&console, &args),

@@ -99,6 +99,9 @@ fn tell_of_none(console: &Console, mending: &Mending) -> Result<()> {
             hidden.join(", ")
         ))?;
     }
+    if !conflicts.is_empty() {
+        console.say("\nIf they ask for opposite things in the same situation, no values can do both: change one of them.")?;
+    }
     console.say(format_args!(
         "\nThe search is no proof that there are none. Widen a range or add a value under `tunable` in\n\
          methods/{mind}/evaluate.lua, or change a Method or a scenario by hand."

@@ -73,6 +73,13 @@ fn save(console: &Console, project: &Project, subject: &Subject, name: &str, for
     console.say(format_args!("Saved {file}{ending}"))?;
     console.table(best.values.iter().map(|(path, value)| [path.clone(), value.to_string()]))?;
     best.caveat.iter().try_for_each(|caveat| console.say(caveat))?;
+    let game = goal.playable();
+    if hotwit::tuning::Tuner::new(&goal).maybe_playing(game.as_deref()).is_behind()? {
+        let more = format!("hotwit tune search {} --goal {}", goal.mind(), goal.name());
+        console.say(format_args!(
+            "These are the best so far. The scores have earned more runs, which this plays: {more}"
+        ))?;
+    }
     console.answer(json!({ "file": file, "values": best.values, "caveat": best.caveat }))
 }
 

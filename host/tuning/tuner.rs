@@ -1,5 +1,6 @@
 //! Says what is best so far, and what is most worth scoring next.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 use rand::{RngExt, SeedableRng};
@@ -7,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::backlog::{Brief, Cache, Extent, Told};
+use super::backlog::{Brief, CHANGED, Cache, Extent, Told};
 use super::explain::explain;
 use super::play::OnProgress;
 use super::policy::{Policy, Tally, Trust};
@@ -18,6 +19,8 @@ use crate::{Error, Result, Value, Values};
 /// Shares of a tunable's range.
 const NEAR_AN_END: f64 = 0.01;
 const LEAP: f64 = 0.3;
+/// With fewer unattended runs than this, every watched run counts beside them, however old.
+const FEW_RUNS: usize = 24;
 
 /// Searches a mind's weights for what a [`Goal`]'s scores and aims favour.
 ///
@@ -29,7 +32,8 @@ pub struct Tuner<'a> {
     pub(super) game: Option<&'a dyn Playable>,
     pub(super) on_progress: Box<OnProgress<'a>>,
     pub(super) stop: Option<&'a AtomicBool>,
-    waits: bool,
+    /// For how much of the search.
+    waits: Option<Extent>,
 }
 
 /// The run most worth scoring next.
@@ -73,7 +77,7 @@ pub struct Change {
 impl<'a> Tuner<'a> {
     /// A tuner with no game to play. It goes by the runs that have been judged, or played live for the goal.
     pub fn new(goal: &'a Goal) -> Self {
-        Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None, waits: true }
+        Self { goal, game: None, on_progress: Box::new(|_| {}), stop: None, waits: Some(Extent::Due) }
     }
 
     /// Lets it search by playing this game unattended, if there is one.
@@ -103,7 +107,14 @@ impl<'a> Tuner<'a> {
     /// Makes it answer from the runs that are known, and play none first.
     #[must_use]
     pub fn without_waiting(self) -> Self {
-        Self { waits: false, ..self }
+        Self { waits: None, ..self }
+    }
+
+    /// Makes it wait only for the check that the game has not changed, if that game is too slow for a round in a minute
+    /// and has had some search. With a budget stated, or new aims, it waits as ever.
+    #[must_use]
+    pub fn waiting_briefly(self) -> Self {
+        Self { waits: Some(Extent::Quick), ..self }
     }
 
     /// The best weights so far. It is refused until there is a judgement or an aim.
@@ -123,7 +134,7 @@ impl<'a> Tuner<'a> {
         }
         let policy = Policy::new(&goal.project, space.budgets())?;
         let mut told = self.told(&space)?;
-        let mut pool = self.known(&space, &policy, &told)?;
+        let (mut pool, former) = self.known(&space, &policy, &told)?;
         let reckoning = Reckoning::new(goal, &space, &policy, &pool)?;
         let mut tally = Tally { unmeasured: reckoning.taste.unmeasured, ..Tally::of(goal) };
         let study = (!pool.sets.is_empty()).then(|| reckoning.study(&mut pool, false));
@@ -134,7 +145,14 @@ impl<'a> Tuner<'a> {
             let is_ample = pool.unattended().count() >= policy.plan.ample_runs.into();
             (weights, tally.room) = (best, (is_ample && goal.aims().is_empty()).then_some(room));
         }
-        let trust = policy.trust(&tally)?;
+        let former = former
+            .map(|values| space.nearest_to(&values))
+            .filter(|it| space.respects(it) && space.is_valid(it));
+        let mut trust = policy.trust(&tally)?;
+        if let Some(former) = &former {
+            weights.clone_from(former);
+            (trust.caveat, trust.advice) = (Some(format!("{CHANGED} These weights are from before.")), None);
+        }
         let mends_a_pin = space.broken_pins(&weights).len() < space.broken_pins(&space.home()).len();
         let weights = if trust.keep_hand_set && !mends_a_pin { space.home() } else { weights };
 
@@ -144,7 +162,11 @@ impl<'a> Tuner<'a> {
             (from != to).then(|| Change { path: tunable.path.clone(), from, to })
         });
         let (changes, values): (Vec<_>, _) = (changes.collect(), space.values(&weights));
-        let explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
+        let mut explanation = study.map(|study| explain(&study, &pool, &weights)).unwrap_or_default();
+        if former.is_some() {
+            // Nothing is known yet of what they do now.
+            (explanation.effects, explanation.stars_from, explanation.stars_to) = <_>::default();
+        }
         let advice =
             advice(&space, &weights, &trust, if told.recommended.is_empty() { &[] } else { &changes });
         let caveat = caveat(goal, &space, &pool, &weights, trust);
@@ -171,7 +193,7 @@ impl<'a> Tuner<'a> {
         // The mind as it stands comes first, as the mark that later runs are judged against.
         let (mut weights, mut known_seed) = (space.home(), None);
         if !(goal.is_blank() && told.sets.is_empty() && goal.live_runs().next().is_none()) {
-            let mut pool = self.known(&space, &policy, &told)?;
+            let (mut pool, _) = self.known(&space, &policy, &told)?;
             if !pool.sets.is_empty() {
                 let reckoning = Reckoning::new(goal, &space, &policy, &pool)?;
                 let (study, shown) =
@@ -193,24 +215,33 @@ impl<'a> Tuner<'a> {
         Told::open(self.goal, Brief::new(self.goal, space).digest ^ news)
     }
 
-    /// The unattended runs and, while those are few, the ones that have been watched.
-    fn known(&self, space: &Space, policy: &Policy, told: &Told) -> Result<Pool> {
+    /// The unattended runs and, while those are few, the ones that have been watched. Also the best weights from before
+    /// an edit, if the search has yet to catch up.
+    fn known(&self, space: &Space, policy: &Policy, told: &Told) -> Result<(Pool, Option<Values>)> {
         let goal = self.goal;
-        if self.waits {
-            self.catch_up(Extent::Due)?;
-        }
-        let mut pool = match self.game {
-            Some(game) => {
-                let cache = Cache::open(goal, game, space)?;
-                space.pins.recall(&cache.verdicts);
-                cache.all_runs(space)
+        self.waits.map_or(Ok(()), |extent| self.catch_up(extent))?;
+        let (mut pool, mut former) = (Pool::new(space, told.recommended.clone()), None);
+        let (mut stale_lines, mut enough) = (0, usize::from(policy.plan.ample_runs));
+        if let Some(game) = self.game {
+            let cache = Cache::open(goal, game, space)?;
+            space.pins.recall(&cache.verdicts);
+            (pool, stale_lines, former) = (cache.all_runs(space), cache.stale_lines, cache.former);
+            let budgets = space.budgets();
+            if budgets.are_stated() && budgets.runs_per_score != Some(0) {
+                enough = FEW_RUNS;
             }
-            None => Pool::new(space, told.recommended.clone()),
-        };
-        if pool.unattended().count() < policy.plan.ample_runs.into() {
-            let seen = goal.judgements().flat_map(Judgement::whole_runs).chain(goal.live_runs());
-            let seen: indexmap::IndexMap<_, _> =
-                seen.filter(|it| !it.weights.is_empty()).map(|it| (&it.run, it)).collect();
+            // With a budget, the outcome must not depend on when the edits were. And a few stale runs are better than none.
+            if budgets.are_stated() || pool.unattended().count() < FEW_RUNS {
+                stale_lines = 0;
+            }
+        }
+        if pool.unattended().count() < enough {
+            let stale = goal.as_of(stale_lines);
+            let stale: BTreeSet<_> = stale.judgements().flat_map(Judgement::runs).collect();
+            let seen = goal.judgements().flat_map(Judgement::whole_runs);
+            let seen = seen.chain(goal.live_runs().filter(|_| stale_lines == 0));
+            let seen = seen.filter(|it| !it.weights.is_empty() && !stale.contains(&*it.run));
+            let seen: indexmap::IndexMap<_, _> = seen.map(|it| (&it.run, it)).collect();
             for seen in seen.values().skip(seen.len().saturating_sub(policy.plan.most_sets.into())) {
                 pool.note(space.nearest(&seen.weights), Played { seed: None, metrics: seen.metrics.clone() });
             }
@@ -218,7 +249,7 @@ impl<'a> Tuner<'a> {
         if pool.unattended().next().is_none() {
             pool.surveyed = pool.sets.len();
         }
-        Ok(pool)
+        Ok((pool, former))
     }
 }
 

@@ -135,17 +135,20 @@ fn ask<T>(
 ) -> hotwit::Result<T> {
     let (bar, game): (_, Option<Box<dyn Playable>>) =
         (console.progress("trying weights", 0), goal.playable());
-    question(&Tuner::new(goal).maybe_playing(game.as_deref()).on_progress(move |progress| {
-        let to_come = progress.planned - progress.played;
-        if to_come > QUIET_RUNS
-            && bar.length() != Some(progress.planned as u64)
-            && !std::io::stderr().is_terminal()
-        {
-            console.note(format_args!("playing about {to_come} unattended runs"));
-        }
-        bar.set_length(progress.planned as u64);
-        bar.set_position(progress.played as u64);
-    }))
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    question(&Tuner::new(goal).maybe_playing(game.as_deref()).waiting_briefly().on_progress(
+        move |progress| {
+            let to_come = progress.planned - progress.played;
+            if to_come > QUIET_RUNS
+                && bar.length() != Some(progress.planned as u64)
+                && !std::io::stderr().is_terminal()
+            {
+                console.note(format_args!("playing about {to_come} unattended runs"));
+            }
+            bar.set_length(progress.planned as u64);
+            bar.set_position(progress.played as u64);
+        },
+    ))
 }
 
 /// For what is to last. It first plays whatever is due.

@@ -59,8 +59,14 @@ impl Searches {
         let _turn = lock(&self.turn);
         let (goal, report) = (open()?, |progress| *lock(&self.progress) = Some(progress));
         let game = goal.playable();
-        let answer =
-            work(&goal, Tuner::new(&goal).maybe_playing(game.as_deref()).on_progress(report).until(&stop));
+        let answer = work(
+            &goal,
+            Tuner::new(&goal)
+                .maybe_playing(game.as_deref())
+                .waiting_briefly()
+                .on_progress(report)
+                .until(&stop),
+        );
         *lock(&self.progress) = None;
         if answer.is_err() && stop.load(Ordering::Relaxed) { Ok(Json::Null) } else { answer }
     }

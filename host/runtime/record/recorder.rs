@@ -142,7 +142,11 @@ impl Recording {
 
     /// Whether files were reloaded, or edits made, while it was recorded.
     pub fn was_changed_live(&self) -> bool {
-        self.inputs.iter().any(|(_, input)| matches!(input, Input::Edit(_) | Input::Reload(_)))
+        self.inputs.iter().any(|(frames_before, input)| match input {
+            // A trial's values are put on before a run, and taken off after it.
+            Input::Edit(Edit::Tune { values, .. }) => *frames_before > 0 && !values.is_empty(),
+            other => matches!(other, Input::Edit(_) | Input::Reload(_)),
+        })
     }
 
     /// Its frames, if it kept them. This unpacks them all at once, which a replay has no need to.

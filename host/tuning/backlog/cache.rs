@@ -56,7 +56,10 @@ pub struct Cache {
     basis: Basis,
     /// What was said before the first answer, if a stated budget's survey went by that.
     opening: Option<u64>,
-    pub follows_an_edit: bool,
+    /// The best weights from before the last edit, until the search has caught up again.
+    pub former: Option<Values>,
+    /// How many lines the goal had at that edit. The runs that those tell of may be of another game.
+    pub stale_lines: usize,
     pub pool: Pool,
     pub verdicts: Verdicts,
     /// How many stages have ended.
@@ -99,7 +102,7 @@ impl Cache {
         let stored = Self::read(&path).ok().filter(|it| lines(it) <= goal.book.lines.len());
         Ok(match stored {
             Some(stored) if !(stored.basis.holds(&basis, goal)? && stored.pool.fits(space)) => {
-                Self { path, basis, opening, ..stored }.after_an_edit(space)
+                Self { path, basis, opening, ..stored }.after_an_edit(goal, space)
             }
             Some(stored) if stored.opening == opening => Self { path, is_stored: true, ..stored },
             _ => Self { path, basis, opening, pool: Pool::new(space, Values::new()), ..Self::default() },
@@ -107,10 +110,13 @@ impl Cache {
     }
 
     /// With none of its runs.
-    pub fn after_an_edit(self, space: &Space) -> Self {
-        let follows_an_edit = self.follows_an_edit || self.heeded.brief != Brief::default();
-        let Self { path, basis, opening, pool, .. } = self;
-        Self { path, basis, opening, follows_an_edit, pool: Pool::new(space, pool.leader), ..Self::default() }
+    pub fn after_an_edit(self, goal: &Goal, space: &Space) -> Self {
+        let Self { path, basis, opening, pool, former, .. } = self;
+        let former = former.or(Some(pool.leader).filter(|leader| !leader.is_empty()));
+        // With a budget stated, the outcome must not depend on what the files were before.
+        let leader = former.clone().filter(|_| opening.is_none()).unwrap_or_default();
+        let stale_lines = goal.book.lines.len();
+        Self { path, basis, opening, former, stale_lines, pool: Pool::new(space, leader), ..Self::default() }
     }
 
     /// The runs of the stage that is under way.
@@ -139,6 +145,7 @@ impl Cache {
 
     pub fn end(&mut self, stage: Stage) -> Result<()> {
         self.is_open |= stage.opens;
+        self.former.take_if(|_| self.opening.is_none() && stage.rounds > 0);
         (self.heeded, self.owed, self.under_way) = (stage.heeds, stage.leaves, None);
         self.stages += 1;
         self.save()?;

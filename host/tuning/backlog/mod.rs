@@ -25,13 +25,18 @@ use super::{Goal, Playable, Tuner};
 use crate::{Error, Result};
 
 /// In the background, known runs are played again no more often than once in so many runs' time.
-const RUNS_BETWEEN_CHECKS: f64 = 100.0;
+const RUNS_BETWEEN_CHECKS: f64 = 30.0;
+
+pub const CHANGED: &str =
+    "The game or the project has changed, so the search has begun again. Earlier scores still count.";
 
 /// How far a search goes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     /// Until every answer has been heeded, and through the rest if that is quickly played.
     Due,
+    /// The same, but a slow game's is left to the background once it has had a round.
+    Quick,
     All,
     /// Until another search wants the goal, or the designer has been away for long.
     Background,
@@ -109,19 +114,23 @@ impl Tuner<'_> {
         let is_fresh = since_s.is_some_and(|since_s| since_s < RUNS_BETWEEN_CHECKS * cache.run_s);
         if game.can_change_unseen() && !(extent == Extent::Background && is_fresh) {
             if check::has_changed(&mut cache, &space, &players)? {
-                cache = cache.after_an_edit(&space);
+                tracing::warn!(target: "hotwit::tuning", "{CHANGED}");
+                cache = cache.after_an_edit(goal, &space);
             }
             cache.checked = Some(SystemTime::now());
             cache.save()?;
         }
         while let Some(stage) = Stage::next(goal, &cache, &usual, players.width())? {
+            let is_heeded = || Brief::of(goal).map(|brief| !stage.is_due && brief == cache.heeded.brief);
+            let is_slow = !space.budgets().are_stated() && stage.budgets.are_stated();
             let is_over = match extent {
-                Extent::Due => !stage.is_due && Brief::of(goal)? == cache.heeded.brief,
+                Extent::Quick if is_slow && cache.heeded.brief.is_near(goal) => true,
+                Extent::Due | Extent::Quick => is_heeded()?,
                 Extent::All => false,
                 Extent::Background => began.elapsed().as_secs_f64() > usual.idle_s,
             };
             if is_over {
-                break;
+                return Ok(());
             }
             cache.begin(stage.clone(), &space)?;
             players.logbook = Some(cache.logbook());
@@ -129,7 +138,7 @@ impl Tuner<'_> {
             cache.run_s = players.take_run_s().unwrap_or(cache.run_s);
             cache.end(stage)?;
         }
-        Ok(())
+        cache.former.take().map_or(Ok(()), |_| cache.save())
     }
 }
 
@@ -163,6 +172,7 @@ fn play(now: &Goal, stage: &Stage, cache: &mut Cache, players: &Players<'_>) -> 
         if let Some(metric) = aimed_at.find(|metric| !search.pool.has_reported(metric)) {
             return Err(Error::refused(format!("no run has reported `{metric}`, so it cannot be aimed at")));
         }
+        check::has_the_watched_metrics(now, space, search.pool)?;
         let reckoning = Reckoning::new(goal, space, policy, search.pool)?;
         for _ in 0..stage.rounds {
             search.round(&reckoning)?;

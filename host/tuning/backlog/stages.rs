@@ -34,6 +34,11 @@ impl Brief {
         Ok(Self::new(goal, &goal.space()?.pinned()?))
     }
 
+    /// Whether it has some answers, and the aims that a goal has now.
+    pub fn is_near(&self, goal: &Goal) -> bool {
+        self.viewings > 0 && self.aims == *goal.aims()
+    }
+
     pub fn new(goal: &Goal, space: &Space) -> Self {
         let mut said: Vec<Judgement> = goal.judgements().cloned().collect();
         for judgement in &mut said {
@@ -110,10 +115,13 @@ impl Stage {
     fn by_budget(goal: &Goal, cache: &Cache, usual: &Plan, budgets: Budgets) -> Result<Option<Self>> {
         let all = goal.book.lines.len();
         if !cache.is_open {
-            // After an edit, going through every answer again would take as long as it all had.
-            let lines = if cache.follows_an_edit { all } else { goal.book.opening() };
             let plays = budgets.first_runs.is_none_or(|runs| runs >= GREETING_RUNS);
-            return Ok(Some(Self { greets: plays, surveys: plays, budgets, ..Self::opening(goal, lines)? }));
+            return Ok(Some(Self {
+                greets: plays,
+                surveys: plays,
+                budgets,
+                ..Self::opening(goal, goal.book.opening())?
+            }));
         }
         if budgets.runs_per_score == Some(0) {
             return Ok(None);

@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use wait_timeout::ChildExt;
 
-use super::server::Server;
+use super::server::{Server, Silence};
 use super::{Playable, Player};
 use crate::base::lock;
 use crate::methods::game::Launch;
@@ -139,7 +138,7 @@ impl Command {
             |cause: String| Error::refused(format!("`{}`, with seed {seed}, {cause}", words.join(" ")));
         let mut last_words = String::new();
         for _ in 0..=RESTARTS {
-            let server = self.server(words).map_err(|cause| failed(format!("cannot be run: {cause}")))?;
+            let server = self.server(words).map_err(|cause| failed(cannot_run(words, &cause)))?;
             let answer =
                 server.ask(self.request(values, seed, false), Duration::from_secs_f64(self.launch.timeout_s));
             let errors = || quoted(&read_end(&server.errors).unwrap_or_default());
@@ -151,11 +150,18 @@ impl Command {
                     }
                     .map_err(failed);
                 }
-                Err(RecvTimeoutError::Timeout) => {
-                    let hint = "a server has to flush each answer, and give it the request's `id`";
-                    return Err(failed(format!("{}, and {hint}{}", self.too_slow(), errors())));
+                Err(Silence::Garbled(line)) => {
+                    let expected =
+                        r#"one line of JSON like {"id": 7, "metrics": {...}}, with finite numbers"#;
+                    return Err(failed(format!("gave a bad answer; expected {expected}{}", quoted(&line))));
                 }
-                Err(RecvTimeoutError::Disconnected) => last_words = errors(),
+                Err(Silence::TooLong) => {
+                    let hints = "Start-up and queueing count, so `at_once` must be no more than it plays together. \
+                                 Each answer has to be flushed. Its last words:";
+                    let words = quoted(&server.last_line()) + &errors();
+                    return Err(failed(format!("{}. {hints}{words}", self.too_slow())));
+                }
+                Err(Silence::Ended) => last_words = errors(),
             }
         }
         Err(failed(format!("ended without answering{last_words}")))
@@ -173,7 +179,8 @@ impl Command {
         let line = self.line();
         let failed = |cause: String| Error::refused(format!("`{line}`, with seed {seed}, {cause}"));
         let ran = self.run(&self.request(values, seed, watched), watched);
-        let (ending, output, errors) = ran.map_err(|cause| failed(format!("cannot be run: {cause}")))?;
+        let (ending, output, errors) =
+            ran.map_err(|cause| failed(cannot_run(&self.launch.command, &cause)))?;
         match ending {
             None => Err(failed(self.too_slow())),
             Some(status) if !status.success() => {
@@ -217,6 +224,13 @@ impl Command {
         told.recv_timeout(LAST_WORDS).unwrap_or(Ok(()))?;
         Ok((ending, read_end(&output)?, read_end(&errors)?))
     }
+}
+
+fn cannot_run(words: &[String], cause: &std::io::Error) -> String {
+    let is_joined = words.len() == 1 && words[0].contains(' ');
+    let hint =
+        if is_joined { "; there is no shell, so give each word of it as a text of its own" } else { "" };
+    format!("cannot be run: {cause}{hint}")
 }
 
 fn parse(answer: &str) -> Result<Answer, String> {
@@ -266,6 +280,20 @@ impl Playable for Command {
 
     fn can_change_unseen(&self) -> bool {
         true
+    }
+
+    fn check_luck(&self, values: &Values, seed: u64) -> Result<()> {
+        let Some(server) = &self.launch.server else { return Ok(()) };
+        let [first, second] = [(); 2].map(|()| self.launch(values, seed, false));
+        if first.ok().zip(second.ok()).is_some_and(|(first, second)| first.metrics == second.metrics) {
+            return Err(Error::refused(format!(
+                "`{}` plays seed {seed} differently each time, and `{}` does not, so one run leaks into the next; \
+                 begin each with `{{\"reset\": SEED}}`, and a new world and random numbers of the game's own",
+                server.command.join(" "),
+                self.line()
+            )));
+        }
+        Ok(())
     }
 
     fn at_once(&self) -> Option<usize> {

@@ -36,6 +36,12 @@ impl Logbook {
         self.played.iter().map(|((values, ..), (metrics, seed))| (values, metrics, *seed))
     }
 
+    /// Empties its file.
+    pub fn clear(&self) -> Result<()> {
+        *lock(&self.file) = None;
+        files::write(&self.path, &[])
+    }
+
     pub fn find(&self, asked: &Asked) -> Option<(Metrics, u64)> {
         self.played.get(asked).cloned()
     }

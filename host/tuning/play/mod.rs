@@ -28,6 +28,11 @@ pub trait Playable: Sync {
         false
     }
 
+    /// Called when these values and this seed have given two different runs. An error says that this is a fault, and not luck.
+    fn check_luck(&self, _values: &Values, _seed: u64) -> Result<()> {
+        Ok(())
+    }
+
     /// How many runs it can play at once, if that is not one for each of this machine's cores.
     fn at_once(&self) -> Option<usize> {
         None

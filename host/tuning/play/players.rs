@@ -107,6 +107,12 @@ impl<'a> Players<'a> {
         self.threads.as_ref().map_or_else(all, |threads| threads.install(all))
     }
 
+    /// For a run that has come out in two ways.
+    pub fn check_luck(&self, (values, seed): &(Values, u64)) -> Result<()> {
+        // Runs that a fault has spoilt must not be found there again.
+        self.game.check_luck(values, *seed).inspect_err(|_| drop(self.logbook.as_ref().map(Logbook::clear)))
+    }
+
     /// A game that fails one run in a thousand would fail most searches, so a run that fails is tried on other seeds.
     fn play_or_try_again(&self, values: &Values, first: u64) -> Result<(Metrics, u64)> {
         let mut seed = first;
@@ -117,7 +123,10 @@ impl<'a> Players<'a> {
             match self.play_one(values, seed) {
                 Ok(metrics) => return Ok((metrics, seed)),
                 Err(error) if seed.wrapping_sub(first) == FURTHER_TRIES => return Err(error),
-                Err(error) => tracing::warn!(target: "hotwit::tuning", "trying another seed: {error}"),
+                Err(error) => {
+                    let error = error.to_string();
+                    tracing::warn!(target: "hotwit::tuning", "trying another seed: {}", error.lines().next().unwrap_or_default());
+                }
             }
             seed = seed.wrapping_add(1);
         }

@@ -37,8 +37,12 @@ impl<'a> Search<'a, '_> {
     /// Begins an empty pool: plays the hand-set values twice on one seed, to see whether the game repeats itself.
     pub fn greet(&mut self) -> Result<()> {
         let hand_set = self.space.hand_set();
-        let twice = self.players.play(&vec![(self.space.values(&hand_set), SEEDS.start); GREETING_RUNS])?;
+        let runs = vec![(self.space.values(&hand_set), SEEDS.start); GREETING_RUNS];
+        let twice = self.players.play(&runs)?;
         self.pool.repeats = twice[0] == twice[1];
+        if !self.pool.repeats {
+            self.players.check_luck(&runs[0])?;
+        }
         for (metrics, seed) in twice {
             self.check(&metrics)?;
             self.pool.note(hand_set.clone(), Played { seed: Some(seed), metrics });

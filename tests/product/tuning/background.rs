@@ -9,8 +9,8 @@ use hotwit::tuning::Tuner;
 use serde_json::json;
 
 use super::commands::{done, fishing_with};
-use super::stand_in::{REST, Yard, likes_meals, mean, run};
-use crate::fixture::edited;
+use super::stand_in::{EVALUATE, REST, Yard, likes_meals, mean, run};
+use crate::fixture::{PLAN, edited};
 
 #[test]
 fn the_first_run_and_every_answer_come_with_no_run_played() {
@@ -82,6 +82,31 @@ fn a_stated_budget_gives_the_same_weights_however_far_the_search_has_lagged() {
 }
 
 #[test]
+fn an_edit_is_told_of_and_with_a_stated_budget_leaves_no_mark_on_the_weights() {
+    let mut yard = Yard::new().with_budgets(30, 8);
+    let before = yard.tune("default", 8, likes_meals);
+    yard.project = edited(&yard.project, PLAN, "return {", "-- A comment.\nreturn {").unwrap();
+    let meanwhile = Tuner::new(&yard.goal("default")).playing(&yard).without_waiting().recommend().unwrap();
+    assert!(meanwhile.caveat.unwrap().contains("has changed"));
+    assert!(!meanwhile.values.is_empty() && meanwhile.explanation.effects.is_empty());
+    let after = yard.best("default");
+    assert_eq!((after.values, after.caveat), (before.values, before.caveat));
+}
+
+#[test]
+fn unattended_runs_that_lack_a_metric_of_the_watched_ones_are_refused() {
+    let mut yard = Yard::new();
+    let game = yard.project.file("games/yard.lua").unwrap().replace("naps =", "yawns = 'Yawns.', naps =");
+    yard.project = yard.project.with_files([("games/yard.lua", &*game)]).unwrap();
+    yard.project = edited(&yard.project, EVALUATE, r#""naps""#, r#""naps", "yawns""#).unwrap();
+    let mut watched = run(&Values::new(), 1);
+    watched.metrics.insert("yawns".into(), 2.0);
+    yard.goal("default").rate("cat-1", &watched, 2.0).unwrap();
+    let error = Tuner::new(&yard.goal("default")).playing(&yard).recommend().unwrap_err().to_string();
+    assert!(error.contains("reported `yawns`, and no unattended run has"), "{error}");
+}
+
+#[test]
 fn a_game_that_is_too_slow_for_a_whole_round_is_searched_in_small_stages() {
     let mut yard = Yard::new();
     // Any game is too slow for that, so a stage is one run for each thread.
@@ -95,6 +120,11 @@ fn a_game_that_is_too_slow_for_a_whole_round_is_searched_in_small_stages() {
         Tuner::new(&yard.goal("default")).playing(&yard).is_behind().unwrap(),
         "the rest is for the background"
     );
+
+    yard.goal("default").rate("late", &run(&Values::new(), 1), 2.0).unwrap();
+    let played = yard.played();
+    Tuner::new(&yard.goal("default")).playing(&yard).waiting_briefly().recommend().unwrap();
+    assert_eq!(yard.played(), played, "a preset is saved without another stage");
 }
 
 #[test]

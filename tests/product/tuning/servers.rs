@@ -34,6 +34,10 @@ for nth, request in enumerate(map(json.loads, sys.stdin)):
             sys.exit("no licence")
         case "refuses":
             print(json.dumps({"id": request["id"], "error": "no such level"}), flush=True)
+        case "leaks":
+            answer({**request, "seed": nth})
+        case "garbles":
+            print(json.dumps({"id": request["id"], "metrics": {"meals": float("nan")}}), flush=True)
         case "is_mute":
             pass
         case "swaps" if nth % 2 == 0:
@@ -99,9 +103,13 @@ fn answers_may_come_in_any_order() {
 
 #[test]
 fn a_server_that_fails_says_how() {
-    for (way, cause) in
-        [("dies", "no licence"), ("refuses", "no such level"), ("is_mute", "was stopped after 0.1 s")]
-    {
+    for (way, cause) in [
+        ("dies", "no licence"),
+        ("refuses", "no such level"),
+        ("leaks", "one run leaks into the next"),
+        ("garbles", "NaN"),
+        ("is_mute", "was stopped after 0.1 s"),
+    ] {
         let error = tuned(yard(Some(way)).path()).unwrap_err().to_string();
         assert!(error.contains(&format!("play.py {way}`")) && error.contains(cause), "{error}");
     }
