@@ -19,5 +19,8 @@ export default defineConfig(
     },
   },
   // A test hands some of its functions to the browser.
-  { files: ["tests/browser/**/*.js", "host/editor/vendor.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/browser/**/*.js", "host/editor/vendor.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 );

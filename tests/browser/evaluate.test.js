@@ -7,6 +7,9 @@ import { test } from "node:test";
 
 import { hotwit, openCommand, openEditor } from "./harness.js";
 
+/** A search in the background has only the time that the page and the game leave. */
+const WHOLE_SEARCH_MS = 240_000;
+
 /** Opens the Evaluate tab on short matches. */
 async function openEvaluate(game, seconds) {
   const editor = await openEditor(game, "--seconds", String(seconds));
@@ -60,7 +63,11 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   assert.equal(await scores.count(), 3, "after a reload it is still the same run");
   await panel.getByLabel("Goal", { exact: true }).press("2");
 
-  await scores.first().getByRole("button", { name: "Undo" }).dblclick({ delay: 150 });
+  // A double click, whose second half lands on the answer that has moved up.
+  const undo = scores.first().getByRole("button", { name: "Undo" });
+  await undo.dispatchEvent("click", { detail: 1 });
+  await scores.nth(2).waitFor({ state: "detached" });
+  await undo.dispatchEvent("click", { detail: 2 });
   await page.getByRole("button", { name: "Put it back" }).click();
   await scores.first().getByRole("group", { name: "4 of 5 stars" }).waitFor();
   assert.equal(await scores.count(), 3, "a double click takes back one answer, and a digit in a menu is none");
@@ -84,7 +91,7 @@ test("a designer scores runs, compares the result and saves it as a preset", asy
   await button("我的").click();
   await panel.getByRole("button", { name: "我的", pressed: true }).waitFor();
   const { values } = JSON.parse(read("presets/fishing/我的.json"));
-  await panel.getByRole("progressbar", { name: "Search" }).waitFor({ state: "detached" });
+  await panel.getByRole("progressbar", { name: "Search" }).waitFor({ state: "detached", timeout: WHOLE_SEARCH_MS });
   await panel
     .locator(".ev-moved .ev-path")
     .nth(Object.keys(values).length - 1)
@@ -150,7 +157,7 @@ test("wishes, A or B, a stretch, a lock and an aim reach the goal, and what is l
   await button("Aim").click();
   await button("damage_dealt at 30000 ×").waitFor();
   assert.deepEqual(lines("default").at(-1).aims, { damage_dealt: { target: 30000 } });
-  await panel.getByText("The aim for damage_dealt is missed").waitFor();
+  await panel.getByText("The aim for damage_dealt is missed").waitFor({ timeout: WHOLE_SEARCH_MS });
   await stop();
 });
 

@@ -170,12 +170,19 @@ test("a designer edits a mind", async (t) => {
     writeFileSync(join(root, PLAN), good.replace("noise", "nose"));
     await tab("Source");
     const line = good.split("\n").findIndex((text) => text.includes("noise")) + 1;
-    await page.locator("#source .faults").getByText(`line ${line} unknown field \`nose\``).click();
+    // The fault may come before the text that has it.
+    await page.locator(".cm-line", { hasText: "nose = " }).waitFor();
     await page.locator(".cm-lint-marker-error").waitFor();
+    await page.locator("#source .faults").getByText(`line ${line} unknown field \`nose\``).click();
+    await page.locator(".cm-focused .cm-activeLine", { hasText: "nose = " }).waitFor();
     await page.keyboard.press("Home");
     for (let left = "nose = ".length; left > 0; left--) await page.keyboard.press("Delete");
     await page.keyboard.type("noi");
-    await page.getByRole("option", { name: /^noise/ }).click();
+    // A list that is being made again takes no click.
+    const list = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+    await list.locator(".cm-completionMatchedText", { hasText: /^noi$/ }).first().waitFor();
+    await list.getByRole("option", { name: /^noise/ }).click();
+    await page.locator(".cm-activeLine", { hasText: "noise = " }).waitFor();
     await page.keyboard.press("Control+s");
     await page.locator("#problems .notice.bad:visible").waitFor({ state: "detached" });
     assert.equal(read(PLAN), good);

@@ -72,6 +72,8 @@ pub struct Cache {
     pub owed: usize,
     /// What a run took, in the last stage.
     pub run_s: f64,
+    /// Whether that was at low priority, which on a busy machine makes any game seem slow.
+    pub was_timed_in_background: bool,
     /// When its runs were last known to be of today's game.
     pub checked: Option<SystemTime>,
 }

@@ -20,7 +20,7 @@ use turn::Turn;
 
 use super::play::Players;
 use super::policy::{Budgets, Policy};
-use super::search::{GREETING_RUNS, Reckoning, Search};
+use super::search::{GREETING_RUNS, Reckoning, SEEDS, Search};
 use super::{Goal, Playable, Tuner};
 use crate::{Error, Result};
 
@@ -120,9 +120,18 @@ impl Tuner<'_> {
             cache.checked = Some(SystemTime::now());
             cache.save()?;
         }
+        if extent != Extent::Background && cache.was_timed_in_background {
+            let mut run_s = players.take_run_s();
+            if run_s.is_none() && cache.run_s * usual.first_runs() as f64 > usual.patience_s {
+                players.play(&[(space.values(&space.hand_set()), SEEDS.start)])?;
+                run_s = players.take_run_s();
+            }
+            cache.run_s = run_s.unwrap_or(cache.run_s);
+        }
         while let Some(stage) = Stage::next(goal, &cache, &usual, players.width())? {
             let is_heeded = || Brief::of(goal).map(|brief| !stage.is_due && brief == cache.heeded.brief);
-            let is_slow = !space.budgets().are_stated() && stage.budgets.are_stated();
+            let round_s = cache.run_s * usual.runs_per_round() as f64 / players.width() as f64;
+            let is_slow = !space.budgets().are_stated() && round_s > usual.patience_s;
             let is_over = match extent {
                 Extent::Quick if is_slow && cache.heeded.brief.is_near(goal) => true,
                 Extent::Due | Extent::Quick => is_heeded()?,
@@ -135,7 +144,9 @@ impl Tuner<'_> {
             cache.begin(stage.clone(), &space)?;
             players.logbook = Some(cache.logbook());
             play(goal, &stage, &mut cache, &players)?;
-            cache.run_s = players.take_run_s().unwrap_or(cache.run_s);
+            if let Some(run_s) = players.take_run_s() {
+                (cache.run_s, cache.was_timed_in_background) = (run_s, extent == Extent::Background);
+            }
             cache.end(stage)?;
         }
         cache.former.take().map_or(Ok(()), |_| cache.save())

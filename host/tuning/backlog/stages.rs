@@ -174,7 +174,7 @@ impl Stage {
     /// It heeds no answer, so that each has yet to earn its round.
     fn opening(goal: &Goal, lines: usize) -> Result<Self> {
         let heeds = Heeded { lines, brief: Brief::default() };
-        let seed = Brief::of(&goal.as_of(lines))?.digest;
+        let seed = Brief::of(&goal.as_of(goal.book.opening()))?.digest;
         Ok(Self { heeds, seed, opens: true, is_due: true, ..Self::default() })
     }
 

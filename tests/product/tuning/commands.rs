@@ -26,11 +26,11 @@ pub fn fishing_with(plan: &str) -> tempfile::TempDir {
     folder
 }
 
-/// `plan` is Lua that changes the search's plan.
+/// `plan` is Lua that changes the search's plan. However busy the machine, no stage is made smaller.
 pub fn cut_the_search(folder: &Path, plan: &str) {
     let cut = format!(
         "local full = evaluator.search_plan
-         function evaluator.search_plan() local plan = full(); {plan}; return plan end
+         function evaluator.search_plan() local plan = full(); plan.patience_s = 1e9; {plan}; return plan end
          return evaluator"
     );
     let script =
@@ -64,13 +64,13 @@ fn a_goal_remembers_its_preset_and_a_run_remembers_its_goal() {
     let first = done(at, "tune next fishing --seconds 30 --goal calm --preset novice --seed 7");
     assert_eq!(first["metrics"], done(at, "run fishing --seconds 30 --preset novice --seed 7")["metrics"]);
     assert_eq!(done(at, &format!("rate {} 1", first["run"].as_str().unwrap()))["goal"], "calm");
+    done(at, "tune search fishing --goal calm");
     assert_ne!(done(at, "tune next fishing --goal calm")["run"], first["run"]);
     let stored = Run::load(
         &Project::open(at).unwrap(),
         done(at, "tune next fishing --goal calm")["run"].as_str().unwrap(),
     );
     assert_eq!(Setup::of(&stored.unwrap()).unwrap().seconds, Some(30.0));
-    done(at, "tune search fishing --goal calm");
     let told = String::from_utf8(hotwit(at, &["rate", "last", "5"]).stdout).unwrap();
     assert!(told.contains("`calm` has 2 scores") && told.contains("too early"), "{told}");
     assert!(told.contains(" up from ") || told.contains(" down from "), "{told}");
@@ -105,11 +105,13 @@ fn wishes_ties_stretches_and_aims_reach_their_goals_from_the_command_line() {
     let at = folder.path();
     let summary = || Goal::open(&Project::open(at).unwrap(), "dungeon", "default").unwrap().summary();
     done(at, "tune next dungeon --seconds 4");
+    done(at, "tune search dungeon");
     done(at, "tune next dungeon");
     for line in
         ["prefer last previous --tie", "rate last 2 --from 1 --to 0:03", "tune want dungeon --less chase_s"]
     {
         done(at, line);
+        done(at, "tune search dungeon");
     }
     let compared = &done(at, "tune compare dungeon")["metrics"]["chase_s"];
     assert!(compared["tuned"].as_f64().unwrap() < compared["start"].as_f64().unwrap(), "{compared}");
