@@ -25,7 +25,7 @@ fn the_example_game_is_launched_for_each_run_shown_or_unattended() {
     assert_eq!(done(at, "replay last")["same"], true);
     done(at, "rate last 1 --less meals");
     let saved = done(at, "preset save cat lazy");
-    assert!(saved["values"][HUNT].as_f64().unwrap() < 0.9, "{saved}");
+    assert!(saved["values"][HUNT].as_f64().unwrap() < 0.6, "{saved}");
     assert_eq!(std::fs::read_dir(at.join(".hotwit/runs")).unwrap().count(), 1);
 }
 
