@@ -36,7 +36,7 @@ pub use api::{
     Stage, TraceEvent, Verdict, Zone,
 };
 pub use base::{Error, Fields, Name, Problem, ProblemKind, Result, Value, Values};
-use base::{files, limits};
+use base::{files, limits, paths};
 pub use methods::node::Layer;
 pub use methods::preset::Preset;
 pub use methods::settings::{Setting, Settings};

@@ -28,6 +28,8 @@ fn main() {
     let target = env::var("TARGET").expect("cargo sets it");
     let usual = match target.as_str() {
         it if it.contains("msvc") => return,
+        // Windows has no such DLL of its own.
+        it if it.contains("windows") => "static:-bundle=stdc++",
         it if it.contains("android") => "c++_shared",
         it if ["apple", "freebsd", "openbsd"].iter().any(|system| it.contains(system)) => "c++",
         _ => "stdc++",

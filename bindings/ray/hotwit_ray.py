@@ -25,6 +25,9 @@ printing = threading.Lock()
 def play(command: list[str], folder: str | None, request: dict[str, Any], timeout_s: float) -> dict[str, Any]:
     """Runs on a node. A game that fails is an answer, so that Ray does not try it again."""
     line = json.dumps(request) + "\n"
+    # A node on Windows has no `python3`.
+    if command[0] == "python3" and sys.platform == "win32":
+        command = [sys.executable, *command[1:]]
     try:
         ended = subprocess.run(
             command,

@@ -19,7 +19,7 @@ as_it_is = {"seed": 1, "presets": [], "values": None, "watched": True, "goal": N
 request: Any = as_it_is if LIVE else json.loads(sys.stdin.readline())
 luck = random.Random(request["seed"])
 command = [os.environ.get("HOTWIT", "hotwit"), "pipe", "--seed", str(request["seed"]), *["--editor"] * LIVE]
-host = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+host = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", bufsize=1)
 
 
 def send(line: dict[str, Any]) -> Any:

@@ -4,10 +4,13 @@ mod directing;
 mod frame;
 mod hooks;
 mod reply;
+mod rulings;
 
 pub use directing::{Squad, Zone};
 pub(crate) use frame::Rare;
 pub use frame::{Done, Entity, Event, Frame};
 pub use hooks::{Act, Hook, Verdict};
-pub(crate) use hooks::{Hooks, Rulings, Whom};
 pub use reply::{Operate, OrderChange, Outcome, Record, Reply, Signal, Stage, TraceEvent};
+#[cfg(feature = "editor")]
+pub(crate) use rulings::Debugger;
+pub(crate) use rulings::{Hooks, Rulings, Whom};

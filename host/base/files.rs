@@ -32,6 +32,22 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     patiently(|| std::fs::remove_file(path))
 }
 
+/// Opens a file that others may have open or locked too, and leaves what is in it.
+#[cfg(feature = "tuning")]
+pub(crate) fn open_shared(path: &Path) -> Result<File> {
+    let attempt = || {
+        std::fs::create_dir_all(folder_of(path))?;
+        patiently(|| File::options().write(true).create(true).truncate(false).open(path))
+    };
+    attempt().map_err(Error::file(path))
+}
+
+/// In place, since Windows may refuse to replace a file that is being added to.
+#[cfg(feature = "tuning")]
+pub(crate) fn empty(path: &Path) -> Result<()> {
+    open_shared(path)?.set_len(0).map_err(Error::file(path))
+}
+
 /// Replaces a file in one step, so that a crash leaves the old contents or the new.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
@@ -45,7 +61,9 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let draft = draft(path, bytes)?;
         held.map_or(Ok(()), |held| draft.as_file().set_permissions(held.permissions()))?;
-        put_in_place(draft, |draft| draft.persist(path))?;
+        // Unlike `persist`, this goes through on Windows while another hotwit is reading the file.
+        let draft = draft.into_temp_path();
+        patiently(|| std::fs::rename(&draft, path)).map_err(with_any_lock_named)?;
         // So that the new name outlasts a power cut too. Not every system can, and the file is whole either way.
         let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
         Ok(())
@@ -55,22 +73,19 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`write`], but never over another file.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || put_in_place(draft(path, bytes)?, |draft| draft.persist_noclobber(path));
-    attempt().map_err(Error::file(path))
+    let attempt = || Ok(draft(path, bytes)?.persist_noclobber(path).map(drop)?);
+    patiently(attempt).map_err(Error::file(path))
 }
 
-fn put_in_place(
-    draft: NamedTempFile,
-    rename: impl Fn(NamedTempFile) -> Result<File, tempfile::PersistError>,
-) -> io::Result<()> {
-    let mut waiting = Some(draft);
-    patiently(|| match waiting.take().map(&rename) {
-        Some(Err(refusal)) => {
-            waiting = Some(refusal.file);
-            Err(refusal.error)
-        }
-        _ => Ok(()),
-    })
+/// Windows says only that access is denied.
+fn with_any_lock_named(error: io::Error) -> io::Error {
+    if !cfg!(windows) || !may_be_locked(&error) {
+        return error;
+    }
+    io::Error::new(
+        error.kind(),
+        "another program has this open, so it is as it was; close it there, and try again",
+    )
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -139,6 +154,21 @@ pub(crate) fn parse_json<T: DeserializeOwned>(file: &str, text: &str) -> Result<
     Ok(value)
 }
 
+/// JSON for another program, which on Windows is likely to read it in the system's code page.
+pub(crate) fn in_ascii(json: String) -> String {
+    if json.is_ascii() {
+        return json;
+    }
+    let mut escaped = String::with_capacity(2 * json.len());
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => escaped.push(byte.into()),
+            _ => escaped += &format!("\\u{unit:04x}"),
+        }
+    }
+    escaped
+}
+
 /// A stored format: JSON with `format` and `version` beside its own keys.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
     const FORMAT: &'static str;
@@ -188,13 +218,4 @@ pub(crate) fn check_version(file: &str, found: u32, newest: u32) -> Result<(), P
         );
     }
     Err(Problem::at(file, 1, message))
-}
-
-/// Refuses a name that could not be a file's on every system, or that would leave its folder.
-pub(crate) fn check_name(what: &str, name: &str) -> Result<()> {
-    let plain = name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
-    if plain && (1..=100).contains(&name.len()) {
-        return Ok(());
-    }
-    Err(Error::refused(format!("{name:?} cannot name a {what}; use up to 100 letters, digits, `_` and `-`")))
 }

@@ -4,6 +4,7 @@ mod error;
 pub mod files;
 pub mod limits;
 pub mod maths;
+pub mod paths;
 #[allow(unsafe_code)]
 mod prefetch;
 mod value;

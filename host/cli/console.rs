@@ -1,12 +1,13 @@
 //! What every command shares: which project it works on, and how it speaks.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use hotwit::{Problem, Project, Reply};
+use hotwit::{Problem, Project, Protocol, Reply};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
@@ -96,7 +97,7 @@ impl Console {
     /// The command's result for programs. Without `--json` it is left out.
     pub fn answer(&self, value: impl Serialize) -> Result<()> {
         if self.json {
-            writeln!(std::io::stdout(), "{}", serde_json::to_string(&value)?)?;
+            writeln!(std::io::stdout(), "{}", Protocol::in_ascii(serde_json::to_string(&value)?))?;
         }
         Ok(())
     }
@@ -151,6 +152,16 @@ pub fn short(number: f64) -> String {
         if number == 0.0 { 0.0 } else { (2.0 - libm::log10(number.abs()).floor()).clamp(0.0, 4.0) };
     let scale = libm::pow(10.0, decimals);
     ((number * scale).round() / scale + 0.0).to_string()
+}
+
+/// A word as it can be pasted into a command, which on Windows is one for PowerShell.
+pub fn for_shell(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    let (plain, quote) = if cfg!(windows) { (r"-_=./:\", "''") } else { ("-_=./:", r"'\''") };
+    match word.chars().all(|letter| letter.is_alphanumeric() || plain.contains(letter)) {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', quote)),
+    }
 }
 
 /// Such as "1 run" and "2 runs".

@@ -5,7 +5,7 @@ use hotwit::record::{Aspect, Group, Impact, Inquiry, Run};
 use hotwit::{Project, Values};
 use serde_json::json;
 
-use crate::console::{Console, Told, counted, short};
+use crate::console::{Console, Told, counted, for_shell, short};
 use crate::replay::changed;
 
 /// The rest are smaller.
@@ -176,11 +176,5 @@ fn command(console: &Console, Group { runs, moment, .. }: &Group, values: &Value
     let mut words = vec![runs[0].clone(), format!("--frame={}", moment.frame), format!("--agent={agent}")];
     words.extend(values.iter().map(|(path, value)| format!("--set={path}={}", json!(value))));
     words.extend(console.project_options());
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_=./:".contains(letter);
-    let quoted = words.into_iter().map(|word| match word.chars().all(is_plain) {
-        true => word,
-        false if cfg!(windows) => format!("'{}'", word.replace('\'', "''")),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    });
-    format!("hotwit replay {}", quoted.collect::<Vec<_>>().join(" "))
+    format!("hotwit replay {}", words.iter().map(for_shell).collect::<Vec<_>>().join(" "))
 }

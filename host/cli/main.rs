@@ -1,6 +1,6 @@
 //! The `hotwit` command.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 #[cfg(feature = "bench")]
 #[path = "../../benches/command/mod.rs"]

@@ -6,7 +6,7 @@ use anyhow::Result;
 use hotwit::Project;
 use serde_json::json;
 
-use crate::console::Console;
+use crate::console::{Console, for_shell};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,14 +80,4 @@ pub fn new_mind(console: &Console, args: &MindArgs) -> Result<()> {
     let manifest = project.files().find_map(|file| file.strip_prefix("manifest/")?.strip_suffix(".lua"));
     let game = game.as_deref().or(manifest).unwrap_or(name);
     console.answer(json!({ "mind": name, "kind": kind, "game": game, "files": files }))
-}
-
-/// A path as it can be pasted into a command.
-fn for_shell(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if text.chars().all(|letter| letter.is_alphanumeric() || "_-./:".contains(letter)) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }

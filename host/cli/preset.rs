@@ -60,7 +60,7 @@ pub fn check_free(project: &Project, mind: &str, name: &str, force: bool) -> Res
     if !force && project.presets(mind)?.any(|(known, _)| known == name) {
         bail!("presets/{mind}/{name}.json exists already; pick another name, or overwrite it with --force");
     }
-    Ok(Preset::check_name(name)?)
+    Ok(project.check_preset_name(mind, name)?)
 }
 
 fn save(console: &Console, project: &Project, subject: &Subject, name: &str, force: bool) -> Result<()> {

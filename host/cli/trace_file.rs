@@ -51,7 +51,7 @@ impl TraceFile {
             self.file.rewind()?;
             io::copy(&mut self.file, &mut draft.as_file())?;
             draft.as_file().sync_all()?;
-            draft.persist(&self.path).map(drop).map_err(|error| error.error)
+            std::fs::rename(draft.into_temp_path(), &self.path)
         };
         attempt().map_err(|cause| unwritten(&self.path, &cause))
     }

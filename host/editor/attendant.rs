@@ -85,9 +85,8 @@ impl Attendant {
 
         host.pick(watched);
         let breakpoints = &self.desk.breakpoints;
-        *host.debugger() = breakpoints
-            .are_set()
-            .then(|| (Box::new(Debugger(breakpoints.clone())) as _, breakpoints.agents()));
+        let debugger = || (Box::new(Debugger::new(breakpoints.clone())) as _, breakpoints.agents());
+        host.set_debugger(breakpoints.are_set().then(debugger));
         self.is_stale |= ticked || changed;
         self.keep_moment(host, watched, playing.as_deref(), changed);
     }

@@ -1,12 +1,13 @@
 //! Stops the game on a node, an Act or an Operate until the page has allowed, refused or replaced it.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::api;
 use crate::base::lock;
 use crate::{Act, Error, Hook, Operate, Result, Stage, Verdict};
 
@@ -30,7 +31,8 @@ pub struct Held {
 struct State {
     list: Vec<Breakpoint>,
     held: Option<Held>,
-    verdict: Option<Verdict<Json>>,
+    /// What the page has said of the last that was held, until that is proposed again.
+    ruled: Option<(Held, Verdict<Json>)>,
     stops: u64,
     /// How many reasons there are not to stop just now.
     suspended: usize,
@@ -41,7 +43,6 @@ struct State {
 #[derive(Default)]
 pub struct Breakpoints {
     state: Mutex<State>,
-    changed: Condvar,
 }
 
 /// While one lives, the game stops nowhere.
@@ -60,14 +61,12 @@ impl Breakpoints {
         state.list = list;
         if state.list.is_empty() {
             state.held = None;
-            self.changed.notify_all();
         }
     }
 
     pub fn suspend(&self) -> Suspended<'_> {
         let mut state = lock(&self.state);
         (state.suspended, state.held) = (state.suspended + 1, None);
-        self.changed.notify_all();
         Suspended(self)
     }
 
@@ -75,7 +74,6 @@ impl Breakpoints {
     pub fn attend(&self, has_come: bool) -> bool {
         let mut state = lock(&self.state);
         state.pages = if has_come { state.pages + 1 } else { state.pages - 1 };
-        self.changed.notify_all();
         state.pages == 0 && state.held.take().is_some()
     }
 
@@ -108,52 +106,80 @@ impl Breakpoints {
             (_, Verdict::Replace(other)) => drop(super::calls::parse::<Operate>(other.clone())?),
             _ => {}
         }
-        (state.held, state.verdict) = (None, Some(verdict));
-        self.changed.notify_all();
+        state.ruled = state.held.take().map(|held| (held, verdict));
         Ok(())
     }
 
-    fn pass<T: Serialize + DeserializeOwned>(
-        &self,
-        stage: Stage,
-        name: &str,
-        agent: u64,
-        proposal: &T,
-    ) -> Verdict<T> {
+    /// Gives nothing if it has to be held.
+    fn pass(&self, stage: Stage, name: &str, agent: u64, proposal: impl Serialize) -> Option<Verdict<Json>> {
         let mut state = lock(&self.state);
+        let is_this = |(held, _): &mut (Held, _)| held.stage == stage && held.proposal == json!(proposal);
+        if let Some((_, verdict)) = state.ruled.take_if(is_this) {
+            return Some(verdict);
+        }
         let stops = |it: &Breakpoint| {
             it.stage == stage
                 && (it.name == "*" || it.name == name)
                 && it.agent.is_none_or(|only| only == agent)
         };
         if state.suspended > 0 || state.pages == 0 || !state.list.iter().any(stops) {
-            return Verdict::Allow;
+            return Some(Verdict::Allow);
         }
         state.stops += 1;
         state.held = Some(Held { number: state.stops, stage, proposal: json!(proposal) });
-        let waited = self.changed.wait_while(state, |state| state.held.is_some());
-        match waited.unwrap_or_else(PoisonError::into_inner).verdict.take() {
-            Some(Verdict::Refuse { reason }) => Verdict::Refuse { reason },
-            Some(Verdict::Replace(other)) => {
-                serde_json::from_value(other).map_or(Verdict::Allow, Verdict::Replace)
-            }
-            Some(Verdict::Allow) | None => Verdict::Allow,
-        }
+        None
     }
 }
 
-pub struct Debugger(pub Arc<Breakpoints>);
+pub struct Debugger {
+    breakpoints: Arc<Breakpoints>,
+    has_stopped: bool,
+}
+
+impl Debugger {
+    pub fn new(breakpoints: Arc<Breakpoints>) -> Self {
+        Self { breakpoints, has_stopped: false }
+    }
+
+    fn ask<T: Serialize + DeserializeOwned>(
+        &mut self,
+        stage: Stage,
+        name: &str,
+        agent: u64,
+        proposal: &T,
+    ) -> Verdict<T> {
+        let verdict = self.breakpoints.pass(stage, name, agent, proposal);
+        self.has_stopped = verdict.is_none();
+        verdict.map_or(Verdict::Allow, |verdict| verdict.read())
+    }
+}
 
 impl Hook for Debugger {
     fn act_start(&mut self, act: &Act) -> Verdict<Act> {
-        self.0.pass(Stage::Act, &act.name, act.agent, act)
+        self.ask(Stage::Act, &act.name, act.agent, act)
     }
 
     fn node_start(&mut self, node: &Act) -> Verdict<Act> {
-        self.0.pass(Stage::Plan, &node.name, node.agent, node)
+        self.ask(Stage::Plan, &node.name, node.agent, node)
     }
 
     fn operate(&mut self, operate: &Operate) -> Verdict<Operate> {
-        self.0.pass(Stage::Operate, &operate.name, operate.agent, operate)
+        self.ask(Stage::Operate, &operate.name, operate.agent, operate)
+    }
+}
+
+impl api::Debugger for Debugger {
+    fn take_stop(&mut self) -> bool {
+        std::mem::take(&mut self.has_stopped)
+    }
+
+    fn is_holding(&self) -> bool {
+        self.breakpoints.is_holding()
+    }
+
+    fn let_go(&self) {
+        let mut state = lock(&self.breakpoints.state);
+        state.held = None;
+        state.ruled = None;
     }
 }

@@ -118,11 +118,6 @@ impl Desk {
         &self,
         work: impl FnOnce(&mut Host, Option<&mut Playing>) -> R + Send + 'static,
     ) -> Result<R> {
-        if self.breakpoints.is_holding() {
-            return Err(Error::refused(
-                "the game is stopped at a breakpoint; allow, refuse or replace that first",
-            ));
-        }
         // Whichever side sets this first decides whether the work is done, so a refusal means that it was not.
         let claimed = Arc::new(AtomicBool::new(false));
         let ((answer, answered), claim) = (channel(), claimed.clone());

@@ -3,7 +3,7 @@
 //! A game serves it with [`Host::serve_editor`]. A [`Session`] launches a game in it.
 //!
 //! The page asks, and worker threads answer from what the game's thread has left on the desk. The game's thread
-//! never waits for the page, except at a breakpoint.
+//! never waits for the page, except at a breakpoint, which is [between two ticks](Host::is_held_at).
 
 mod attendant;
 mod breakpoints;

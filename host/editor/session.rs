@@ -131,7 +131,8 @@ impl Session {
     /// The speed, if a frame is to be played now. A run's first always is, so that there is something to see.
     fn speed(&self, is_time: bool) -> Option<f64> {
         let pace = lock(&self.attendant.desk.pace);
-        let is_asked_for = self.host.time() == 0.0 || pace.steps > 0 || is_time && !pace.paused;
+        let is_under_way = self.host.time() == 0.0 || self.playing.game.is_held();
+        let is_asked_for = is_under_way || pace.steps > 0 || is_time && !pace.paused;
         (is_asked_for && !self.playing.is_over).then_some(if pace.hurries {
             f64::INFINITY
         } else {

@@ -84,7 +84,7 @@ impl Library {
             declarations: Declarations::load(modules, halves)?,
             games: BTreeMap::new(),
             minds: BTreeMap::new(),
-            warnings: Vec::new(),
+            warnings: sources.unportable(),
             sorts: FxHashMap::default(),
             resolved: Mutex::default(),
             takes_any_text: Mutex::default(),

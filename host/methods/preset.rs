@@ -43,7 +43,7 @@ impl Preset {
 
     /// Refuses a name that a preset cannot have, such as a path.
     pub fn check_name(name: &str) -> crate::Result<()> {
-        files::check_name("preset", name)
+        crate::paths::check_name("preset", name)
     }
 
     pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Problem> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::pack;
 use crate::sources::{FOLDERS, SCENARIOS, Sources, split_mod};
-use crate::{Error, Problem, Result, files};
+use crate::{Error, Problem, Result, files, paths};
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -34,7 +34,7 @@ pub struct Mod {
 
 impl Mod {
     pub fn new(folder: &Path) -> Result<Self> {
-        let root = folder.canonicalize().map_err(Error::file(folder))?;
+        let root = paths::real(folder).map_err(Error::file(folder))?;
         let name = root.file_name().map(|name| name.to_string_lossy().replace(char::is_control, " "));
         let is_one = Self::parts().chain([SCENARIOS]).any(|part| root.join(part).is_dir());
         let none = || {
@@ -64,7 +64,7 @@ impl Mod {
 impl Folder {
     /// A project's folder or, for a pack, the folder that it is in.
     pub fn at(path: &Path) -> Result<Self> {
-        let real = path.canonicalize().map_err(Error::file(path))?;
+        let real = paths::real(path).map_err(Error::file(path))?;
         Ok(match real.parent().filter(|_| !real.is_dir()) {
             Some(folder) => Self { root: folder.into(), holds: Holds::Pack(real.clone()), mods: Vec::new() },
             None => Self { root: real, holds: Holds::Everything, mods: Vec::new() },

@@ -1,9 +1,10 @@
 //! Saves, compares and bakes presets.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::Project;
-use crate::{Error, Preset, ProblemKind, Result, Settings, Value, Values, files};
+use crate::{Error, Preset, ProblemKind, Result, Settings, Value, Values, files, paths};
 
 impl Project {
     /// A mind's presets, by name.
@@ -11,12 +12,22 @@ impl Project {
         Ok(self.library.mind(mind)?.presets.iter().map(|(name, file)| (name.as_str(), &file.preset)))
     }
 
+    /// Refuses a name that a preset of this mind could not be saved under on every system.
+    pub fn check_preset_name(&self, mind: &str, name: &str) -> Result<()> {
+        self.preset_file(mind, name).map(drop)
+    }
+
+    fn preset_file(&self, mind: &str, name: &str) -> Result<(String, PathBuf)> {
+        paths::check_name("preset", name)?;
+        let file = self.library.sources.for_saving(&format!("presets/{mind}/{name}.json"));
+        self.place_of(&file).map(|path| (file, path))
+    }
+
     /// Checks a preset and writes it as `presets/MIND/NAME.json`, in the last mod if there are any. Gives that path.
     pub fn save_preset(&self, mind: &str, name: &str, preset: &Preset, overwrite: bool) -> Result<String> {
-        files::check_name("preset", name)?;
         let exists = self.library.mind(mind)?.presets.contains_key(name);
-        let file = self.library.sources.for_saving(&format!("presets/{mind}/{name}.json"));
-        let (path, text) = (self.place_of(&file)?, preset.to_text());
+        let (file, path) = self.preset_file(mind, name)?;
+        let text = preset.to_text();
         if !overwrite && (exists || path.exists()) {
             return Err(Error::refused(format!(
                 "{file} exists already; pick another name, or ask to overwrite it"

@@ -10,7 +10,7 @@ use crate::methods::rewrite::{Rewrite, Shared, changes, path_of};
 use crate::methods::{METHODS, Recipe, Strictness, read_methods};
 use crate::sandbox::DataReader;
 use crate::sources::split_mod;
-use crate::{Error, Problem, Result, Value, Values, files};
+use crate::{Error, Problem, Result, Value, Values, files, paths};
 
 const BUILT_IN: &str =
     "this is the built-in project, which has no files to save in; `hotwit new DIR` makes one of your own";
@@ -166,11 +166,12 @@ impl DiskFile {
         if !sources::counts(file) || within.contains(['\\', ':']) {
             return Err(outside());
         }
+        paths::check_portable(root, within)?;
         // Links are followed here, so that a write goes through one rather than replacing it.
         let named = root.join(within);
         let existing = named.ancestors().find(|path| path.symlink_metadata().is_ok()).ok_or_else(outside)?;
-        let mut path =
-            existing.canonicalize().ok().filter(|real| real.starts_with(root)).ok_or_else(outside)?;
+        let real = paths::real(existing).ok().filter(|real| paths::is_inside(real, root));
+        let mut path = real.ok_or_else(outside)?;
         path.extend(named.strip_prefix(existing).map_err(|_| outside())?);
         let bytes = match path.metadata() {
             Ok(metadata) if !metadata.is_file() => return Err(outside()),

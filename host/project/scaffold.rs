@@ -6,10 +6,27 @@ use std::path::{Path, PathBuf};
 use super::folder::Holds;
 use super::{Project, starter, types};
 use crate::sources::{MANIFEST, Sources, check_size, stock_files};
-use crate::{Error, Problem, Result, files, manual};
+use crate::{Error, Problem, Result, files, manual, paths};
 
-/// The text of a new `.gitignore`.
-pub const IGNORED: &str = "/.hotwit/\n";
+const ATTRIBUTES: &str = "\
+# The same bytes in every checkout, so that packs and diffs do not depend on the system.
+*.base text=auto eol=lf
+*.json text=auto eol=lf
+*.jsonl text=auto eol=lf
+*.lua text=auto eol=lf
+*.csv -text
+*.tsv -text
+*.hotwit binary
+
+# Each line is one answer, so two people's scores merge.
+/tuning/**/*.jsonl merge=union
+";
+
+/// What a new project tells git. A folder that has attributes of its own keeps them.
+pub fn for_git(root: &Path) -> impl Iterator<Item = (String, &'static str)> {
+    let attributes = Some((".gitattributes", ATTRIBUTES)).filter(|(file, _)| !is_taken(&root.join(file)));
+    [(".gitignore", "/.hotwit/\n")].into_iter().chain(attributes).map(|(file, text)| (file.into(), text))
+}
 
 /// Text by path from the project's root.
 pub type Texts = BTreeMap<String, String>;
@@ -36,7 +53,7 @@ impl Project {
     pub fn create_mod(root: impl AsRef<Path>, manifest: impl AsRef<Path>) -> Result<Vec<String>> {
         let manifest = manifest.as_ref();
         let game = manifest.file_stem().unwrap_or_default().to_string_lossy();
-        files::check_name("game", &game)?;
+        paths::check_name("game", &game)?;
         let (file, bytes) = (format!("{MANIFEST}{game}.lua"), files::read(manifest)?);
         check_size(&file, bytes.len() as u64)?;
         let (text, mut sources) = (files::decode(&file, &bytes)?, Sources::default());
@@ -48,7 +65,7 @@ impl Project {
     fn write_with_settings(&self, root: &Path, mut texts: Texts) -> Result<Vec<String>> {
         texts.extend(self.types()?);
         texts.insert(types::SETTINGS.into(), types::settings_text());
-        texts.insert(".gitignore".into(), IGNORED.into());
+        texts.extend(for_git(root).map(|(file, text)| (file, text.into())));
         write_new(root, &texts)
     }
 
@@ -57,11 +74,11 @@ impl Project {
     /// then has it.
     pub fn add_mind(&self, name: &str, kind: &str, game: Option<&str>) -> Result<Vec<String>> {
         let (root, library) = (self.own_folder()?, &self.library);
-        files::check_name("mind", name)?;
-        // Some systems would take two names that differ only in case for one folder.
+        paths::check_name("mind", name)?;
         if let Some(held) = self.minds().find(|held| held.to_lowercase() == name.to_lowercase()) {
             return Err(Error::refused(format!("methods/{held}/ exists already; pick another name")));
         }
+        paths::check_portable(root, &format!("methods/{name}"))?;
         let planners = &library.declarations.planners;
         let planner =
             planners.get(kind).ok_or_else(|| Error::unknown("planner kind", kind, planners.keys()))?;
@@ -127,6 +144,7 @@ pub fn write_new(root: &Path, texts: &BTreeMap<String, impl AsRef<[u8]>>) -> Res
             first.display()
         )));
     }
+    texts.keys().try_for_each(|file| paths::check_portable(root, file))?;
     let mut made = Vec::new();
     let outcome =
         texts.iter().try_for_each(|(file, text)| make_file(&root.join(file), text.as_ref(), &mut made));

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 
 use self::table::{Call, REQUESTS};
 use crate::runtime::record::{Frames, Run};
-use crate::{Error, Frame, Host, Result, Value, limits};
+use crate::{Error, Frame, Host, Result, Value, files, limits};
 
 /// Answers requests by name, as `hotwit pipe` does. It is for writing a binding; a Rust game calls the [`Host`].
 ///
@@ -87,10 +87,22 @@ impl Protocol {
         Ok(Some(line).filter(|line| !line.is_empty()))
     }
 
-    /// As [`answer`](Self::answer), with a refusal as a line too.
+    /// As [`answer`](Self::answer), with a refusal as a line too. It is [in ASCII](Self::in_ascii).
     pub fn line_for(&mut self, host: &mut Host, line: &[u8]) -> String {
         let refusal = |error: Error| serde_json::json!({ "errors": error.into_problems() }).to_string();
-        self.answer(host, line).unwrap_or_else(refusal)
+        Self::in_ascii(self.answer(host, line).unwrap_or_else(refusal))
+    }
+
+    /// The same JSON with every other letter escaped, so that it does not matter which encoding a reader assumes.
+    pub fn in_ascii(json: String) -> String {
+        files::in_ascii(json)
+    }
+
+    /// Whether a line is a frame that a breakpoint holds.
+    #[cfg(feature = "editor")]
+    pub(crate) fn is_held(host: &mut Host, line: &[u8]) -> bool {
+        let frame = || parse::<Frame>(&encoding_rs::UTF_8.decode_with_bom_removal(line).0).ok();
+        host.has_breakpoints() && frame().is_some_and(|frame| host.is_held_at(&frame))
     }
 
     /// Answers one line of JSON, which is a frame or a request, with another.

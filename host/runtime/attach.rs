@@ -10,7 +10,7 @@ use super::reload::SaveNews;
 use super::runs::RunNews;
 use crate::methods::{Recipe, Resolved};
 use crate::world::{Props, Symbol, World};
-use crate::{Edit, Hook, Result, Value, Values, Whom};
+use crate::{Edit, Result, Value, Values, Whom};
 
 /// Called between ticks, and told whether one has just ended.
 pub type Attendant = Box<dyn FnMut(&mut Host, bool) + Send>;
@@ -110,10 +110,6 @@ impl Host {
 
     pub(crate) fn pick(&mut self, agent: Option<u64>) {
         self.sim.traced.picked = agent;
-    }
-
-    pub(crate) fn debugger(&mut self) -> &mut Option<(Box<dyn Hook>, crate::api::Whom)> {
-        &mut self.sim.hooks.debugger
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -38,6 +38,8 @@ pub struct Host {
     profiled: Option<Ticks>,
     #[cfg(feature = "editor")]
     pub(super) attendant: Option<super::attach::Attendant>,
+    #[cfg(feature = "editor")]
+    pub(super) rehearsals: super::rehearsal::Rehearsals,
     /// What has become of runs, if a tool has asked to hear.
     pub(super) run_news: Option<Vec<runs::RunNews>>,
     pub(super) reply: Reply,
@@ -56,6 +58,8 @@ impl Host {
             profiled: None,
             #[cfg(feature = "editor")]
             attendant: None,
+            #[cfg(feature = "editor")]
+            rehearsals: <_>::default(),
             run_news: None,
             reply: Reply::default(),
         })
@@ -64,6 +68,8 @@ impl Host {
     /// Advances the agents by one frame. A frame with anything wrong in it is refused whole, and changes nothing.
     pub fn tick(&mut self, frame: &Frame) -> Result<&Reply> {
         let _span = tracing::debug_span!("tick", tick = self.sim.clock.tick + 1).entered();
+        #[cfg(feature = "editor")]
+        self.wait_at_breakpoints(frame);
         with_room(|| self.step(frame, |_| Ok(()))).map(|()| &self.reply)
     }
 
@@ -84,14 +90,17 @@ impl Host {
         let sim = &mut self.sim;
         self.past.keep(sim);
         let started = self.profiled.map(|_| Instant::now());
+        #[cfg(feature = "editor")]
+        let is_rehearsed = std::mem::take(&mut self.rehearsals.is_clear);
+        #[cfg(all(feature = "watch", not(feature = "editor")))]
+        let is_rehearsed = false;
         #[cfg(feature = "watch")]
-        self.reloader.adopt_saves(sim, &mut self.crew);
+        if !is_rehearsed {
+            self.reloader.adopt_saves(sim, &mut self.crew);
+        }
         upkeep::free_texts(sim);
         self.checked.check(sim, frame)?;
         upkeep::rotate_recording(sim);
-        if let Some(tape) = sim.recorders.tape.as_ref().filter(|_| sim.hooks.debugger.is_some()) {
-            crate::base::lock(tape).under_way = Some(frame.clone());
-        }
         if let Some(check) = &mut self.self_check {
             check.before_tick(sim);
         }

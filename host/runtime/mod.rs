@@ -19,6 +19,8 @@ pub mod profile;
 pub(crate) mod realign;
 mod rebirth;
 pub(crate) mod record;
+#[cfg(feature = "editor")]
+mod rehearsal;
 mod reload;
 pub(crate) mod restore;
 mod rewind;

@@ -20,6 +20,8 @@ pub struct SelfCheck {
     /// The state before the first of the steps.
     start: Option<Snapshot>,
     steps: VecDeque<Step>,
+    /// How many changes the game had had by then.
+    changes: u64,
     /// The second host, and the revision that it is of.
     double: Option<(Host, u64)>,
     /// Each mind is reported once under a revision.
@@ -41,7 +43,7 @@ impl SelfCheck {
 
     pub fn before_tick(&mut self, sim: &mut Sim) {
         // No rewind may cross a change that is not a frame.
-        if std::mem::take(&mut sim.was_changed) {
+        if std::mem::replace(&mut self.changes, sim.changes) != sim.changes {
             self.start = None;
             self.steps.clear();
         }
@@ -49,7 +51,7 @@ impl SelfCheck {
     }
 
     pub fn after_tick(&mut self, sim: &mut Sim, frame: &Frame) {
-        if sim.was_changed {
+        if self.changes != sim.changes {
             return;
         }
         let frame = frame.clone();

@@ -30,8 +30,8 @@ pub struct Sim {
     pub recorders: Recorders,
     pub underway: Option<Underway>,
     pub traced: Traced,
-    /// Something besides a frame has changed it since the self-check last looked.
-    pub was_changed: bool,
+    /// How often something besides a frame has changed it.
+    pub changes: u64,
     /// What this tick's turns have asked for, by agent.
     pub wishes: Vec<(u64, Wish)>,
     /// The last Plan that each agent has taken up, if a tool wants to know without tracing them all. That tool empties it.
@@ -108,7 +108,7 @@ impl Sim {
             recorders: Recorders::default(),
             underway: None,
             traced: Traced::default(),
-            was_changed: false,
+            changes: 0,
             wishes: Vec::new(),
             new_plans: None,
             outbox: Reply::default(),
@@ -117,7 +117,8 @@ impl Sim {
     }
 
     pub fn reset(&mut self, seed: u64) {
-        let fresh = Self { revision: self.revision, was_changed: true, ..Self::new(&self.project, seed) };
+        let fresh =
+            Self { revision: self.revision, changes: self.changes + 1, ..Self::new(&self.project, seed) };
         let old = std::mem::replace(self, fresh);
         self.hooks = old.hooks;
         self.traced = old.traced;
@@ -223,7 +224,7 @@ impl Sim {
 
     /// To be called for whatever reaches it besides a frame.
     pub fn note_input(&mut self, input: impl FnOnce() -> Input) {
-        self.was_changed = true;
+        self.changes += 1;
         if self.recorders.any() {
             let input = input();
             self.recorders.each(|recorder| recorder.note(input.clone()));

@@ -7,6 +7,7 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua};
 
 use super::meter::metered;
+use super::sameness::WHOLE_FROM;
 use super::{Script, in_c_locale, internal};
 use crate::Problem;
 use crate::base::lock;
@@ -43,10 +44,11 @@ pub fn compile_script(
     rewrite: fn(&str, bool) -> Option<String>,
 ) -> Result<Function, Problem> {
     let name = format!("@{file}");
+    let compile = if *is_stock { bytecode } else { teams_bytecode };
     let wrapped = |prologue: &str, source: &str| {
         let inlined =
-            rewrite(source, *is_stock).and_then(|it| bytecode(&name, &format!("{prologue}{it}")).ok());
-        inlined.map_or_else(|| bytecode(&name, &in_function(prologue, source)), Ok)
+            rewrite(source, *is_stock).and_then(|it| compile(&name, &format!("{prologue}{it}")).ok());
+        inlined.map_or_else(|| compile(&name, &in_function(prologue, source)), Ok)
     };
     let make = || {
         bytecode(&name, source)?;
@@ -59,10 +61,10 @@ pub fn compile_script(
 /// Compiles a Method or another data file. Its chunk takes what a script's does.
 pub fn compile_data(lua: &Lua, file: &str, source: &str) -> Result<Function, Problem> {
     let name = format!("@{file}");
-    let plain = bytecode(&name, source)?;
-    let may_go_round = ["do", "repeat", "function"].iter().any(|word| source.contains(word));
+    let plain = teams_bytecode(&name, source)?;
+    let may_go_round = ["do", "repeat", "function", "next"].iter().any(|word| source.contains(word));
     let metered = may_go_round.then(|| metered(source)).flatten();
-    let metered = metered.and_then(|it| bytecode(&name, &in_function(&it.prologue, &it.source)).ok());
+    let metered = metered.and_then(|it| teams_bytecode(&name, &in_function(&it.prologue, &it.source)).ok());
     load(lua, &name, &metered.unwrap_or(plain))
 }
 
@@ -100,9 +102,18 @@ fn load(lua: &Lua, name: &str, bytecode: &[u8]) -> Result<Function, Problem> {
 }
 
 fn bytecode(name: &str, source: &str) -> Result<Vec<u8>, Problem> {
+    bytecode_without(name, source, &[])
+}
+
+fn teams_bytecode(name: &str, source: &str) -> Result<Vec<u8>, Problem> {
+    bytecode_without(name, source, &WHOLE_FROM.map(|(function, _)| function))
+}
+
+fn bytecode_without(name: &str, source: &str, builtins: &[&str]) -> Result<Vec<u8>, Problem> {
     // Builtins are compiled in whether or not they are still there. Native code would fuse a `lerp`.
     let compiler = Compiler::new().set_optimization_level(2).set_type_info_level(1);
-    let compiler = compiler.set_disabled_builtins(["rawset", "math.lerp", "vector.lerp"]);
+    let compiler =
+        compiler.set_disabled_builtins([&["rawset", "math.lerp", "vector.lerp"], builtins].concat());
     in_c_locale(|| compiler.compile(source)).map_err(|error| {
         let mlua::Error::SyntaxError { message, .. } = &error else { return internal(error) };
         let (line, cause) = message.split_once(": ").unwrap_or(("1", message));

@@ -10,6 +10,8 @@ use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 use mlua::{Buffer, Function, Lua};
 
+use super::sameness;
+
 /// Entering a block is one step, and each call in it is this many more.
 const STEPS_IN_CALL: u32 = 8;
 /// Reading a field may be a call to the host too.
@@ -38,7 +40,7 @@ impl Meter {
     }
 }
 
-/// A source with the count in it. Its lines are as they were.
+/// A source with the count in it, and its loops in a [fixed order](sameness). Its lines are as they were.
 pub struct Metered {
     /// For the start of the chunk, whose fifth and sixth arguments are the [`Meter`]'s fields.
     pub prologue: String,
@@ -53,18 +55,26 @@ pub fn metered(source: &str) -> Option<Metered> {
 
     // The script must not be able to name the meter.
     let it = (0..).map(|nth| format!("_steps{nth}_")).find(|name| !source.contains(name))?;
-    let mut patched = String::new();
-    let mut done = 0;
-    for (start, steps) in blocks.found {
-        patched += &source[done..start];
-        patched += &format!(
+    let counts = blocks.found.into_iter().map(|(start, steps)| {
+        let count = format!(
             " do local {it}n = {it}read({it}, 0) - {steps}; {it}write({it}, 0, {it}n); \
              if {it}n < 0 then {it}stop() end end "
         );
-        done = start;
+        (start, count)
+    });
+    let orderings = blocks
+        .unordered
+        .into_iter()
+        .flat_map(|place| [(place.start, format!(" {it}each(")), (place.end, ") ".into())]);
+    let mut patched = String::new();
+    let mut done = 0;
+    for (at, patch) in counts.chain(orderings).collect::<BTreeMap<_, _>>() {
+        patched.extend([&source[done..at], &patch]);
+        done = at;
     }
     let prologue = format!(
-        "local {it}: buffer, {it}stop = select(5, ...); local {it}read, {it}write = buffer.readf64, buffer.writef64; "
+        "local {it}: buffer, {it}stop = select(5, ...); local {it}read, {it}write = buffer.readf64, buffer.writef64; {}",
+        sameness::prologue(&format!("{it}each"))
     );
     Some(Metered { prologue, source: patched + &source[done..] })
 }
@@ -83,6 +93,7 @@ struct Blocks {
     open: Vec<u32>,
     /// The steps of each block, by where it starts.
     found: BTreeMap<usize, u32>,
+    unordered: Vec<std::ops::Range<usize>>,
 }
 
 fn start_of(block: &Block) -> Option<usize> {
@@ -143,6 +154,7 @@ impl Visitor for Blocks {
     }
 
     fn visit_generic_for_end(&mut self, each: &GenericFor) {
+        self.unordered.extend(sameness::unordered(each));
         self.count_loop(each.do_token(), each.block(), 0);
     }
 }

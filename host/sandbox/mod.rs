@@ -8,10 +8,12 @@ pub mod locale;
 mod meter;
 #[allow(unsafe_code)]
 mod raw;
+mod sameness;
 pub mod sampler;
 mod script;
 pub mod watchdog;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
@@ -48,11 +50,17 @@ pub struct Sandbox {
     handler: Function,
 }
 
+/// `HOTWIT_NATIVE_CODE`, if that is 0 or 1.
+pub static WANTS_NATIVE_CODE: LazyLock<Option<bool>> = LazyLock::new(|| {
+    let wish = std::env::var("HOTWIT_NATIVE_CODE").ok()?;
+    ["0", "1"].contains(&&*wish).then_some(wish == "1")
+});
+
 /// For the chunks that are loaded from now on. Where the system refuses executable memory, Luau interprets them.
 #[cfg_attr(not(jit), allow(unused_variables))]
 pub fn use_native_code(lua: &Lua, on: bool) {
     #[cfg(jit)]
-    lua.enable_jit(on);
+    lua.enable_jit(on && *WANTS_NATIVE_CODE != Some(false));
 }
 
 impl Sandbox {
@@ -65,12 +73,14 @@ impl Sandbox {
             use_native_code(&lua, false);
             let rawset = lua.globals().get("rawset")?;
             let table_move = lua.globals().get::<Table>("table")?.get("move")?;
+            let sort = lua.globals().get::<Table>("table")?.get("sort")?;
             let xpcall = lua.globals().get("xpcall")?;
             let log = lua.create_function(|_, text: mlua::LuaString| {
                 tracing::info!(target: "hotwit::script", "{}", text.display());
                 Ok(())
             })?;
             let wiring = lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call(log)?;
+            sameness::install(&lua, sort)?;
             lua.sandbox(true)?;
             lua.globals().set_readonly(true);
             let watchdog = Watchdog::new(Interrupt::new(&lua)).map_err(mlua::Error::external)?;

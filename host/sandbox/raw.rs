@@ -106,7 +106,7 @@ pub fn compile_natively(lua: &Lua, chunk: &Function) -> mlua::Result<()> {
     unsafe {
         lua.exec_raw(chunk, |_state| {
             #[cfg(jit)]
-            if ffi::luau_codegen_supported() != 0 {
+            if ffi::luau_codegen_supported() != 0 && *super::WANTS_NATIVE_CODE != Some(false) {
                 ffi::luau_codegen_compile(_state, -1);
             }
         })

@@ -15,7 +15,8 @@ for _, name in ipairs({ "_G", "collectgarbage", "gcinfo", "getfenv", "loadstring
 end
 globals.math.randomseed, globals.table.foreach = nil, nil
 
-local format, match, rep, show = string.format, string.match, string.rep, tostring
+local format, rep, show = string.format, string.rep, tostring
+local gmatch, gsub, match = string.gmatch, string.gsub, string.match
 local move, sort = table.move, table.sort
 
 ---@param name string
@@ -44,56 +45,36 @@ function globals.print(...)
   log(table.concat(words, "\t"):sub(1, 4096))
 end
 
----@param subject table
----@return (number|string)[]
-local function ordered_keys(subject)
-  local keys = {}
-  for key in next, subject do
-    if type(key) ~= "number" and type(key) ~= "string" then
-      error("pairs needs keys that are numbers or text: any others have no fixed order", 0)
-    end
-    table.insert(keys, key)
-  end
-  sort(keys, function(a, b)
-    if type(a) == type(b) then
-      return a < b
-    end
-    return type(a) == "number"
-  end)
-  return keys
-end
-
---- The keys of frozen tables, which need sorting only once.
-local known_keys = setmetatable({}, { __mode = "k" })
-
---- Numbers first and then names, each in order, so that no decision can depend on how a table was built.
-function globals.pairs(subject)
-  local keys = known_keys[subject] or ordered_keys(subject)
-  if table.isfrozen(subject) then
-    known_keys[subject] = keys
-  end
-  local place = 0
-  return function()
-    repeat
-      place = place + 1
-    until keys[place] == nil or subject[keys[place]] ~= nil
-    return keys[place], keys[place] and subject[keys[place]]
-  end
-end
-
 --- An address differs from run to run, so a table or a function is shown as its type alone.
 function globals.tostring(subject)
   local text = show(subject)
   return type(subject) ~= "string" and match(text, "^(%a+): 0x%x+$") or text
 end
 
---- `%*`, which Luau's interpolated strings use too, would show an address.
+--- What `string.format` is to show of its nth value, which no whole number can hold.
+---@param number number
+---@param pattern string
+---@param nth integer
+---@return number
+local function beyond_whole(number, pattern, nth)
+  for option in gmatch(gsub(pattern, "%%%%", ""), "%%[^%a*]*(.)") do
+    nth = nth - 1
+    if nth == 0 and match(option, "[cdiouxX]") then
+      error(format("string.format cannot show %s as a whole number", show(number)), 0)
+    end
+  end
+  return number == number and number or math.abs(number)
+end
+
+--- `%*`, which Luau's interpolated strings use too, would show an address. Processors differ on NaN's sign.
 function globals.string.format(pattern, ...)
   local values = table.pack(...)
   for index = 1, values.n do
     local kind = type(values[index])
     if kind == "table" or kind == "function" or kind == "buffer" or kind == "userdata" then
       values[index] = globals.tostring(values[index])
+    elseif kind == "number" and not (math.abs(values[index]) < 2 ^ 63) then
+      values[index] = beyond_whole(values[index], pattern, index)
     end
   end
   return format(pattern, table.unpack(values, 1, values.n))

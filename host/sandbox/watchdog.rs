@@ -96,7 +96,12 @@ impl Watchdog {
             let mut seen = 0;
             while !watched.closing.load(Relaxed) {
                 let sampling = watched.sampling.load(Relaxed);
-                thread::park_timeout(if sampling { SAMPLE_EVERY } else { LOOK_EVERY });
+                // Windows rounds a park up to 15 ms, and has a fine timer for a sleep.
+                if sampling {
+                    thread::sleep(SAMPLE_EVERY)
+                } else {
+                    thread::park_timeout(LOOK_EVERY)
+                }
                 let calls = watched.calls.load(Relaxed);
                 if (calls == seen || sampling) && calls % 2 == 1 {
                     watched.interrupt.arm(true);

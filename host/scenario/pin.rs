@@ -182,11 +182,12 @@ impl Pinned {
         let free =
             || numbered.into_iter().find(|name| !root.join(file_of(name)).exists()).unwrap_or_default();
         let name = name.map_or_else(free, |name| name.trim_end_matches(".lua").into());
-        files::check_name("scenario", &name)?;
+        crate::paths::check_name("scenario", &name)?;
         if self.text.len() as u64 > limits::FILE_BYTES {
             return Err(Error::refused("this decision depends on more than one file can hold"));
         }
         let file = file_of(&name);
+        crate::paths::check_portable(root, &file)?;
         if root.join(&file).exists() {
             return Err(Error::refused(format!("{file} exists already; pick another name")));
         }

@@ -18,7 +18,7 @@ use crate::methods::mould::Mould;
 use crate::sandbox::compile::{compile_own, compile_script};
 use crate::sandbox::sampler::{Sample, Samples, Stack, sampled};
 use crate::sandbox::{
-    FIELDS, Modules, Sandbox, Script, Scripts, compile_natively, internal, use_native_code,
+    FIELDS, Modules, Sandbox, Script, Scripts, WANTS_NATIVE_CODE, compile_natively, internal, use_native_code,
 };
 use crate::world::{Cell, Texts};
 use crate::{Problem, ProblemKind, limits};
@@ -203,7 +203,7 @@ impl Vm {
             is_metered: scripts.iter().any(|script| !script.is_stock),
             texts: Texts::default(),
             interpreted,
-            turns_to_go: TURNS_INTERPRETED,
+            turns_to_go: if *WANTS_NATIVE_CODE == Some(true) { 0 } else { TURNS_INTERPRETED },
         };
         vm.warm_up().map(|()| vm)
     }

@@ -1,5 +1,6 @@
 //! What one of a project's files holds.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -59,6 +60,16 @@ impl Contents {
 
     pub fn is_stored(&self) -> bool {
         matches!(self, Self::Bytes { is_stored: IsStored(true), .. })
+    }
+
+    /// Without a byte-order mark, and with every line ending as `\n`. A workbook is left as it is.
+    pub fn as_any_system_saves_it(&self, file: &str) -> Cow<'_, [u8]> {
+        let bytes = self.as_bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(self.as_bytes());
+        if !bytes.contains(&b'\r') || file.to_lowercase().ends_with(".xlsx") {
+            return bytes.into();
+        }
+        let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        lines.collect::<Vec<_>>().join(&b'\n').into()
     }
 
     pub fn as_bytes(&self) -> &[u8] {

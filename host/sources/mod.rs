@@ -11,9 +11,10 @@ use include_dir::{Dir, DirEntry, include_dir};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use self::contents::Contents;
-use crate::{Problem, files, limits};
+use crate::{Problem, files, limits, paths};
 
 /// A project's folders, each with the ending of the files that count in it. Rule tables count too.
 pub const FOLDERS: [(&str, &str); 5] =
@@ -162,7 +163,7 @@ impl Sources {
     }
 
     fn is_stock(&self, file: &str) -> bool {
-        self.0.get(file) == Self::stock().0.get(file)
+        self.get(file).zip(Self::stock().get(file)).is_some_and(|(own, stock)| stock::is_a_copy(own, stock))
     }
 
     /// The game's own files.
@@ -261,9 +262,32 @@ impl Sources {
             .map_err(Problem::new)
     }
 
+    /// The same whichever line endings they were checked out with.
     pub fn digest(&self) -> u64 {
-        let parts = self.0.iter().flat_map(|(file, contents)| [file.as_bytes(), contents.as_bytes()]);
-        parts.fold(0, |digest, part| xxhash_rust::xxh3::xxh3_64_with_seed(part, digest))
+        let mut digest = 0;
+        for (file, contents) in &self.0 {
+            digest = xxh3_64_with_seed(file.as_bytes(), digest);
+            digest = xxh3_64_with_seed(&contents.as_any_system_saves_it(file), digest);
+        }
+        digest
+    }
+
+    /// A warning for each file or folder that some system could not check out.
+    pub fn unportable(&self) -> Vec<Problem> {
+        let mut by_lowercase = BTreeMap::new();
+        let mut warnings = BTreeMap::new();
+        for file in self.0.keys() {
+            for end in file.match_indices('/').map(|(at, _)| at).chain([file.len()]) {
+                let (path, name) = (&file[..end], file[..end].rsplit('/').next().unwrap_or(file));
+                let first = *by_lowercase.entry(path.to_lowercase()).or_insert(name);
+                if let Some(flaw) = paths::flaw(name, Some(first).filter(|first| *first != name)) {
+                    warnings
+                        .entry(path)
+                        .or_insert_with(|| Problem::at(file, 1, format!("{flaw}; rename it")));
+                }
+            }
+        }
+        warnings.into_values().collect()
     }
 
     /// Adds the stock files of a folder, where there is none of that name.
@@ -304,7 +328,6 @@ impl Sources {
         // Links can show one folder many times over, so all that is met counts.
         let mut met = self.0.len();
         let mut bytes = self.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>();
-        let is_inside = |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(root));
         let mut walk = WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             met += 1;
@@ -325,8 +348,9 @@ impl Sources {
             let file = name(entry.path());
             let is_folder = entry.file_type().is_dir();
             let wanted = if is_folder { !is_hidden(&file) } else { counts(&file) };
-            let escapes =
-                wanted && (entry.path_is_symlink() || entry.depth() == 0) && !is_inside(entry.path());
+            let escapes = wanted
+                && (entry.path_is_symlink() || entry.depth() == 0)
+                && !paths::is_inside(entry.path(), root);
             if escapes {
                 problems.push(Problem::at(&file, 1, "this is a link to something outside the project"));
             }

@@ -48,6 +48,11 @@ fn digest_of<'a>(lines: impl Iterator<Item = &'a str>) -> u64 {
     lines.fold(0, |digest, line| xxhash_rust::xxh3::xxh3_64_with_seed(line.as_bytes(), digest))
 }
 
+/// Whether two texts differ only in their line endings.
+pub fn is_a_copy(one: &str, other: &str) -> bool {
+    one == other || one.lines().eq(other.lines())
+}
+
 /// Whether two texts differ only in their line endings, or other spacing.
 pub fn reads_the_same(one: &str, other: &str) -> bool {
     one == other || one.split_whitespace().eq(other.split_whitespace())

@@ -4,7 +4,7 @@ use crate::fixture::*;
 use crate::sandbox::{said, with_code};
 
 /// What some code gives, in the turn of a cat that has just remembered the events `a` and `b`.
-fn result_of(code: &str) -> String {
+pub fn result_of(code: &str) -> String {
     let code = format!(
         "host.remember('event', 'a', 1, 2) host.remember('event', 'b', 1, 3)
         host.warn(tostring((function() {code} end)())) return true"

@@ -26,7 +26,10 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
-        let mut host = Host::new(&cat_project(), 1).unwrap();
+        Self::of(Host::new(&cat_project(), 1).unwrap())
+    }
+
+    fn of(mut host: Host) -> Self {
         let address = host.serve_editor(0).unwrap();
         let (name, token) = address.strip_prefix("http://").unwrap().split_once("/#token=").unwrap();
         let ((frames, to_play), (tell, started)) = (channel(), channel());
@@ -251,6 +254,59 @@ fn a_breakpoint_holds_the_game_until_the_page_rules_or_leaves() {
     page.view_once(|view| !view["held"].is_null());
     drop(page);
     assert_eq!(game.started.recv().unwrap(), ["go"]);
+}
+
+#[test]
+fn a_save_is_read_at_a_breakpoint_and_the_think_is_taken_again() {
+    let folder = cat_folder();
+    let game = Game::of(Host::new(&hotwit::Project::open(&folder).unwrap(), 1).unwrap());
+    let mut page = game.page();
+    page.call("breakpoints", json!({ "list": [{ "stage": "act", "name": "*", "agent": null }] }));
+    page.settle();
+    game.frames.send(yard()).unwrap();
+    page.view_once(|view| view["held"]["proposal"]["name"] == "chase");
+
+    let plan = std::fs::read_to_string(folder.path().join(PLAN)).unwrap();
+    std::fs::write(folder.path().join(PLAN), plan.replacen("weight = 1,", "weight = 0,", 1)).unwrap();
+    let view = page.view_once(|view| view["held"]["proposal"]["name"] == "rest");
+    assert_eq!(view["time"], 0.0);
+    page.call("rule", json!({ "number": view["held"]["number"], "verdict": "allow" }));
+    assert_eq!(game.started.recv().unwrap(), ["purr"]);
+}
+
+#[test]
+fn breakpoints_that_allow_change_nothing_and_the_games_hook_hears_each_thing_once() {
+    struct Listener(Sender<String>);
+    impl hotwit::Hook for Listener {
+        fn operate(&mut self, operate: &hotwit::Operate) -> hotwit::Verdict<hotwit::Operate> {
+            self.0.send(format!("asked {}", operate.agent)).unwrap();
+            let mut other = operate.clone();
+            (other.name, other.args) = ("purr".into(), <_>::default());
+            hotwit::Verdict::Replace(other)
+        }
+
+        fn watch(&mut self, record: &hotwit::Record) {
+            self.0.send(json!(record).to_string()).unwrap();
+        }
+    }
+    let [plain, stopped] = [0, 2].map(|stops| {
+        let (mut host, (tell, heard)) = (Host::new(&cat_project(), 1).unwrap(), channel());
+        host.add_hook(Listener(tell));
+        let game = Game::of(host);
+        let mut page = game.page();
+        let name = if stops > 0 { "purr" } else { "go" };
+        page.call("breakpoints", json!({ "list": [{ "stage": "operate", "name": name, "agent": null }] }));
+        page.settle();
+        game.frames.send(yard().with(hotwit::Entity::new(5).kind("cat").mind("cat"))).unwrap();
+        for _ in 0..stops {
+            let number = page.view_once(|view| !view["held"].is_null())["held"]["number"].take();
+            page.call("rule", json!({ "number": number, "verdict": "allow" }));
+        }
+        (game.started.recv().unwrap(), heard.try_iter().collect::<Vec<_>>())
+    });
+    assert_eq!(plain, stopped);
+    assert_eq!(plain.0, ["purr", "purr"]);
+    assert_eq!(plain.1.iter().filter(|it| it.starts_with("asked")).count(), 2);
 }
 
 #[test]

@@ -124,9 +124,19 @@ impl Scene {
     }
 }
 
+/// One of the example games, in a copy of its folder or in its own.
+pub fn python_game(folder: &Path) -> Command {
+    let mut game = Command::new(if cfg!(windows) { "python" } else { "python3" });
+    game.current_dir(folder).args(["-B", "play.py"]).env("HOTWIT", env!("CARGO_BIN_EXE_hotwit"));
+    game
+}
+
 /// The `hotwit` command, in a folder.
 pub fn command(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hotwit"));
+    // An emulator does not follow one program into the next.
+    let emulator = std::env::var("HOTWIT_EMULATOR").ok();
+    let mut command = Command::new(emulator.as_deref().unwrap_or(env!("CARGO_BIN_EXE_hotwit")));
+    command.args(emulator.map(|_| env!("CARGO_BIN_EXE_hotwit")));
     command.current_dir(folder).args(args).env("HOTWIT", env!("CARGO_BIN_EXE_hotwit"));
     command
 }

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use hotwit::games::SAMPLES;
 use hotwit::record::{Aspect, Frames, Impact, Inquiry, Metrics, Run};
 use hotwit::{Entity, Hook, Operate, Project, Values, Verdict};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::fixture::*;
@@ -35,11 +35,10 @@ fn rewrite(root: &Path, file: &str, old: &str, new: &str) {
 }
 
 /// A copy of an example, with one run that its own game has stored.
-fn played(example: &str, mind: &str) -> TempDir {
+pub fn played(example: &str, mind: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(example), folder.path());
-    let mut game = std::process::Command::new("python3");
-    game.current_dir(&folder).args(["-B", "play.py"]).env("HOTWIT", env!("CARGO_BIN_EXE_hotwit"));
+    let mut game = python_game(folder.path());
     let game = game.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let request =
         json!({ "mind": mind, "seed": 1, "presets": [], "values": null, "watched": true, "goal": null });
@@ -71,7 +70,7 @@ fn two_cats(scene: &mut Scene) {
 
 /// Runs the command that a group gives, through a shell as a person would.
 #[cfg(unix)]
-fn open(folder: &Path, group: &Json) -> Json {
+fn open(folder: &Path, group: &serde_json::Value) -> serde_json::Value {
     let line = group["command"].as_str().unwrap().replacen("hotwit", "\"$0\"", 1) + " --json";
     let mut shell = std::process::Command::new("sh");
     let output =

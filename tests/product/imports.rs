@@ -200,8 +200,8 @@ fn no_file_of_the_page_leads_back_to_itself() {
     for file in files_in("host/editor/page", "js") {
         let text = std::fs::read_to_string(&file).unwrap();
         let named = text.split('"').filter(|it| it.starts_with('.') && it.ends_with(".js"));
-        let others: Vec<_> = named.map(|it| file.with_file_name(it).canonicalize().unwrap()).collect();
-        imports.insert(file.canonicalize().unwrap(), others);
+        let others: Vec<_> = named.map(|it| dunce::canonicalize(file.with_file_name(it)).unwrap()).collect();
+        imports.insert(dunce::canonicalize(file).unwrap(), others);
     }
     assert!(imports.values().flatten().count() > 100);
     while let Some((leaf, _)) =

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::commands::pipe;
 use crate::fixture::*;
 
-fn new_project() -> TempDir {
+pub fn new_project() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(hotwit_json(folder.path(), &["new", "."]).0, 0);
     folder
@@ -24,7 +24,7 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
 }
 
 /// The messages of a command that must fail and change nothing.
-fn refusal(folder: &Path, args: &[&str]) -> String {
+pub fn refusal(folder: &Path, args: &[&str]) -> String {
     let before = contents(folder);
     let (status, answer) = hotwit_json(folder, args);
     assert_eq!(status, 1, "{args:?} gave {answer}");

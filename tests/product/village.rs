@@ -2,10 +2,12 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
+
+use crate::fixture::python_game;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/village");
 const GUARDS: [u64; 3] = [1, 2, 3];
@@ -23,11 +25,8 @@ struct Story {
 }
 
 fn play(seed: u64, mind: &str, values: Value) -> Story {
-    let mut command = Command::new("python3");
-    command
-        .current_dir(FOLDER)
-        .args(["-B", "play.py", "--trace"])
-        .env("HOTWIT", env!("CARGO_BIN_EXE_hotwit"));
+    let mut command = python_game(Path::new(FOLDER));
+    command.arg("--trace");
     let mut game =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let request = json!({ "mind": mind, "seed": seed, "values": values, "watched": false });

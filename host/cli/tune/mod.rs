@@ -1,6 +1,8 @@
 //! `hotwit tune`, and what the commands that tune have in common.
 
 mod auto;
+#[cfg_attr(windows, allow(unsafe_code))]
+mod detach;
 mod next;
 mod search;
 mod steer;

@@ -46,6 +46,8 @@ pub struct Launched {
     /// All of them, until they take too much memory.
     exchanges: Vec<Exchange>,
     bytes: usize,
+    /// A frame that a breakpoint holds.
+    held: Option<Vec<u8>>,
 }
 
 impl Launched {
@@ -73,6 +75,7 @@ impl Launched {
             protocol,
             exchanges,
             bytes,
+            held: None,
         })
     }
 
@@ -156,7 +159,12 @@ impl Game for Launched {
     }
 
     fn step(&mut self, host: &mut Host) -> Result<Step> {
-        match self.switchboard.heard.recv_timeout(BRIEFLY) {
+        let held = self.held.take().map(Heard::Line);
+        match held.map_or_else(|| self.switchboard.heard.recv_timeout(BRIEFLY), Ok) {
+            Ok(Heard::Line(line)) if Protocol::is_held(host, &line) => {
+                self.held = Some(line);
+                Ok(Step::Idle)
+            }
             Ok(Heard::Line(line)) => Ok(self.answer(host, &line)),
             Ok(Heard::Greeting(relay, pipe)) => {
                 self.pipe = Some(pipe);
@@ -172,6 +180,10 @@ impl Game for Launched {
                 self.look_for_its_end(host)
             }
         }
+    }
+
+    fn is_held(&self) -> bool {
+        self.held.is_some()
     }
 
     fn frames(&self) -> Frames {

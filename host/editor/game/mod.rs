@@ -14,7 +14,7 @@ use crate::{Error, Host, Project, Result, Value};
 
 pub enum Step {
     Ticked,
-    /// It has no frame just yet.
+    /// It has no frame just yet, or a breakpoint holds that.
     Idle,
     Over,
 }
@@ -28,6 +28,9 @@ pub trait Game: Send {
 
     /// Ticks the host once at most. By the time that it is over, it has ended its run.
     fn step(&mut self, host: &mut Host) -> Result<Step>;
+
+    /// Whether it has a frame that a breakpoint has kept from the host.
+    fn is_held(&self) -> bool;
 
     /// Whether a recording has to keep its frames.
     fn frames(&self) -> Frames;

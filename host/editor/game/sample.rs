@@ -3,16 +3,17 @@
 use super::{Again, Game, Step};
 use crate::games::{Match, Setup};
 use crate::runtime::record::{Frames, Metrics};
-use crate::{Error, Host, Result, Value};
+use crate::{Error, Frame, Host, Result, Value};
 
 pub struct Sample {
     game: Match,
     setup: Setup,
+    held: Option<Frame>,
 }
 
 impl Sample {
     pub fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { game: Match::new(setup)?, setup: setup.clone() })
+        Ok(Self { game: Match::new(setup)?, setup: setup.clone(), held: None })
     }
 }
 
@@ -22,10 +23,19 @@ impl Game for Sample {
     }
 
     fn step(&mut self, host: &mut Host) -> Result<Step> {
-        match self.game.next_frame(host) {
+        let held = self.held.take();
+        match held.as_ref().or_else(|| self.game.next_frame(host)) {
+            Some(frame) if host.is_held_at(frame) => {
+                self.held = Some(frame.clone());
+                Ok(Step::Idle)
+            }
             Some(frame) => host.tick(frame).map(|_| Step::Ticked),
             None => host.end_run(self.game.metrics()).map(|_| Step::Over),
         }
+    }
+
+    fn is_held(&self) -> bool {
+        self.held.is_some()
     }
 
     fn frames(&self) -> Frames {
@@ -41,7 +51,7 @@ impl Game for Sample {
         let setup = self.setup.clone();
         Ok(Box::new(|playback| {
             let game = playback.game.take().ok_or_else(|| Error::refused("the match has gone"))?;
-            Ok(Box::new(Self { game, setup }))
+            Ok(Box::new(Self { game, setup, held: None }))
         }))
     }
 

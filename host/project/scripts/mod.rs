@@ -60,7 +60,7 @@ pub fn scripts_of(sources: &Sources) -> Result<Scripts, Vec<Problem>> {
     }
 
     for script in &mut scripts {
-        script.is_stock = stock::today(&script.file) == Some(&script.source);
+        script.is_stock = stock::today(&script.file).is_some_and(|it| stock::is_a_copy(&script.source, it));
     }
 
     // A mod's additions come after the game's, and never hide them.

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use self::writer::Writer;
 use super::folder::{Folder, Holds, Mod};
-use super::scaffold::{IGNORED, write_new};
+use super::scaffold::{for_git, write_new};
 use super::scripts::{ADD, Copy, Rest};
 use super::{Contents, Project, on_a_large_stack, types};
 use crate::sources::{Sources, TYPES, counts, split_mod, stock};
@@ -72,7 +72,7 @@ impl Project {
             return Err(Error::refused(format!("{} is a folder, and not a pack", pack.as_ref().display())));
         }
         let sources = folder.read()?.without_stock_scripts();
-        let mut files = BTreeMap::from([(".gitignore".to_owned(), IGNORED.as_bytes())]);
+        let mut files = BTreeMap::from_iter(for_git(into).map(|(file, text)| (file, text.as_bytes())));
         for (file, bytes) in sources.iter() {
             let is_plain =
                 |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':']);

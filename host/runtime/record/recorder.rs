@@ -197,7 +197,7 @@ pub(crate) struct Recorder {
     open: Vec<(u64, u32)>,
     /// Those of the last step.
     pub(crate) closed: Vec<(u64, u32)>,
-    /// The frame of a step that a breakpoint may hold.
+    /// The frame of a step that a breakpoint holds.
     pub(crate) under_way: Option<Frame>,
     /// How many inputs it has noted.
     pub(crate) noted: u64,

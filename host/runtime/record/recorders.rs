@@ -8,7 +8,7 @@ use crate::base::lock;
 #[derive(Default)]
 pub(crate) struct Recorders {
     pub own: Option<Recorder>,
-    /// A tool's, which it reads from other threads, even while a breakpoint holds the game.
+    /// A tool's, which it reads from other threads.
     pub tape: Option<Arc<Mutex<Recorder>>>,
 }
 

@@ -42,8 +42,10 @@ impl Run {
     /// Stores it, and gives its id. The id comes from the contents, so no other run can ever have it.
     pub fn save(&self, project: &Project) -> Result<String> {
         let json = self.checked_json()?;
-        let mind =
-            self.mind.as_deref().filter(|mind| files::check_name("run", mind).is_ok() && mind.len() < 80);
+        let mind = self
+            .mind
+            .as_deref()
+            .filter(|mind| crate::paths::check_name("run", mind).is_ok() && mind.len() < 80);
         let id = format!("{}-{:012x}", mind.unwrap_or("run"), xxhash_rust::xxh3::xxh3_64(&json) >> 16);
         files::write(&folder(project)?.join(format!("{id}{PACKED}")), &files::gzip(&json)).map(|()| id)
     }
@@ -115,7 +117,7 @@ impl Run {
     }
 
     fn path(project: &Project, id: &str) -> Result<PathBuf> {
-        files::check_name("run", id)?;
+        crate::paths::check_name("run", id)?;
         let folder = folder(project)?;
         let mut paths = [PACKED, UNPACKED].into_iter().map(|ending| folder.join(format!("{id}{ending}")));
         paths

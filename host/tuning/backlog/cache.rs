@@ -151,12 +151,12 @@ impl Cache {
         (self.heeded, self.owed, self.under_way) = (stage.heeds, stage.leaves, None);
         self.stages += 1;
         self.save()?;
-        files::write(&self.logbook_path(), &[])
+        files::empty(&self.logbook_path())
     }
 
     pub fn save(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.is_stored, true) {
-            files::write(&self.logbook_path(), &[])?;
+            files::empty(&self.logbook_path())?;
         }
         files::write(&self.path, &self.to_json())
     }

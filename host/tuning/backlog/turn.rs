@@ -21,7 +21,7 @@ impl Turn {
         let name =
             format!("{} {:?} {:?}", std::process::id(), std::thread::current().id(), SystemTime::now());
         files::write(&asking, name.as_bytes())?;
-        Ok(Self { asking, name, lock: File::create(&lock).map_err(Error::file(&lock))? })
+        Ok(Self { asking, name, lock: files::open_shared(&lock)? })
     }
 
     /// The turn lasts until it is dropped, or the process ends.

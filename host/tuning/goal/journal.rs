@@ -1,6 +1,5 @@
 //! A goal's file. Each line stands alone and is only ever added, so no accident can reach the lines before it.
 
-use std::fs::File;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -8,7 +7,7 @@ use serde::Deserialize;
 
 use super::entry::{Judgement, Order, check_stars};
 use crate::files::{self, Stored};
-use crate::{Error, Problem, Result};
+use crate::{Error, Problem, Result, paths};
 
 #[derive(Clone, Debug)]
 pub enum Entry {
@@ -65,15 +64,15 @@ fn read_or_nothing(path: &Path) -> Result<Vec<u8>> {
 /// The whole file is written again, because a kill or a full disk could cut an append short.
 pub fn append(root: &Path, file: &str, lines: &[impl Stored]) -> Result<()> {
     // The file itself cannot carry the lock, as each write puts another in its place.
-    let (folder, path) = (root.join(".hotwit"), root.join(file));
-    let turn = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("goals.lock")));
-    let _turn = turn.and_then(|turn| turn.lock().map(|()| turn)).map_err(Error::file(&folder))?;
+    let (lock, path) = (root.join(".hotwit").join("goals.lock"), root.join(file));
+    let turn = files::open_shared(&lock)?;
+    turn.lock().map_err(Error::file(&lock))?;
 
     let mut held = read_or_nothing(&path)?;
     // A line that was typed in may lack its end.
     let is_open = UTF_8.decode(&held).0.chars().next_back().is_some_and(|last| last != '\n');
     held.extend(encode_like(&held, format!("{}{}", if is_open { "\n" } else { "" }, text_of(lines))));
-    files::write(&path.canonicalize().unwrap_or(path), &held)
+    files::write(&paths::real(&path).unwrap_or(path), &held)
 }
 
 /// A line that another process adds meanwhile is lost, so this is not for a designer's answers.

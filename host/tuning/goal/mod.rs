@@ -14,8 +14,8 @@ pub use judge::{Part, Remark};
 pub use steer::Hold;
 
 use super::search::Space;
-use crate::files::{self, Stored};
-use crate::{Preset, Problem, Project, Result, Value, Values};
+use crate::files::Stored;
+use crate::{Preset, Problem, Project, Result, Value, Values, paths};
 
 /// What is wanted of a mind, such as a cautious enemy: scores, aims and locks. It is kept in `tuning/MIND/GOAL.jsonl`.
 #[derive(Clone, Debug)]
@@ -35,11 +35,12 @@ impl Goal {
 
     /// Reads a goal. One that has no file yet has no scores, and starts from the Method files.
     pub fn open(project: &Project, mind: &str, name: &str) -> Result<Self> {
-        files::check_name("goal", name)?;
+        paths::check_name("goal", name)?;
         project.library.mind(mind)?;
         let (project, mind, name) = (project.clone(), mind.into(), name.into());
         let mut goal =
             Self { project, mind, name, book: Book::default(), live_runs: Vec::new(), warnings: Vec::new() };
+        goal.project.storage().iter().try_for_each(|root| paths::check_portable(root, &goal.file()))?;
         goal.read()?;
         goal.read_live_runs().map(|()| goal)
     }
@@ -51,7 +52,7 @@ impl Goal {
             std::fs::read_dir(project.storage()?.join("tuning").join(mind)).into_iter().flatten().flatten();
         let names =
             files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned()));
-        let mut names: Vec<_> = names.filter(|name| files::check_name("goal", name).is_ok()).collect();
+        let mut names: Vec<_> = names.filter(|name| paths::check_name("goal", name).is_ok()).collect();
         names.sort();
         Ok(names)
     }
@@ -107,7 +108,7 @@ impl Goal {
 
     /// Sets the presets that tuning starts from, and notes what is being played. Earlier scores still count.
     pub fn start_from(&mut self, presets: &[String], setup: Value) -> Result<()> {
-        presets.iter().try_for_each(|preset| files::check_name("preset", preset))?;
+        presets.iter().try_for_each(|preset| paths::check_name("preset", preset))?;
         Space::new(&self.project, &self.mind, presets)?;
         let start = Start { presets: presets.to_vec(), setup };
         if start == self.book.start { Ok(()) } else { self.add(&[Order::Start(start)]) }

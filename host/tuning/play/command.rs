@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 use wait_timeout::ChildExt;
 
+use super::program::program;
 use super::server::{Server, Silence};
 use super::{Playable, Player};
 use crate::base::lock;
@@ -81,26 +82,11 @@ impl Command {
     /// The process, with this request waiting on its input.
     pub(crate) fn process(&self, request: &serde_json::Value) -> std::io::Result<std::process::Command> {
         let mut input = tempfile::tempfile()?;
-        input.write_all(format!("{request}\n").as_bytes())?;
+        input.write_all(files::in_ascii(format!("{request}\n")).as_bytes())?;
         input.rewind()?;
-        let mut command = self.program(&self.launch.command, request["watched"] == true);
+        let mut command = program(&self.root, &self.launch.command, request["watched"] == true);
         command.stdin(input);
         Ok(command)
-    }
-
-    fn program(&self, words: &[String], _is_watched: bool) -> std::process::Command {
-        let (program, args) = (&words[0], &words[1..]);
-        // Systems differ in which folder a relative path to the program starts from.
-        let program = if program.contains(['/', '\\']) { self.root.join(program) } else { program.into() };
-        let mut command = std::process::Command::new(program);
-        command.args(args).current_dir(&self.root);
-        // On Linux, a process has the priority of the thread that starts it.
-        #[cfg(windows)]
-        if !_is_watched {
-            const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, BELOW_NORMAL_PRIORITY_CLASS);
-        }
-        command
     }
 
     /// Plays a trial for a designer to watch, for as long as that takes. Gives the run, which has yet to be stored.
@@ -171,7 +157,7 @@ impl Command {
         let mut held = lock(&self.server);
         match &*held {
             Some(server) if !server.has_ended() => Ok(server.clone()),
-            _ => Ok(held.insert(Arc::new(Server::start(self.program(words, false))?)).clone()),
+            _ => Ok(held.insert(Arc::new(Server::start(program(&self.root, words, false))?)).clone()),
         }
     }
 
@@ -247,8 +233,10 @@ fn show_and_keep(printed: impl Read, mut kept: std::fs::File) -> std::io::Result
     for line in BufReader::new(printed).split(b'\n') {
         let line = [&line?[..], b"\n"].concat();
         kept.write_all(&line)?;
-        if answer_in(&String::from_utf8_lossy(&line)).is_none() {
-            std::io::stderr().write_all(&line)?;
+        // A console on Windows takes only UTF-8.
+        let line = String::from_utf8_lossy(&line);
+        if answer_in(&line).is_none() {
+            std::io::stderr().write_all(line.as_bytes())?;
         }
     }
     Ok(())

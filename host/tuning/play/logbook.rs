@@ -38,8 +38,7 @@ impl Logbook {
 
     /// Empties its file.
     pub fn clear(&self) -> Result<()> {
-        *lock(&self.file) = None;
-        files::write(&self.path, &[])
+        files::empty(&self.path)
     }
 
     pub fn find(&self, asked: &Asked) -> Option<(Metrics, u64)> {

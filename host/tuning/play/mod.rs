@@ -4,6 +4,7 @@ mod command;
 mod live;
 mod logbook;
 mod players;
+mod program;
 #[cfg(feature = "games")]
 mod sample;
 mod server;

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use wait_timeout::ChildExt;
 
 use crate::base::lock;
+use crate::files;
 
 /// How long it has to tidy up, once its input has ended.
 const GRACE: Duration = Duration::from_secs(5);
@@ -71,7 +72,7 @@ impl Server {
         lock(&self.waiting).as_mut().ok_or(Silence::Ended)?.insert(id, tell);
         request["id"] = id.into();
         // If it has closed its input, it is about to end or will be ended.
-        drop(self.requests.as_ref().map(|requests| requests.send(format!("{request}\n"))));
+        drop(self.requests.as_ref().map(|requests| requests.send(files::in_ascii(format!("{request}\n")))));
         answer.recv_timeout(patience).map_err(|cause| {
             *lock(&self.waiting) = None;
             drop(lock(&self.child).kill());

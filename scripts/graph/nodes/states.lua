@@ -101,7 +101,7 @@ end
 ---@param state Behaviour
 ---@param outcome string?
 ---@return live.Transition? firing
----@return table<live.Transition, true> waiting Those that will fire once they may.
+---@return live.Transition[] waiting Those that will fire once they may.
 local function pick(think, node, frame, state, outcome)
   local firing, waiting = nil, {}
   for _, transition in ipairs(node.def.transitions) do
@@ -109,7 +109,7 @@ local function pick(think, node, frame, state, outcome)
       local reason, detail = unmet(think, node, frame, transition, outcome)
       local wait = not reason and delay(think, node, frame, state, transition) or nil
       if wait then
-        waiting[transition] = true
+        table.insert(waiting, transition)
       elseif not reason and (not firing or transition.priority > firing.priority) then
         firing = transition
       end
@@ -169,10 +169,10 @@ end
 --- for as long as the agent would remember it.
 ---@param think Think
 ---@param node Behaviour
----@param waiting table<live.Transition, true>? Left out, only those that are too old go.
+---@param waiting live.Transition[]? Left out, only those that are too old go.
 local function drop_events(think, node, waiting)
   local kept = {}
-  for transition in next, waiting or {} do
+  for _, transition in ipairs(waiting or {}) do
     kept[transition.event or false] = true
   end
   for _, transition in ipairs(node.def.transitions) do
@@ -185,10 +185,10 @@ local function drop_events(think, node, waiting)
   end
 end
 
----@param waiting table<live.Transition, true>
+---@param waiting live.Transition[]
 ---@return boolean
 local function awaits_outcome(waiting)
-  for transition in next, waiting do
+  for _, transition in ipairs(waiting) do
     if transition.outcome then
       return true
     end

@@ -29,18 +29,17 @@ fn the_example_game_is_launched_for_each_run_shown_or_unattended() {
     assert_eq!(std::fs::read_dir(at.join(".hotwit/runs")).unwrap().count(), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_command_that_fails_says_how() {
     let folder = cat_folder();
     let game = std::fs::read_to_string(folder.path().join("games/yard.lua")).unwrap();
     for (play, cause) in [
         (r#""no_such_game" }"#, "cannot be run"),
-        (r#""sh", "-c", "echo out of mice >&2; exit 3" }"#, "out of mice"),
-        (r#""sh", "-c", "echo hello" }"#, "printed no line like"),
-        (r#""sh", "-c", [[echo '{"metrics": {"meals": "six"}}']] }"#, "metrics.meals"),
-        (r#""sh", "-c", [[echo log; echo '{"metrics": {"meels": 1}}'; echo bye]] }"#, "did you mean `meals`"),
-        (r#""tail", "-f", "play.py" }, timeout_s = 0.1"#, "was stopped after 0.1 s"),
+        (r#""python3", "-c", "raise SystemExit('out of mice, 没有老鼠')" }"#, "out of mice, 没有老鼠"),
+        (r#""python3", "-c", "print('hello')" }"#, "printed no line like"),
+        (r#""python3", "-c", [[print('{"metrics": {"meals": "six"}}')]] }"#, "metrics.meals"),
+        (r#""python3", "-c", [[print('log\n{"metrics": {"meels": 1}}\nbye')]] }"#, "did you mean `meals`"),
+        (r#""python3", "-c", "import time; time.sleep(60)" }, timeout_s = 0.1"#, "was stopped after 0.1 s"),
     ] {
         std::fs::write(folder.path().join("games/yard.lua"), game.replace(r#""python3", "play.py" }"#, play))
             .unwrap();
