@@ -24,6 +24,8 @@ stories! {
     squads,
     reload,
     demo,
+    ready_made,
+    manor,
     #[cfg(feature = "editor")]
     saves,
     #[cfg(feature = "editor")]

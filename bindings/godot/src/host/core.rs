@@ -73,7 +73,9 @@ impl HotwitHost {
         godot_print!("hotwit: the editor is at {address}");
         this.clone().bind_mut().editor_address = (&address).into();
 
-        // This signal goes on while the tree is paused, and `_process` does not.
+        // These signals go on while the tree is paused, and `_process` does not.
+        let node = this.clone();
+        let try_again = this.linked_callable("try_again", move |_| Self::try_again(&node));
         let node = this.clone();
         let attend = this.linked_callable("attend_editor", move |_| {
             let _stopped_or_lent = Self::with_core(&node, |core| {
@@ -83,6 +85,7 @@ impl HotwitHost {
         });
         if let Some(mut tree) = godot::classes::Engine::singleton().get_main_loop() {
             tree.connect("process_frame", &attend);
+            tree.connect("physics_frame", &try_again);
         }
     }
 

@@ -11,6 +11,9 @@ use crate::convert::{table, to_dictionary, to_names};
 use crate::operate::HotwitOperate;
 use crate::{emit, living, path_of};
 
+/// The group of the nodes that carry out Operates for their parent.
+const PERFORMERS: &str = "hotwit_performers";
+
 /// A handler may take or restore a snapshot, so these are right at every moment of a dispatch.
 #[derive(Default)]
 pub struct Operates {
@@ -53,6 +56,18 @@ pub fn spell_operate(Operate { op, agent, name, args, .. }: &Operate) -> Value {
 pub fn spell_record(Record { t, agent, stage, event, fields, .. }: &Record) -> Value {
     let common = fields.clone().with("t", *t).with("agent", *agent).with("stage", stage.as_str());
     (&common.with("event", &**event)).into()
+}
+
+/// The body, or else the first of its children in [`PERFORMERS`], whose script has a method of this name.
+fn handler_of(body: &Gd<Node>, name: &StringName) -> Option<Gd<Node>> {
+    // An Operate that is called `free` or `rotate` must not reach the engine's method of that name.
+    let is_the_engines = |node: &Gd<Node>| {
+        *name == "free" || ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), name)
+    };
+    let has_it = |node: &Gd<Node>| node.has_method(name) && !is_the_engines(node);
+    let performer =
+        || body.get_children().iter_shared().find(|child| child.is_in_group(PERFORMERS) && has_it(child));
+    Some(body.clone()).filter(has_it).or_else(performer)
 }
 
 impl HotwitHost {
@@ -101,12 +116,7 @@ impl HotwitHost {
         while let Some(operate) = living(this).and_then(|mut it| it.bind_mut().begin_operate()) {
             let (agent, name) = (operate.bind().agent, operate.bind().name.clone());
             let (entity, body) = (this.bind().get_entity(agent), this.bind().get_body(agent));
-            // An Operate that is called `free` or `rotate` must not reach the engine's method of that name.
-            let is_the_engines = |body: &Gd<Node>| {
-                ClassDb::singleton().class_has_method(&StringName::from(&body.get_class()), &name)
-            };
-            let handler =
-                body.filter(|body| name != "free" && body.has_method(&name) && !is_the_engines(body));
+            let handler = body.and_then(|body| handler_of(&body, &name));
             let is_heard = |node: Gd<Node>| !node.get_signal_connection_list("operate_started").is_empty();
             let is_handled = handler.is_some()
                 || is_heard(this.clone().upcast())
@@ -114,7 +124,8 @@ impl HotwitHost {
             let place = this.bind().place_of(agent.cast_unsigned());
 
             if !is_handled && this.clone().bind_mut().operates.unhandled.insert(name.to_string()) {
-                let cure = "give its parent a method of that name, or connect `operate_started`";
+                let cure = "give its parent a method of that name, add a HotwitMover or HotwitEyes for theirs, or connect \
+                            `operate_started`";
                 Self::warn(this, &format!("{place}: nothing carries out `{name}`; {cure}"));
             }
             entity.inspect(|entity| emit(entity, "operate_started", vslice![operate]));

@@ -1,6 +1,7 @@
 //! `HotwitHost`: its properties, its signals and its life in the tree.
 
 mod body;
+mod breakpoints;
 mod core;
 mod dispatch;
 mod hooks;
@@ -61,6 +62,7 @@ pub struct HotwitHost {
 
     state: State,
     is_ticking: bool,
+    stand: Option<breakpoints::Stand>,
     pub roster: roster::Roster,
     news: Vec<news::News>,
     operates: dispatch::Operates,
@@ -83,6 +85,11 @@ impl INode for HotwitHost {
         if !this.bind().is_running() {
             Self::reload(this);
         }
+    }
+
+    #[func(gd_self)]
+    fn exit_tree(this: Gd<Self>) {
+        Self::go_on(&this);
     }
 
     #[func(gd_self)]
@@ -115,6 +122,10 @@ impl HotwitHost {
     fn problem_reported(problem: VarDictionary);
     #[signal]
     fn ticked(tick: i64);
+    #[signal]
+    fn breakpoint_changed(is_held: bool);
+    #[signal]
+    fn restarted();
 
     /// Writes the sample minds and presets into a folder, as `hotwit new` does.
     #[func]

@@ -10,7 +10,7 @@ use super::HotwitHost;
 use super::news::News;
 use super::roster::Told;
 use crate::convert::{Space, table, to_dictionary, to_value, to_variant};
-use crate::living;
+use crate::{emit, living};
 
 /// After this comes a pair in Godot's own encoding: the library's snapshot, and the node's state.
 const HEADER: &[u8] = b"hotwit godot snapshot 1\n";
@@ -56,6 +56,9 @@ impl HotwitHost {
             let told = this.bind().roster.told.keys().map(|&id| (id, Told::default())).collect();
             let operates = answer["operates"].items().iter().map(|it| (it.clone(), true)).collect();
             Self::go_on_from(&this, Kept { told, operates, ..Kept::default() });
+            if name == "reset" {
+                emit(&this, "restarted", &[]);
+            }
         }
         to_dictionary(&answer, Space::None)
     }
@@ -64,7 +67,11 @@ impl HotwitHost {
     #[func(gd_self)]
     fn reset(this: Gd<Self>, seed: i64) -> bool {
         let is_reset = !Self::request(&this, "reset", &seed.to_variant()).is_nil();
-        is_reset.then(|| Self::go_on_from(&this, Kept::default())).is_some()
+        if is_reset {
+            Self::go_on_from(&this, Kept::default());
+            emit(&this, "restarted", &[]);
+        }
+        is_reset
     }
 }
 

@@ -23,7 +23,7 @@ struct Parts {
 
 #[godot_api(secondary)]
 impl HotwitHost {
-    /// Advances the agents by `delta` seconds.
+    /// Advances the agents by `delta` seconds. If a breakpoint holds that, it gives `false`, and the node finishes it later.
     #[func(gd_self)]
     pub fn tick(mut this: Gd<Self>, delta: f64) -> bool {
         let is_ready = match this.bind().is_ticking {
@@ -50,7 +50,13 @@ impl HotwitHost {
         Self::start_operates(this);
         Self::install_hooks(this);
         let mut parts = Self::gather(this)?;
-        let reply = Self::with_core(this, |core| parts.offer(&mut core.host, dt));
+        let reply = Self::with_core(this, |core| parts.offer(&mut core.host, dt)).transpose();
+        let Some(reply) = reply else {
+            living(this)?.bind_mut().news.splice(..0, parts.news);
+            parts.refused_news.iter().for_each(|complaint| Self::complain(this, complaint));
+            Self::stand(this, dt);
+            return None;
+        };
         let known = {
             let mut node = living(this)?;
             let mut node = node.bind_mut();
@@ -61,6 +67,7 @@ impl HotwitHost {
             }
             std::mem::replace(&mut node.roster.complaints, parts.complaints.clone())
         };
+        Self::go_on(this);
         for complaint in parts.complaints.difference(&known).chain(&parts.refused_news) {
             Self::complain(this, complaint);
         }
@@ -100,10 +107,18 @@ impl HotwitHost {
 }
 
 impl Parts {
-    fn offer(&mut self, host: &mut Host, dt: f64) -> Result<Reply> {
-        host.tick(&self.frame(dt)).cloned().or_else(|_| {
+    /// Gives nothing while a breakpoint holds the frame.
+    fn offer(&mut self, host: &mut Host, dt: f64) -> Result<Option<Reply>> {
+        let attempt = |host: &mut Host, frame: Frame| {
+            #[cfg(feature = "editor")]
+            if host.is_held_at(&frame) {
+                return Ok(None);
+            }
+            host.tick(&frame).cloned().map(Some)
+        };
+        attempt(host, self.frame(dt)).or_else(|_| {
             self.sift(host);
-            host.tick(&self.frame(dt)).cloned()
+            attempt(host, self.frame(dt))
         })
     }
 

@@ -23,9 +23,17 @@ impl Game {
     pub fn new() -> Self {
         let game = Self::bare();
         let source = Path::new(env!("CARGO_MANIFEST_DIR"));
-        for part in ["project.godot", "addons/hotwit/hotwit.gdextension", "demo", "tests"] {
+        for part in [
+            "project.godot",
+            "addons/hotwit/hotwit.gdextension",
+            "addons/hotwit/nodes",
+            "demo",
+            "manor",
+            "tests",
+        ] {
             copy(&source.join(part), &game.folder.path().join(part));
         }
+        copy(&source.join("../../examples/village"), &game.folder.path().join("village"));
         // Godot's editor writes this when it first opens a project.
         game.write(".godot/extension_list.cfg", "res://addons/hotwit/hotwit.gdextension\n");
         game

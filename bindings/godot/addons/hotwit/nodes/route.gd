@@ -1,0 +1,25 @@
+class_name HotwitRoute
+extends Node
+## Makes the points of its parent, a Path2D or a Path3D, a route under the parent's name.
+
+## With none, it is the first in the tree.
+@export var host: HotwitHost
+
+
+func _ready() -> void:
+	var path: Node = get_parent()
+	host = host if host else get_tree().get_first_node_in_group("_hotwit_hosts")
+	if not host or not (path is Path2D or path is Path3D) or not path.curve:
+		push_error("%s: it needs a HotwitHost, and a Path2D or a Path3D as its parent" % get_path())
+		return
+	send()
+	host.restarted.connect(send)
+
+
+## Call it after changing the curve.
+func send() -> void:
+	var path: Node = get_parent()
+	var points: Array = []
+	for nth: int in path.curve.point_count:
+		points.append(path.to_global(path.curve.get_point_position(nth)))
+	host.send({"routes": {path.name: points}})
