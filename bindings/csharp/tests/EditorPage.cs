@@ -15,7 +15,8 @@ namespace Hotwit.Tests
             using var client = new HttpClient(new HttpClientHandler { UseProxy = false });
             Check.Has(await client.GetStringAsync(page), "<html");
             using var socket = new ClientWebSocket();
-            await socket.ConnectAsync(new Uri($"ws://{page.Authority}/socket?{page.Fragment[1..]}"), client, default);
+            socket.Options.Proxy = null;
+            await socket.ConnectAsync(new Uri($"ws://{page.Authority}/socket?{page.Fragment[1..]}"), default);
             const string Call = @"{""id"": 1, ""call"": ""edit"", ""args"": {""edit"": {""set"": {""of"": 1, ""values"": {""plan.attack_range_m"": 4}}}}}";
             await socket.SendAsync(Encoding.UTF8.GetBytes(Call), WebSocketMessageType.Text, endOfMessage: true, default);
             byte[] answer = new byte[4096];

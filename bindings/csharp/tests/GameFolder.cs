@@ -17,7 +17,7 @@ namespace Hotwit.Tests
             _plan = File.ReadAllText(PathOf(Plan));
         }
 
-        public string Parent { get; } = Directory.CreateTempSubdirectory("hotwit").FullName;
+        public string Parent { get; } = Directory.CreateDirectory(Path.Combine(Path.GetTempPath(), $"hotwit-{Guid.NewGuid()}")).FullName;
 
         public string Root => Path.Combine(Parent, "jeu é");
 
@@ -43,7 +43,9 @@ namespace Hotwit.Tests
         private static void Hotwit(string folder, params string[] arguments)
         {
             string command = Environment.GetEnvironmentVariable("HOTWIT") ?? throw new Exception("set HOTWIT to the path of the hotwit command");
-            var start = new ProcessStartInfo(Path.GetFullPath(command), arguments) { WorkingDirectory = folder, RedirectStandardOutput = true };
+            var start = new ProcessStartInfo(Path.GetFullPath(command)) { WorkingDirectory = folder, RedirectStandardOutput = true, UseShellExecute = false };
+            // Mono passes over `ArgumentList`.
+            start.Arguments = string.Join(" ", Array.ConvertAll(arguments, argument => $"\"{argument}\""));
             using Process process = Process.Start(start)!;
             string said = process.StandardOutput.ReadToEnd();
             process.WaitForExit();

@@ -42,7 +42,7 @@ namespace Hotwit.Tests
         private static void Same(IEnumerable<string> ours, IEnumerable<string> theirs)
         {
             Check.That(theirs.Count() > 10, "the header was not understood");
-            Check.That(ours.Order().SequenceEqual(theirs.Order()), $"only C#:\n{string.Join("\n", ours.Except(theirs))}\nonly C:\n{string.Join("\n", theirs.Except(ours))}");
+            Check.That(ours.OrderBy(it => it).SequenceEqual(theirs.OrderBy(it => it)), $"only C#:\n{string.Join("\n", ours.Except(theirs))}\nonly C:\n{string.Join("\n", theirs.Except(ours))}");
         }
 
         private static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();

@@ -1,7 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.CompilerServices;
+using System.Threading;
 
 namespace Hotwit.Tests
 {
@@ -98,13 +98,16 @@ namespace Hotwit.Tests
 
         public static void AHookDoesNotKeepItsHostAlive()
         {
-            WeakReference host = Abandon();
+            // Mono takes anything on a living thread's stack for a reference.
+            WeakReference host = null!;
+            var thread = new Thread(() => host = Abandon(), 4 << 20);
+            thread.Start();
+            thread.Join();
             GC.Collect();
             GC.WaitForPendingFinalizers();
             Check.That(!host.IsAlive);
         }
 
-        [MethodImpl(MethodImplOptions.NoInlining)]
         private static WeakReference Abandon()
         {
             Host host = Duel.StockHost();

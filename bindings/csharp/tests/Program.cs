@@ -28,7 +28,7 @@ namespace Hotwit.Tests
             var tests = typeof(Program).Assembly.GetTypes()
                 .Where(type => type.Name.EndsWith("Tests"))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
-                .Select(method => (Name: $"{method.DeclaringType!.Name}.{method.Name}", Run: method.CreateDelegate<Action>()))
+                .Select(method => (Name: $"{method.DeclaringType!.Name}.{method.Name}", Run: (Action)method.CreateDelegate(typeof(Action))))
                 .Where(test => test.Name.Contains(filter))
                 .ToList();
             int failed = 0;

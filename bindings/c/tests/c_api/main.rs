@@ -1,5 +1,5 @@
-//! The shared library, used from real C and C++ programs. They need a C++ compiler, nlohmann-json, LuaJIT's headers
-//! and the .NET SDK; `cargo test --workspace` builds the `hotwit` command that some of them compare with.
+//! The shared library, used from real C and C++ programs. They need a C++ compiler, nlohmann-json, LuaJIT's headers,
+//! the .NET SDK and Mono; `cargo test --workspace` builds the `hotwit` command that some of them compare with.
 
 mod parity;
 mod programs;
@@ -38,7 +38,9 @@ fn a_game_can_do_the_whole_job() {
     let project = folder.path().join("jeu é");
     run(programs::hotwit().arg("new").arg(&project), "");
     run(programs::hotwit().arg("pack").current_dir(&project), "");
-    run(compile("tests/c_api/whole_job.cpp", &[]).arg(&project), "");
+    // On Windows, `main` gets its arguments in the system's code page.
+    let root = if programs::windows_build().is_some() { Path::new(".") } else { &project };
+    run(compile("tests/c_api/whole_job.cpp", &[]).arg(root).current_dir(&project), "");
     assert!(project.join("presets/dungeon/from_c.json").is_file());
 }
 

@@ -1,6 +1,6 @@
 //! The same frames give the same Operates through Rust, the pipe, C and C#.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -108,29 +108,34 @@ fn c_agrees_with_rust() {
     assert_agrees(compile("tests/c_api/as_pipe.cpp", &[]).arg(SEED.to_string()));
 }
 
-fn csharp_tests() -> Command {
-    static BUILT: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
-        let (project, built) = (
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("../csharp/tests"),
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("csharp"),
-        );
-        let mut build = Command::new("dotnet");
-        build.arg("build").arg(project).args(["--configuration", "Release", "--disable-build-servers"]);
-        run(build.arg("--artifacts-path").arg(built.join("artifacts")).arg("--output").arg(&built), "");
-        std::fs::copy(library(), built.join(library().file_name().unwrap())).unwrap();
-        built.join("Hotwit.Tests.dll")
-    });
-    let mut tests = Command::new("dotnet");
-    tests.arg(&*BUILT).env("HOTWIT", hotwit().get_program());
-    tests
+/// Builds them into a folder, beside the library.
+fn build_csharp_tests(folder: &str, flags: &[&str]) -> PathBuf {
+    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
+    let mut build = Command::new("dotnet");
+    build.arg("build").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../csharp/tests")).args(flags);
+    build.args(["--configuration", "Release", "--disable-build-servers"]);
+    run(build.arg("--artifacts-path").arg(built.join("artifacts")).arg("--output").arg(&built), "");
+    std::fs::copy(library(), built.join(library().file_name().unwrap())).unwrap();
+    built.join("Hotwit.Tests.dll")
+}
+
+fn assert_csharp_passes(runtime: &str, tests: &Path) {
+    let command = || {
+        let mut command = Command::new(runtime);
+        command.arg(tests).env("HOTWIT", hotwit().get_program());
+        command
+    };
+    assert_agrees(command().args(["pipe", &SEED.to_string()]));
+    run(command().arg("test"), "");
 }
 
 #[test]
-fn csharp_agrees_with_rust() {
-    assert_agrees(csharp_tests().args(["pipe", &SEED.to_string()]));
+fn csharp_agrees_with_rust_and_passes_its_own_tests_on_dotnet() {
+    assert_csharp_passes("dotnet", &build_csharp_tests("csharp", &[]));
 }
 
+/// Unity's runtime is a Mono.
 #[test]
-fn csharp_passes_its_own_tests() {
-    run(csharp_tests().arg("test"), "");
+fn csharp_agrees_with_rust_and_passes_its_own_tests_on_mono() {
+    assert_csharp_passes("mono", &build_csharp_tests("mono", &["-p:ForMono=true"]));
 }

@@ -32,7 +32,7 @@ namespace UnityEngine
         public AddComponentMenu(string menuName) => _ = menuName;
     }
 
-    [AttributeUsage(AttributeTargets.Class)]
+    [AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
     public sealed class RequireComponent : Attribute
     {
         public RequireComponent(Type requiredComponent) => _ = requiredComponent;

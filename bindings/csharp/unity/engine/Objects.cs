@@ -88,6 +88,8 @@ namespace UnityEngine
 
         public T GetComponent<T>() => gameObject.Behaviours.OfType<T>().First();
 
+        public T? GetComponentInParent<T>() => gameObject.Behaviours.OfType<T>().FirstOrDefault();
+
         internal Action? Message(string message)
         {
             if (!_messages.TryGetValue(message, out Action? action))
@@ -118,6 +120,13 @@ namespace UnityEngine
         public Vector3 position { get; set; }
 
         public Vector3 forward { get; set; } = new(0, 0, 1);
+
+        /// <summary>Unity has <c>SetParent</c> for this.</summary>
+        public List<Transform> Children { get; } = new();
+
+        public int childCount => Children.Count;
+
+        public Transform GetChild(int index) => Children[index];
     }
 
     public sealed class TextAsset : Object

@@ -98,7 +98,7 @@ namespace Hotwit
         {
             using var call = new Call(this);
             NativeRestored restored;
-            Native.hotwit_host_load_game(_handle, snapshot.Handle, &restored).Check();
+            Native.hotwit_host_load_game(_handle, snapshot.Handle.Open, &restored).Check();
             return new Restored(&restored, _restored);
         }
 
@@ -107,7 +107,7 @@ namespace Hotwit
         {
             using var call = new Call(this);
             NativeRestored restored;
-            Native.hotwit_host_roll_back(_handle, snapshot.Handle, &restored).Check();
+            Native.hotwit_host_roll_back(_handle, snapshot.Handle.Open, &restored).Check();
             return new Restored(&restored, _restored);
         }
 
@@ -115,7 +115,7 @@ namespace Hotwit
         public void Reload(Project project)
         {
             using var call = new Call(this);
-            Native.hotwit_host_reload(_handle, project.Handle).Check();
+            Native.hotwit_host_reload(_handle, project.Handle.Open).Check();
         }
 
         /// <summary>Reloads the project whenever its files are saved. A reply's notes say what came of each save.</summary>

@@ -27,6 +27,9 @@ namespace Hotwit.Unity
         /// <summary>Its agent has raised a signal.</summary>
         public event Action<Operate>? SignalRaised;
 
+        /// <summary>It is being written into a frame of so many seconds, and perhaps for the first time.</summary>
+        internal event Action<EntityUpdate, double, bool>? Describing;
+
         /// <summary>The host that it joins when it is enabled, if not <see cref="HotwitHost.Main"/>.</summary>
         [field: SerializeField, Tooltip("Leave it empty if the scene has one host.")]
         public HotwitHost? Host { get; set; }
@@ -60,6 +63,8 @@ namespace Hotwit.Unity
         /// <summary>The host that it is in.</summary>
         public HotwitHost JoinedHost => _joined != null ? _joined : throw new InvalidOperationException($"{name} is in no host; enable its HotwitEntity first");
 
+        internal bool IsInHost => _joined != null;
+
         /// <summary>Reports that an Operate has finished. After the entity has left its host, there is nobody to tell.</summary>
         public void Done(ulong op, bool ok = true, Value result = default)
         {
@@ -69,13 +74,24 @@ namespace Hotwit.Unity
             }
         }
 
+        /// <summary>Finishes <c>ask_sight</c> or <c>ask_path</c>, with an answer for each of its lines.</summary>
+        public void Answer(Operate question, Func<Vector3, Vector3, Value> answer)
+        {
+            var answers = new Value[question["from"].Count];
+            for (int i = 0; i < answers.Length; i++)
+            {
+                answers[i] = answer(question["from"][i].AsVector3(), question["to"][i].AsVector3());
+            }
+            Done(question.Op, result: Value.List(answers));
+        }
+
         /// <summary>Takes up an Operate that was under way in a restored snapshot, so as to hear if it is cancelled.</summary>
         public void Resume(ulong op) => JoinedHost.Track(op, this);
 
         /// <summary>It arrives in this frame or, with none, is there already.</summary>
         internal void Begin(Frame? frame) => (_arrival, _changes) = (frame?.Set(Id), null);
 
-        internal void Describe()
+        internal void Describe(double dt)
         {
             EntityUpdate body = _arrival ?? JoinedHost.Frame.Set(Id);
             body.Position(transform.position.ToNumerics()).Facing(transform.forward.ToNumerics());
@@ -93,6 +109,7 @@ namespace Hotwit.Unity
             {
                 _arrival.Prop(Properties[i].Name, Properties[i].Value);
             }
+            Describing?.Invoke(body, dt, _arrival != null);
             _lastWritten = body;
             Begin(null);
         }

@@ -11,6 +11,8 @@ namespace Hotwit.Unity
         private readonly Dictionary<ulong, int> _places = new();
         private ulong _nextId = FirstAutomaticId;
 
+        internal List<HotwitEntity> Entities => _entities;
+
         /// <summary>The enabled entity with an id, such as an Operate's target.</summary>
         public HotwitEntity? Find(ulong id) => _places.TryGetValue(id, out int place) ? _entities[place] : null;
 

@@ -8,6 +8,9 @@ namespace Hotwit.Unity
         private Frame _spareFrame = new();
         private bool _isTicking;
 
+        /// <summary>The world has been emptied by <see cref="Restart"/>. This is the time to send its walls and routes again.</summary>
+        public event Action? Restarted;
+
         /// <summary>What the next tick will tell the host: add events, globals, walls and the like. Do not keep it.</summary>
         public Frame Frame { get; private set; } = new();
 
@@ -38,6 +41,7 @@ namespace Hotwit.Unity
         {
             Host.Reset(seed);
             LeaveTimeline(haveArrived: false);
+            Restarted?.Invoke();
         }
 
         /// <summary>
@@ -55,7 +59,7 @@ namespace Hotwit.Unity
         {
             foreach (HotwitEntity entity in _entities)
             {
-                entity.Describe();
+                entity.Describe(dt);
             }
             // Hooks run during the tick, and what they tell an entity belongs to the next.
             Frame frame = Frame;

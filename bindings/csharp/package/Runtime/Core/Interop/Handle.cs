@@ -16,6 +16,9 @@ namespace Hotwit.Interop
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
+        /// <summary>For a call's second handle. Left to find this one closed, Mono would never let go of the first.</summary>
+        public Handle Open => IsClosed ? throw new ObjectDisposedException(nameof(Handle)) : this;
+
         protected override bool ReleaseHandle() => _free(handle) == Status.Ok;
     }
 }
