@@ -37,6 +37,8 @@ use console::Console;
 use tracing_subscriber::EnvFilter;
 
 /// A crowd's Operates are made on one thread and freed on another, and its agents are spread over many pages.
+/// Built with MinGW, mimalloc never hears that a thread has ended, and so leaks on every save.
+#[cfg(not(all(windows, target_env = "gnu")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -105,6 +105,17 @@ impl Drop for Watcher {
     }
 }
 
+fn watch(events: &mut RecommendedWatcher, root: &Path, parts: &[&str]) -> notify::Result<()> {
+    // There depth costs nothing, and a watch on a folder within would get in the way of moving or deleting it.
+    if cfg!(windows) {
+        return events.watch(root, RecursiveMode::Recursive);
+    }
+    // Not the root in depth: a build folder there could hold a million files.
+    events.watch(root, RecursiveMode::NonRecursive)?;
+    let mut parts = parts.iter().map(|part| root.join(part)).filter(|part| part.is_dir());
+    parts.try_for_each(|part| events.watch(&part, RecursiveMode::Recursive))
+}
+
 fn may_matter(folder: &Folder, path: &Path) -> bool {
     let own = match &folder.holds {
         Holds::Pack(file) => file.starts_with(path),
@@ -170,14 +181,16 @@ impl Watch {
         Some(())
     }
 
-    /// Done again before every look, because a watch dies with its folder. The root is not watched in depth: a
-    /// build folder there could hold a million files.
+    /// Done again before every look, because a watch dies with its folder.
     fn subscribe(&mut self) -> bool {
         let Some(events) = &mut self.events else { return false };
         self.folder.roots().iter().all(|(root, parts)| {
-            let mut parts = parts.iter().map(|part| root.join(part)).filter(|part| part.is_dir());
-            events.watch(root, RecursiveMode::NonRecursive).is_ok()
-                && parts.all(|part| events.watch(&part, RecursiveMode::Recursive).is_ok())
+            let is_watched = watch(events, root, parts).is_ok();
+            if !is_watched {
+                // On Windows, a deleted folder may linger for as long as it is watched.
+                let _ = events.unwatch(root);
+            }
+            is_watched
         })
     }
 

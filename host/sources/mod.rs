@@ -181,7 +181,8 @@ impl Sources {
     pub fn with_stock_scripts(mut self) -> Self {
         let is_idle = |file: &&String| match file.strip_suffix(stock::BASE) {
             Some(copy) => !self.0.contains_key(copy),
-            None if !split_mod(file).1.starts_with("scripts/") || self.is_stock(file) => false,
+            None if !split_mod(file).1.starts_with("scripts/") => false,
+            None if self.0.get(*file) == Self::stock().0.get(*file) => false,
             None if self.0.contains_key(&format!("{file}{}", stock::BASE)) => false,
             None => {
                 let texts = self.get(file).zip(stock::of_version_1(split_mod(file).1));

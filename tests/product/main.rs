@@ -63,5 +63,6 @@ mod what_if;
 mod writes;
 
 /// As the command has. The tests spend a seventh of their time in the system's.
+#[cfg(not(all(windows, target_env = "gnu")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -75,7 +75,7 @@ fn a_snapshot_has_the_same_bytes_under_any_line_endings() {
     let with_lf = snapshot();
     check_out_with_crlf(folder.path());
     assert!(snapshot() == with_lf);
-    fs::write(folder.path().join("methods/fishing/review.lua"), "return {}").unwrap();
+    fs::write(folder.path().join("methods/fishing/retrieve.lua"), "return {}").unwrap();
     assert!(snapshot() != with_lf);
 }
 

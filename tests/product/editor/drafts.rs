@@ -38,7 +38,7 @@ impl Editor {
             .flatten()
             .filter(|it| it.file_type().is_file());
         let named =
-            all.map(|it| (it.path().to_string_lossy().into_owned(), std::fs::read(it.path()).unwrap()));
+            all.map(|it| (it.path().to_string_lossy().replace('\\', "/"), std::fs::read(it.path()).unwrap()));
         named.filter(|(name, _)| !name.contains(".hotwit")).collect()
     }
 
