@@ -9,7 +9,7 @@ use super::span;
 
 /// The functions that take whole numbers, each with the first argument that is one. Luau would compile some of them in, and
 /// so go round their replacements. That is left to the stock scripts, whose numbers are small.
-pub const WHOLE_FROM: [(&str, u8); 33] = [
+pub const WHOLE_FROM: [(&str, u8); 35] = [
     ("bit32.arshift", 1),
     ("bit32.band", 1),
     ("bit32.bnot", 1),
@@ -26,6 +26,7 @@ pub const WHOLE_FROM: [(&str, u8); 33] = [
     ("bit32.rrotate", 1),
     ("bit32.rshift", 1),
     ("buffer.fill", 3),
+    ("buffer.writebits", 4),
     ("buffer.writei16", 3),
     ("buffer.writei32", 3),
     ("buffer.writei8", 3),
@@ -33,6 +34,7 @@ pub const WHOLE_FROM: [(&str, u8); 33] = [
     ("buffer.writeu32", 3),
     ("buffer.writeu8", 3),
     ("math.ldexp", 2),
+    ("math.noise", 1),
     ("string.byte", 2),
     ("string.char", 1),
     ("string.find", 3),
