@@ -4,7 +4,7 @@ extends CharacterBody3D
 const SPEED_M_PER_S: float = 4.5
 
 var faction: String = "outlaws"
-var hidden: bool = false
+var is_hidden: bool = false
 var light: float = 1.0
 var hits: int = 0
 

@@ -24,7 +24,7 @@ pub struct HotwitEntity {
     /// Method values of its own, by PATH.
     #[export]
     pub values: VarDictionary,
-    /// The body's properties that minds may know.
+    /// The body's properties that minds may know. `name=variable` sends one under another name.
     #[export]
     pub props: PackedStringArray,
     /// The id that it takes as it enters the tree, or 0 for any.

@@ -9,6 +9,8 @@ mod steer;
 mod tell;
 
 use std::io::IsTerminal;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
 
 use anyhow::Result;
 use hotwit::games::Setup;
@@ -21,6 +23,8 @@ use crate::console::Console;
 
 /// Where there can be no progress bar, a stage of more runs than this says that it has begun.
 const QUIET_RUNS: usize = 200;
+/// Nor is a wait that is shorter than this.
+const QUIET_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -137,7 +141,7 @@ fn ask<T>(
 ) -> hotwit::Result<T> {
     let (bar, game): (_, Option<Box<dyn Playable>>) =
         (console.progress("trying weights", 0), goal.playable());
-    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    bar.enable_steady_tick(Duration::from_millis(250));
     question(&Tuner::new(goal).maybe_playing(game.as_deref()).waiting_briefly().on_progress(
         move |progress| {
             let to_come = progress.planned - progress.played;
@@ -155,5 +159,17 @@ fn ask<T>(
 
 /// For what is to last. It first plays whatever is due.
 pub fn recommend(console: &Console, goal: &Goal) -> hotwit::Result<Recommendation> {
-    ask(console, goal, |tuner| tuner.recommend())
+    let (under_way, ended) = std::sync::mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        // A terminal has the bar.
+        scope.spawn(move || {
+            if ended.recv_timeout(QUIET_TIME) == Err(RecvTimeoutError::Timeout)
+                && !std::io::stderr().is_terminal()
+            {
+                console.note("waiting for the search; if this is stopped, the runs so far are kept");
+            }
+        });
+        let _under_way = under_way;
+        ask(console, goal, |tuner| tuner.recommend())
+    })
 }

@@ -52,8 +52,10 @@ impl Reading {
         if let Some(kind) = told.kind.as_text().filter(|_| told.kind != before.kind) {
             body = body.kind(kind.to_owned());
         }
-        for name in props.as_slice().iter().filter(|name| !name.is_empty()) {
-            let value = prop(&parent, name).and_then(|value| to_value(&value, pixels_per_metre));
+        for entry in props.as_slice().iter().filter(|entry| !entry.is_empty()).map(GString::to_string) {
+            let (name, member) = entry.split_once('=').unwrap_or((&entry, &entry));
+            let (name, member) = (name.trim(), member.trim().into());
+            let value = prop(&parent, &member).and_then(|value| to_value(&value, pixels_per_metre));
             body = body.prop(
                 name.to_string(),
                 value.map_err(|error| Error::refused(format!("prop `{name}`: {error}")))?,
@@ -91,6 +93,10 @@ fn prop(body: &Gd<Node>, name: &GString) -> Result<Variant> {
     };
     if value.is_nil() && body.is_instance_valid() && !exists() {
         return Err(Error::refused(format!("{} has no such property", path_of(&body))));
+    }
+    if [VariantType::SIGNAL, VariantType::CALLABLE].contains(&value.get_type()) {
+        let cure = format!("to send another variable under that name, list `{name}=my_variable`");
+        return Err(Error::refused(format!("that is a signal or a method of {}; {cure}", path_of(&body))));
     }
     Ok(value)
 }

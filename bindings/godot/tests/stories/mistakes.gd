@@ -56,6 +56,17 @@ func test_a_property_that_the_body_lacks() -> void:
 	expect_complaint(["Enemy/Entity", "helth", "no such property"])
 
 
+func test_a_property_whose_name_godot_has_taken_is_sent_from_another_variable() -> void:
+	start()
+	var monster: Puppet = enemy()
+	monster.entity.props = ["hidden"]
+	tick()
+	expect_complaint(["Enemy/Entity", "is a signal", "`hidden=my_variable`"])
+	monster.entity.props = ["hp = rotation"]
+	tick()
+	same(monster.entity.get_activity().act, "die")
+
+
 func test_a_property_of_the_wrong_type() -> void:
 	start()
 	var monster: Puppet = enemy()

@@ -28,6 +28,7 @@ const MOST_WAITS: int = 30
 var pace: float = 0.0
 
 var _ready_at: int
+var _has_complained: bool
 var _walk: HotwitOperate
 var _path: PackedVector3Array
 var _path_age_s: float
@@ -119,7 +120,7 @@ func _keep_walking(delta: float) -> Vector3:
 			_walk.done()
 		return Vector3.ZERO
 	if _is_stuck(here, delta):
-		_walk.done_with(false, "it is stuck" if _path else "the navigation map has no mesh")
+		_walk.done_with(false, "it is stuck" if _path else _complain_of_no_mesh())
 		return Vector3.ZERO
 	if _path.is_empty():
 		return Vector3.ZERO
@@ -133,6 +134,14 @@ func _plan(here: Vector3, goal: Vector3) -> void:
 		_planned_for = goal
 		_map_version = _space.get_map_version()
 		_is_reachable = _is_within(reach, _path[-1], goal)
+
+
+func _complain_of_no_mesh() -> String:
+	var complaint: String = "the navigation map has no mesh on its layers; has it been baked?"
+	if not _has_complained:
+		_has_complained = true
+		push_warning("%s: %s" % [get_path(), complaint])
+	return complaint
 
 
 func _is_stuck(here: Vector3, delta: float) -> bool:

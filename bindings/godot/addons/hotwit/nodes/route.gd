@@ -9,11 +9,13 @@ extends Node
 func _ready() -> void:
 	var path: Node = get_parent()
 	host = host if host else get_tree().get_first_node_in_group("_hotwit_hosts")
-	if not host or not (path is Path2D or path is Path3D) or not path.curve:
-		push_error("%s: it needs a HotwitHost, and a Path2D or a Path3D as its parent" % get_path())
-		return
-	send()
-	host.restarted.connect(send)
+	if not host:
+		push_error("%s: there is no HotwitHost in the tree" % get_path())
+	elif not (path is Path2D or path is Path3D) or not path.curve:
+		push_error("%s: its parent must be a Path2D or a Path3D with a curve" % get_path())
+	else:
+		send()
+		host.restarted.connect(send)
 
 
 ## Call it after changing the curve.
