@@ -6,6 +6,11 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=portable_maths.h");
+    println!("cargo::rerun-if-env-changed=CXXSTDLIB");
+    // Clippy links nothing, and has a build folder of its own.
+    if cfg!(clippy) {
+        return;
+    }
     let flags = match env::var("CARGO_CFG_TARGET_ENV").as_deref() {
         Ok("msvc") => "/fp:strict /FIportable_maths.h",
         _ => "-ffp-contract=off -include portable_maths.h",
