@@ -94,6 +94,8 @@ test("a graph is built with the palette and the keys", async () => {
   await page.getByRole("button", { name: "Pause" }).click();
 
   await select("root");
+  // The keys work once the mind's Methods have come.
+  await graph.getByLabel("Turn it into another sort").waitFor();
   await pick("a", "move_to", "stroll");
   await selected("stroll");
   await pick("w", "sequence", "errand");
@@ -142,6 +144,8 @@ test("every sort of node that the game can have comes from the palette in one ed
   const { page, graph, select, stop } = await openGraph();
   await page.getByRole("button", { name: "Pause" }).click();
   await select("root");
+  // The keys work once the mind's Methods have come.
+  await graph.getByLabel("Turn it into another sort").waitFor();
   await page.keyboard.press("a");
   const count = await page.getByRole("dialog").getByRole("option").count();
   await page.keyboard.press("Escape");
